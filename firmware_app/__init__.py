@@ -1,0 +1,3 @@
+"""The controller: games, the table, its journal, its displays and its commands."""
+
+VERSION = "0.1.0"

@@ -1,0 +1,21 @@
+"""Errors that reach a person as a message, never as a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UnusableInputError(Exception):
+    """A file, folder or argument cannot be used. The text gives the place, the cause and the remedy."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A remedy for a word that is not among the choices: the nearest one, or else all of them."""
+    known = list(choices)
+    if nearest := get_close_matches(word.lower(), known, n=1, cutoff=0.5):
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Choose from: {', '.join(known)}."
+
+
+def printable(text: str) -> str:
+    """Typed text with its control characters spelt out, so that it cannot drive a terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
