@@ -1,0 +1,139 @@
+"""The dealing of one coup."""
+
+from enum import Enum, auto
+from fractions import Fraction
+
+from firmware_app.games.baccarat import tableau
+from firmware_app.games.baccarat.paytable import PayTable
+from firmware_app.games.baccarat.tableau import SIDES, Coup, Side
+from firmware_app.games.bets import Spot
+from firmware_app.games.cards import Card, point_total, points
+from firmware_app.games.game import Deal, Hand, Place, Result
+from firmware_app.games.machine import DealingMachine, Row
+
+
+class Stage(Enum):
+    PLAYER_FIRST = auto()
+    BANKER_FIRST = auto()
+    PLAYER_SECOND = auto()
+    BANKER_SECOND = auto()
+    FOUR_CARDS = auto()
+    PLAYER_DRAWS = auto()
+    PLAYER_DREW = auto()
+    BANKER_DRAWS = auto()
+    ALL_DEALT = auto()
+    FINISHED = auto()
+
+
+# `card` is a card leaving the shoe. `look` goes by the cards that are face up, and waits if they do not tell.
+TABLEAU = DealingMachine(
+    Row(Stage.PLAYER_FIRST, "card", Stage.BANKER_FIRST),
+    Row(Stage.BANKER_FIRST, "card", Stage.PLAYER_SECOND),
+    Row(Stage.PLAYER_SECOND, "card", Stage.BANKER_SECOND),
+    Row(Stage.BANKER_SECOND, "card", Stage.FOUR_CARDS),
+    Row(Stage.FOUR_CARDS, "look", Stage.ALL_DEALT, "natural"),
+    Row(Stage.FOUR_CARDS, "look", Stage.PLAYER_DRAWS, "player_has_0_to_5"),
+    Row(Stage.FOUR_CARDS, "look", Stage.BANKER_DRAWS, "banker_has_0_to_5"),
+    Row(Stage.FOUR_CARDS, "look", Stage.ALL_DEALT, "all_face_up"),
+    Row(Stage.PLAYER_DRAWS, "card", Stage.PLAYER_DREW),
+    Row(Stage.PLAYER_DREW, "look", Stage.BANKER_DRAWS, "banker_must_draw"),
+    Row(Stage.PLAYER_DREW, "look", Stage.ALL_DEALT, "all_face_up"),
+    Row(Stage.BANKER_DRAWS, "card", Stage.ALL_DEALT),
+    Row(Stage.ALL_DEALT, "look", Stage.FINISHED, "all_face_up"),
+)
+
+_DUE: dict[Enum, tuple[Place, str]] = {
+    Stage.PLAYER_FIRST: ("player-1", "CARD TO PLAYER"),
+    Stage.BANKER_FIRST: ("banker-1", "CARD TO BANKER"),
+    Stage.PLAYER_SECOND: ("player-2", "CARD TO PLAYER"),
+    Stage.BANKER_SECOND: ("banker-2", "CARD TO BANKER"),
+    Stage.PLAYER_DRAWS: ("player-3", "PLAYER DRAWS"),
+    Stage.BANKER_DRAWS: ("banker-3", "BANKER DRAWS"),
+}
+PLACES = tuple(place for place, _ in _DUE.values())
+
+
+class BaccaratDeal(Deal):
+    def __init__(self, pay_table: PayTable) -> None:
+        self._pay_table = pay_table
+        self._cards: dict[Place, Card | None] = {}
+        self.state = TABLEAU.start
+
+    @property
+    def due(self) -> Place | None:
+        return _DUE[self.state][0] if self.state in _DUE else None
+
+    @property
+    def unread(self) -> list[Place]:
+        return [place for place, card in self._cards.items() if card is None]
+
+    @property
+    def finished(self) -> bool:
+        return self.state is Stage.FINISHED
+
+    @property
+    def hands(self) -> tuple[Hand, ...]:
+        return tuple(
+            Hand(side, self._hand(side), str(self._total(side)) if self._face_up(side) else "")
+            for side in SIDES
+        )
+
+    @property
+    def instruction(self) -> str:
+        return _DUE[self.state][1] if self.state in _DUE else ""
+
+    def place_card(self) -> None:
+        self._cards[_DUE[self.state][0]] = None
+        TABLEAU.fire("card", self)
+        self._follow_tableau()
+
+    def show(self, place: Place, card: Card) -> None:
+        self._cards[place] = card
+        self._follow_tableau()
+
+    def result(self) -> Result:
+        coup = self._coup()
+        return {"winner": coup.winner, "player": list(coup.player), "banker": list(coup.banker)}
+
+    def payout(self, spot: Spot) -> Fraction:
+        return self._pay_table.payout(spot.bet, self._coup())
+
+    def call(self) -> frozenset[str]:
+        coup = self._coup()
+        return frozenset({coup.winner, *(f"{side}-pair" for side in SIDES if coup.has_pair(side))})
+
+    # The machine's conditions.
+
+    def all_face_up(self) -> bool:
+        return None not in self._cards.values()
+
+    def natural(self) -> bool:
+        return self.all_face_up() and any(tableau.is_natural(self._total(side)) for side in SIDES)
+
+    def player_has_0_to_5(self) -> bool:
+        return self.all_face_up() and tableau.player_draws(self._total("player"))
+
+    def banker_has_0_to_5(self) -> bool:
+        return self.all_face_up() and tableau.banker_draws(self._total("banker"), None)
+
+    def banker_must_draw(self) -> bool:
+        """With 0 to 2 Banker draws against anything, so Player's third card need not be face up."""
+        third = self._cards["player-3"]
+        could_be = range(10) if third is None else [points(third)]
+        return all(tableau.banker_draws(self._total("banker"), value) for value in could_be)
+
+    def _follow_tableau(self) -> None:
+        while self.due is None and not self.finished and TABLEAU.fire("look", self):
+            pass
+
+    def _hand(self, side: Side) -> tuple[Card | None, ...]:
+        return tuple(card for place, card in self._cards.items() if place.startswith(side))
+
+    def _face_up(self, side: Side) -> tuple[Card, ...]:
+        return tuple(card for card in self._hand(side) if card)
+
+    def _total(self, side: Side) -> int:
+        return point_total(self._face_up(side))
+
+    def _coup(self) -> Coup:
+        return Coup(self._face_up("player"), self._face_up("banker"))

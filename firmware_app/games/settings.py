@@ -1,0 +1,28 @@
+"""The pieces from which a table file's sections are declared.
+
+A key's type, range and description stand in one place. The validator and `croupier init` both read them.
+"""
+
+from decimal import Decimal
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from firmware_app.games.money import LARGEST_AMOUNT
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    """A table of keys. Its docstring heads it in a table file."""
+
+
+def doc(description: str) -> Meta:
+    return Meta(description=description)
+
+
+def decimal_range(least: str, most: str, places: int) -> Meta:
+    """msgspec has no bounds for decimals, so the validator applies these."""
+    return Meta(extra={"least": Decimal(least), "most": Decimal(most), "places": places})
+
+
+Amount = Annotated[Decimal, decimal_range("0.01", str(LARGEST_AMOUNT), places=2)]
+Odds = Annotated[Decimal, decimal_range("0.01", "100000", places=4)]
