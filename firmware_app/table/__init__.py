@@ -1,0 +1,1 @@
+"""The table: a deterministic function of its events. It does no I/O and reads no clock."""

@@ -1,0 +1,97 @@
+"""The cards that have left the shoe in one round.
+
+Only these classes hold the value of a face-down card. They tell the deal once the card lies face up.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from firmware_app.games.cards import Card
+from firmware_app.games.game import Game, Place
+
+
+@dataclass(eq=False)
+class Drawn:
+    card: Card | None  # None until it is read
+
+
+class Dealt(ABC):
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._placed: dict[Place, Drawn] = {}
+        self.deal = game.new_deal()
+
+    @property
+    @abstractmethod
+    def count(self) -> int:
+        """How many cards have left the shoe."""
+
+    @property
+    @abstractmethod
+    def to_key(self) -> Place | None:
+        """The card that the dealer must key in before the hand can be decided."""
+
+    @property
+    @abstractmethod
+    def overdrawn(self) -> list[Drawn]:
+        """The cards that no hand was due, and that are not yet discarded or kept."""
+
+    @abstractmethod
+    def draw(self, card: Card | None, place: Place | None = None) -> None: ...
+
+    @abstractmethod
+    def misread(self) -> None: ...
+
+    @abstractmethod
+    def key(self, card: Card) -> bool:
+        """Take a card from the keypad, if there is a place for one."""
+
+    @abstractmethod
+    def take_back(self) -> bool:
+        """Forget a misread that was no card, or a keyed card that is not yet confirmed."""
+
+    @abstractmethod
+    def went_blind(self) -> None:
+        """Cards may have been drawn unseen at this point."""
+
+    @abstractmethod
+    def confirmed(self) -> None:
+        """The dealer says that the cards shown are those on the felt."""
+
+    @abstractmethod
+    def remove_overdrawn(self) -> Drawn: ...
+
+    @abstractmethod
+    def _card_for(self, place: Place) -> Drawn | None:
+        """The drawn card that goes to this place, if it has left the shoe."""
+
+    @property
+    def on_felt(self) -> list[Card | None]:
+        """The hands' cards in dealing order, face down or not. Never for an output."""
+        return [drawn.card for drawn in self._placed.values()]
+
+    def make(self, move: str) -> bool:
+        if move not in self.deal.moves:
+            return False
+        self.deal.make(move)
+        self._catch_up()
+        return True
+
+    def _catch_up(self) -> None:
+        while self._show_a_card() or self._place_a_card():
+            pass
+
+    def _show_a_card(self) -> bool:
+        for place in self.deal.unread:
+            if card := self._placed[place].card:
+                self.deal.show(place, card)
+                return True
+        return False
+
+    def _place_a_card(self) -> bool:
+        place = self.deal.due
+        if place is None or (drawn := self._card_for(place)) is None:
+            return False
+        self._placed[place] = drawn
+        self.deal.place_card()
+        return True

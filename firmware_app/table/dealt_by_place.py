@@ -1,0 +1,112 @@
+"""Cards from a shoe that deals the hand itself, names each card's place and calls the result."""
+
+from firmware_app.games.cards import Card
+from firmware_app.games.game import Game, Place
+from firmware_app.table.dealt import Dealt, Drawn
+
+
+class DealtByPlace(Dealt):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._drawn: dict[Place, Drawn] = {}
+        self._reported: list[Place] = []  # by the shoe, as against keyed
+        self._extra: list[Drawn] = []
+        self._unconfirmed: list[Place] = []
+        self._misread = False
+        self._was_blind = False
+        self._contradicted = False
+        self.call: frozenset[str] | None = None
+
+    @property
+    def count(self) -> int:
+        return len(self._drawn)
+
+    @property
+    def to_key(self) -> Place | None:
+        due, called = self.deal.due, self.call is not None
+        if due and (self._misread or called or self._drawn.keys() - self._placed.keys()):
+            return due
+        if self._misread and not self.deal.finished:
+            return self._next_place()
+        if not due and (called or self._was_blind):  # until then, an unread card is only hidden
+            return next(iter(self.deal.unread), None)
+        return None
+
+    @property
+    def overdrawn(self) -> list[Drawn]:
+        return self._extra if self.deal.finished or not self._drawn else []
+
+    @property
+    def disagrees(self) -> bool:
+        """Whether the shoe's account of the finished hand differs from ours."""
+        if not self.deal.finished:
+            return False
+        other_cards = self._contradicted or self._drawn.keys() != self._placed.keys()
+        return other_cards or self.call not in (None, self.deal.call())
+
+    def begins_another_hand(self, card: Card | None, place: Place) -> bool:
+        if self.call is not None:
+            return True
+        if self._reported[-1:] == [place] and self._drawn[place].card == card:
+            return False  # the same card, pushed back and drawn again
+        return place in self._reported or (place == self._game.places[0] and self.deal.finished)
+
+    def draw(self, card: Card | None, place: Place | None = None) -> None:
+        place = place or self._next_place()
+        if place:
+            self._misread = False
+            self._reported.append(place)
+            self.reveal(card, place)
+
+    def reveal(self, card: Card | None, place: Place) -> None:
+        drawn = self._drawn.setdefault(place, Drawn(card))
+        if card and drawn.card not in (None, card):
+            self._contradicted = True
+        drawn.card = drawn.card or card
+        self._catch_up()
+
+    def overdraw(self, card: Card | None) -> None:
+        self._extra.append(Drawn(card))
+
+    def withdraw(self) -> Drawn | None:
+        """The shoe says that the overdrawn card is dealt with, perhaps before we could tell of it."""
+        return self._extra.pop(0) if self._extra else None
+
+    def misread(self) -> None:
+        self._misread = True
+
+    def key(self, card: Card) -> bool:
+        place = self.to_key or self.deal.due or next(iter(self.deal.unread), None)
+        if place is None:
+            return False
+        self._misread = False
+        self._unconfirmed.append(place)
+        self.reveal(card, place)
+        return True
+
+    def take_back(self) -> bool:
+        if self._misread:
+            self._misread = False
+            return True
+        if not self._unconfirmed or self._unconfirmed[-1] in self._reported:
+            return False
+        del self._drawn[self._unconfirmed.pop()]
+        self.deal = self._game.new_deal()
+        self._placed.clear()
+        self._catch_up()
+        return True
+
+    def went_blind(self) -> None:
+        self._was_blind = True
+
+    def confirmed(self) -> None:
+        self._unconfirmed.clear()
+
+    def remove_overdrawn(self) -> Drawn:
+        return self._extra.pop(0)
+
+    def _card_for(self, place: Place) -> Drawn | None:
+        return self._drawn.get(place)
+
+    def _next_place(self) -> Place | None:
+        return next((place for place in self._game.places if place not in self._drawn), None)

@@ -1,0 +1,102 @@
+"""Cards from a shoe that only reads them, so that their order alone gives their places."""
+
+from firmware_app.games.cards import Card
+from firmware_app.games.game import Game, Place
+from firmware_app.table.dealt import Dealt, Drawn
+
+
+class DealtInOrder(Dealt):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._story: list[Drawn | str] = []  # cards and moves, kept so that a missed card can be put in
+        self._unplaced: list[Drawn] = []
+        self._gap: int | None = None  # where in the story the table was last blind
+        self._unconfirmed: list[Drawn] = []
+
+    @property
+    def count(self) -> int:
+        return len(self._placed) + len(self._unplaced)
+
+    @property
+    def to_key(self) -> Place | None:
+        return next(iter(self.deal.unread), None)
+
+    @property
+    def overdrawn(self) -> list[Drawn]:
+        return self._unplaced if self.deal.finished else []
+
+    def draw(self, card: Card | None, place: Place | None = None) -> None:
+        drawn = Drawn(card)
+        self._story.append(drawn)
+        self._unplaced.append(drawn)
+        self._catch_up()
+
+    def misread(self) -> None:
+        self.draw(None)
+
+    def key(self, card: Card) -> bool:
+        if unread := self._first_unread():
+            unread.card = card
+            self._catch_up()
+            return True
+        if self._gap is not None:
+            missed = Drawn(card)
+            self._story.insert(self._gap, missed)
+            self._gap += 1
+            self._unconfirmed.append(missed)
+            self._deal_again()
+            return True
+        if self.deal.finished:
+            return False
+        self.draw(card)
+        return True
+
+    def take_back(self) -> bool:
+        mistake = self._first_unread() or (self._unconfirmed.pop() if self._unconfirmed else None)
+        if mistake is None:
+            return False
+        self._forget(mistake)
+        self._deal_again()
+        return True
+
+    def went_blind(self) -> None:
+        self._gap = len(self._story)
+
+    def confirmed(self) -> None:
+        self._gap = None
+        self._unconfirmed.clear()
+
+    def remove_overdrawn(self) -> Drawn:
+        drawn = self._unplaced.pop(0)
+        self._forget(drawn)
+        return drawn
+
+    def make(self, move: str) -> bool:
+        if made := super().make(move):
+            self._story.append(move)
+        return made
+
+    def _card_for(self, place: Place) -> Drawn | None:
+        return self._unplaced.pop(0) if self._unplaced else None
+
+    def _first_unread(self) -> Drawn | None:
+        """The card that the prompt asks for, or else the earliest."""
+        if self.to_key:
+            return self._placed[self.to_key]
+        return next((step for step in self._story if isinstance(step, Drawn) and not step.card), None)
+
+    def _forget(self, drawn: Drawn) -> None:
+        if self._gap is not None and self._story.index(drawn) < self._gap:
+            self._gap -= 1
+        self._story.remove(drawn)
+
+    def _deal_again(self) -> None:
+        self.deal = self._game.new_deal()
+        self._placed.clear()
+        self._unplaced.clear()
+        for step in self._story:
+            if isinstance(step, Drawn):
+                self._unplaced.append(step)
+                self._catch_up()
+            else:
+                super().make(step)

@@ -1,0 +1,156 @@
+"""Everything that can happen to a table.
+
+The tags and field names are the journal's stored format: add to them, and never rename or remove one.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from firmware_app.games.bets import Spot
+from firmware_app.games.cards import Card
+from firmware_app.games.game import Place
+from firmware_app.games.money import Cents
+from firmware_app.table.rules import Rules
+
+SHOE = "shoe"  # the one device whose loss can cost the table a card
+
+Wait = Literal["pay-interval", "shoe-result", "abandon"]
+
+
+class Entry(Struct, frozen=True, omit_defaults=True, tag_field="is"):
+    """Anything that the journal stores."""
+
+
+class Started(Entry, frozen=True, tag="started"):
+    """The controller starts, having seen nothing while it was down. Rules come only if they are new."""
+
+    release: str
+    rules: Rules | None = None
+
+
+class Chips(Entry, frozen=True, tag="chips"):
+    """What now lies on a spot: 0 is nothing, and None is chips of unknown worth."""
+
+    spot: Spot
+    cents: Cents | None
+
+
+class ChipSuspect(Entry, frozen=True, tag="chip-suspect"):
+    spot: Spot
+    uid: str
+    also_on: Spot | None = None  # without it, the chip is not in the register
+
+
+class Key(Entry, frozen=True, tag="key"):
+    """The dealer or a supervisor gives a command, or makes one of the game's moves."""
+
+    command: str
+    supervisor: bool = False
+
+
+class CardKeyed(Entry, frozen=True, tag="card-keyed"):
+    """None says that no card left the shoe when it reported a misread."""
+
+    card: Card | None
+
+
+class AmountKeyed(Entry, frozen=True, tag="amount-keyed"):
+    spot: Spot
+    cents: Cents
+
+
+class Door(Entry, frozen=True, tag="door"):
+    open: bool
+
+
+class DeviceLost(Entry, frozen=True, tag="device-lost"):
+    device: str
+    reason: str
+
+
+class DeviceBack(Entry, frozen=True, tag="device-back"):
+    device: str
+
+
+class DeviceFault(Entry, frozen=True, tag="device-fault"):
+    device: str
+    meaning: str
+
+
+class Blind(Entry, frozen=True, tag="blind"):
+    """Input was lost, and a card may have been in it."""
+
+    reason: str
+
+
+class Elapsed(Entry, frozen=True, tag="elapsed"):
+    wait: Wait
+
+
+class FromShoe(Entry, frozen=True, kw_only=True):
+    frame: str = ""  # kept for a shoe that repeats its frames, since the repeats may straddle a restart
+
+
+class CardDrawn(FromShoe, frozen=True, tag="card"):
+    """A shoe that deals the hand itself names the place, and may hide the card."""
+
+    card: Card | None
+    place: Place | None = None
+
+
+class CardRevealed(FromShoe, frozen=True, tag="card-revealed"):
+    card: Card
+    place: Place
+
+
+class Misread(FromShoe, frozen=True, tag="misread"):
+    """A card left the shoe unread."""
+
+    reason: str
+
+
+class FrameLost(FromShoe, frozen=True, tag="frame-lost"):
+    pass
+
+
+class ShoeResult(FromShoe, frozen=True, tag="shoe-result"):
+    """The shoe's own call of the hand. It is empty if the shoe aborted the hand."""
+
+    call: tuple[str, ...]
+
+
+class ShoeRestarted(FromShoe, frozen=True, tag="shoe-restarted"):
+    pass
+
+
+class Overdraw(FromShoe, frozen=True, tag="overdraw"):
+    """What a shoe that deals the hand itself says of a card that no hand was due."""
+
+    fate: Literal["drawn", "discarded", "kept"]
+    card: Card | None
+
+
+class CardBurnt(FromShoe, frozen=True, tag="card-burnt"):
+    card: Card | None
+    starts_shoe: bool = False
+
+
+class CutCard(FromShoe, frozen=True, tag="cut-card"):
+    pass
+
+
+ShoeEvent = (
+    CardDrawn
+    | CardRevealed
+    | Misread
+    | FrameLost
+    | ShoeResult
+    | ShoeRestarted
+    | Overdraw
+    | CardBurnt
+    | CutCard
+)
+DealerEvent = Key | CardKeyed | AmountKeyed
+DeviceEvent = DeviceLost | DeviceBack | DeviceFault | Door | Blind
+Event = Started | Chips | ChipSuspect | Elapsed | ShoeEvent | DealerEvent | DeviceEvent

@@ -1,0 +1,71 @@
+"""What the table concludes from its events. The journal keeps these too, as the record of what was paid."""
+
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+from firmware_app.games.bets import Spot
+from firmware_app.games.game import Result
+from firmware_app.games.money import Cents
+from firmware_app.table.events import Entry
+
+Verdict = Literal["win", "lose", "push"]
+
+
+class AlarmCode(StrEnum):
+    LATE_BET = "late-bet"
+    BET_LIFTED = "bet-lifted"
+    BET_LIMIT = "bet-limit"
+    BAD_MOVE = "bad-move"
+    OVERDRAW = "overdraw"
+    MISREAD = "misread"
+    RESULT_MISMATCH = "result-mismatch"
+    DEVICE_FAULT = "device-fault"
+    DEVICE_LOST = "device-lost"
+    UNKNOWN_CHIP = "unknown-chip"
+    DUPLICATE_CHIP = "duplicate-chip"
+
+
+class Alarm(Entry, frozen=True, tag="alarm"):
+    code: AlarmCode
+    detail: str = ""
+    spot: Spot | None = None
+    device: str = ""
+
+
+class SettledBet(Struct, frozen=True, array_like=True):
+    """`stake` and `net` are None where the table saw a bet and could not value it."""
+
+    seat: int
+    bet: str
+    stake: Cents | None
+    net: Cents | None
+    verdict: Verdict
+    multiple: str  # of the stake, as an exact fraction: "19/20", "-1"
+
+    @property
+    def spot(self) -> Spot:
+        return Spot(self.seat, self.bet)
+
+
+class Settlement(Entry, frozen=True, tag="settlement"):
+    """A round's result and its bets, in paying order. A later one for the same round replaces it."""
+
+    round: int
+    release: str
+    game: str
+    result: Result | None  # None if the round is void
+    bets: tuple[SettledBet, ...]
+    void_reason: str = ""
+
+    @property
+    def status(self) -> str:
+        return "void" if self.result is None else "settled"
+
+
+class RoundEnded(Entry, frozen=True, tag="round-ended"):
+    round: int
+
+
+Outcome = Alarm | Settlement | RoundEnded

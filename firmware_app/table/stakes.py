@@ -1,0 +1,93 @@
+"""A round's stakes: frozen at the close, watched until the result, and then settled."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+
+from firmware_app.games.bets import PUSH, Spot
+from firmware_app.games.money import Cents, briefly
+from firmware_app.table.outcomes import Alarm, AlarmCode, SettledBet, Verdict
+from firmware_app.table.rules import Rules
+
+Felt = Mapping[Spot, Cents | None]  # the spots that hold chips; None is chips of unknown worth
+
+
+def verdict(gain: Fraction | int) -> Verdict:
+    return "win" if gain > 0 else "lose" if gain < 0 else "push"
+
+
+class Stakes:
+    def __init__(self, rules: Rules, raise_alarm: Callable[[Alarm], None]) -> None:
+        self._rules = rules
+        self._raise_alarm = raise_alarm
+        self._keyed: dict[Spot, Cents] = {}
+        self._at_close: Felt | None = None
+        self.played: dict[Spot, Cents | None] = {}
+        self.disturbed: set[Spot] = set()
+
+    def close(self, felt: Felt) -> None:
+        self._at_close = {spot: worth for spot, worth in felt.items() if self._on_offer(spot)}
+        for spot in sorted({*self._at_close, *self._keyed}):
+            self._play(spot, self._at_close.get(spot) or self._keyed.get(spot))
+
+    def key_amount(self, spot: Spot, amount: Cents, felt: Felt) -> bool:
+        """Take the dealer's word for a stake that no reader has valued. After the close it adds no bet."""
+        if self._at_close is None:
+            if felt.get(spot) or not self._on_offer(spot):
+                return False
+            self._keyed[spot] = amount
+        elif spot in self.played and not self._at_close.get(spot):
+            self._play(spot, amount)
+        else:
+            return False
+        return True
+
+    def keyed_spots(self) -> list[Spot]:
+        return list(self._keyed)
+
+    def watch(self, spot: Spot, worth: Cents | None) -> None:
+        """A spot's chips have changed, and its bet is not yet decided."""
+        if self._at_close is None:
+            if worth == 0:
+                self._keyed.pop(spot, None)
+            return
+        before = self._at_close.get(spot, 0)
+        if worth == before or (worth is None and before) or not self._on_offer(spot):
+            return  # a reader that falls silent says nothing about the chips
+        if worth == 0 or (worth and before and worth < before):
+            self._disturb(AlarmCode.BET_LIFTED, spot, "chips were taken off after the close")
+        elif before is None:
+            self._disturb(AlarmCode.LATE_BET, spot, "chips were valued only after the close")
+        else:
+            self._disturb(AlarmCode.LATE_BET, spot, "chips were added after the close")
+
+    def settle(self, payout: Callable[[Spot], Fraction]) -> tuple[SettledBet, ...]:
+        """Every bet in paying order, the highest seat first."""
+        bets = list(self._rules.limits)
+        spots = sorted(self.played, key=lambda spot: (-spot.seat, bets.index(spot.bet)))
+        return tuple(self._settle(spot, payout(spot)) for spot in spots)
+
+    def refund(self) -> tuple[SettledBet, ...]:
+        return self.settle(lambda spot: PUSH)
+
+    def _settle(self, spot: Spot, multiple: Fraction) -> SettledBet:
+        stake = self.played[spot]
+        net = None if stake is None else self._rules.rounding.net(stake, multiple)
+        return SettledBet(*spot, stake, net, verdict(multiple if net is None else net), str(multiple))
+
+    def _on_offer(self, spot: Spot) -> bool:
+        return spot.bet in self._rules.limits and 1 <= spot.seat <= self._rules.seats
+
+    def _play(self, spot: Spot, stake: Cents | None) -> None:
+        limit = self._rules.limits[spot.bet]
+        if stake is not None and stake > limit.most:
+            detail = f"{briefly(stake)} plays for the maximum of {briefly(limit.most)}"
+            self._disturb(AlarmCode.BET_LIMIT, spot, detail)
+            stake = limit.most
+        elif stake is not None and stake < limit.least:
+            detail = f"{briefly(stake)} is under the minimum of {briefly(limit.least)}"
+            self._disturb(AlarmCode.BET_LIMIT, spot, detail)
+        self.played[spot] = stake
+
+    def _disturb(self, code: AlarmCode, spot: Spot, detail: str) -> None:
+        self.disturbed.add(spot)
+        self._raise_alarm(Alarm(code, detail, spot))

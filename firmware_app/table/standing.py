@@ -1,0 +1,31 @@
+"""What a table carries from one round to the next. A snapshot is this, encoded."""
+
+from msgspec import Struct, field
+
+from firmware_app.games.bets import Spot
+from firmware_app.games.cards import Card
+from firmware_app.games.money import Cents
+from firmware_app.table.events import ShoeEvent
+from firmware_app.table.rules import Rules
+
+
+class Queued(Struct, frozen=True):
+    """A shoe's report on a hand that it began before ours was over, and the chips as they lay then."""
+
+    event: ShoeEvent
+    felt: dict[Spot, Cents | None]
+
+
+class Standing(Struct):
+    """Every new field needs a default, so that an older release's snapshot still opens."""
+
+    rules: Rules  # for the next round to open
+    release: str
+    round: int = 1
+    felt: dict[Spot, Cents | None] = field(default_factory=dict)
+    lost: dict[str, str] = field(default_factory=dict)  # each missing device, and why
+    door_open: bool = False
+    kept: list[Card | None] = field(default_factory=list)  # an overdrawn card that opens the next hand
+    queued: list[Queued] = field(default_factory=list)
+    last_frame: str = ""
+    shoe_hand_is_void: bool = False  # the shoe is still dealing a hand that we have voided

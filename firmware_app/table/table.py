@@ -1,0 +1,201 @@
+"""The table: events go in, and outcomes come out."""
+
+from typing import NamedTuple, Self
+
+import msgspec
+
+from firmware_app.table import commands, events, shoe_reports
+from firmware_app.table.outcomes import Alarm, AlarmCode, Outcome, RoundEnded, Settlement
+from firmware_app.table.round import Round, Task
+from firmware_app.table.rules import Rules
+from firmware_app.table.standing import Queued, Standing
+
+SHOE_RESULT_SECONDS = 3.0  # after this the table goes by its own result, and checks the shoe's if it comes
+MOST_QUEUED = 200  # shoe reports: a dozen hands
+
+
+class Timer(NamedTuple):
+    """A wait that the controller times, and reports as `Elapsed`. It starts afresh when any field changes."""
+
+    wait: events.Wait
+    seconds: float
+    round: int
+    shoe_reports: int
+
+
+class Table:
+    def __init__(self, standing: Standing) -> None:
+        self.standing = standing
+        self.snapshot = b""  # of the moment that the current round opened
+        self.latest_alarm: Alarm | None = None
+        self.alarm_count = 0
+        self._outcomes: list[Outcome] = []
+        self._shoe_reports = 0
+        self.round = Round(standing, standing.rules, standing.rules.load_game(), self._tell)
+
+    @classmethod
+    def first(cls, rules: Rules, release: str) -> Self:
+        return cls(Standing(rules, release))
+
+    @classmethod
+    def from_snapshot(cls, snapshot: bytes) -> Self:
+        table = cls(msgspec.msgpack.decode(snapshot, type=Standing))
+        table._take_queued()
+        table._outcomes.clear()  # the journal has these already
+        return table
+
+    def apply(self, event: events.Event) -> list[Outcome]:
+        self._dispatch(event)
+        self.round.advance()
+        self._take_queued()
+        outcomes, self._outcomes = self._outcomes, []
+        return outcomes
+
+    @property
+    def timer(self) -> Timer | None:
+        rules, task = self.round.rules, self.round.task
+        progress = (self.round.number, self._shoe_reports)
+        if task is Task.PAY and (rules.shoe_deals or not rules.has_keypad):
+            return Timer("pay-interval", rules.pay_interval, *progress)
+        if task is Task.SHOE_RESULT:
+            return Timer("shoe-result", SHOE_RESULT_SECONDS, *progress)
+        if task in (Task.KEY_CARD, Task.CHECK_CARDS, Task.SUPERVISOR) and not rules.has_keypad:
+            return Timer("abandon", rules.abandon_after, *progress)
+        return None
+
+    def trust(self, stored: Settlement | RoundEnded) -> None:
+        """In a replay, what the journal says was done stands, whatever this release would have done."""
+        if stored.round != self.round.number:
+            return
+        if isinstance(stored, Settlement):
+            self.round.closed = True
+            self.round.settlement = stored
+        else:
+            self._end_round()
+            self._take_queued()
+            self._outcomes.clear()
+
+    def _dispatch(self, event: events.Event) -> None:
+        match event:
+            case events.Chips(spot, worth):
+                if worth == 0:
+                    self.standing.felt.pop(spot, None)
+                else:
+                    self.standing.felt[spot] = worth
+                if not self.round.settlement:
+                    self.round.stakes.watch(spot, worth)
+            case events.FromShoe():
+                self._hear_shoe(event)
+            case events.Key() | events.CardKeyed() | events.AmountKeyed():
+                self._hear_dealer(event)
+            case events.Started():
+                self._restart(event)
+            case events.Elapsed(wait):
+                self._time_out(wait)
+            case events.ChipSuspect(spot, uid, None):
+                self._tell(Alarm(AlarmCode.UNKNOWN_CHIP, f"chip {uid} is not in the register", spot))
+            case events.ChipSuspect(spot, uid, other):
+                self._tell(Alarm(AlarmCode.DUPLICATE_CHIP, f"chip {uid} is also on {other}", spot))
+            case (
+                events.DeviceLost()
+                | events.DeviceBack()
+                | events.DeviceFault()
+                | events.Door()
+                | events.Blind()
+            ):
+                self._hear_device(event)
+
+    def _hear_shoe(self, event: events.ShoeEvent) -> None:
+        standing = self.standing
+        self._shoe_reports += 1
+        standing.last_frame = event.frame
+        if len(standing.queued) >= MOST_QUEUED:
+            self.round.alarm_once(Alarm(AlarmCode.MISREAD, "the shoe is too many hands ahead of the table"))
+            return
+        standing.queued.append(Queued(event, dict(standing.felt)))
+        # A round that was settled late keeps its result on show until the dealer has paid it.
+        on_time = len(standing.queued) == 1 and self.round.settlement
+        if on_time and shoe_reports.belongs_to_next_round(event, self.round, standing):
+            self._end_round()
+
+    def _take_queued(self) -> None:
+        queued = self.standing.queued
+        while queued and not shoe_reports.belongs_to_next_round(queued[0].event, self.round, self.standing):
+            report = queued.pop(0)
+            shoe_reports.take_report(report.event, self.round, self.standing, report.felt)
+            self.round.advance()
+
+    def _hear_dealer(self, event: events.DealerEvent) -> None:
+        try:
+            if isinstance(event, events.Key) and event.command == "next":
+                self._next()
+            else:
+                commands.obey(event, self.round, self.standing)
+        except commands.RefusedError as refusal:
+            self.round.alarm(AlarmCode.BAD_MOVE, str(refusal))
+
+    def _next(self) -> None:
+        if self.round.rules.shoe_deals and not self.round.closed:
+            return  # the pay interval got there first
+        commands.require(self.round.settlement, "the round is not over")
+        self._end_round()
+
+    def _hear_device(self, event: events.DeviceEvent) -> None:
+        match event:
+            case events.DeviceLost(device, reason):
+                self.standing.lost[device] = reason
+                self._tell(Alarm(AlarmCode.DEVICE_LOST, reason, device=device))
+                if device == events.SHOE:
+                    self._went_blind()
+            case events.DeviceBack(device):
+                self.standing.lost.pop(device, None)
+                if device == events.SHOE:
+                    self._went_blind()
+            case events.DeviceFault(device, meaning):
+                self._tell(Alarm(AlarmCode.DEVICE_FAULT, meaning, device=device))
+            case events.Door(is_open):
+                self.standing.door_open = is_open
+            case events.Blind():
+                self._went_blind()
+
+    def _went_blind(self) -> None:
+        # With no keypad a check ends in a void, which is too much to pay for a doubt between hands.
+        if self.round.closed or self.round.rules.has_keypad:
+            self.round.went_blind()
+
+    def _restart(self, event: events.Started) -> None:
+        self.standing.release = event.release
+        self.standing.lost.clear()  # each device reports afresh
+        if event.rules:
+            self.standing.rules = event.rules
+            if not self.round.closed:
+                self._open_round()
+        self._went_blind()
+
+    def _time_out(self, wait: events.Wait) -> None:
+        if self.timer is None or self.timer.wait != wait:
+            return
+        match wait:
+            case "pay-interval":
+                self._end_round()
+            case "shoe-result":
+                self.round.awaits_shoe = False
+            case "abandon":
+                commands.void(self.round, self.standing, "the hand needed a keypad, and the table has none")
+
+    def _end_round(self) -> None:
+        self._tell(RoundEnded(self.round.number))
+        self.standing.round += 1
+        self._open_round()
+        self.snapshot = msgspec.msgpack.encode(self.standing)
+
+    def _open_round(self) -> None:
+        rules = self.standing.rules
+        game = self.round.game if rules == self.round.rules else rules.load_game()
+        self.round = Round(self.standing, rules, game, self._tell)
+
+    def _tell(self, outcome: Outcome) -> None:
+        self._outcomes.append(outcome)
+        if isinstance(outcome, Alarm):
+            self.latest_alarm = outcome
+            self.alarm_count += 1

@@ -1,0 +1,79 @@
+"""The public view of the table. Every output is drawn from it, and it cannot hold a face-down card."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from firmware_app.games.bets import Spot
+from firmware_app.games.game import Hand, Place
+from firmware_app.table.outcomes import Alarm, Settlement, Verdict
+from firmware_app.table.round import Round, Task
+from firmware_app.table.stakes import verdict
+from firmware_app.table.table import Table
+
+SpotState = Literal["bet", "closed", "disturbed"] | Verdict
+
+
+class View(Struct, frozen=True):
+    round: int
+    task: Task
+    instruction: str  # the game's own words for the dealer's next act
+    due: Place | None
+    to_key: Place | None
+    moves: tuple[str, ...]
+    hands: tuple[Hand, ...]
+    overdrawn: int
+    headline: str
+    settlement: Settlement | None
+    spots: dict[Spot, SpotState]
+    labels: dict[str, str]  # each bet's short name
+    holds: tuple[str, ...]
+    latest_alarm: Alarm | None
+    alarm_count: int
+    lost: tuple[str, ...]
+    door_open: bool
+    halt: str = ""  # why play must stop; it comes from the controller, not from the table
+
+
+def public_view(table: Table) -> View:
+    round_ = table.round
+    deal, settlement = round_.cards.deal, round_.settlement
+    return View(
+        round=round_.number,
+        task=round_.task,
+        instruction=deal.instruction,
+        due=deal.due,
+        to_key=round_.cards.to_key,
+        moves=tuple(deal.moves),
+        hands=deal.hands if round_.closed and not round_.is_void else (),
+        overdrawn=0 if round_.is_void else len(round_.cards.overdrawn),
+        headline=round_.game.headline(settlement.result) if settlement and settlement.result else "",
+        settlement=settlement,
+        spots=_spots(table),
+        labels={name: bet.label for name, bet in round_.game.bets.items()},
+        holds=tuple(round_.holds),
+        latest_alarm=table.latest_alarm,
+        alarm_count=table.alarm_count,
+        lost=tuple(table.standing.lost),
+        door_open=table.standing.door_open,
+    )
+
+
+def _spots(table: Table) -> dict[Spot, SpotState]:
+    round_ = table.round
+    if round_.settlement:
+        return _unsensed_winners(round_) | {bet.spot: bet.verdict for bet in round_.settlement.bets}
+    if not round_.closed:
+        return dict.fromkeys([*table.standing.felt, *round_.stakes.keyed_spots()], "bet")
+    spots: dict[Spot, SpotState] = dict.fromkeys(round_.stakes.played, "closed")
+    spots.update(dict.fromkeys(round_.stakes.disturbed, "disturbed"))
+    return spots
+
+
+def _unsensed_winners(round_: Round) -> dict[Spot, SpotState]:
+    """Where the table cannot see bets, it lights every spot that is not to be collected."""
+    deal = round_.cards.deal
+    if round_.is_void or not deal.finished:
+        return {}
+    payouts = {spot: deal.payout(spot) for spot in round_.rules.unsensed}
+    return {spot: verdict(multiple) for spot, multiple in payouts.items() if multiple >= 0}
