@@ -1,0 +1,1 @@
+"""The journal: storage, recovery and audit."""

@@ -1,0 +1,68 @@
+"""Checking a whole journal: its chain, and that its events lead to its settlements."""
+
+import sqlite3
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from firmware_app.journal.chain import DamageError, checked, genesis
+from firmware_app.journal.replay import replay, sound_link, turns
+from firmware_app.journal.store import Journal, read_journal
+from firmware_app.release import release_name
+from firmware_app.table.outcomes import RoundEnded
+from firmware_app.table.table import Table
+
+
+@dataclass
+class Findings:
+    """Its figures cover finished rounds only: a hash over a face-down card would give the card away."""
+
+    kind: str = ""
+    rounds: int = 0
+    records: int = 0
+    head: str = ""
+    rule_changes: dict[int, str] = field(default_factory=dict)  # a round, and the release that played it
+
+
+def verify(state: Path) -> Findings:
+    """Raises DamageError at the first thing that is wrong."""
+    try:
+        with read_journal(state) as journal:
+            journal.check_file()
+            return _verify(journal)
+    except sqlite3.Error as error:
+        raise DamageError(f"SQLite cannot read it: {error}") from error
+
+
+def _verify(journal: Journal) -> Findings:
+    findings = Findings(journal.kind)
+    table: Table | None = None
+    snapshot_seq = None
+    all_ours = True
+    for turn in turns(checked(journal.records(), genesis(journal.kind), journal.head)):
+        table, outcomes = replay(table, turn)
+        release = table.standing.release
+        all_ours = all_ours and release == release_name()
+        if outcomes != turn.stored:
+            # Once another release has ruled otherwise, what it carried forward may differ as well.
+            if release == release_name() and not findings.rule_changes:
+                raise DamageError(
+                    f"round {turn.record.round} replays to other outcomes than record {turn.record.seq} had"
+                )
+            findings.rule_changes.setdefault(turn.record.round, release)
+        for offset, stored in enumerate(turn.stored, 1):
+            if isinstance(stored, RoundEnded):
+                findings.rounds, findings.records = stored.round, turn.record.seq + offset
+                snapshot_seq = turn.record.seq + len(turn.stored)
+    _verify_snapshot(journal, snapshot_seq, table.snapshot if table and all_ours else None)
+    if link := journal.link(findings.records):
+        findings.head = link.hash.hex()
+    return findings
+
+
+def _verify_snapshot(journal: Journal, seq: int | None, body: bytes | None) -> None:
+    snapshots = journal.snapshots()
+    if [snapshot.seq for snapshot in snapshots] != ([] if seq is None else [seq]):
+        raise DamageError("the snapshot is missing, or is not of the last finished round")
+    for snapshot in snapshots:
+        if not sound_link(journal, snapshot) or body not in (None, snapshot.body):
+            raise DamageError("the snapshot was changed")
