@@ -1,0 +1,1 @@
+"""Bet sensors: presence on expanders and shift registers, and value by RFID."""

@@ -1,0 +1,32 @@
+"""The chip register as a device: it may be missing, and is read again when it changes."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from drivers.bets.chip_register import ChipRegister, RegisterError, load_register
+from drivers.device import BusDevice, Socket
+from drivers.hal import Callback
+
+WATCH_SECONDS = 5.0
+
+
+class RegisterFile(BusDevice):
+    def __init__(self, socket: Socket, path: Path, on_register: Callable[[ChipRegister], None]) -> None:
+        super().__init__(socket, WATCH_SECONDS)
+        self._path = path
+        self._on_register = on_register
+
+    def connect(self) -> None:
+        self._stamp: tuple[int, int] | None = None
+
+    def service(self) -> Callback | None:
+        status = self._path.stat() if self._path.exists() else None
+        stamp = status and (status.st_mtime_ns, status.st_size)
+        if stamp and stamp == self._stamp:
+            return None
+        self._stamp = stamp
+        try:
+            return partial(self._on_register, load_register(self._path))
+        except RegisterError as error:
+            raise OSError(str(error)) from error

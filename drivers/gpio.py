@@ -1,0 +1,87 @@
+"""Pins, through gpiozero. It is slow to import, so it is imported only when a pin is opened."""
+
+import fcntl
+import importlib
+import struct
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from drivers.hal import Callback, Hardware
+
+GPIO_GET_CHIPINFO = 0x8044B401
+HEADER_CHIPS = (b"pinctrl-rp1", b"pinctrl-bcm2711")  # Pi 5, Pi 4
+
+
+def open_pin_factory(library: str) -> Any:
+    """Build the factory that was asked for, since gpiozero's own fallback would only warn."""
+    with _pin_errors(f"the pin library {library} is not usable"):
+        if library == "rpigpio":
+            return importlib.import_module("gpiozero.pins.rpigpio").RPiGPIOFactory()
+        chip = header_chip()
+        return importlib.import_module("gpiozero.pins.lgpio").LGPIOFactory(chip=chip)
+
+
+def header_chip(devices: Path = Path("/dev")) -> int:
+    """The number of the gpiochip behind the 40-pin header, which moves between kernels."""
+    for path in sorted(devices.glob("gpiochip*")):
+        with path.open("rb") as chip:
+            _, label, _ = struct.unpack("32s32sI", fcntl.ioctl(chip, GPIO_GET_CHIPINFO, bytes(68)))
+        if label.rstrip(b"\0") in HEADER_CHIPS:
+            return int(path.name.removeprefix("gpiochip"))
+    raise OSError("no gpiochip of a Pi 4 or 5 was found")
+
+
+@contextmanager
+def _pin_errors(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # each pin library has its own errors, with no common base
+        raise OSError(f"{what}: {error}") from error
+
+
+class Pins:
+    """The pins of one device. They are released together."""
+
+    def __init__(self, hardware: Hardware) -> None:
+        self._factory = hardware.pin_factory()
+        self._held = ExitStack()
+
+    def input(self, number: int, *, active_low: bool, changed: Callback) -> Callable[[], bool]:
+        """Returns a reader of the pin. A real pin calls `changed` on another thread."""
+        from gpiozero import DigitalInputDevice
+
+        with _pin_errors(f"GPIO{number}"):
+            pin = self._held.enter_context(
+                DigitalInputDevice(number, pull_up=active_low, pin_factory=self._factory)
+            )
+            pin.when_activated = pin.when_deactivated = lambda: changed()
+        return lambda: bool(pin.is_active)
+
+    def output(self, number: int, *, high: bool = False) -> Callable[[bool], None]:
+        from gpiozero import DigitalOutputDevice
+
+        with _pin_errors(f"GPIO{number}"):
+            pin = self._held.enter_context(
+                DigitalOutputDevice(number, initial_value=high, pin_factory=self._factory)
+            )
+        return lambda level: pin.on() if level else pin.off()
+
+    def open_drain(self, number: int) -> Callable[[bool], None]:
+        """Returns a switch that pulls the pin low, or lets it float. It never drives the pin high."""
+        from gpiozero import InputDevice
+
+        with _pin_errors(f"GPIO{number}"):
+            pin = self._held.enter_context(InputDevice(number, pull_up=True, pin_factory=self._factory)).pin
+
+        def pull_low(low: bool) -> None:
+            if low:
+                pin.output_with_state(False)
+            else:
+                pin.input_with_pull("up")
+
+        return pull_low
+
+    def close(self) -> None:
+        self._held.close()

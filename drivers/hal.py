@@ -1,0 +1,102 @@
+"""The seam between a driver and the world: time, and the wires.
+
+`realtime` and `linux` supply the real ones, and `hal_sim` the simulated. Every wire fails with OSError.
+"""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, Protocol
+
+Callback = Callable[[], None]
+Job = Callable[[], Callback | None]  # it may block, and may return something for the loop to call
+
+
+class Timer(Protocol):
+    def cancel(self) -> None: ...
+
+
+class Worker(Protocol):
+    """Runs jobs away from the loop, one at a time."""
+
+    def submit(self, job: Job) -> None: ...
+
+    def repeat(self, seconds: float, job: Job) -> None:
+        """Run a job now and at every interval. A worker has one such job."""
+
+
+class Loop(Protocol):
+    def now(self) -> float:
+        """Seconds on a clock that never jumps. A worker may read it too."""
+
+    def wall_time(self) -> float: ...
+
+    def later(self, seconds: float, callback: Callback) -> Timer: ...
+
+    def from_thread(self, callback: Callback) -> None: ...
+
+    def worker(self, name: str) -> Worker: ...
+
+
+class SerialPort(NamedTuple):
+    path: str
+    baud: int
+    parity: Literal["N", "E"] = "N"
+
+
+class Listener(Protocol):
+    def received(self, data: bytes) -> None: ...
+
+    def broke(self, error: OSError) -> None: ...
+
+
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
+class Line(Closable, Protocol):
+    def write(self, data: bytes) -> None: ...
+
+
+class Spi(Closable, Protocol):
+    @property
+    def largest_transfer(self) -> int: ...
+
+    def write(self, data: bytes) -> None: ...
+
+    def read(self, count: int) -> bytes: ...
+
+
+class I2c(Closable, Protocol):
+    def write(self, address: int, register: int, data: bytes) -> None: ...
+
+    def read(self, address: int, register: int, count: int) -> bytes: ...
+
+
+class Hardware(Protocol):
+    def open_serial(self, port: SerialPort, listener: Listener) -> Line: ...
+
+    def open_keyboard(self, path: str, listener: Listener) -> Closable:
+        """The listener receives the kernel's `input_event` records."""
+
+    def open_spi(self, bus: int, chip_select: int, hertz: int) -> Spi: ...
+
+    def open_i2c(self, bus: int) -> I2c: ...
+
+    def pin_factory(self) -> Any:
+        """A gpiozero pin factory."""
+
+
+class Timeout:
+    """One pending callback. Starting it again replaces the one before."""
+
+    def __init__(self, loop: Loop) -> None:
+        self._loop = loop
+        self._timer: Timer | None = None
+
+    def start(self, seconds: float, callback: Callback) -> None:
+        self.cancel()
+        self._timer = self._loop.later(seconds, callback)
+
+    def cancel(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None

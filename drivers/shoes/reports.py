@@ -1,0 +1,89 @@
+"""What a shoe can say. A card is its rank and suit, as in `TH`, or None if the shoe hides it."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+
+@dataclass(frozen=True)
+class Drawn:
+    card: str | None
+    place: str | None = None  # such as "banker-2", from a shoe that deals the hand itself
+
+
+@dataclass(frozen=True)
+class Revealed:
+    card: str
+    place: str
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A card left the shoe, and could not be read."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Garbled:
+    """Part of a card's report came. A card may or may not have left the shoe."""
+
+
+@dataclass(frozen=True)
+class FrameLost:
+    pass
+
+
+@dataclass(frozen=True)
+class Called:
+    """The winner and any pairs, or nothing if the hand was aborted."""
+
+    call: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Restarted:
+    pass
+
+
+@dataclass(frozen=True)
+class Overdrawn:
+    fate: Literal["drawn", "discarded", "kept"]
+    card: str | None
+
+
+@dataclass(frozen=True)
+class Burnt:
+    card: str | None
+    starts_shoe: bool
+
+
+@dataclass(frozen=True)
+class CutCard:
+    pass
+
+
+@dataclass(frozen=True)
+class Fault:
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Worth a line in the log, and no more. It never names a card."""
+
+    text: str
+
+
+Report = (
+    Drawn | Revealed | Unread | Garbled | FrameLost | Called | Restarted | Overdrawn | Burnt | CutCard
+) | (Fault | Notice)
+
+# The second part is the frame that the report came in, if the shoe repeats its frames; else it is empty.
+Heard = tuple[Report, str]
+
+
+class Codec(Protocol):
+    def feed(self, data: bytes, now: float) -> list[Heard]: ...
+
+    def reconnected(self) -> None:
+        """Bytes were missed, so what is half read must go."""

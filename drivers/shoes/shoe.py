@@ -1,0 +1,37 @@
+"""The port of a shoe. A shoe has no heartbeat, so only a port that goes away shows that it is lost."""
+
+import logging
+from collections.abc import Callable
+
+from drivers.device import LoopDevice, Socket
+from drivers.hal import SerialPort
+from drivers.shoes.reports import Codec, Fault, Notice, Report
+
+log = logging.getLogger(__name__)
+
+
+class Shoe(LoopDevice):
+    def __init__(
+        self, socket: Socket, port: SerialPort | str, codec: Codec, on_report: Callable[[Report, str], None]
+    ) -> None:
+        """`port` is a serial port, or the path of a keyboard's event device."""
+        super().__init__(socket)
+        self._port = port
+        self._codec = codec
+        self._on_report = on_report
+
+    def connect(self) -> None:
+        self._codec.reconnected()
+        if isinstance(self._port, str):
+            self.hold(self.hardware.open_keyboard(self._port, self))
+        else:
+            self.hold(self.hardware.open_serial(self._port, self))
+
+    def received(self, data: bytes) -> None:
+        for report, frame in self._codec.feed(data, self.loop.now()):
+            if isinstance(report, Notice):
+                log.info("%s: %s", self.name, report.text)
+            elif isinstance(report, Fault):
+                self.report_fault(report.meaning)
+            else:
+                self._on_report(report, frame)
