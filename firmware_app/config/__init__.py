@@ -1,0 +1,1 @@
+"""The table file: its schema, its validation, its wiring and its commented form."""

@@ -1,0 +1,152 @@
+"""The table file's sections for devices. Each is absent until its `driver` is set."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from firmware_app.games.settings import Section, doc
+
+Pin = Annotated[int, Meta(ge=0, le=27)]
+ChipSelect = Annotated[int, Meta(ge=0, le=2)]
+Baud = Annotated[int, Meta(ge=1200, le=230400)]
+FilePath = Annotated[str, Meta(min_length=1, max_length=1000)]
+Modules = Annotated[int, Meta(ge=0, le=32)]
+PinDriver = Annotated[Literal["gpio", "none"], doc("Whether it is fitted.")]
+Spots = Annotated[
+    tuple[str, ...] | None,
+    doc(
+        'The spots in the order of their wiring, as ["1:player", "1:banker", "-"], where "-" is unused. '
+        "Unset, it is every spot, seat by seat."
+    ),
+]
+
+
+class Shoe(Section, frozen=True):
+    """The card shoe."""
+
+    driver: Annotated[
+        Literal["bee-tek", "angel-eye", "barcode", "barcode-keyboard", "none"],
+        doc("With none, every card is keyed in."),
+    ] = "none"
+    port: Annotated[
+        FilePath,
+        doc("Use its name in /dev/serial/by-id (or /dev/input/by-id), which a replugged device keeps."),
+    ] = "/dev/serial/by-id/the-shoe"
+    baud: Annotated[Baud | None, doc("Unset, it is 4800 for angel-eye and 9600 for the others.")] = None
+    decks: Annotated[int, Meta(ge=1, le=16), doc("The decks in a shoe.")] = 8
+    hides_values: Annotated[
+        bool, doc("Angel Eye: it gives values only at the end of the hand. The driver takes either kind.")
+    ] = False
+    repeat_seconds: Annotated[
+        float, Meta(ge=0, le=0.5), doc("Barcode: the same code again within this time is a double scan.")
+    ] = 0.5
+    codes: Annotated[
+        dict[str, str] | None,
+        doc('Barcode: each code\'s card, as { 1010 = "AS" }. Unset, a code is suit (S H C D), rank and 0.'),
+    ] = None
+
+
+class Presence(Section, frozen=True):
+    """Sensors that see whether a spot holds chips."""
+
+    driver: Annotated[Literal["mcp23017", "74hc165", "gpio", "none"], doc("What they are wired to.")] = "none"
+    spots: Spots = None
+    active_low: Annotated[bool, doc("A covered sensor pulls its input low.")] = True
+    debounce_seconds: Annotated[float, Meta(ge=0.005, le=1), doc("How long a sensor must hold still.")] = 0.04
+    addresses: Annotated[
+        tuple[Annotated[int, Meta(ge=0x20, le=0x27)], ...],
+        doc("mcp23017: the chips on I2C bus 1, 14 spots to a chip (GPA0-6, then GPB0-6). 32 is 0x20."),
+    ] = tuple(range(0x20, 0x28))
+    chip_select: Annotated[ChipSelect, doc("74hc165: the chip select of SPI1 that goes to CLK INH.")] = 1
+    load_pin: Annotated[Pin, doc("74hc165: the GPIO that goes to SH/LD.")] = 16
+    pins: Annotated[tuple[Pin, ...], doc("gpio: a GPIO for each spot.")] = ()
+
+
+class Readers(Section, frozen=True):
+    """A serial bus of RFID readers, which value the chips. Add a section like this for each bus."""
+
+    driver: Annotated[
+        Literal["feig", "none"], doc("The first spot's reader has bus address 1, and so on.")
+    ] = "none"
+    port: Annotated[FilePath, doc("Its name in /dev/serial/by-id.")] = "/dev/serial/by-id/the-readers"
+    baud: Annotated[Baud, doc("As set in the readers.")] = 38400
+    spots: Spots = None
+
+
+class ChipRegister(Section, frozen=True):
+    """The list of RFID chips and their values."""
+
+    file: Annotated[FilePath, doc("Rows of UID,value. A relative path is in the state folder.")] = "chips.csv"
+
+
+class Keypad(Section, frozen=True):
+    """The dealer's keypad."""
+
+    driver: Annotated[Literal["matrix", "usb", "none"], doc("A 4 by 4 matrix, or a USB numeric pad.")] = (
+        "none"
+    )
+    rows: Annotated[
+        tuple[Pin, ...], Meta(min_length=4, max_length=4), doc("matrix: GPIOs, top row first.")
+    ] = (5, 6, 12, 13)
+    columns: Annotated[
+        tuple[Pin, ...], Meta(min_length=4, max_length=4), doc("matrix: GPIOs, left column first.")
+    ] = (22, 23, 24, 25)
+    port: Annotated[FilePath, doc("usb: its name in /dev/input/by-id.")] = "/dev/input/by-id/the-keypad"
+
+
+class KeySwitch(Section, frozen=True):
+    """The supervisor's key switch, which closes to ground when it is turned."""
+
+    driver: PinDriver = "none"
+    pin: Annotated[Pin, doc("Its GPIO.")] = 26
+
+
+class Door(Section, frozen=True):
+    """The cabinet's door switch, which is closed to ground while the door is shut."""
+
+    driver: PinDriver = "none"
+    pin: Annotated[Pin, doc("Its GPIO.")] = 27
+
+
+class Buzzer(Section, frozen=True):
+    """An active buzzer, which sounds while its pin is high."""
+
+    driver: PinDriver = "none"
+    pin: Annotated[Pin, doc("Its GPIO.")] = 4
+
+
+class Lights(Section, frozen=True):
+    """The spots' lights: one strip, on SPI0."""
+
+    driver: Annotated[Literal["ws2812", "none"], doc("Whether it is fitted.")] = "none"
+    spots: Spots = None
+    leds_per_spot: Annotated[int, Meta(ge=1, le=24), doc("1, or the LEDs in a ring.")] = 1
+    brightness: Annotated[int, Meta(ge=5, le=100), doc("In percent.")] = 50
+
+
+class Display(Section, frozen=True):
+    """One chain of 8 by 8 LED modules on SPI1, cut into panels in this order. 3 modules hold 4 characters."""
+
+    driver: Annotated[Literal["max7219", "none"], doc("Whether it is fitted.")] = "none"
+    prompt: Annotated[Modules, doc("The modules of the dealer's prompt.")] = 16
+    totals: Annotated[Modules, doc("The modules that show the totals.")] = 8
+    result: Annotated[Modules, doc("The modules that show the result.")] = 8
+    chip_select: Annotated[ChipSelect, doc("The chip select of SPI1 that goes to LOAD.")] = 0
+    digits: Annotated[
+        Literal["rows", "columns"],
+        doc("What each chip's digit pins drive. Change it if letters lie sideways."),
+    ] = "rows"
+    intensity: Annotated[int, Meta(ge=0, le=15), doc("The brightness.")] = 6
+
+    @property
+    def panels(self) -> dict[str, int]:
+        sizes = {"prompt": self.prompt, "totals": self.totals, "result": self.result}
+        return {name: modules for name, modules in sizes.items() if modules}
+
+
+class Gpio(Section, frozen=True):
+    """How the Pi's pins are reached."""
+
+    library: Annotated[
+        Literal["lgpio", "rpigpio"], doc("rpigpio is RPi.GPIO or rpi-lgpio. RPi.GPIO fails on a Pi 5.")
+    ] = "lgpio"

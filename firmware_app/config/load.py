@@ -1,0 +1,86 @@
+"""Finding a table file or a preset, and reading it."""
+
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from firmware_app.config.schema import Setup
+from firmware_app.config.shapes import fields_of
+from firmware_app.config.table_file import TableFile
+from firmware_app.config.text_file import read_text
+from firmware_app.config.toml_text import parse_toml
+from firmware_app.config.validate import KeyProblemError, Validator
+from firmware_app.errors import UnusableInputError, suggest
+from firmware_app.games import game_class, game_names
+
+LARGEST_FILE = 1 << 20
+
+_PRESETS = resources.files("firmware_app.presets")
+
+Document = dict[str, Any]
+
+
+def preset_names() -> list[str]:
+    return sorted(
+        file.name.removesuffix(".toml") for file in _PRESETS.iterdir() if file.name.endswith(".toml")
+    )
+
+
+def load_table(table: str) -> TableFile:
+    source, document = read_document(table, Path())
+    try:
+        return build(source, document)
+    except KeyProblemError as problem:
+        raise UnusableInputError(f"{source}: {problem}") from problem
+
+
+def read_document(table: str, folder: Path) -> tuple[str, Document]:
+    """`table` is a preset's name, or a path from `folder`. Returns its name for messages, and its keys."""
+    if table.lower() in preset_names():
+        return table.lower(), parse_toml((_PRESETS / f"{table.lower()}.toml").read_text())
+    path = folder / table
+    try:
+        text = read_text(path, LARGEST_FILE)
+    except UnusableInputError as error:
+        if not isinstance(error.__cause__, FileNotFoundError) or path.suffix or "/" in table:
+            raise
+        raise UnusableInputError(
+            f"'{table}' is neither a preset nor a file. {suggest(table, preset_names())}"
+        ) from error
+    try:
+        return str(path), parse_toml(text)
+    except ValueError as error:
+        raise UnusableInputError(
+            f"{path} is not valid TOML: {error}. `croupier init baccarat` prints a file to compare it with."
+        ) from error
+
+
+def override(document: Document, key: str, text: str) -> None:
+    """Set a dotted key to a TOML value, or else to the text as it is."""
+    *sections, last = key.split(".")
+    for section in sections:
+        document = document.setdefault(section, {})
+        if not isinstance(document, dict):
+            raise KeyProblemError(key, f"'{section}' has no keys inside it. Remove what follows it.")
+    try:
+        document[last] = parse_toml(f"value = {text}")["value"]
+    except ValueError:
+        document[last] = {"true": True, "false": False}.get(text.lower(), text)
+
+
+def build(source: str, document: Document) -> TableFile:
+    game = document.get("game")
+    if game is None:
+        raise KeyProblemError(
+            "game", f"it is missing. Begin the file with game = one of {', '.join(game_names())}."
+        )
+    if str(game).lower() not in game_names():
+        raise KeyProblemError("game", f"'{game}' is not a game. {suggest(str(game), game_names())}")
+    settings_type = game_class(game.lower()).Settings
+    own = fields_of(settings_type)
+    clean = Validator(fields_of(Setup) | own).clean(document | {"game": game.lower()})
+    setup = msgspec.convert({key: value for key, value in clean.items() if key not in own}, Setup)
+    settings = msgspec.convert({key: value for key, value in clean.items() if key in own}, settings_type)
+    return TableFile(source, setup, settings)

@@ -1,0 +1,90 @@
+"""The sections that every table file has. A game adds its own."""
+
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from firmware_app.config import devices
+from firmware_app.games.settings import Amount, Section, doc
+
+
+class TableSection(Section, frozen=True):
+    """The table itself."""
+
+    id: Annotated[str, Meta(min_length=1, max_length=64), doc("Its name in the journal.")] = "table-1"
+    seats: Annotated[int, Meta(ge=1, le=9), doc("Counted clockwise from the dealer's left.")] = 6
+    bets: Annotated[
+        tuple[str, ...] | None, doc("The bets on the felt, in order. Unset, it is all that the game offers.")
+    ] = None
+    pay_interval: Annotated[
+        float,
+        Meta(ge=1, le=600),
+        doc("Seconds until bets reopen by themselves, with a shoe that deals the hand or with no keypad."),
+    ] = 20.0
+    abandon_after: Annotated[
+        float,
+        Meta(ge=1, le=3600),
+        doc("With no keypad: seconds of a quiet shoe after which a hand that needs a key is void."),
+    ] = 60.0
+
+
+class Limit(Section, frozen=True):
+    """One bet's own limits."""
+
+    min: Annotated[Amount, doc("A stake under this plays as it is, with an alarm.")]
+    max: Annotated[Amount, doc("A stake over this plays for this, with an alarm.")]
+
+
+class MainLimit(Section, frozen=True):
+    """The limits on a main bet."""
+
+    min: Annotated[Amount, doc("A stake under this plays as it is, with an alarm.")] = Decimal(5)
+    max: Annotated[Amount, doc("A stake over this plays for this, with an alarm.")] = Decimal(5000)
+
+
+class SideLimit(Section, frozen=True):
+    """The limits on a side bet."""
+
+    min: Amount = Decimal(1)
+    max: Amount = Decimal(500)
+
+
+class Limits(Section, frozen=True):
+    main: MainLimit = MainLimit()
+    side: SideLimit = SideLimit()
+    bets: Annotated[
+        dict[str, Limit] | None, doc("Limits for single bets, as { tie = { min = 5, max = 200 } }.")
+    ] = None
+
+
+class Payouts(Section, frozen=True):
+    """What becomes of a payout, or a half refund, that falls between two coins."""
+
+    rounding: Annotated[
+        Literal["cent-down", "chip-down", "chip-up"],
+        doc("Down to a cent, or down or up to the smallest chip."),
+    ] = "cent-down"
+    smallest_chip: Amount = Decimal(1)
+
+
+class Setup(Section, frozen=True):
+    game: Annotated[str, doc("The game that is played.")]
+    table: TableSection = TableSection()
+    limits: Limits = Limits()
+    payouts: Payouts = Payouts()
+    shoe: devices.Shoe = devices.Shoe()
+    presence: devices.Presence = devices.Presence()
+    readers: dict[str, devices.Readers] = field(default_factory=dict)
+    chip_register: devices.ChipRegister = devices.ChipRegister()
+    keypad: devices.Keypad = devices.Keypad()
+    key_switch: devices.KeySwitch = devices.KeySwitch()
+    door: devices.Door = devices.Door()
+    buzzer: devices.Buzzer = devices.Buzzer()
+    lights: devices.Lights = devices.Lights()
+    display: devices.Display = devices.Display()
+    gpio: devices.Gpio = devices.Gpio()
+
+    @property
+    def reader_buses(self) -> dict[str, devices.Readers]:
+        return {name: bus for name, bus in self.readers.items() if bus.driver != "none"}

@@ -1,0 +1,89 @@
+"""Checking a table file's keys and values, with messages that say what to write instead."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from difflib import get_close_matches
+from typing import Any
+
+from msgspec import inspect
+
+from firmware_app.config.shapes import Shape, dotted_keys, shape_of
+from firmware_app.config.toml_text import toml_value
+from firmware_app.errors import suggest
+
+
+class KeyProblemError(Exception):
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(f"{key}: {problem}")
+        self.key = key
+
+
+class Validator:
+    def __init__(self, fields: Mapping[str, Shape]) -> None:
+        self._fields = fields
+
+    def clean(self, document: dict[str, Any]) -> dict[str, Any]:
+        """The document, with each value in its declared type."""
+        return self._section(document, self._fields, "")
+
+    def _section(self, given: dict[str, Any], fields: Mapping[str, Shape], prefix: str) -> dict[str, Any]:
+        for name in given.keys() - fields.keys():
+            raise KeyProblemError(
+                prefix + name, f"there is no such key. {self._nearest(name, fields, prefix)}"
+            )
+        for name, shape in fields.items():
+            if shape.required and name not in given:
+                raise KeyProblemError(prefix + name, f"it is missing. Give it {shape.wanted}.")
+        return {name: self._value(value, fields[name], prefix + name) for name, value in given.items()}
+
+    def _nearest(self, name: str, fields: Mapping[str, Shape], prefix: str) -> str:
+        elsewhere = [key for key in dotted_keys(self._fields) if key.rpartition(".")[2] == name]
+        if near := get_close_matches(name.lower(), fields, n=1, cutoff=0.75 if elsewhere else 0.5):
+            return f"Did you mean '{prefix}{near[0]}'?"
+        if elsewhere:
+            return f"Did you mean '{elsewhere[0]}'?"
+        return f"Choose from: {', '.join(prefix + field for field in fields)}."
+
+    def _value(self, value: Any, shape: Shape, key: str) -> Any:
+        remedy = ""
+        match shape.type, value:
+            case inspect.StructType(), dict():
+                return self._section(value, shape.fields, f"{key}.")
+            case inspect.DictType(value_type=item), dict():
+                return {name: self._value(v, shape_of(item), f"{key}.{name}") for name, v in value.items()}
+            case inspect.VarTupleType(item, max_length=length), list() if length in (None, len(value)):
+                return [self._value(v, shape_of(item), key) for v in value]
+            case inspect.BoolType(), bool():
+                return value
+            case _, bool():
+                pass  # Python would take it for a number
+            case inspect.LiteralType(choices), str():
+                if value.lower() in choices:
+                    return value.lower()
+                nearest = suggest(value, map(str, choices))
+                remedy = f" {nearest}" if nearest.endswith("?") else ""
+            case inspect.StrType(max_length=most), str() | int():
+                if 0 < len(str(value)) <= (most or 1000) and str(value).isprintable():
+                    return str(value)
+            case _, int() | Decimal():
+                if (number := _number(value, shape)) is not None:
+                    return number
+        raise KeyProblemError(
+            key, f"{toml_value(value)[:60]} is not allowed. It must be {shape.wanted}.{remedy}"
+        )
+
+
+def _number(value: int | Decimal, shape: Shape) -> int | float | Decimal | None:
+    exact = Decimal(value)
+    if not exact.is_finite():
+        return None
+    match shape.type:
+        case inspect.IntType(ge=int(least), le=int(most)) if (
+            isinstance(value, int) and least <= value <= most
+        ):
+            return value
+        case inspect.FloatType(ge=low, le=high) if (low or 0) <= float(exact) <= (high or 0):
+            return float(exact)
+        case inspect.DecimalType() if shape.extra["least"] <= exact <= shape.extra["most"]:
+            return exact if exact == round(exact, shape.extra["places"]) else None
+    return None

@@ -1,0 +1,1 @@
+"""The running table: drivers in, through the journal, and drivers out."""

@@ -1,0 +1,50 @@
+"""The bet sensors that a table file names, wired to the felt."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from drivers.bets.hc165 import ShiftChain
+from drivers.bets.mcp23017 import Expanders
+from drivers.bets.reader_bus import ReaderBus, Tags
+from drivers.device import Device, Socket
+from drivers.hal import SerialPort
+from drivers.switches import Sensing, Switches
+from firmware_app.config.table_file import TableFile
+from firmware_app.controller.felt import Felt
+
+PRESENCE = "presence"
+I2C_BUS = 1
+
+
+def make_bet_sensors(socket: Callable[[str], Socket], table_file: TableFile, felt: Felt) -> Iterator[Device]:
+    if table_file.presence:
+        yield _make_presence(socket(PRESENCE), table_file, felt)
+    for name in table_file.readers:
+        yield _make_readers(socket(name), table_file, felt)
+
+
+def _make_presence(socket: Socket, table_file: TableFile, felt: Felt) -> Device:
+    presence, wired = table_file.setup.presence, table_file.presence
+
+    def changed(index: int, covered: bool) -> None:
+        if spot := wired[index]:
+            felt.presence(spot, covered)
+
+    sensing = Sensing(presence.active_low, presence.debounce_seconds, changed)
+    if presence.driver == "mcp23017":
+        return Expanders(socket, len(wired), sensing, I2C_BUS, presence.addresses)
+    if presence.driver == "74hc165":
+        return ShiftChain(socket, len(wired), sensing, presence.chip_select, presence.load_pin)
+    return Switches(socket, presence.pins, sensing)
+
+
+def _make_readers(socket: Socket, table_file: TableFile, felt: Felt) -> Device:
+    section = table_file.setup.readers[socket.name]
+    spots = {address: spot for address, spot in enumerate(table_file.readers[socket.name], 1) if spot}
+
+    def read(address: int, tags: Tags | None) -> None:
+        felt.tags(spots[address], tags)
+
+    bus = ReaderBus(socket, SerialPort(section.port, section.baud, "E"), list(spots), read)
+    felt.hurry |= {spot: partial(bus.hurry, address) for address, spot in spots.items()}
+    return bus

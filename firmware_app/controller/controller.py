@@ -1,0 +1,148 @@
+"""A table file's devices, joined to the table and its journal."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from drivers.bets.chip_register import ChipRegister
+from drivers.bets.register_file import RegisterFile
+from drivers.device import Device, Socket
+from drivers.hal import Hardware, Loop, Timeout
+from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
+from firmware_app.config.table_file import TableFile
+from firmware_app.controller.bet_inputs import PRESENCE, make_bet_sensors
+from firmware_app.controller.dealer_input import DealerInput
+from firmware_app.controller.felt import Felt
+from firmware_app.controller.outputs import Outputs
+from firmware_app.controller.scribe import Scribe
+from firmware_app.controller.shoe_input import make_shoe
+from firmware_app.journal.store import WritableJournal
+from firmware_app.table import events
+from firmware_app.table.outcomes import Outcome
+from firmware_app.table.table import Timer
+from firmware_app.table.view import View
+
+Watcher = Callable[[View, list[Outcome]], None]  # given each view, with the outcomes that became durable
+
+
+class Controller:
+    def __init__(
+        self,
+        table_file: TableFile,
+        journal: WritableJournal,
+        loop: Loop,
+        hardware: Hardware,
+        watcher: Watcher,
+        register: ChipRegister | None = None,
+    ) -> None:
+        """Without a `register`, the chips' values come from the file that the table file names."""
+        self._watcher = watcher
+        self._timeout = Timeout(loop)
+        self._timer: Timer | None = None
+        self._lost: dict[str, str] = {}
+        self._door_open = False
+        self.scribe = Scribe(journal, table_file.rules, loop, self._show, self._resume)
+        self._standing = self.scribe.table.standing
+        self._felt = Felt(self._standing.felt, self.scribe.post)
+
+        setup = table_file.setup
+        socket = partial(Socket, loop=loop, hardware=hardware, on_status=self._status, on_fault=self._fault)
+        self._outputs = Outputs(socket, table_file, loop, self.view)
+        self._devices: list[Device] = [
+            *self._outputs.devices,
+            *make_bet_sensors(socket, table_file, self._felt),
+            *DealerInput(socket, table_file, loop, self._outputs, self._command).devices,
+        ]
+        if setup.shoe.driver != "none":
+            self._devices.append(
+                make_shoe(socket(events.SHOE), table_file, self._standing.last_frame, self._post)
+            )
+        if setup.door.driver != "none":
+            sensing = Sensing(True, SWITCH_DEBOUNCE_SECONDS, self._door)
+            self._devices.append(Switches(socket("door"), [setup.door.pin], sensing))
+        if register is not None:
+            self._felt.use_register(register)
+        elif table_file.readers:
+            path = journal.path.parent / setup.chip_register.file
+            self._devices.append(RegisterFile(socket("chip_register"), path, self._felt.use_register))
+        self._forget_unwatched_chips(table_file)
+
+    @property
+    def view(self) -> View:
+        return self.scribe.view
+
+    def start(self) -> None:
+        for device in self._devices:
+            device.start()
+
+    def go_dark(self) -> None:
+        """The LEDs keep what they were last sent, which must not be a stale result."""
+        self._outputs.show(replace(self.view, halt="TABLE OFF", hands=()), quietly=True)
+
+    def close(self) -> None:
+        """Release the wires. The loop and its workers must have stopped."""
+        for device in self._devices:
+            device.close()
+
+    def _forget_unwatched_chips(self, table_file: TableFile) -> None:
+        """A new table file may have no sensor where chips last lay, and they would lie there for ever."""
+        watched = set(table_file.spots) - set(table_file.rules.unsensed)
+        for spot in sorted(self._standing.felt.keys() - watched):
+            self.scribe.post(events.Chips(spot, 0))
+
+    def _post(self, event: events.Event) -> None:
+        self._felt.publish_awaited()
+        self.scribe.post(event)
+
+    def _command(self, event: events.DealerEvent) -> bool:
+        """While play is stopped the dealer cannot see the table's answer, so a key would be pressed blind."""
+        if not self.view.halt:
+            self._post(event)
+        return not self.view.halt
+
+    def _status(self, device: str, trouble: str | None) -> None:
+        if trouble is None:
+            del self._lost[device]
+        else:
+            self._lost[device] = trouble
+        self._publish_levels()
+        if trouble and device == PRESENCE:
+            self._felt.presence_lost()
+
+    def _fault(self, device: str, meaning: str) -> None:
+        self.scribe.post(events.DeviceFault(device, meaning))
+
+    def _door(self, index: int, shut: bool) -> None:
+        self._door_open = not shut
+        if self._door_open != self._standing.door_open:
+            self.scribe.post(events.Door(self._door_open))
+
+    def _publish_levels(self) -> None:
+        for device in sorted(self._lost.keys() ^ self._standing.lost.keys()):
+            trouble = self._lost.get(device)
+            self.scribe.post(
+                events.DeviceBack(device) if trouble is None else events.DeviceLost(device, trouble)
+            )
+
+    def _resume(self) -> None:
+        """If the queue overflowed, the table has missed changes that no sensor will report again."""
+        self._publish_levels()
+        self._door(0, not self._door_open)
+        self._felt.publish_all()
+
+    def _show(self, view: View, outcomes: list[Outcome]) -> None:
+        self._outputs.show(view)
+        self._watcher(view, outcomes)
+        # A wait starts when its cause is on show, so a slow disk takes nothing from the pay interval.
+        timer = self.scribe.table.timer if self.scribe.caught_up else None
+        if timer != self._timer and (self.scribe.caught_up or view.halt):
+            self._timer = timer
+            self._timeout.cancel()
+            if timer:
+                self._timeout.start(timer.seconds, partial(self._elapsed, timer))
+
+    def _elapsed(self, timer: Timer) -> None:
+        self._timer = None
+        if timer == self.scribe.table.timer:
+            self._post(events.Elapsed(timer.wait))

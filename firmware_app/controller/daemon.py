@@ -1,0 +1,98 @@
+"""The controller as a process, in real time."""
+
+import asyncio
+import logging
+import signal
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from drivers.bets.chip_register import ChipRegister
+from drivers.hal import Hardware
+from drivers.linux import LinuxHardware
+from drivers.realtime import RealLoop
+from firmware_app.config.table_file import TableFile
+from firmware_app.controller.controller import Controller, Watcher
+from firmware_app.controller.narration import describe
+from firmware_app.errors import UnusableInputError
+from firmware_app.journal.store import WritableJournal, write_journal
+from firmware_app.release import release_name
+from firmware_app.table.outcomes import Outcome
+from firmware_app.table.view import View
+
+log = logging.getLogger(__name__)
+
+
+def until_stopped() -> "asyncio.Future[None]":
+    """Done on SIGTERM or Ctrl-C. It fails if any callback does: a table in an unknown state must stop."""
+    loop = asyncio.get_running_loop()
+    stopped: asyncio.Future[None] = loop.create_future()
+
+    def stop() -> None:
+        if not stopped.done():
+            stopped.set_result(None)
+
+    def crash(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        if stopped.done() or "exception" not in context:
+            loop.default_exception_handler(context)
+        else:
+            stopped.set_exception(context["exception"])
+
+    loop.add_signal_handler(signal.SIGTERM, stop)
+    loop.add_signal_handler(signal.SIGINT, stop)
+    loop.set_exception_handler(crash)
+    return stopped
+
+
+@asynccontextmanager
+async def running(
+    table_file: TableFile,
+    journal: WritableJournal,
+    hardware: Hardware,
+    watcher: Watcher,
+    register: ChipRegister | None = None,
+) -> AsyncIterator[Controller]:
+    loop = RealLoop(asyncio.get_running_loop())
+    controller = Controller(table_file, journal, loop, hardware, watcher, register)
+    try:
+        controller.start()
+        yield controller
+    finally:
+        controller.go_dark()
+        loop.stop()
+        controller.close()
+    try:
+        controller.scribe.finish()
+    except sqlite3.Error as error:
+        raise UnusableInputError(
+            f"{journal.path} cannot be written: {error}. Input since the fault was never shown, and is lost. "
+            "Mend the disk; the dealer will be asked to check the cards."
+        ) from error
+
+
+async def serve(table_file: TableFile, state: Path) -> None:
+    stopped = until_stopped()
+    hardware = LinuxHardware(asyncio.get_running_loop(), table_file.setup.gpio.library)
+    with write_journal(state, "live", WritableJournal) as journal:
+        async with running(table_file, journal, hardware, _Log().watch) as controller:
+            table_id = table_file.setup.table.id
+            log.info(
+                "croupier %s is ready: table %s, round %d", release_name(), table_id, controller.view.round
+            )
+            await stopped
+    log.info("stopped")
+
+
+class _Log:
+    def __init__(self) -> None:
+        self._lost: set[str] = set()
+
+    def watch(self, view: View, outcomes: list[Outcome]) -> None:
+        for outcome in outcomes:
+            for line in describe(outcome):
+                log.info("%s", line)
+        for device in sorted(self._lost - set(view.lost)):
+            log.info("%s is back", device)
+        self._lost = set(view.lost)

@@ -1,0 +1,69 @@
+"""The keypad and the supervisor's key switch."""
+
+from collections.abc import Callable
+
+from drivers.device import Device, Socket
+from drivers.hal import Loop, Timeout
+from drivers.keypad import MatrixKeypad, UsbKeypad
+from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
+from firmware_app.config.table_file import TableFile
+from firmware_app.controller.key_entry import TURN_PAGE, KeyEntry
+from firmware_app.controller.outputs import KEY_CLICK, KEY_REFUSED, Outputs
+from firmware_app.table.events import DealerEvent
+
+ENTRY_SECONDS = 15.0  # an entry that is left half done must not swallow the next round's keys
+
+
+class DealerInput:
+    def __init__(
+        self,
+        socket: Callable[[str], Socket],
+        table_file: TableFile,
+        loop: Loop,
+        outputs: Outputs,
+        send: Callable[[DealerEvent], bool],
+    ) -> None:
+        """`send` returns whether the table could take the command."""
+        setup, game = table_file.setup, table_file.game
+        labels = {bet: game.bets[bet].label for bet in table_file.bets}
+        self._entry = KeyEntry(game.keys, labels, setup.table.seats)
+        self._outputs = outputs
+        self._send = send
+        self._expiry = Timeout(loop)
+        self.devices: list[Device] = []
+        if setup.keypad.driver == "matrix":
+            self.devices.append(
+                MatrixKeypad(socket("keypad"), setup.keypad.rows, setup.keypad.columns, self._press)
+            )
+        elif setup.keypad.driver == "usb":
+            self.devices.append(UsbKeypad(socket("keypad"), setup.keypad.port, self._press))
+        if setup.key_switch.driver != "none":
+            sensing = Sensing(True, SWITCH_DEBOUNCE_SECONDS, self._turn_key)
+            self.devices.append(Switches(socket("key_switch"), [setup.key_switch.pin], sensing))
+
+    def _turn_key(self, index: int, turned: bool) -> None:
+        self._entry.supervisor = turned
+
+    def _press(self, key: str) -> None:
+        if key == TURN_PAGE and not self._entry.echo:
+            if self._outputs.prompt:
+                self._outputs.prompt.turn_page()
+            return
+        try:
+            event = self._entry.press(key)
+        except ValueError:
+            self._outputs.sound(KEY_REFUSED)
+            return
+        self._outputs.sound(KEY_CLICK if event is None or self._send(event) else KEY_REFUSED)
+        self._echo()
+
+    def _expire(self) -> None:
+        self._entry.clear()
+        self._echo()
+
+    def _echo(self) -> None:
+        self._expiry.cancel()
+        if self._entry.echo:
+            self._expiry.start(ENTRY_SECONDS, self._expire)
+        if self._outputs.prompt:
+            self._outputs.prompt.echo(self._entry.echo)

@@ -1,0 +1,97 @@
+"""From the keypad's sixteen keys to the dealer's commands. docs/dealing.md has the layout."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from firmware_app.games.bets import Spot
+from firmware_app.games.cards import RANKS, Card
+from firmware_app.games.money import parse_amount
+from firmware_app.table.events import AmountKeyed, CardKeyed, DealerEvent, Key
+
+ENTER, CLEAR, TURN_PAGE = "#", "*", "5"
+CARD, AMOUNT, SUPERVISE = "C", "D", "0"
+
+ONE_PRESS = {"A": "close", "B": "next", ENTER: "confirm", "7": "discard", "8": "keep"}
+SUPERVISOR_MENU = {"1": "void", "2": "accept"}
+SUIT_KEYS = {"A": "S", "B": "H", "C": "C", "D": "D"}
+
+
+class Reading(NamedTuple):
+    """The keys of an entry so far: how to echo them, and what ENTER would send."""
+
+    echo: str
+    event: DealerEvent | None = None
+
+
+class KeyEntry:
+    """What is done in every round takes one press. What cannot be undone is shown first, and takes ENTER."""
+
+    def __init__(self, moves: Mapping[str, str], bets: Mapping[str, str], seats: int) -> None:
+        """`moves` gives the game's command for a digit, and `bets` the label of each bet on the felt."""
+        self._one_press = {**ONE_PRESS, **moves}
+        self._bets = bets
+        self._seats = seats
+        self._keys = ""
+        self.supervisor = False
+
+    @property
+    def echo(self) -> str:
+        reading = self._read(self._keys) if self._keys else None
+        return reading.echo if reading else ""
+
+    def clear(self) -> None:
+        self._keys = ""
+
+    def press(self, key: str) -> DealerEvent | None:
+        """Raises ValueError, and keeps the entry, if the key makes no sense after those before it."""
+        if key == CLEAR:
+            self.clear()
+        elif self._keys and key == ENTER:
+            reading = self._read(self._keys)
+            if not reading or not reading.event:
+                raise ValueError("the entry is not complete")
+            self.clear()
+            return reading.event
+        elif self._read(self._keys + key):
+            self._keys += key
+        elif self._keys:
+            raise ValueError(f"{key} does not fit the entry")
+        else:
+            return Key(self._one_press.get(key, f"key {key}"))
+        return None
+
+    def _read(self, keys: str) -> Reading | None:
+        readers = {CARD: _read_card, AMOUNT: self._read_amount, SUPERVISE: self._read_supervisor}
+        return readers[keys[0]](keys[1:]) if keys[0] in readers else None
+
+    def _read_supervisor(self, keys: str) -> Reading | None:
+        if not keys:
+            return Reading(" ".join(f"{digit} {command}" for digit, command in SUPERVISOR_MENU.items()))
+        command = SUPERVISOR_MENU.get(keys)
+        return Reading(f"{command}? ENTER", Key(command, self.supervisor)) if command else None
+
+    def _read_amount(self, keys: str) -> Reading | None:
+        """The seat, the bet's number on the felt, and the amount, with D as its decimal point."""
+        match = re.fullmatch(r"(?:([1-9])(?:([1-9])(\d{1,9}(?:D\d{0,2})?)?)?)?", keys)
+        if not match or int(match[1] or 1) > self._seats or int(match[2] or 1) > len(self._bets):
+            return None
+        if not match[2]:
+            return Reading(f"SEAT {match[1]} BET _" if match[1] else "SEAT _")
+        spot = Spot(int(match[1]), list(self._bets)[int(match[2]) - 1])
+        amount = (match[3] or "").replace("D", ".")
+        event = AmountKeyed(spot, parse_amount(amount.rstrip("."))) if amount.strip("0.") else None
+        return Reading(f"{spot.seat} {self._bets[spot.bet]} {amount}_", event)
+
+
+def _read_card(keys: str) -> Reading | None:
+    """The rank from 1 to 13, and then the suit. 0 is no card."""
+    if keys == "0":
+        return Reading("NO CARD? ENTER", CardKeyed(None))
+    match = re.fullmatch(r"(?:(1[0-3]|[1-9])([A-D])?)?", keys)
+    if not match:
+        return None
+    if not match[2]:
+        return Reading(f"CARD {keys}_")
+    card = Card(RANKS[int(match[1]) - 1] + SUIT_KEYS[match[2]])
+    return Reading(f"CARD {card}? ENTER", CardKeyed(card))

@@ -1,0 +1,57 @@
+"""The lights, the display and the buzzer, all drawn from the view."""
+
+from collections.abc import Callable
+
+from drivers.device import Device, Socket
+from drivers.hal import Loop
+from drivers.max7219 import MatrixChain
+from drivers.switches import Buzzer
+from drivers.ws2812 import Strip
+from firmware_app.config.table_file import TableFile
+from firmware_app.displays.lights import SpotLights
+from firmware_app.displays.panels import Panel, Panels
+from firmware_app.displays.text import alarm_text
+from firmware_app.table.view import View
+
+KEY_CLICK = (0.02,)
+KEY_REFUSED = (0.05, 0.05, 0.05)
+ALARM = (0.2, 0.1, 0.2, 0.1, 0.2)
+
+
+class Outputs:
+    def __init__(
+        self, socket: Callable[[str], Socket], table_file: TableFile, loop: Loop, view: View
+    ) -> None:
+        setup = table_file.setup
+        self._shown = view
+        self._lights = SpotLights(table_file.lights, setup.lights.leds_per_spot, setup.lights.brightness)
+        self._strip = Strip(socket("lights"), table_file.led_count) if table_file.led_count else None
+        self._buzzer = Buzzer(socket("buzzer"), setup.buzzer.pin) if setup.buzzer.driver != "none" else None
+        self._panels: Panels | None = None
+        self.prompt: Panel | None = None
+        self.devices: list[Device] = [device for device in (self._strip, self._buzzer) if device]
+        if (display := setup.display).driver != "none":
+            modules = sum(display.panels.values())
+            chain = MatrixChain(
+                socket("display"), display.chip_select, modules, display.digits, display.intensity
+            )
+            self._panels = Panels(display.panels, loop, chain.show)
+            self.prompt = self._panels.prompt
+            self.devices.append(chain)
+        self.show(view)
+
+    def show(self, view: View, *, quietly: bool = False) -> None:
+        if self._strip:
+            self._strip.show(self._lights.colours(view))
+        alarm = view.latest_alarm if view.alarm_count != self._shown.alarm_count else None
+        if alarm or (view.halt and not self._shown.halt and not quietly):
+            self.sound(ALARM)
+        if alarm and self.prompt:
+            self.prompt.interrupt(alarm_text(alarm, view))
+        if self._panels:
+            self._panels.show(view)
+        self._shown = view
+
+    def sound(self, pattern: tuple[float, ...]) -> None:
+        if self._buzzer:
+            self._buzzer.sound(pattern)

@@ -1,0 +1,151 @@
+"""The one funnel for events. Each goes to the table and the journal, and is shown once it is durable."""
+
+import logging
+import sqlite3
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from drivers.hal import Callback, Loop, Timeout
+from firmware_app.journal import chain
+from firmware_app.journal.replay import recover
+from firmware_app.journal.store import WritableJournal
+from firmware_app.release import release_name
+from firmware_app.table.events import Blind, Event, Started
+from firmware_app.table.outcomes import Outcome, RoundEnded
+from firmware_app.table.round import Task
+from firmware_app.table.rules import Rules
+from firmware_app.table.table import Table
+from firmware_app.table.view import View, public_view
+
+log = logging.getLogger(__name__)
+
+MOST_PENDING = 10_000  # records held in memory for a disk that has stopped
+SLOW_SECONDS = 0.05
+STALLED_SECONDS = 10.0
+RETRY_SECONDS = 1.0
+
+
+class Scribe:
+    def __init__(
+        self,
+        journal: WritableJournal,
+        rules: Rules,
+        loop: Loop,
+        show: Callable[[View, list[Outcome]], None],
+        resume: Callback,
+    ) -> None:
+        """`show` is given each view with the outcomes that became durable. `resume` follows a halt."""
+        self._journal = journal
+        self._loop = loop
+        self._worker = loop.worker("journal")
+        self._show = show
+        self._resume = resume
+        self._patience = Timeout(loop)
+        self._head = journal.head
+        self._pending: list[chain.Record] = []
+        self._outcomes: list[Outcome] = []
+        self._snapshot: chain.Snapshot | None = None
+        self._busy = False
+        self._overflowed = False
+        recovered, self.recovered_alarms = recover(journal)
+        self.table = recovered or Table.first(rules, release_name())
+        self.view = public_view(self.table)
+        if recovered:
+            self.post(Started(release_name(), None if rules == recovered.standing.rules else rules))
+        else:
+            self._write(Started(release_name(), rules), self.table.round.number)
+
+    @property
+    def caught_up(self) -> bool:
+        return not self._pending
+
+    def post(self, event: Event) -> None:
+        if len(self._pending) >= MOST_PENDING:
+            self._overflowed = True
+            return
+        table, snapshot = self.table, self.table.snapshot
+        round_number = table.round.number
+        outcomes = table.apply(event)
+        self._write(event, round_number)
+        for outcome in outcomes:
+            self._write(outcome, round_number)
+            if isinstance(outcome, RoundEnded):
+                round_number += 1
+        self._outcomes += outcomes
+        if table.snapshot is not snapshot:
+            self._snapshot = chain.seal(self._journal.kind, self._head, table.snapshot)
+        if self.view.task is Task.BETS and table.round.closed:
+            self._loop.later(SLOW_SECONDS, self._say_no_more_bets)
+
+    def finish(self) -> None:
+        """Commit what is left, once the workers have stopped."""
+        if left := [record for record in self._pending if record.seq > self._journal.head.seq]:
+            self._journal.commit(left, self._snapshot)
+
+    def _write(self, entry: Event | Outcome, round_number: int) -> None:
+        record = chain.append(self._head, int(self._loop.wall_time() * 1000), round_number, entry)
+        self._pending.append(record)
+        self._head = record.link
+        if not self._busy:
+            self._busy = True
+            self._loop.later(0, self._send_batch)  # so that all from one read is committed together
+
+    def _send_batch(self) -> None:
+        done = partial(self._committed, len(self._pending), len(self._outcomes), public_view(self.table))
+        self._patience.start(
+            STALLED_SECONDS, partial(self._halt, "DISK STALLED", "a commit has not returned")
+        )
+        self._worker.submit(partial(self._commit, list(self._pending), self._snapshot, done))
+
+    def _commit(
+        self, records: list[chain.Record], snapshot: chain.Snapshot | None, done: Callback
+    ) -> Callback:
+        try:
+            self._journal.commit(records, snapshot)
+        except sqlite3.Error as error:
+            return partial(self._failed, error)
+        return done
+
+    def _committed(self, records: int, outcomes: int, view: View) -> None:
+        self._patience.cancel()
+        durable, self._outcomes = self._outcomes[:outcomes], self._outcomes[outcomes:]
+        del self._pending[:records]
+        if self._snapshot and self._snapshot.seq <= self._journal.head.seq:
+            self._snapshot = None
+        self._busy = bool(self._pending)
+        if self._busy:
+            self._loop.later(0, self._send_batch)
+            self._loop.later(SLOW_SECONDS, self._say_no_more_bets)
+        was_halted, self.view = self.view.halt, view
+        self._show(view, durable)
+        if self._overflowed and len(self._pending) < MOST_PENDING:
+            self._overflowed = False
+            self.post(Blind("input was dropped while the disk could not be written"))
+            self._resume()
+        elif was_halted:
+            log.warning("The journal is being written again, and nothing was lost.")
+            self._resume()
+
+    def _failed(self, error: sqlite3.Error) -> None:
+        self._halt("DISK FULL" if "full" in str(error) else "DISK FAULT", str(error))
+        self._patience.start(RETRY_SECONDS, self._send_batch)
+
+    def _halt(self, fault: str, cause: str) -> None:
+        if self.view.halt != fault:
+            log.error(
+                "%s cannot be written: %s. Play is stopped, and input is held in memory. "
+                "Free some space or mend the disk, without restarting.",
+                self._journal.path,
+                cause,
+            )
+            self.view = replace(self.view, halt=fault)
+            self._show(self.view, [])
+
+    def _say_no_more_bets(self) -> None:
+        """A slow disk must not leave the table inviting bets that will not count."""
+        if self.view.task is Task.BETS and self.table.round.closed and not self.caught_up:
+            spots = dict.fromkeys(self.view.spots, "closed")
+            self.view = replace(self.view, task=Task.DEAL, instruction="NO MORE BETS", spots=spots)
+            self._show(self.view, [])

@@ -1,0 +1,1 @@
+"""From the public view to colours and text."""

@@ -1,0 +1,32 @@
+"""The colour of each spot."""
+
+from collections.abc import Sequence
+
+from drivers.ws2812 import Colour
+from firmware_app.games.bets import Spot
+from firmware_app.table.view import SpotState, View
+
+DARK = (0, 0, 0)
+COLOURS: dict[SpotState, Colour] = {
+    "bet": (160, 160, 160),
+    "closed": (255, 130, 0),
+    "disturbed": (255, 0, 255),
+    "win": (0, 255, 0),
+    "lose": (255, 0, 0),
+    "push": (0, 0, 255),
+}
+
+
+def dimmed(colour: Colour, percent: int) -> Colour:
+    red, green, blue = (level * percent // 100 for level in colour)
+    return red, green, blue
+
+
+class SpotLights:
+    def __init__(self, wired: Sequence[Spot | None], leds_per_spot: int, brightness: int) -> None:
+        self._leds = [spot for spot in wired for _ in range(leds_per_spot)]
+        self._colours = {state: dimmed(colour, brightness) for state, colour in COLOURS.items()}
+
+    def colours(self, view: View) -> list[Colour]:
+        spots = {} if view.halt else view.spots  # a dark felt is a stop that nobody can miss
+        return [self._colours[spots[spot]] if spot in spots else DARK for spot in self._leds]

@@ -1,0 +1,82 @@
+"""The panels of the LED display, and the turning of their pages."""
+
+import textwrap
+from collections.abc import Callable, Mapping
+
+from drivers import font
+from drivers.hal import Callback, Loop, Timeout
+from firmware_app.displays import text
+from firmware_app.table.view import View
+
+PAGE_SECONDS = 2.0
+
+
+class Panel:
+    def __init__(self, modules: int, loop: Loop, changed: Callback) -> None:
+        self._modules = modules
+        self._changed = changed
+        self._turn = Timeout(loop)
+        self._asked: list[str] = []
+        self._pages = [""]
+        self._interruption: list[str] = []
+        self._entry = ""
+
+    @property
+    def columns(self) -> bytes:
+        entry = self._entry[-font.characters_in(self._modules) :]
+        return font.render(entry or (self._interruption or self._pages)[0], self._modules)
+
+    def show(self, pages: list[str]) -> None:
+        if pages != self._asked:
+            self._asked, self._pages = pages, self._fitted(pages)
+            if not self._interruption:
+                self._time_page()
+
+    def interrupt(self, message: str) -> None:
+        """Show a message once, and then go back to the pages."""
+        self._interruption = self._fitted([message])
+        self._time_page()
+
+    def echo(self, entry: str) -> None:
+        """What is being keyed covers all else."""
+        self._entry = entry
+        self._changed()
+
+    def turn_page(self) -> None:
+        if self._interruption:
+            del self._interruption[0]
+        else:
+            self._pages.append(self._pages.pop(0))
+        self._time_page()
+        self._changed()
+
+    def _time_page(self) -> None:
+        self._turn.cancel()
+        if self._interruption or len(self._pages) > 1:
+            self._turn.start(PAGE_SECONDS, self.turn_page)
+
+    def _fitted(self, pages: list[str]) -> list[str]:
+        width = font.characters_in(self._modules)
+        return [line for page in pages for line in _wrapped(page.upper(), width)]
+
+
+def _wrapped(page: str, width: int) -> list[str]:
+    if len(page) <= width:
+        return [page]
+    return textwrap.wrap(page, width, break_on_hyphens=False)
+
+
+class Panels:
+    def __init__(self, sizes: Mapping[str, int], loop: Loop, send: Callable[[bytes], None]) -> None:
+        self._panels = {name: Panel(modules, loop, self._draw) for name, modules in sizes.items()}
+        self._send = send
+        self.prompt = self._panels.get("prompt")
+
+    def show(self, view: View) -> None:
+        sources = {"prompt": text.prompt, "totals": text.totals, "result": text.result}
+        for name, panel in self._panels.items():
+            panel.show(sources[name](view))
+        self._draw()
+
+    def _draw(self) -> None:
+        self._send(b"".join(panel.columns for panel in self._panels.values()))

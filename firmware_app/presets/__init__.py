@@ -1,0 +1,1 @@
+"""A table file for each game, holding only what differs from the defaults."""
