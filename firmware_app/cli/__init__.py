@@ -1,0 +1,1 @@
+"""The `croupier` command. Each subcommand imports what it needs when it runs, so the daemon stays small."""

@@ -1,0 +1,176 @@
+"""The commands and their exit statuses: 1 when a check fails, and 2 for input that cannot be used."""
+
+import asyncio
+import json
+import logging
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from firmware_app import VERSION
+from firmware_app.config.load import load_table, preset_names
+from firmware_app.config.table_file import TableFile
+from firmware_app.config.wiring import require_sound_wiring
+from firmware_app.errors import UnusableInputError, printable, suggest
+
+FAILED, UNUSABLE = 1, 2
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def fail(status: int, message: str) -> NoReturn:
+    click.echo(printable(message), err=True)
+    sys.exit(status)
+
+
+def main() -> None:
+    try:
+        croupier(prog_name="croupier")
+    except UnusableInputError as error:
+        fail(UNUSABLE, f"croupier: {error}")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION)
+def croupier() -> None:
+    """A controller for casino tables.
+
+    TABLE is a preset's name, such as baccarat, or the path of a table file.
+    """
+
+
+@croupier.command()
+@click.argument("table")
+@click.option(
+    "--state", type=FOLDER, required=True, help="The folder of the journal. It is made if it is new."
+)
+def run(table: str, state: Path) -> None:
+    """Run the table on its real devices."""
+    from firmware_app.controller.daemon import serve
+
+    table_file = _playable(table)
+    logging.basicConfig(format="%(message)s")
+    for package in ("firmware_app", "drivers"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    asyncio.run(serve(table_file, state))
+
+
+@croupier.command()
+@click.argument("table", default="baccarat")
+@click.option("--rounds", type=click.IntRange(min=1), help="Stop after this many rounds.")
+@click.option("--fast", is_flag=True, help="Drop the human pauses.")
+@click.option("--seed", type=int, help="Deal the same cards and bets each time.")
+@click.option("--state", type=FOLDER, help="Keep the journal in this folder.")
+def demo(table: str, rounds: int | None, fast: bool, seed: int | None, state: Path | None) -> None:
+    """Watch the real daemon play on simulated devices."""
+    from hal_sim.demo.show import show
+
+    table_file = _playable(table)
+    with _state_folder(state) as folder:
+        asyncio.run(show(table_file, folder, rounds, fast, seed))
+
+
+@croupier.command()
+@click.argument("script")
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each round.")
+@click.option("--state", type=FOLDER, help="Go on from the journal in this folder, and keep it.")
+def play(script: str, as_json: bool, state: Path | None) -> None:
+    """Act a script out on simulated devices. SCRIPT may be - for standard input."""
+    from hal_sim.script import parse, player
+    from hal_sim.script.expect import ExpectationError
+    from hal_sim.script.report import RoundReport
+    from hal_sim.script.stage import Stage
+
+    def report(round_: RoundReport) -> None:
+        click.echo(json.dumps(round_.as_json()) if as_json else "\n".join(round_.as_text()))
+
+    parsed = parse.read_script(script)
+    logging.disable()  # what a script does to the disk is no news, and a real failure is raised
+    with _state_folder(state) as folder:
+        stage = Stage(parsed.table_file, folder, report)
+        try:
+            player.play(parsed, stage)
+        except ExpectationError as error:
+            fail(FAILED, str(error))
+    if not as_json:
+        for line in stage.reporter.unfinished(stage.view):
+            click.echo(line)
+
+
+@croupier.command()
+@click.argument("preset")
+def init(preset: str) -> None:
+    """Print a complete, commented table file to start from."""
+    from firmware_app.config.template import commented
+
+    if preset.lower() not in preset_names():
+        raise UnusableInputError(f"'{preset}' is not a preset. {suggest(preset, preset_names())}")
+    click.echo(commented(load_table(preset)), nl=False)
+
+
+@croupier.command()
+@click.argument("table")
+@click.option("--state", type=FOLDER, help="Check the chip register in this state folder as well.")
+def check(table: str, state: Path | None) -> None:
+    """Check a table file, its wiring and its pay tables."""
+    from firmware_app.cli.check import inspect_table
+
+    table_file = load_table(table)
+    inspection = inspect_table(table_file, state)
+    for line in inspection.facts:
+        click.echo(printable(line))
+    for warning in inspection.warnings:
+        click.echo(printable(f"warning: {warning}"), err=True)
+    if inspection.failures:
+        fail(FAILED, "\n".join(f"{table_file.source}: {failure}" for failure in inspection.failures))
+    click.echo(printable(f"{table_file.source} is sound."))
+
+
+@croupier.group()
+def audit() -> None:
+    """Examine a table's journal. The table may be running."""
+
+
+@audit.command()
+@click.option("--state", type=FOLDER, required=True, help="The folder of the journal.")
+def verify(state: Path) -> None:
+    """Check the journal's chain, and replay it to the same results."""
+    from firmware_app.journal.audit import verify as verify_journal
+    from firmware_app.journal.chain import DamageError
+    from firmware_app.journal.store import FILE_NAME
+
+    try:
+        findings = verify_journal(state)
+    except DamageError as error:
+        fail(
+            FAILED,
+            f"{state / FILE_NAME} FAILS: {error}. Keep the folder as it is, and compare it with a backup.",
+        )
+    click.echo(f"The {findings.kind} journal is sound: its chain is whole, and it replays to what was paid.")
+    click.echo(f"Finished rounds: {findings.rounds}, in {findings.records} records.")
+    if findings.head:
+        click.echo(f"Chain head after them: {findings.head}")
+    for number, release in findings.rule_changes.items():
+        click.echo(
+            printable(f"Round {number} was played by release {release}; this release would rule otherwise.")
+        )
+
+
+def _playable(table: str) -> TableFile:
+    table_file = load_table(table)
+    require_sound_wiring(table_file)
+    return table_file
+
+
+@contextmanager
+def _state_folder(state: Path | None) -> Iterator[Path]:
+    if state:
+        yield state
+    else:
+        with tempfile.TemporaryDirectory(prefix="croupier-") as folder:
+            yield Path(folder)

@@ -1,0 +1,153 @@
+"""The simulated dealer and supervisor. They know the keypad's layout and the shoe's buttons."""
+
+from firmware_app.games.bets import Spot
+from firmware_app.games.cards import Card, rank
+from firmware_app.games.money import Cents, briefly
+from firmware_app.table.round import Task
+from hal_sim.devices.angel_eye import AngelEyeShoe
+from hal_sim.hands import Act, Hands, Until
+from hal_sim.rig import Rig
+
+CARD_SECONDS = 0.6
+
+
+class Dealer(Hands):
+    def __init__(self, rig: Rig, card_seconds: float = CARD_SECONDS) -> None:
+        super().__init__(rig)
+        self._card_seconds = card_seconds
+        self._last_card_at = -card_seconds
+        self._drew_blind = False
+        self.angel_eye = rig.shoe if isinstance(rig.shoe, AngelEyeShoe) else None
+
+    def take_over(self) -> None:
+        """Lay out the chips and cards as an earlier run left them."""
+        table = self.controller.scribe.table
+        for spot, worth in table.standing.felt.items():
+            self.put_chips(spot, worth or 100)
+        if self.angel_eye:
+            last_frame = bytes.fromhex(table.standing.last_frame) or b"0"
+            settled = table.round.settlement is not None and not table.standing.kept
+            cards = table.standing.kept or table.round.cards.on_felt
+            self.angel_eye.resume(cards, int(last_frame[:1]), announced=settled)
+
+    def bet(self, spot: Spot, amount: Cents) -> Act:
+        self.put_chips(spot, amount)
+        yield from self.chips_read()
+
+    def lift(self, spot: Spot) -> Act:
+        self.take_chips(spot)
+        yield from self.chips_read()
+
+    def close(self) -> Act:
+        yield from self.press("A")
+
+    def draw(self, card: Card, *, by_mistake: bool = False) -> Act:
+        """`by_mistake` tells a shoe that has announced its result that this card opens no new hand."""
+        if self.rig.shoe is None:
+            yield from self.key_card(card)
+            return
+        yield from self._reach_for_card()
+        if by_mistake and self.angel_eye and self.angel_eye.hand_is_dealt:
+            self.angel_eye.overdraw(card)
+        else:
+            self.rig.shoe.draw(card)
+        yield from self._card_left()
+
+    def announce(self) -> Act:
+        if self.angel_eye:
+            self.angel_eye.announce()
+            yield from self.taken_in()
+
+    def misread(self) -> Act:
+        assert self.rig.shoe, "a script that needs a shoe is refused before it starts"
+        yield from self._reach_for_card()
+        self.rig.shoe.misread()
+        yield from self._card_left()
+
+    def wire(self, data: bytes) -> Act:
+        assert self.rig.shoe, "a script that needs a shoe is refused before it starts"
+        self.rig.shoe.send_raw(data)
+        yield from self._card_left()
+
+    def key_card(self, card: Card) -> Act:
+        yield from self.press(f"C{rank(card)}{'ABCD'['SHCD'.index(card[1])]}#")
+        if self.angel_eye:
+            self.angel_eye.key_in(card)
+            yield from self.announce()
+
+    def key_amount(self, spot: Spot, amount: Cents) -> Act:
+        number = self.rig.table_file.bets.index(spot.bet) + 1
+        yield from self.press(f"D{spot.seat}{number}{briefly(amount).replace('.', 'D')}#")
+
+    def no_card(self) -> Act:
+        yield from self.press("C0#")
+
+    def confirm(self) -> Act:
+        self._drew_blind = False
+        yield from self.press("#")
+
+    def check_cards_if_asked(self) -> Act:
+        """A dealer who drew cards while the shoe was unplugged knows better than to confirm unasked."""
+        if (
+            self.view.task is Task.CHECK_CARDS
+            and self.rig.keypad
+            and not self._drew_blind
+            and not self.view.halt
+        ):
+            yield from self.confirm()
+
+    def resolve_overdraw(self, *, keep: bool) -> Act:
+        if self.angel_eye and self.angel_eye.resolve_overdraw(keep=keep):
+            yield from self.taken_in()
+        elif self.rig.keypad:
+            yield from self.press("8" if keep else "7")
+
+    def accept(self) -> Act:
+        yield from self._supervise("2")
+
+    def void(self) -> Act:
+        yield from self._supervise("1")
+        if self.angel_eye and self.view.settlement:
+            self.angel_eye.abort()
+        if self.view.settlement:
+            yield from self.next_round()
+
+    def finish_hand(self) -> Act:
+        if self.angel_eye:
+            self.angel_eye.finish_hand()
+        yield from self.taken_in()
+        yield from self.shown()
+        yield from self.check_cards_if_asked()
+        yield Until(lambda: self.view.task is not Task.SHOE_RESULT, at_most=5.0)
+
+    def next_round(self) -> Act:
+        """Before the result this is only a wrong key: nobody clears chips that are still in play."""
+        yield from self.finish_hand()
+        reopened = self.view.task is Task.BETS and (self.angel_eye or not self.rig.keypad)
+        if self.view.task is Task.PAY or reopened:
+            self._drew_blind = False
+            for spot in list(self.rig.stacks):
+                self.take_chips(spot)
+            if self.angel_eye:
+                self.angel_eye.stand_by()
+            yield from self.chips_read()
+        if self.rig.keypad:
+            yield from self.press("B")
+        else:
+            yield Until(
+                lambda: self.view.task is not Task.PAY, self.rig.table_file.setup.table.pay_interval + 1
+            )
+
+    def _supervise(self, choice: str) -> Act:
+        yield from self.turn_key(True)
+        yield from self.press(f"0{choice}#")
+        yield from self.turn_key(False)
+        yield from self.shown()
+
+    def _reach_for_card(self) -> Act:
+        yield max(0.0, self._last_card_at + self._card_seconds - self.rig.loop.now())
+
+    def _card_left(self) -> Act:
+        self._drew_blind = self._drew_blind or not self.rig.devices["shoe"].plugged
+        yield from self.taken_in()
+        self._last_card_at = self.rig.loop.now()

@@ -1,0 +1,44 @@
+"""A tray of RFID chips, made and registered as they are needed."""
+
+from collections import defaultdict
+
+DENOMINATIONS = (
+    *(10**power for power in range(10, 5, -1)),
+    500_000,
+    100_000,
+    50_000,
+    10_000,
+    2500,
+    500,
+    100,
+    25,
+    5,
+    1,
+)
+
+
+class Tray:
+    def __init__(self) -> None:
+        self.values: dict[str, int] = {}  # each UID's cents
+        self._spare: defaultdict[int, list[str]] = defaultdict(list)
+
+    def take(self, cents: int) -> list[str]:
+        chips = []
+        for denomination in DENOMINATIONS:
+            count, cents = divmod(cents, denomination)
+            chips += [self._take_one(denomination) for _ in range(count)]
+        return chips
+
+    def put_back(self, uids: list[str]) -> None:
+        for uid in uids:
+            self._spare[self.values[uid]].insert(0, uid)
+
+    def worth(self, uids: list[str]) -> int:
+        return sum(self.values[uid] for uid in uids)
+
+    def _take_one(self, denomination: int) -> str:
+        if self._spare[denomination]:
+            return self._spare[denomination].pop()
+        uid = f"E004{len(self.values) + 1:012X}"
+        self.values[uid] = denomination
+        return uid

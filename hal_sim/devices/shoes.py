@@ -1,0 +1,52 @@
+"""Shoes that only read cards, and what the dealer can do to any shoe."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from hal_sim.devices.cable import Cable
+from hal_sim.devices.keypads import KEY_ENTER, MAIN_KEYS, key_records
+
+
+class Shoe(ABC):
+    def __init__(self, cable: Cable) -> None:
+        self.cable = cable
+
+    @abstractmethod
+    def draw(self, card: str) -> None: ...
+
+    @abstractmethod
+    def misread(self) -> None: ...
+
+    def send_raw(self, data: bytes) -> None:
+        self.cable.send(data)
+
+
+class BeeTekShoe(Shoe):
+    def draw(self, card: str) -> None:
+        self.send_raw(f"[Manual Burn Cards]<Card:{card}>\r\n".encode())
+
+    def misread(self) -> None:
+        self.send_raw(b"[Game]<Alarm:E3 Card Not Read>\r\n")
+
+
+class BarcodeShoe(Shoe):
+    def __init__(self, cable: Cable, codes: Mapping[str, str] | None) -> None:
+        """`codes` gives each code's card, for a deck that is not coded by suit and rank."""
+        super().__init__(cable)
+        self._codes = {card: code for code, card in (codes or {}).items()}
+
+    def draw(self, card: str) -> None:
+        suit, rank = "SHCD".index(card[1]) + 1, "A23456789TJQK".index(card[0]) + 1
+        self._scan(self._codes.get(card) or str(suit * 1000 + rank * 10))
+
+    def misread(self) -> None:
+        self._scan("SMUDGED0")
+
+    def _scan(self, code: str) -> None:
+        if self.cable.port:
+            self.send_raw(code.encode() + b"\r")
+        else:
+            keys = [*(MAIN_KEYS[character] for character in code), KEY_ENTER]
+            self.cable.send(
+                b"".join(key_records(key, down) for key in keys for down in (True, False)), chunk=72
+            )

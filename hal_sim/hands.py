@@ -1,0 +1,98 @@
+"""What people's hands do at a rig, and how long the table needs to take each thing in.
+
+An act is a generator of waits, so that `play` can run it on the virtual clock and `demo` in real time.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from firmware_app.controller.controller import Controller
+from firmware_app.games.bets import Spot
+from firmware_app.games.money import Cents
+from firmware_app.table.view import View
+from hal_sim.rig import Rig
+
+KEY_DOWN_SECONDS = 0.05
+KEY_UP_SECONDS = 0.05
+SWITCH_SECONDS = 0.06
+SCAN_MARGIN_SECONDS = 0.06
+
+
+class Until(NamedTuple):
+    condition: Callable[[], object]
+    at_most: float = 60.0
+
+
+Act = Iterator[float | Until]
+
+
+class Hands:
+    controller: Controller  # a new one after each power cut
+
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        self.disk_is_slow = False
+
+    @property
+    def view(self) -> View:
+        return self.controller.view
+
+    def taken_in(self) -> Act:
+        """On a slow disk nobody waits for the lights, which is what makes it a test."""
+        shoe = self.rig.shoe
+        yield Until(lambda: shoe is None or shoe.cable.idle, at_most=3600)
+        if not self.disk_is_slow:
+            yield from self.shown()
+
+    def shown(self) -> Act:
+        yield Until(lambda: self.controller.scribe.caught_up or self.view.halt)
+
+    def chips_read(self) -> Act:
+        if self.rig.presence:
+            yield self.rig.table_file.setup.presence.debounce_seconds + SCAN_MARGIN_SECONDS
+        yield Until(lambda: all(bus.all_read for bus in self.rig.readers.values()))
+        yield from self.taken_in()
+
+    def all_sensors_read(self) -> Act:
+        for bus in self.rig.readers.values():
+            bus.await_sweep()
+        yield SWITCH_SECONDS
+        yield from self.chips_read()
+
+    def put_chips(self, spot: Spot, amount: Cents) -> None:
+        self.rig.lay(spot, self.rig.stacks.get(spot, []) + self.rig.tray.take(amount))
+
+    def take_chips(self, spot: Spot) -> None:
+        if spot in self.rig.stacks:
+            self.rig.tray.put_back(self.rig.stacks[spot])
+            self.rig.lay(spot, [])
+
+    def press(self, keys: str) -> Act:
+        assert self.rig.keypad, "a script that needs a keypad is refused before it starts"
+        for key in keys:
+            self.rig.keypad.hold(key, True)
+            yield KEY_DOWN_SECONDS
+            self.rig.keypad.hold(key, False)
+            yield KEY_UP_SECONDS
+        yield from self.taken_in()
+
+    def turn_key(self, turned: bool) -> Act:
+        if self.rig.key_switch:
+            self.rig.key_switch.set(0, turned)
+            yield SWITCH_SECONDS
+
+    def move_door(self, is_open: bool) -> Act:
+        if self.rig.door:
+            self.rig.door.set(0, not is_open)
+            yield SWITCH_SECONDS
+            yield from self.taken_in()
+
+    def unplug(self, device: str) -> Act:
+        self.rig.devices[device].unplug()
+        yield Until(lambda: device in self.view.lost, at_most=2.0)  # the loss of some cannot be seen
+        yield from self.chips_read()
+
+    def plug(self, device: str) -> Act:
+        self.rig.devices[device].plug()
+        yield 1.0  # for the next try at opening it, or the next refresh
+        yield from self.all_sensors_read()

@@ -1,0 +1,199 @@
+"""Every device of a table file, simulated. The rig is also the `Hardware` that drivers open."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from drivers.bets.chip_register import Chip
+from drivers.hal import Closable, I2c, Line, Listener, Loop, SerialPort, Spi
+from firmware_app.config.table_file import TableFile
+from firmware_app.games.bets import Spot
+from hal_sim.devices import expanders, header, keypads, leds, shoes
+from hal_sim.devices.angel_eye import AngelEyeShoe
+from hal_sim.devices.cable import Cable, MemoryCable
+from hal_sim.devices.chips import Tray
+from hal_sim.devices.feig import FeigReaders
+from hal_sim.devices.wire import Pluggable, insist
+
+MakeCable = Callable[[str, SerialPort | None], Cable]  # from the device's name and its port's settings
+
+
+def device_names(table_file: TableFile) -> list[str]:
+    sections = ("shoe", "presence", "keypad", "key_switch", "door", "buzzer", "lights", "display")
+    return [name for name in sections if getattr(table_file.setup, name).driver != "none"] + [
+        *table_file.readers
+    ]
+
+
+class _TrayRegister(Mapping[str, Chip]):
+    """The register of a tray that makes chips as it goes."""
+
+    def __init__(self, tray: Tray) -> None:
+        self._values = tray.values
+
+    def __getitem__(self, uid: str) -> Chip:
+        return Chip(self._values[uid])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+
+class Rig:
+    def __init__(self, table_file: TableFile, loop: Loop, make_cable: MakeCable | None = None) -> None:
+        self.table_file = table_file
+        self.loop = loop
+        self._make_cable = make_cable or (lambda name, port: MemoryCable(loop, port))
+        self._spi: dict[tuple[int, int], tuple[Spi, range]] = {}  # each device, and the clock that it takes
+        self.devices: dict[str, Pluggable] = {}
+        self.cables: dict[str, Cable] = {}  # by the path in the table file
+        self.header = header.Header()
+        self.tray = Tray()
+        self.register = _TrayRegister(self.tray)
+        self.stacks: dict[Spot, list[str]] = {}
+        self.shoe = self._fit_shoe()
+        self.presence = self._fit_presence()
+        self.readers = {name: self._fit_readers(name) for name in table_file.readers}
+        self.keypad = self._fit_keypad()
+        self.key_switch = self._fit_switch("key_switch", closed=False)
+        self.door = self._fit_switch("door", closed=True)
+        self.buzzer = self._fit_buzzer()
+        self.strip = self._fit_strip()
+        self.display = self._fit_display()
+
+    def lay(self, spot: Spot, uids: list[str]) -> None:
+        """These chips, and no others, now lie on the spot."""
+        self.stacks[spot] = uids
+        if not uids:
+            del self.stacks[spot]
+        if self.presence and spot in self.table_file.presence:
+            self.presence.set(self.table_file.presence.index(spot), bool(uids))
+        for name, wired in self.table_file.readers.items():
+            if spot in wired:
+                self.readers[name].place(wired.index(spot) + 1, uids)
+
+    def led(self, spot: Spot) -> int | None:
+        wired = self.table_file.lights
+        return wired.index(spot) * self.table_file.setup.lights.leds_per_spot if spot in wired else None
+
+    def light(self, spot: Spot) -> str | None:
+        led = self.led(spot)
+        return self.strip.meaning(led) if self.strip and led is not None else None
+
+    def panel(self, name: str) -> str:
+        first = 0
+        for panel, modules in self.table_file.setup.display.panels.items():
+            if self.display and panel == name:
+                return self.display.text(first, modules)
+            first += modules
+        return ""
+
+    # The `Hardware` protocol.
+
+    def open_serial(self, port: SerialPort, listener: Listener) -> Line:
+        return self._memory_cable(port.path).open(port, listener)
+
+    def open_keyboard(self, path: str, listener: Listener) -> Closable:
+        return self._memory_cable(path).open(None, listener)
+
+    def open_spi(self, bus: int, chip_select: int, hertz: int) -> Spi:
+        device, clocks = self._spi[bus, chip_select]
+        insist(hertz in clocks, f"{hertz} Hz is the wrong clock for the device on SPI{bus}")
+        return device
+
+    def open_i2c(self, bus: int) -> I2c:
+        if bus != 1 or not isinstance(self.presence, expanders.Mcp23017Bus):
+            raise OSError(f"there is nothing on I2C bus {bus}")
+        return self.presence
+
+    def pin_factory(self) -> Any:
+        return self.header.factory
+
+    def _memory_cable(self, path: str) -> MemoryCable:
+        cable = self.cables[path]
+        assert isinstance(cable, MemoryCable), "a pty is opened through the real hardware"
+        return cable
+
+    def _cable(self, name: str, path: str, port: SerialPort | None) -> Cable:
+        self.devices[name] = self.cables[path] = self._make_cable(name, port)
+        return self.cables[path]
+
+    def _fit_shoe(self) -> shoes.Shoe | None:
+        shoe = self.table_file.setup.shoe
+        if shoe.driver == "none":
+            return None
+        port = SerialPort(shoe.port, shoe.baud or (4800 if shoe.driver == "angel-eye" else 9600))
+        cable = self._cable("shoe", shoe.port, None if shoe.driver == "barcode-keyboard" else port)
+        if shoe.driver == "angel-eye":
+            return AngelEyeShoe(cable, shoe.hides_values)
+        if shoe.driver == "bee-tek":
+            return shoes.BeeTekShoe(cable)
+        return shoes.BarcodeShoe(cable, self.table_file.barcodes)
+
+    def _fit_presence(self) -> header.Contacts | None:
+        section, count = self.table_file.setup.presence, len(self.table_file.presence)
+        sensors: header.Contacts
+        if section.driver == "none":
+            return None
+        if section.driver == "mcp23017":
+            sensors = expanders.Mcp23017Bus(self.loop, count, section.addresses, section.active_low)
+        elif section.driver == "74hc165":
+            sensors = expanders.ShiftRegisters(
+                self.loop, count, self.header, section.load_pin, section.active_low
+            )
+            self._spi[1, section.chip_select] = sensors, range(100_000, 5_000_001)
+        else:
+            sensors = header.PinContacts(self.loop, self.header, section.pins, section.active_low)
+        self.devices["presence"] = sensors
+        return sensors
+
+    def _fit_readers(self, name: str) -> FeigReaders:
+        bus = self.table_file.setup.readers[name]
+        addresses = [address for address, spot in enumerate(self.table_file.readers[name], 1) if spot]
+        return FeigReaders(self._cable(name, bus.port, SerialPort(bus.port, bus.baud, "E")), addresses)
+
+    def _fit_keypad(self) -> keypads.MatrixKeypad | keypads.UsbKeypad | None:
+        section = self.table_file.setup.keypad
+        if section.driver == "usb":
+            return keypads.UsbKeypad(self._cable("keypad", section.port, None))
+        if section.driver == "none":
+            return None
+        self.devices["keypad"] = keypad = keypads.MatrixKeypad(
+            self.loop, self.header, section.rows, section.columns
+        )
+        return keypad
+
+    def _fit_switch(self, name: str, *, closed: bool) -> header.PinContacts | None:
+        section = getattr(self.table_file.setup, name)
+        if section.driver == "none":
+            return None
+        self.devices[name] = switch = header.PinContacts(self.loop, self.header, [section.pin])
+        switch.set(0, closed, bounce=False)
+        return switch
+
+    def _fit_buzzer(self) -> header.Buzzer | None:
+        section = self.table_file.setup.buzzer
+        if section.driver == "none":
+            return None
+        self.devices["buzzer"] = buzzer = header.Buzzer(self.header, section.pin)
+        return buzzer
+
+    def _fit_strip(self) -> leds.Strip | None:
+        if not self.table_file.led_count:
+            return None
+        self.devices["lights"] = strip = leds.Strip(self.table_file.led_count)
+        if self.table_file.led_count > 160:
+            strip.largest_transfer = 65536  # as `croupier check` advises
+        self._spi[0, 0] = strip, range(6_000_000, 6_800_001)
+        return strip
+
+    def _fit_display(self) -> leds.MatrixChain | None:
+        section = self.table_file.setup.display
+        if section.driver == "none":
+            return None
+        self.devices["display"] = chain = leds.MatrixChain(
+            sum(section.panels.values()), section.digits == "rows"
+        )
+        self._spi[1, section.chip_select] = chain, range(100_000, 2_000_001)
+        return chain

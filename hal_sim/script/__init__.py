@@ -1,0 +1,1 @@
+"""Scripts: reading one, and acting it out on the virtual clock."""

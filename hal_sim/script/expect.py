@@ -1,0 +1,69 @@
+"""The `expect` step. Lights and text are read from what the simulated LEDs received."""
+
+from collections.abc import Callable
+
+from firmware_app.games.money import with_cents
+from firmware_app.table.outcomes import AlarmCode
+from hal_sim.hands import Act
+from hal_sim.script.stage import Stage, Step
+from hal_sim.script.words import Words
+
+LIGHTS = ("off", "bet", "closed", "disturbed", "win", "lose", "push")
+PANELS = ("prompt", "totals", "result")
+PAGES_SECONDS = 15.0  # how long to watch a panel that turns its pages
+
+
+class ExpectationError(Exception):
+    pass
+
+
+def read(words: Words) -> Step:
+    what = words.choice("something to expect", ["winner", "net", "round", "alarm", "light", *PANELS])
+    if what == "alarm":
+        return _alarm(words.choice("an alarm", [*AlarmCode, "none"]))
+    if what in PANELS:
+        words.needs("display")
+        return _step(
+            what, words.text().upper(), lambda stage: " ".join(stage.rig.panel(what).split()), PAGES_SECONDS
+        )
+    if what == "winner":
+        return _step(what, words.word(), _winner)
+    if what == "round":
+        return _step(what, words.word(), lambda stage: str(stage.view.round))
+    spot = words.spot()
+    if what == "light":
+        words.needs("lights")
+        return _step(f"light {spot}", words.choice("a light", LIGHTS), lambda stage: stage.rig.light(spot))
+
+    def net(stage: Stage) -> str | None:
+        bets = stage.view.settlement.bets if stage.view.settlement else ()
+        nets = [bet.net for bet in bets if bet.spot == spot and bet.net is not None]
+        return with_cents(sum(nets)) if nets else None
+
+    return _step(f"net {spot}", with_cents(words.net()), net)
+
+
+def _winner(stage: Stage) -> str:
+    settlement = stage.view.settlement
+    if settlement is None:
+        return "none"
+    return "void" if settlement.result is None else str(settlement.result.get("winner"))
+
+
+def _alarm(code: str) -> Step:
+    def raised(stage: Stage) -> str:
+        return code if code in stage.alarms else " ".join(stage.alarms) or "none"
+
+    return _step("alarm", code, raised)
+
+
+def _step(what: str, wanted: str, look: Callable[[Stage], str | None], patience: float = 0.0) -> Step:
+    def check(stage: Stage) -> Act:
+        first = look(stage)
+        give_up_at = stage.clock.now + patience
+        while look(stage) != wanted:
+            if stage.clock.now >= give_up_at:
+                raise ExpectationError(f"expected {what} '{wanted}', and found '{first or 'nothing'}'")
+            yield 0.5
+
+    return check

@@ -1,0 +1,103 @@
+"""Reading a whole script before any of it is acted out."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from firmware_app.config.load import build, override, read_document
+from firmware_app.config.table_file import TableFile
+from firmware_app.config.text_file import decode_text, read_text
+from firmware_app.config.validate import KeyProblemError
+from firmware_app.config.wiring import require_sound_wiring
+from firmware_app.errors import UnusableInputError, suggest
+from hal_sim.script.stage import Step
+from hal_sim.script.steps import STEPS
+from hal_sim.script.words import Words
+
+LARGEST_SCRIPT = 16 << 20
+
+_USAGES = {usage.split()[0]: usage for usage in STEPS}
+_BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^#])*')
+
+
+class Line(NamedTuple):
+    where: str
+    verb: str
+    rest: str
+
+
+class Script(NamedTuple):
+    table_file: TableFile
+    steps: list[tuple[Line, Step]]
+
+
+def read_script(name: str) -> Script:
+    """`name` is a path, or `-` for standard input."""
+    if name == "-":
+        source = "standard input"
+        return parse_script(
+            decode_text(sys.stdin.buffer.read(LARGEST_SCRIPT + 1), source, LARGEST_SCRIPT), source, Path()
+        )
+    return parse_script(read_text(Path(name), LARGEST_SCRIPT), name, Path(name).parent)
+
+
+def parse_script(text: str, source: str, folder: Path) -> Script:
+    """`folder` is where a table file's path starts from."""
+    lines = list(_lines(text, source))
+    if not lines or lines[0].verb != "table" or not lines[0].rest:
+        where = lines[0].where if lines else f"{source}, line 1"
+        raise UnusableInputError(f"{where}: a script starts by naming its table. Write: table baccarat")
+    first_step = next((index for index, line in enumerate(lines[1:], 1) if line.verb != "set"), len(lines))
+    table_file = _table(lines[0], lines[1:first_step], folder)
+    return Script(table_file, [(line, _step(line, table_file)) for line in lines[first_step:]])
+
+
+def _lines(text: str, source: str) -> Iterator[Line]:
+    for number, line in enumerate(text.split("\n"), 1):
+        step = _BEFORE_COMMENT.match(line)
+        if step and step[0].strip():
+            verb, *rest = step[0].split(maxsplit=1)
+            yield Line(f"{source}, line {number}", verb.lower(), "".join(rest).strip())
+
+
+def _table(naming: Line, settings: list[Line], folder: Path) -> TableFile:
+    try:
+        source, document = read_document(naming.rest.strip('"'), folder)
+    except UnusableInputError as error:
+        raise UnusableInputError(f"{naming.where}: {error}") from error
+    set_at: dict[str, str] = {}
+    try:
+        for line in settings:
+            key, *value = line.rest.split(maxsplit=1) or [""]
+            if not value:
+                raise UnusableInputError(f"{line.where}: something is missing. Write: set KEY VALUE")
+            set_at[key.lower()] = line.where
+            override(document, key.lower(), value[0])
+        table_file = build(source, document)
+        require_sound_wiring(table_file)
+    except KeyProblemError as problem:
+        blamed = [
+            at for key, at in set_at.items() if key.startswith(problem.key) or problem.key.startswith(key)
+        ]
+        raise UnusableInputError(
+            f"{blamed[-1] if blamed else f'{naming.where}: {source}'}: {problem}"
+        ) from problem
+    return table_file
+
+
+def _step(line: Line, table_file: TableFile) -> Step:
+    try:
+        if line.verb in ("table", "set"):
+            raise ValueError(
+                f"'{line.verb}' is out of place. `table` comes first, and each `set` right after it."
+            )
+        if line.verb not in _USAGES:
+            raise ValueError(f"'{line.verb[:40]}' is not a step at this table. {suggest(line.verb, _USAGES)}")
+        words = Words(line.rest.split(), _USAGES[line.verb], table_file)
+        step = STEPS[_USAGES[line.verb]](words)
+        words.end()
+    except ValueError as error:
+        raise UnusableInputError(f"{line.where}: {error}") from error
+    return step

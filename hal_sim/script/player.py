@@ -1,0 +1,43 @@
+"""Acting a script out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from firmware_app.table.round import Task
+from hal_sim.script.expect import ExpectationError
+from hal_sim.script.parse import Script
+from hal_sim.script.stage import Stage
+
+BEGIN_A_ROUND = ("bet", "close", "cards", "misread", "key-card", "key-amount", "wire")
+
+
+def play(script: Script, stage: Stage) -> None:
+    """Raises ExpectationError at the first `expect` that fails."""
+    with opened(stage):
+        left_unpaid = stage.view.round if stage.view.task is Task.PAY else None
+        verbs = [line.verb for line, _ in script.steps[1:]]
+        for (line, step), stage.upcoming in zip(script.steps, [*verbs, ""], strict=False):
+            if stage.view.round == left_unpaid and line.verb in BEGIN_A_ROUND:
+                stage.perform(stage.dealer.next_round())
+            try:
+                stage.perform(step(stage))
+            except ExpectationError as error:
+                stage.reporter.finish(stage.view)
+                raise ExpectationError(f"{line.where}: {error}") from error
+            stage.perform(stage.dealer.check_cards_if_asked())
+        stage.perform(stage.dealer.finish_hand())
+        stage.reporter.finish(stage.view)
+
+
+@contextmanager
+def opened(stage: Stage) -> Iterator[Stage]:
+    """Start the controller, with the chips and cards lying as its state folder last knew them."""
+    try:
+        stage.switch_on()
+        stage.dealer.take_over()
+        stage.reporter.alarms = list(stage.dealer.controller.scribe.recovered_alarms)
+        stage.perform(stage.dealer.all_sensors_read())
+        stage.perform(stage.dealer.check_cards_if_asked())
+        yield stage
+    finally:
+        stage.switch_off()

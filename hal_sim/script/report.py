@@ -1,0 +1,104 @@
+"""What a run tells of each round."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from firmware_app.controller.narration import describe
+from firmware_app.displays.text import prompt
+from firmware_app.games.bets import Spot
+from firmware_app.games.money import with_cents
+from firmware_app.table.outcomes import Alarm, Outcome, RoundEnded, Settlement
+from firmware_app.table.round import Task
+from firmware_app.table.view import View
+from hal_sim.rig import Rig
+
+
+class RoundReport(NamedTuple):
+    settlement: Settlement
+    lights: dict[Spot, str | None]  # as the strip showed them at the result
+    alarms: list[Alarm]
+
+    def as_json(self) -> dict[str, Any]:
+        settlement = self.settlement
+        bets = [
+            {
+                "seat": bet.seat,
+                "bet": bet.bet,
+                "stake": None if bet.stake is None else with_cents(bet.stake),
+                "net": None if bet.net is None else with_cents(bet.net),
+                "light": None if settlement.result is None else self.lights.get(bet.spot),
+            }
+            for bet in settlement.bets
+        ]
+        return {
+            "round": settlement.round,
+            "game": settlement.game,
+            "status": settlement.status,
+            "result": settlement.result,
+            "bets": bets,
+            "alarms": codes(self.alarms),
+        }
+
+    def as_text(self) -> Iterator[str]:
+        yield from describe(self.settlement)
+        yield from _alarm_lines(self.alarms)
+
+
+def _alarm_lines(alarms: list[Alarm]) -> Iterator[str]:
+    return (f"  {line}" for alarm in alarms for line in describe(alarm))
+
+
+def codes(alarms: list[Alarm]) -> list[str]:
+    return list(dict.fromkeys(alarm.code.value for alarm in alarms))
+
+
+class Reporter:
+    """It hears only of what is durable, so it reports nothing that a power cut could take back."""
+
+    def __init__(self, rig: Rig, on_round: Callable[[RoundReport], None]) -> None:
+        self._rig = rig
+        self._on_round = on_round
+        self._settlement: Settlement | None = None
+        self._on_show = False
+        self._lights: dict[Spot, str | None] = {}
+        self.alarms: list[Alarm] = []
+        if rig.strip:
+            rig.strip.on_frame = self._read_lights
+
+    @property
+    def alarm_codes(self) -> list[str]:
+        return codes(self.alarms)
+
+    def watch(self, view: View, outcomes: list[Outcome]) -> None:
+        self._read_lights()
+        for outcome in outcomes:
+            if isinstance(outcome, Alarm):
+                self.alarms.append(outcome)
+            elif isinstance(outcome, Settlement):
+                self._settlement, self._lights = outcome, {}
+            elif isinstance(outcome, RoundEnded):
+                self._report()
+                self.alarms = []
+        self._on_show = self._settlement is not None and view.settlement == self._settlement and not view.halt
+
+    def finish(self, view: View) -> None:
+        """The script has ended. A result that has been taken back for a supervisor is not reported."""
+        self._read_lights()
+        if view.settlement:
+            self._report()
+
+    def unfinished(self, view: View) -> Iterator[str]:
+        """In words, where a script that has ended leaves a round that has no result."""
+        if not view.settlement and (view.task is not Task.BETS or self.alarms):
+            yield f"round {view.round} is not over. The prompt says: {prompt(view)[0].upper()}"
+            yield from _alarm_lines(self.alarms)
+
+    def _read_lights(self) -> None:
+        if self._settlement and self._on_show:
+            seen = {bet.spot: self._rig.light(bet.spot) for bet in self._settlement.bets}
+            self._lights |= {spot: light for spot, light in seen.items() if light not in ("off", None)}
+
+    def _report(self) -> None:
+        if self._settlement:
+            self._on_round(RoundReport(self._settlement, self._lights, self.alarms))
+        self._settlement = None

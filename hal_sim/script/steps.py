@@ -1,0 +1,123 @@
+"""The steps of a script. Each reads its words, and returns what is to be done when its turn comes."""
+
+from collections.abc import Callable
+
+from firmware_app.games.cards import parse_card
+from hal_sim.dealer import Dealer
+from hal_sim.hands import Act
+from hal_sim.rig import device_names
+from hal_sim.script import expect
+from hal_sim.script.stage import Stage, Step
+from hal_sim.script.words import Words
+
+Reader = Callable[[Words], Step]
+
+
+def _bet(words: Words) -> Step:
+    spot, amount = words.spot(), words.amount()
+    return lambda stage: stage.dealer.bet(spot, amount)
+
+
+def _lift(words: Words) -> Step:
+    spot = words.spot()
+    return lambda stage: stage.dealer.lift(spot)
+
+
+def _cards(words: Words) -> Step:
+    cards = [parse_card(word.upper()) for word in words.rest()]
+
+    def deal(stage: Stage) -> Act:
+        by_mistake = len(cards) == 1 and stage.upcoming in ("discard", "keep", "next")
+        for card in cards:
+            yield from stage.dealer.draw(card, by_mistake=by_mistake)
+        yield from stage.dealer.announce()
+
+    return deal
+
+
+def _key_card(words: Words) -> Step:
+    words.needs("keypad")
+    card = parse_card(words.word().upper())
+    return lambda stage: stage.dealer.key_card(card)
+
+
+def _key_amount(words: Words) -> Step:
+    words.needs("keypad")
+    spot, amount = words.spot(), words.amount()
+    return lambda stage: stage.dealer.key_amount(spot, amount)
+
+
+def _press(words: Words) -> Step:
+    words.needs("keypad")
+    keys = "".join({"enter": "#", "clear": "*"}.get(word, word.upper()) for word in words.rest())
+    if wrong := keys.strip("0123456789ABCD*#"):
+        raise ValueError(f"'{wrong[0]}' is not a key. The keys are 0 to 9, A to D, enter and clear.")
+    return lambda stage: stage.dealer.press(keys)
+
+
+def _wire(words: Words) -> Step:
+    words.choice("a device that takes raw bytes", ["shoe"])
+    words.needs("shoe")
+    data = words.hex_bytes()
+    return lambda stage: stage.dealer.wire(data)
+
+
+def _cable(act: Callable[[Dealer, str], Act]) -> Reader:
+    def read(words: Words) -> Step:
+        device = words.choice("a device of this table", device_names(words.table_file))
+        return lambda stage: act(stage.dealer, device)
+
+    return read
+
+
+def _door(words: Words) -> Step:
+    words.needs("door")
+    is_open = words.choice("what a door does", ["open", "shut"]) == "open"
+    return lambda stage: stage.dealer.move_door(is_open)
+
+
+def _wait(words: Words) -> Step:
+    seconds = words.seconds()
+    return lambda stage: stage.wait(seconds)
+
+
+def _disk(words: Words) -> Step:
+    state = words.choice("a state of the disk", ["full", "slow", "ok"])
+    stall = words.seconds() if state == "slow" else 0.0
+    return lambda stage: stage.set_disk(full=state == "full", stall=stall)
+
+
+def _plain(act: Callable[[Dealer], Act], *needs: str) -> Reader:
+    def read(words: Words) -> Step:
+        words.needs(*needs)
+        return lambda stage: act(stage.dealer)
+
+    return read
+
+
+# Each step's usage, which starts with its name, and its reader.
+STEPS: dict[str, Reader] = {
+    "bet SEAT BET AMOUNT": _bet,
+    "lift SEAT BET": _lift,
+    "close": _plain(Dealer.close, "keypad"),
+    "cards CARD...": _cards,
+    "misread": _plain(Dealer.misread, "shoe"),
+    "key-card CARD": _key_card,
+    "no-card": _plain(Dealer.no_card, "keypad"),
+    "key-amount SEAT BET AMOUNT": _key_amount,
+    "confirm": _plain(Dealer.confirm, "keypad"),
+    "accept": _plain(Dealer.accept, "keypad", "key_switch"),
+    "next": _plain(Dealer.next_round),
+    "void": _plain(Dealer.void, "keypad", "key_switch"),
+    "discard": _plain(lambda dealer: dealer.resolve_overdraw(keep=False)),
+    "keep": _plain(lambda dealer: dealer.resolve_overdraw(keep=True)),
+    "press KEY...": _press,
+    "wire DEVICE HEX...": _wire,
+    "unplug DEVICE": _cable(Dealer.unplug),
+    "plug DEVICE": _cable(Dealer.plug),
+    "door open|shut": _door,
+    "power-cut": lambda words: Stage.power_cut,
+    "disk full|slow SECONDS|ok": _disk,
+    "wait SECONDS": _wait,
+    "expect WHAT VALUE": expect.read,
+}

@@ -1,0 +1,78 @@
+"""The words of one step, read against a table file. What cannot be read raises ValueError."""
+
+import re
+from collections.abc import Collection
+
+from firmware_app.config.table_file import TableFile
+from firmware_app.errors import suggest
+from firmware_app.games.bets import Spot
+from firmware_app.games.money import Cents, parse_amount
+
+LONGEST_WAIT = 31 * 24 * 3600
+
+
+class Words:
+    def __init__(self, words: list[str], usage: str, table_file: TableFile) -> None:
+        self._words = words
+        self._usage = usage
+        self.table_file = table_file
+
+    def word(self) -> str:
+        if not self._words:
+            raise ValueError(f"something is missing. Write: {self._usage}")
+        return self._words.pop(0).lower()
+
+    def rest(self) -> list[str]:
+        """One word or more."""
+        return [self.word() for _ in range(len(self._words) or 1)]
+
+    def text(self) -> str:
+        """All that is left, which may be nothing."""
+        text, self._words = " ".join(self._words), []
+        return text.strip('"')
+
+    def end(self) -> None:
+        if self._words:
+            raise ValueError(f"'{self._words[0]}' is one word too many. Write: {self._usage}")
+
+    def choice(self, what: str, choices: Collection[str]) -> str:
+        word = self.word()
+        for choice in choices:
+            if choice.lower() == word:
+                return choice
+        raise ValueError(f"'{word}' is not {what}. {suggest(word, choices)}")
+
+    def spot(self) -> Spot:
+        seats, word = self.table_file.setup.table.seats, self.word()
+        if word not in map(str, range(1, seats + 1)):
+            raise ValueError(f"'{word}' is not a seat. This table has seats 1 to {seats}.")
+        return Spot(int(word), self.choice("a bet at this table", self.table_file.bets))
+
+    def amount(self) -> Cents:
+        return parse_amount(self.word())
+
+    def net(self) -> Cents:
+        word = self.word()
+        if re.fullmatch(r"0(\.00?)?", word):
+            return 0
+        return -parse_amount(word[1:]) if word.startswith("-") else parse_amount(word.removeprefix("+"))
+
+    def seconds(self) -> float:
+        word = self.word()
+        if not re.fullmatch(r"\d+\.?\d*|\.\d+", word, re.ASCII) or float(word) > LONGEST_WAIT:
+            raise ValueError(f"'{word}' is not a time. Write seconds, from 0 to {LONGEST_WAIT}.")
+        return float(word)
+
+    def hex_bytes(self) -> bytes:
+        words = self.rest()
+        for word in words:
+            if not re.fullmatch(r"(0x)?([0-9a-f]{2})+", word):
+                raise ValueError(f"'{word}' is not a byte. Write two hex digits for each, as in 05 30 53.")
+        return bytes.fromhex("".join(word.removeprefix("0x") for word in words))
+
+    def needs(self, *sections: str) -> None:
+        for section in sections:
+            if getattr(self.table_file.setup, section).driver == "none":
+                raise ValueError(
+                    f"this step needs a {section}, and the table has none. Set {section}.driver."
+                )
