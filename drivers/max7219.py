@@ -10,12 +10,18 @@ REFRESH_SECONDS = 1.0  # noise garbles the control registers within hours, and t
 
 DECODE_MODE, INTENSITY, SCAN_LIMIT, SHUTDOWN, DISPLAY_TEST = 0x09, 0x0A, 0x0B, 0x0C, 0x0F
 
-Digits = Literal["columns", "rows"]  # what a module's digit registers are wired to
+# What a module's digit registers drive, counting from the first. The common 4-in-1 boards have rows-upward.
+Digits = Literal["rows-upward", "rows-downward", "columns"]
 
 
 @lru_cache(maxsize=1024)
-def _as_rows(columns: bytes) -> bytes:
-    return bytes(sum((column >> y & 1) << (7 - x) for x, column in enumerate(columns)) for y in range(8))
+def _as_digits(columns: bytes, digits: Digits) -> bytes:
+    """One module's registers. Both kinds of rows are the columns' kind, turned by a quarter."""
+    if digits == "rows-upward":
+        return bytes(sum((column >> 7 - y & 1) << x for x, column in enumerate(columns)) for y in range(8))
+    if digits == "rows-downward":
+        return bytes(sum((column >> y & 1) << 7 - x for x, column in enumerate(columns)) for y in range(8))
+    return columns
 
 
 def encode(columns: bytes, digits: Digits) -> list[bytes]:
@@ -23,12 +29,11 @@ def encode(columns: bytes, digits: Digits) -> list[bytes]:
 
     Data enters at the left-most module, so the right-most's pair is sent first.
     """
-    if digits == "rows":
-        columns = b"".join(_as_rows(columns[start : start + 8]) for start in range(0, len(columns), 8))
+    registers = b"".join(_as_digits(columns[left : left + 8], digits) for left in range(0, len(columns), 8))
     transfers = []
     for digit in range(8):
         transfer = bytearray([digit + 1, 0]) * (len(columns) // 8)
-        transfer[1::2] = columns[digit::8][::-1]
+        transfer[1::2] = registers[digit::8][::-1]
         transfers.append(bytes(transfer))
     return transfers
 

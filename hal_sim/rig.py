@@ -192,8 +192,6 @@ class Rig:
         section = self.table_file.setup.display
         if section.driver == "none":
             return None
-        self.devices["display"] = chain = leds.MatrixChain(
-            sum(section.panels.values()), section.digits == "rows"
-        )
+        self.devices["display"] = chain = leds.MatrixChain(sum(section.panels.values()), section.digits)
         self._spi[1, section.chip_select] = chain, range(100_000, 2_000_001)
         return chain

@@ -133,9 +133,9 @@ class Display(Section, frozen=True):
     result: Annotated[Modules, doc("The modules that show the result.")] = 8
     chip_select: Annotated[ChipSelect, doc("The chip select of SPI1 that goes to LOAD.")] = 0
     digits: Annotated[
-        Literal["rows", "columns"],
-        doc("What each chip's digit pins drive. Change it if letters lie sideways."),
-    ] = "rows"
+        Literal["rows-upward", "rows-downward", "columns"],
+        doc("What each chip's digit pins drive. Change it if letters are not upright."),
+    ] = "rows-upward"
     intensity: Annotated[int, Meta(ge=0, le=15), doc("The brightness.")] = 6
 
     @property

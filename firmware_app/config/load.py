@@ -29,14 +29,14 @@ def preset_names() -> list[str]:
 
 
 def load_table(table: str) -> TableFile:
-    source, document = read_document(table, Path())
+    source, document = read_document(table)
     try:
         return build(source, document)
     except KeyProblemError as problem:
         raise UnusableInputError(f"{source}: {problem}") from problem
 
 
-def read_document(table: str, folder: Path) -> tuple[str, Document]:
+def read_document(table: str, folder: Path = Path()) -> tuple[str, Document]:
     """`table` is a preset's name, or a path from `folder`. Returns its name for messages, and its keys."""
     if table.lower() in preset_names():
         return table.lower(), parse_toml((_PRESETS / f"{table.lower()}.toml").read_text())

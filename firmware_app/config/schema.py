@@ -15,7 +15,7 @@ class TableSection(Section, frozen=True):
     id: Annotated[str, Meta(min_length=1, max_length=64), doc("Its name in the journal.")] = "table-1"
     seats: Annotated[int, Meta(ge=1, le=9), doc("Counted clockwise from the dealer's left.")] = 6
     bets: Annotated[
-        tuple[str, ...] | None, doc("The bets on the felt, in order. Unset, it is all that the game offers.")
+        tuple[str, ...] | None, doc("The bets on the felt, in order. Unset, it is the game's usual ones.")
     ] = None
     pay_interval: Annotated[
         float,

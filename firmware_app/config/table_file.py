@@ -68,7 +68,8 @@ class TableFile:
 
     def _bets(self) -> list[str]:
         chosen = self.setup.table.bets
-        bets = list(self.game.bets) if chosen is None else [bet.lower() for bet in chosen]
+        usual = [name for name, bet in self.game.bets.items() if bet.usual]
+        bets = usual if chosen is None else [bet.lower() for bet in chosen]
         for bet in bets:
             if bet not in self.game.bets:
                 remedy = suggest(bet, self.game.bets)

@@ -38,20 +38,22 @@ def alarm_text(alarm: Alarm, view: View) -> str:
 
 def _task(view: View) -> list[str]:
     missing = [*map(_lost, view.lost), *(["DOOR OPEN"] if view.door_open else [])]
+    key_card = f"KEY CARD {_words(view.to_key or '')}"
     match view.task:
         case Task.BETS:
             return ["PLACE BETS", *missing]
         case Task.KEY_CARD:
-            return [f"KEY CARD {_words(view.to_key or '')}"]
-        case Task.CHECK_CARDS:
-            check = ["CHECK CARDS", *map(_cards, view.hands), "IF RIGHT PRESS ENTER"]
+            return [key_card]
+        case Task.DEAL | Task.CHECK_CARDS if SHOE in view.lost and (view.instruction or view.to_key):
             # A hand that is dealt from the keypad is checked at its end, and needs the tableau until then.
-            return [view.instruction, _lost(SHOE)] if SHOE in view.lost and view.instruction else check
+            return [view.instruction or key_card, _lost(SHOE)]
+        case Task.CHECK_CARDS:
+            return ["CHECK CARDS", *map(_cards, view.hands), "IF RIGHT PRESS ENTER"]
         case Task.SUPERVISOR:
             return ["CALL SUPERVISOR", *map(_words, view.holds)]
         case Task.PAY if view.settlement:
             return _payments(view.settlement, view)
-    return [view.instruction or "WAIT FOR SHOE", *([_lost(SHOE)] if SHOE in view.lost else [])]
+    return [view.instruction or "WAIT FOR SHOE"]
 
 
 def _payments(settlement: Settlement, view: View) -> list[str]:

@@ -12,6 +12,7 @@ PUSH = Fraction(0)
 class Bet(Struct, frozen=True):
     kind: Literal["main", "side"]
     label: str  # short enough for an LED display
+    usual: bool = True  # a bet that a game gains later is not, or it would shift existing tables' wiring
 
 
 class Spot(NamedTuple):

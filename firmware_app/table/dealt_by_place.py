@@ -13,9 +13,9 @@ class DealtByPlace(Dealt):
         self._extra: list[Drawn] = []
         self._unconfirmed: list[Place] = []
         self._misread = False
-        self._was_blind = False
         self._contradicted = False
         self.call: frozenset[str] | None = None
+        self.moved_on = False  # the shoe has begun another hand
 
     @property
     def count(self) -> int:
@@ -23,12 +23,12 @@ class DealtByPlace(Dealt):
 
     @property
     def to_key(self) -> Place | None:
-        due, called = self.deal.due, self.call is not None
-        if due and (self._misread or called or self._drawn.keys() - self._placed.keys()):
+        due, over = self.deal.due, self.call is not None or self.moved_on
+        if due and (self._misread or over or self._drawn.keys() - self._placed.keys()):
             return due
         if self._misread and not self.deal.finished:
             return self._next_place()
-        if not due and (called or self._was_blind):  # until then, an unread card is only hidden
+        if not due and over:  # until then, an unread card is only hidden
             return next(iter(self.deal.unread), None)
         return None
 
@@ -78,7 +78,7 @@ class DealtByPlace(Dealt):
     def key(self, card: Card) -> bool:
         place = self.to_key or self.deal.due or next(iter(self.deal.unread), None)
         if place is None:
-            return False
+            return card in self.on_felt  # the shoe gave the missing card before the dealer could
         self._misread = False
         self._unconfirmed.append(place)
         self.reveal(card, place)
@@ -97,7 +97,7 @@ class DealtByPlace(Dealt):
         return True
 
     def went_blind(self) -> None:
-        self._was_blind = True
+        """Nothing to note: this shoe's places show which cards are missing."""
 
     def confirmed(self) -> None:
         self._unconfirmed.clear()

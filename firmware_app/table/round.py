@@ -127,6 +127,8 @@ class Round:
         self._overdraws_told = len(self.cards.overdrawn)
 
     def _check_against_shoe(self, cards: DealtByPlace) -> None:
+        if cards.moved_on:
+            self.awaits_shoe = False
         if cards.call is not None:
             self.awaits_shoe = False
             # With no keypad to confirm on, a shoe that names every place and agrees with us is the check.

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import msgspec
 
 from firmware_app.table import commands, events, shoe_reports
+from firmware_app.table.dealt_by_place import DealtByPlace
 from firmware_app.table.outcomes import Alarm, AlarmCode, Outcome, RoundEnded, Settlement
 from firmware_app.table.round import Round, Task
 from firmware_app.table.rules import Rules
@@ -123,6 +124,9 @@ class Table:
         while queued and not shoe_reports.belongs_to_next_round(queued[0].event, self.round, self.standing):
             report = queued.pop(0)
             shoe_reports.take_report(report.event, self.round, self.standing, report.felt)
+            self.round.advance()
+        if queued and isinstance(cards := self.round.cards, DealtByPlace) and not cards.moved_on:
+            cards.moved_on = True
             self.round.advance()
 
     def _hear_dealer(self, event: events.DealerEvent) -> None:

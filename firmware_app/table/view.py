@@ -19,7 +19,7 @@ class View(Struct, frozen=True):
     task: Task
     instruction: str  # the game's own words for the dealer's next act
     due: Place | None
-    to_key: Place | None
+    to_key: Place | None  # a card that lies face up, and that the table does not know
     moves: tuple[str, ...]
     hands: tuple[Hand, ...]
     overdrawn: int
@@ -43,7 +43,7 @@ def public_view(table: Table) -> View:
         task=round_.task,
         instruction=deal.instruction,
         due=deal.due,
-        to_key=round_.cards.to_key,
+        to_key=round_.cards.to_key or next(iter(deal.unread), None),
         moves=tuple(deal.moves),
         hands=deal.hands if round_.closed and not round_.is_void else (),
         overdrawn=0 if round_.is_void else len(round_.cards.overdrawn),

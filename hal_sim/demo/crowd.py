@@ -73,10 +73,11 @@ class Crowd:
 
     def _next_act(self, view: View) -> Act:
         dealer, shoe = self._dealer, self._dealer.angel_eye
-        if shoe and shoe.hand_is_dealt and view.task is not Task.BETS:
-            yield from dealer.finish_hand()
-        elif shoe or view.due:  # a shoe that hides its values tells the dealer itself when to draw
+        if shoe or view.due:  # a shoe that hides its values tells the dealer itself when to draw
             yield from dealer.draw(self._draw())
+        if shoe and shoe.hand_is_dealt:
+            yield from dealer.finish_hand()
+            yield Until(lambda: dealer.view.task in (Task.PAY, Task.CHECK_CARDS))
         # A pty takes a moment that the cable cannot see, and a hidden card may change nothing on show.
         yield Until(lambda: dealer.view != view, at_most=0.3 if shoe else 5.0)
 

@@ -33,9 +33,7 @@ class FeigReaders:
         self.tags: dict[int, list[str]] = {address: [] for address in addresses}
         self.dead: set[int] = set()
         self.errors: dict[int, int] = {}  # a status that a reader gives in place of its tags
-        self._unread: dict[
-            int, int
-        ] = {}  # inventories still to be taken before the host can know of a change
+        self.unread: dict[int, int] = {}  # inventories still to be taken before the host can know of a change
         self._waiting: dict[int, list[str]] = {}
         self._heard = b""
         self._quiet_from = 0.0
@@ -43,14 +41,14 @@ class FeigReaders:
 
     @property
     def all_read(self) -> bool:
-        return not self.cable.plugged or self._unread.keys() <= self.dead
+        return not self.cable.plugged or self.unread.keys() <= self.dead
 
     def place(self, address: int, uids: list[str]) -> None:
         self.tags[address] = uids
-        self._unread[address] = 2
+        self.unread[address] = 2
 
     def await_sweep(self) -> None:
-        self._unread = dict.fromkeys(self.tags, 1) | self._unread
+        self.unread = dict.fromkeys(self.tags, 1) | self.unread
 
     def _hear(self, data: bytes) -> None:
         self._heard += data
@@ -78,16 +76,16 @@ class FeigReaders:
         frame = reply_frame(address, status, batch, advanced=advanced)
         self.cable.send(frame, after=INVENTORY_SECONDS, chunk=64)
         self._quiet_from = self.cable.free_at + SILENCE_SECONDS - 1e-6
-        if status != 0x94 and address in self._unread:
+        if status != 0x94 and address in self.unread:
             self.cable.loop.later(self.cable.free_at - self.cable.loop.now() + 1e-6, self._counter(address))
 
     def _counter(self, address: int) -> Callback:
         inventoried = self.tags[address]
 
         def count() -> None:
-            if self.tags[address] is inventoried and address in self._unread:
-                self._unread[address] -= 1
-                if not self._unread[address]:
-                    del self._unread[address]
+            if self.tags[address] is inventoried and address in self.unread:
+                self.unread[address] -= 1
+                if not self.unread[address]:
+                    del self.unread[address]
 
         return count

@@ -63,9 +63,9 @@ class Strip(_WriteOnly):
 
 
 class MatrixChain(_WriteOnly):
-    def __init__(self, modules: int, digits_are_rows: bool) -> None:
+    def __init__(self, modules: int, wiring: str) -> None:
         self._modules = modules
-        self._digits_are_rows = digits_are_rows
+        self._wiring = wiring
         self._power_up()
 
     def unplug(self) -> None:
@@ -96,9 +96,12 @@ class MatrixChain(_WriteOnly):
         if not awake & 1 or decode:
             return bytes(8)
         digits = [digit if number <= scan_limit & 7 else 0 for number, digit in enumerate(digits)]
-        if not self._digits_are_rows:
+        if self._wiring == "columns":
             return bytes(digits)
-        return bytes(sum(1 << y for y in range(8) if digits[y] & 0x80 >> x) for x in range(8))
+        rows = [f"{digit:08b}" for digit in digits]
+        if self._wiring == "rows-upward":
+            rows = [row[::-1] for row in reversed(rows)]
+        return bytes(int("".join(reversed(column)), 2) for column in zip(*rows, strict=True))
 
     def text(self, first: int, modules: int) -> str:
         """A panel, read from its dots. A shape that is no character reads as `~`."""

@@ -19,7 +19,7 @@ class PayTable:
             "banker-pair": Bet("side", "B-PAIR"),
         }
         if pays.either_pair is not None:
-            self.bets["either-pair"] = Bet("side", "PAIR")
+            self.bets["either-pair"] = Bet("side", "PAIR", usual=False)
 
     def payout(self, bet: str, coup: Coup) -> Fraction:
         if self.bets[bet].kind == "main" and coup.winner == "tie":

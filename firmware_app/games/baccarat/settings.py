@@ -14,7 +14,9 @@ class Pays(Section, frozen=True):
     tie: Annotated[Odds, doc("The hands tie.")] = Decimal(8)
     player_pair: Annotated[Odds, doc("Player's first two cards share a rank.")] = Decimal(11)
     banker_pair: Annotated[Odds, doc("Banker's first two cards share a rank.")] = Decimal(11)
-    either_pair: Annotated[Odds | None, doc("Set this to offer one bet on a pair in either hand.")] = None
+    either_pair: Annotated[
+        Odds | None, doc("A pair in either hand. Set this, and add either-pair to table.bets.")
+    ] = None
 
 
 class BaccaratSettings(Section, frozen=True):

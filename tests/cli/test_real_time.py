@@ -1,0 +1,157 @@
+"""The daemon and the demo as processes, through real ptys. These wait for output, never for a time."""
+
+import os
+import pty
+import signal
+import subprocess
+import sys
+import termios
+from contextlib import contextmanager
+
+import pyte
+import pytest
+
+from firmware_app.table.outcomes import Settlement
+from tests.drivers.frames import ANGEL_EYE_HAND
+from tests.support import CROUPIER, croupier, entries
+
+PATIENCE = 60
+
+
+@contextmanager
+def started(*arguments, program=CROUPIER, **options):
+    def give_up(*_):
+        raise TimeoutError("the process did not say what was awaited")
+
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True} | options
+    before = signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(PATIENCE)
+    with subprocess.Popen([*program, *map(str, arguments)], **options) as process:
+        try:
+            yield process
+        finally:
+            signal.alarm(0)
+            signal.signal(signal.SIGALRM, before)
+            process.kill()
+
+
+def read_until(process, words):
+    lines = []
+    while not lines or words not in lines[-1]:
+        lines.append(process.stdout.readline())
+        assert lines[-1], f"it ended without saying {words!r}: {lines}"
+    return "".join(lines)
+
+
+@contextmanager
+def shoe_at(link):
+    master, slave = os.openpty()
+    link.symlink_to(os.ttyname(slave))
+    try:
+        yield lambda frames: os.write(master, b"".join(frame * 3 for frame in frames))
+    finally:
+        link.unlink()
+        os.close(master)
+        os.close(slave)
+
+
+@pytest.fixture
+def shoe_table(tmp_path):
+    path = tmp_path / "table.toml"
+    path.write_text(f"game = 'baccarat'\nshoe = {{ driver = 'angel-eye', port = '{tmp_path / 'shoe'}' }}")
+    return path
+
+
+def test_the_daemon_waits_for_its_shoe_and_outlives_an_unplug_and_a_kill(shoe_table, state):
+    link = shoe_table.with_name("shoe")
+    with started("run", shoe_table, "--state", state) as daemon:
+        assert "is ready" in read_until(daemon, "device-lost (shoe): cannot open")
+        assert croupier("run", shoe_table, "--state", state)[0] == 2
+        with shoe_at(link) as send:
+            read_until(daemon, "shoe is back")
+            send(ANGEL_EYE_HAND)
+            read_until(daemon, "round 1: winner banker")
+        read_until(daemon, "device-lost (shoe): unplugged")
+    with shoe_at(link) as send, started("run", shoe_table, "--state", state) as daemon:
+        read_until(daemon, "is ready")
+        send(ANGEL_EYE_HAND)
+        read_until(daemon, "round 2: winner banker")
+        daemon.terminate()
+        assert daemon.wait() == 0
+    assert [settlement.round for settlement in entries(state, Settlement)] == [1, 2]
+    assert "The live journal is sound" in croupier("audit", "verify", "--state", state)[1]
+
+
+def test_the_daemon_loads_neither_the_simulator_nor_rich(shoe_table, state):
+    program = [sys.executable, "-X", "importtime", *CROUPIER[1:]]
+    with started("run", shoe_table, "--state", state, program=program) as daemon:
+        imported = {line.split("|")[-1].strip() for line in read_until(daemon, "is ready").splitlines()}
+    assert {"serial", "hal_sim", "rich", "gpiozero"} & imported == {"serial"}
+
+
+def test_a_bug_in_a_worker_stops_the_daemon(tmp_path, state):
+    (tmp_path / "t.toml").write_text("game = 'baccarat'\nlights.driver = 'ws2812'\n")
+    with (tmp_path / "t.toml").open("a") as table:
+        table.write(f"shoe = {{ driver = 'bee-tek', port = '{tmp_path / 'shoe'}' }}")
+    sabotage = (
+        "import drivers.ws2812 as w; w.Strip.connect = lambda self: 1 / 0; import firmware_app.__main__"
+    )
+    with started(
+        "run", tmp_path / "t.toml", "--state", state, program=[sys.executable, "-c", sabotage]
+    ) as daemon:
+        read_until(daemon, "ZeroDivisionError")
+        assert daemon.wait() == 1
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {'driver = "bee-tek"': 'driver = "angel-eye"', "hides_values = false": "hides_values = true"},
+        {'driver = "bee-tek"': 'driver = "barcode-keyboard"', 'driver = "matrix"': 'driver = "usb"'},
+    ],
+    ids=["preset", "angel-eye", "keyboards"],
+)
+def test_the_demo_deals_lights_and_settles_in_plain_lines(changes, tmp_path, state):
+    text = croupier("init", "baccarat")[1]
+    for old, new in changes.items():
+        assert old in text
+        text = text.replace(old, new)
+    (tmp_path / "t.toml").write_text(text)
+    status, out, err = croupier(
+        "demo", tmp_path / "t.toml", "--rounds", 2, "--fast", "--seed", 1, "--state", state
+    )
+    assert (status, err, "\x1b" in out) == (0, "", False)
+    assert [settlement.status for settlement in entries(state, Settlement)] == ["settled"] * 2
+    assert "round 2: winner" in out
+    assert croupier("audit", "verify", "--state", state)[0] == 0
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_demo_cleanly(ending, tmp_path):
+    with started("demo", env=os.environ | {"TMPDIR": str(tmp_path)}) as demo:
+        read_until(demo, "PLACE BETS")
+        demo.send_signal(ending)
+        assert "Traceback" not in demo.stdout.read()
+        assert demo.wait() == 0
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_on_a_terminal_the_demo_draws_the_table_and_gives_the_cursor_back():
+    master, slave = pty.openpty()
+    termios.tcsetwinsize(slave, (24, 80))
+    screen = pyte.Screen(80, 24)
+    stream = pyte.ByteStream(screen)
+    environment = os.environ | {"TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8"}
+    with started(
+        "demo", "--fast", "--seed", 1, stdin=slave, stdout=slave, stderr=slave, env=environment
+    ) as demo:
+        while not ("PAY " in (picture := "\n".join(screen.display)) and picture.count("▲") > 1):
+            stream.feed(os.read(master, 4096))
+        assert "seat 6" in picture
+        demo.send_signal(signal.SIGINT)
+        while screen.cursor.hidden:
+            stream.feed(os.read(master, 4096))
+        assert demo.wait() == 0
+    os.close(master)
+    os.close(slave)

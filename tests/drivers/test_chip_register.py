@@ -1,0 +1,56 @@
+import pytest
+
+from drivers.bets.chip_register import Chip, RegisterError, load_register
+from firmware_app.controller.controller import Controller
+from firmware_app.games.bets import Spot
+from tests.support import BANKER_NATURAL, bench
+
+CHIPS = {"E00402000001AA76": Chip(250), "E0040150A05F02B7": Chip(100_000, "red")}
+CLEAN = "E00402000001AA76,2.50\nE0040150A05F02B7,1000,red\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.encode(),
+        CLEAN.lower().replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        f"Jetons, d\u00e9cembre 2026\n\nUID,Value,Colour\n# spare\n{CLEAN},,\n{CLEAN}".encode("cp1252"),
+        b"uid;value;colour\nE0:04:02:00:00:01:AA:76;2,5;\nE0040150A05F02B7 ; 1000 ; Red\n",
+        b'"E00402000001AA76","$2.50"\r"E0040150A05F02B7", "$1,000.00",red',
+    ],
+)
+def test_a_register_reads_the_same_however_it_was_saved(saved, tmp_path):
+    (tmp_path / "chips.csv").write_bytes(saved)
+    assert load_register(tmp_path / "chips.csv") == CHIPS
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("E00402000001AA7,5\n" + CLEAN, "line 1: 'E00402000001AA7' is not a UID"),
+        ("1.23457E+15,5\n", "line 1: .* is not a UID"),
+        (CLEAN + "E00402000001AA76,5\n", "line 3: chip E00402000001AA76 is listed twice"),
+        ("E00402000001AA76,1,000\n", "too many cells"),
+        ("E00402000001AA76,0\n", "not a chip's value"),
+        ("E00402000001AA76;1.000\n", "not a chip's value"),
+        ("E00402000001AA76\n", "not a chip's value"),
+        ("UID,value\n", "lists no chips"),
+    ],
+)
+def test_a_doubtful_register_is_refused_with_its_line(text, complaint, tmp_path):
+    (tmp_path / "chips.csv").write_text(text)
+    with pytest.raises(RegisterError, match=complaint):
+        load_register(tmp_path / "chips.csv")
+
+
+def test_a_missing_register_is_named_and_is_read_when_it_comes_or_changes(state, monkeypatch):
+    monkeypatch.setattr("hal_sim.script.stage.Controller", lambda *arguments: Controller(*arguments[:-1]))
+    with bench("", state) as table:
+        table.rig.lay(Spot(1, "banker"), list(CHIPS))
+        assert table.view.lost == ("chip_register",)
+        (state / "chips.csv").write_text(CLEAN.replace("1000", "10"))
+        table.do("wait 6")
+        assert table.view.lost == ()
+        (state / "chips.csv").write_text(CLEAN)
+        table.do(f"wait 6; {BANKER_NATURAL}; expect net 1 banker 952.37")

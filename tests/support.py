@@ -1,0 +1,90 @@
+"""How tests drive a table: by script, step by step, or through the installed command."""
+
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from firmware_app.journal.audit import verify
+from firmware_app.journal.store import read_journal
+from hal_sim.script import player
+from hal_sim.script.parse import parse_script
+from hal_sim.script.stage import Stage
+
+CROUPIER = [sys.executable, "-m", "firmware_app"]
+
+BANKER_NATURAL = "cards QC 4S AC 4H"  # Banker's 8, a pair, beats Player's 1
+BANKER_NATURAL_RESULT = {"winner": "banker", "player": ["QC", "AC"], "banker": ["4S", "4H"]}
+PLAYER_NATURAL = "cards 9S 2D KH 3C"
+
+ANGEL_EYE = "set shoe.driver angel-eye"
+HIDING_ANGEL_EYE = f"{ANGEL_EYE}; set shoe.hides_values true"
+SHOES = ["set shoe.driver bee-tek", "set shoe.driver barcode", "set shoe.driver barcode-keyboard"]
+EVERY_SHOE = [*SHOES, ANGEL_EYE, HIDING_ANGEL_EYE]
+
+
+def script(steps, table="baccarat"):
+    """Steps may be parted by semicolons, to keep a test's story short."""
+    return parse_script(f"table {table}\n{steps}".replace(";", "\n"), "test", Path())
+
+
+def play(steps, state=None, table="baccarat"):
+    """The JSON of each round. Whatever a test does, its journal must pass the audit."""
+    rounds = []
+    parsed = script(steps, table)
+    with tempfile.TemporaryDirectory() as folder:
+        state = state or Path(folder)
+        player.play(parsed, Stage(parsed.table_file, state, lambda report: rounds.append(report.as_json())))
+        verify(state)
+    return rounds
+
+
+def one_round(steps, table="baccarat"):
+    (only,) = play(steps, table=table)
+    return only
+
+
+def bets(round_):
+    return {(bet["seat"], bet["bet"]): (bet["stake"], bet["net"]) for bet in round_["bets"]}
+
+
+class Bench(Stage):
+    """A stage that a test can reach into between steps. Its dealer confirms nothing unasked."""
+
+    def __init__(self, settings, state, table):
+        self._settings = settings
+        self._table = table
+        self.rounds = []
+        table_file = script(settings, table).table_file
+        super().__init__(table_file, state, lambda report: self.rounds.append(report.as_json()))
+
+    def do(self, steps):
+        for _, step in script(f"{self._settings}; {steps}", self._table).steps:
+            self.perform(step(self))
+
+
+@contextmanager
+def bench(settings="", state=None, table="baccarat", bench_type=Bench):
+    with tempfile.TemporaryDirectory() as folder:
+        with player.opened(bench_type(settings, state or Path(folder), table)) as stage:
+            yield stage
+        verify(state or Path(folder))
+
+
+def entries(state, kind=object):
+    with read_journal(state) as journal:
+        return [entry for record in journal.records() if isinstance(entry := record.entry(), kind)]
+
+
+def croupier(*arguments, stdin=b"", **options):
+    done = subprocess.run(
+        [*CROUPIER, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        timeout=120,
+        check=False,
+        **options,
+    )
+    assert b"Traceback" not in done.stderr, done.stderr.decode()
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
