@@ -8,6 +8,14 @@ class UnusableInputError(Exception):
     """A file, folder or argument cannot be used. The text gives the place, the cause and the remedy."""
 
 
+class KeyProblemError(Exception):
+    """Something is wrong with one key of a table file. Whoever read the file adds its name."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(f"{key}: {problem}")
+        self.key = key
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A remedy for a word that is not among the choices: the nearest one, or else all of them."""
     known = list(choices)

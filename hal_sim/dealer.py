@@ -31,12 +31,43 @@ class Dealer(Hands):
             self.angel_eye.resume(cards, int(last_frame[:1]), announced=settled)
 
     def bet(self, spot: Spot, amount: Cents) -> Act:
-        self.put_chips(spot, amount)
-        yield from self.chips_read()
+        if spot in self.rig.table_file.spots:
+            self.put_chips(spot, amount)
+            yield from self.chips_read()
+        else:
+            yield from self.key_amount(spot, amount)
 
     def lift(self, spot: Spot) -> Act:
-        self.take_chips(spot)
-        yield from self.chips_read()
+        if spot in self.rig.table_file.spots:
+            self.take_chips(spot)
+            yield from self.chips_read()
+        else:
+            yield from self.key_amount(spot, 0)
+
+    def make(self, move: str) -> Act:
+        keys = {name: key for key, name in self.rig.table_file.game.keys.items()}
+        yield from self.press(keys[move])
+
+    def cut_card(self) -> Act:
+        if self.angel_eye:
+            self.angel_eye.cut_card()
+            yield from self.taken_in()
+        else:
+            yield from self.press("6#")
+
+    def shuffle(self) -> Act:
+        """A shoe that deals the hand tells of a shuffle by its first card, if the burn has one."""
+        shoe = self.rig.table_file.setup.shoe
+        if self.angel_eye:
+            self.angel_eye.finish_hand()
+            if self.angel_eye.shuffle(shoe.burn, shoe.burn_cards) and shoe.burn == "by-first-card":
+                yield from self.taken_in()
+                return
+        if self.rig.keypad:
+            yield from self.press("9#")
+
+    def sign_off(self) -> Act:
+        yield from self._supervise("3")
 
     def close(self) -> Act:
         yield from self.press("A")

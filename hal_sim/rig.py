@@ -81,6 +81,19 @@ class Rig:
         led = self.led(spot)
         return self.strip.meaning(led) if self.strip and led is not None else None
 
+    def road(self) -> list[list[tuple[int, int, int]]]:
+        """The colours of the road's matrix, row by row."""
+        lights = self.table_file.setup.lights
+        if not self.strip or not lights.road_leds:
+            return []
+        first = self.table_file.led_count - lights.road_leds
+        leds = [self.strip.colour(first + led) for led in range(lights.road_leds)]
+        columns = [leds[top : top + lights.road_height] for top in range(0, len(leds), lights.road_height)]
+        if lights.road_zigzag:
+            for column in columns[1::2]:
+                column.reverse()
+        return [list(row) for row in zip(*columns, strict=True)]
+
     def panel(self, name: str) -> str:
         first = 0
         for panel, modules in self.table_file.setup.display.panels.items():

@@ -1,31 +1,22 @@
-"""The commands and their exit statuses: 1 when a check fails, and 2 for input that cannot be used."""
+"""The commands."""
 
 import asyncio
 import json
 import logging
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NoReturn
 
 import click
 
 from firmware_app import VERSION
+from firmware_app.cli.audit import audit
+from firmware_app.cli.exits import FAILED, FOLDER, UNUSABLE, fail
 from firmware_app.config.load import load_table, preset_names
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import require_sound_wiring
 from firmware_app.errors import UnusableInputError, printable, suggest
-
-FAILED, UNUSABLE = 1, 2
-
-FOLDER = click.Path(file_okay=False, path_type=Path)
-
-
-def fail(status: int, message: str) -> NoReturn:
-    click.echo(printable(message), err=True)
-    sys.exit(status)
 
 
 def main() -> None:
@@ -131,34 +122,23 @@ def check(table: str, state: Path | None) -> None:
     click.echo(printable(f"{table_file.source} is sound."))
 
 
-@croupier.group()
-def audit() -> None:
-    """Examine a table's journal. The table may be running."""
+@croupier.command()
+@click.argument("table")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def odds(table: str, as_json: bool) -> None:
+    """Show the house edge of every bet, computed from the configured rules."""
+    from firmware_app.cli import odds as output
+    from firmware_app.games.odds import odds_sheet
+
+    table_file = load_table(table)
+    sheet = odds_sheet(table_file.game, table_file.bets, table_file.setup.shoe.decks)
+    if as_json:
+        click.echo(json.dumps(output.as_json(table_file, sheet)))
+    else:
+        output.print_sheet(table_file, sheet)
 
 
-@audit.command()
-@click.option("--state", type=FOLDER, required=True, help="The folder of the journal.")
-def verify(state: Path) -> None:
-    """Check the journal's chain, and replay it to the same results."""
-    from firmware_app.journal.audit import verify as verify_journal
-    from firmware_app.journal.chain import DamageError
-    from firmware_app.journal.store import FILE_NAME
-
-    try:
-        findings = verify_journal(state)
-    except DamageError as error:
-        fail(
-            FAILED,
-            f"{state / FILE_NAME} FAILS: {error}. Keep the folder as it is, and compare it with a backup.",
-        )
-    click.echo(f"The {findings.kind} journal is sound: its chain is whole, and it replays to what was paid.")
-    click.echo(f"Finished rounds: {findings.rounds}, in {findings.records} records.")
-    if findings.head:
-        click.echo(f"Chain head after them: {findings.head}")
-    for number, release in findings.rule_changes.items():
-        click.echo(
-            printable(f"Round {number} was played by release {release}; this release would rule otherwise.")
-        )
+croupier.add_command(audit)
 
 
 def _playable(table: str) -> TableFile:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from firmware_app.games.settings import Section, doc
+from firmware_app.table.rules import Burn
 
 Pin = Annotated[int, Meta(ge=0, le=27)]
 ChipSelect = Annotated[int, Meta(ge=0, le=2)]
@@ -34,6 +35,13 @@ class Shoe(Section, frozen=True):
     ] = "/dev/serial/by-id/the-shoe"
     baud: Annotated[Baud | None, doc("Unset, it is 4800 for angel-eye and 9600 for the others.")] = None
     decks: Annotated[int, Meta(ge=1, le=16), doc("The decks in a shoe.")] = 8
+    burn: Annotated[
+        Burn, doc("After a shuffle. by-first-card shows one, and burns that many: ten for a ten or a face.")
+    ] = "by-first-card"
+    burn_cards: Annotated[int, Meta(ge=1, le=20), doc("The cards of a fixed burn.")] = 1
+    hands_after_cut: Annotated[
+        int, Meta(ge=0, le=5), doc("The hands that are played after the one in which the cut card comes.")
+    ] = 1
     hides_values: Annotated[
         bool, doc("Angel Eye: it gives values only at the end of the hand. The driver takes either kind.")
     ] = False
@@ -122,6 +130,19 @@ class Lights(Section, frozen=True):
     spots: Spots = None
     leds_per_spot: Annotated[int, Meta(ge=1, le=24), doc("1, or the LEDs in a ring.")] = 1
     brightness: Annotated[int, Meta(ge=5, le=100), doc("In percent.")] = 50
+    road: Annotated[
+        Literal["bead-plate", "big-road", "none"],
+        doc("What a matrix shows that follows the last spot on the strip."),
+    ] = "none"
+    road_columns: Annotated[int, Meta(ge=1, le=64), doc("Its width. A longer road scrolls.")] = 16
+    road_height: Annotated[int, Meta(ge=6, le=16), doc("Its LEDs in a column. The top six are used.")] = 6
+    road_zigzag: Annotated[bool, doc("The strip runs down its first column, up its second, and so on.")] = (
+        True
+    )
+
+    @property
+    def road_leds(self) -> int:
+        return 0 if "none" in (self.driver, self.road) else self.road_columns * self.road_height
 
 
 class Display(Section, frozen=True):
@@ -131,6 +152,7 @@ class Display(Section, frozen=True):
     prompt: Annotated[Modules, doc("The modules of the dealer's prompt.")] = 16
     totals: Annotated[Modules, doc("The modules that show the totals.")] = 8
     result: Annotated[Modules, doc("The modules that show the result.")] = 8
+    meters: Annotated[Modules, doc("The modules that show the jackpot meters in turn.")] = 0
     chip_select: Annotated[ChipSelect, doc("The chip select of SPI1 that goes to LOAD.")] = 0
     digits: Annotated[
         Literal["rows-upward", "rows-downward", "columns"],
@@ -140,7 +162,7 @@ class Display(Section, frozen=True):
 
     @property
     def panels(self) -> dict[str, int]:
-        sizes = {"prompt": self.prompt, "totals": self.totals, "result": self.result}
+        sizes = {"prompt": self.prompt, "totals": self.totals, "result": self.result, "meters": self.meters}
         return {name: modules for name, modules in sizes.items() if modules}
 
 

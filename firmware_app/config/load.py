@@ -11,8 +11,8 @@ from firmware_app.config.shapes import fields_of
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.text_file import read_text
 from firmware_app.config.toml_text import parse_toml
-from firmware_app.config.validate import KeyProblemError, Validator
-from firmware_app.errors import UnusableInputError, suggest
+from firmware_app.config.validate import Validator
+from firmware_app.errors import KeyProblemError, UnusableInputError, suggest
 from firmware_app.games import game_class, game_names
 
 LARGEST_FILE = 1 << 20

@@ -17,6 +17,10 @@ class TableSection(Section, frozen=True):
     bets: Annotated[
         tuple[str, ...] | None, doc("The bets on the felt, in order. Unset, it is the game's usual ones.")
     ] = None
+    favours_player: Annotated[
+        tuple[str, ...],
+        doc("Bets that are meant to favour the player. `croupier check` fails any other that does."),
+    ] = ()
     pay_interval: Annotated[
         float,
         Meta(ge=1, le=600),

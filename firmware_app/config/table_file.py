@@ -6,8 +6,7 @@ from functools import cached_property
 import msgspec
 
 from firmware_app.config.schema import Setup
-from firmware_app.config.validate import KeyProblemError
-from firmware_app.errors import suggest
+from firmware_app.errors import KeyProblemError, suggest
 from firmware_app.games import game_class
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import DECK, parse_card
@@ -25,9 +24,10 @@ class TableFile:
         self.source = source
         self.setup = setup
         self.settings = settings
-        self.game = game_class(setup.game)(settings)
+        self.game = game_class(setup.game)(settings, setup.table.seats)
         self.bets = self._bets()
-        self.spots = [Spot(seat, bet) for seat in range(1, setup.table.seats + 1) for bet in self.bets]
+        on_felt = [bet for bet in self.bets if self.game.bets[bet].kind != "insurance"]
+        self.spots = [Spot(seat, bet) for seat in range(1, setup.table.seats + 1) for bet in on_felt]
         self.presence = self._wired("presence", setup.presence.driver, setup.presence.spots)
         self.lights = self._wired("lights", setup.lights.driver, setup.lights.spots)
         self.readers = {
@@ -36,12 +36,11 @@ class TableFile:
         }
         self.barcodes = self._barcodes()
         self.limits = self._limits()
-        if setup.shoe.driver == "angel-eye" and not self.game.places:
-            raise KeyProblemError("shoe.driver", f"angel-eye cannot deal {setup.game}. Choose another shoe.")
+        self._require_devices_that_suit_the_game()
 
     @property
     def led_count(self) -> int:
-        return len(self.lights) * self.setup.lights.leds_per_spot
+        return len(self.lights) * self.setup.lights.leds_per_spot + self.setup.lights.road_leds
 
     @cached_property
     def rules(self) -> Rules:
@@ -55,9 +54,13 @@ class TableFile:
                 msgspec.json.encode(self.settings)
             ),  # as the journal will give it back
             seats=setup.table.seats,
+            bets=tuple(self.bets),
             limits=self.limits,
             rounding=Rounding() if setup.payouts.rounding == "cent-down" else to_a_chip,
             decks=setup.shoe.decks,
+            burn=setup.shoe.burn,
+            burn_cards=setup.shoe.burn_cards,
+            hands_after_cut=setup.shoe.hands_after_cut,
             has_shoe=setup.shoe.driver != "none",
             shoe_deals=setup.shoe.driver == "angel-eye",
             has_keypad=setup.keypad.driver != "none",
@@ -66,16 +69,35 @@ class TableFile:
             abandon_after=setup.table.abandon_after,
         )
 
+    def _require_devices_that_suit_the_game(self) -> None:
+        setup, game = self.setup, self.game
+        if setup.shoe.driver == "angel-eye" and not game.places:
+            raise KeyProblemError("shoe.driver", f"angel-eye cannot deal {setup.game}. Choose another shoe.")
+        if setup.shoe.driver == "angel-eye" and setup.shoe.hides_values and game.face_down:
+            raise KeyProblemError(
+                "shoe.hides_values",
+                "such a shoe gives its values when the hand is over, which tells on face-down cards. "
+                "Set the shoe to give each value as it is drawn.",
+            )
+        if setup.keypad.driver == "none" and game.face_down:
+            raise KeyProblemError("keypad.driver", "the dealer must key face-down hands open. Fit a keypad.")
+        if setup.lights.road != "none" and game.roads is None:
+            raise KeyProblemError("lights.road", f'{setup.game} keeps no roads. Set it to "none".')
+
     def _bets(self) -> list[str]:
         chosen = self.setup.table.bets
         usual = [name for name, bet in self.game.bets.items() if bet.usual]
         bets = usual if chosen is None else [bet.lower() for bet in chosen]
         for bet in bets:
             if bet not in self.game.bets:
-                remedy = suggest(bet, self.game.bets)
+                remedy = self.game.withheld.get(bet) or suggest(bet, self.game.bets)
                 raise KeyProblemError("table.bets", f"the game's settings offer no '{bet}'. {remedy}")
-        if not bets or len(set(bets)) < len(bets):
-            raise KeyProblemError("table.bets", "list one bet or more, each once.")
+        if not 0 < len(bets) <= 9 or len(set(bets)) < len(bets):
+            raise KeyProblemError(
+                "table.bets", "list one to nine bets, each once: the keypad gives each a digit."
+            )
+        for bet in set(self.setup.table.favours_player) - set(bets):
+            raise KeyProblemError("table.favours_player", f"'{bet}' is not a bet here. {suggest(bet, bets)}")
         return bets
 
     def _wired(self, section: str, driver: str, names: Sequence[str] | None) -> Wired:
@@ -114,12 +136,13 @@ class TableFile:
     def _limits(self) -> dict[str, Limit]:
         given = self.setup.limits
         own = given.bets or {}
-        for bet in own.keys() - set(self.bets):
+        limited = [bet for bet in self.bets if self.game.bets[bet].kind in ("main", "side")]
+        for bet in own.keys() - set(limited):
             raise KeyProblemError(
-                f"limits.bets.{bet}", f"this table has no such bet. {suggest(bet, self.bets)}"
+                f"limits.bets.{bet}", f"no such bet here takes limits. {suggest(bet, limited)}"
             )
         limits = {}
-        for bet in self.bets:
+        for bet in limited:
             kind = self.game.bets[bet].kind
             limit = own.get(bet) or getattr(given, kind)
             if limit.min > limit.max:

@@ -9,13 +9,7 @@ from msgspec import inspect
 
 from firmware_app.config.shapes import Shape, dotted_keys, shape_of
 from firmware_app.config.toml_text import toml_value
-from firmware_app.errors import suggest
-
-
-class KeyProblemError(Exception):
-    def __init__(self, key: str, problem: str) -> None:
-        super().__init__(f"{key}: {problem}")
-        self.key = key
+from firmware_app.errors import KeyProblemError, suggest
 
 
 class Validator:

@@ -66,4 +66,6 @@ class DealerInput:
         if self._entry.echo:
             self._expiry.start(ENTRY_SECONDS, self._expire)
         if self._outputs.prompt:
-            self._outputs.prompt.echo(self._entry.echo)
+            view = self._outputs.shown
+            secret = self._entry.is_card and view.face_down and not view.to_key  # it may be lying face down
+            self._outputs.prompt.echo("CARD **" if secret else self._entry.echo)

@@ -13,7 +13,8 @@ ENTER, CLEAR, TURN_PAGE = "#", "*", "5"
 CARD, AMOUNT, SUPERVISE = "C", "D", "0"
 
 ONE_PRESS = {"A": "close", "B": "next", ENTER: "confirm", "7": "discard", "8": "keep"}
-SUPERVISOR_MENU = {"1": "void", "2": "accept"}
+SUPERVISOR_MENU = {"1": "void", "2": "accept", "3": "sign-off"}
+WITH_ENTER = {"6": "cut-card", "9": "shuffle"}
 SUIT_KEYS = {"A": "S", "B": "H", "C": "C", "D": "D"}
 
 
@@ -40,6 +41,10 @@ class KeyEntry:
         reading = self._read(self._keys) if self._keys else None
         return reading.echo if reading else ""
 
+    @property
+    def is_card(self) -> bool:
+        return self._keys.startswith(CARD) and self._keys != CARD + "0"
+
     def clear(self) -> None:
         self._keys = ""
 
@@ -62,12 +67,14 @@ class KeyEntry:
         return None
 
     def _read(self, keys: str) -> Reading | None:
+        if keys in WITH_ENTER:
+            return Reading(f"{WITH_ENTER[keys]}? ENTER", Key(WITH_ENTER[keys]))
         readers = {CARD: _read_card, AMOUNT: self._read_amount, SUPERVISE: self._read_supervisor}
         return readers[keys[0]](keys[1:]) if keys[0] in readers else None
 
     def _read_supervisor(self, keys: str) -> Reading | None:
         if not keys:
-            return Reading(" ".join(f"{digit} {command}" for digit, command in SUPERVISOR_MENU.items()))
+            return Reading("1 VOID 2 ACCEPT 3 JP")
         command = SUPERVISOR_MENU.get(keys)
         return Reading(f"{command}? ENTER", Key(command, self.supervisor)) if command else None
 
@@ -80,7 +87,8 @@ class KeyEntry:
             return Reading(f"SEAT {match[1]} BET _" if match[1] else "SEAT _")
         spot = Spot(int(match[1]), list(self._bets)[int(match[2]) - 1])
         amount = (match[3] or "").replace("D", ".")
-        event = AmountKeyed(spot, parse_amount(amount.rstrip("."))) if amount.strip("0.") else None
+        cents = parse_amount(amount.rstrip(".")) if amount.strip("0.") else 0
+        event = AmountKeyed(spot, cents) if amount else None
         return Reading(f"{spot.seat} {self._bets[spot.bet]} {amount}_", event)
 
 

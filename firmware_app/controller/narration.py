@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from firmware_app.errors import printable
 from firmware_app.games.money import with_cents
-from firmware_app.table.outcomes import Alarm, Outcome, SettledBet, Settlement
+from firmware_app.table.outcomes import Alarm, Award, Outcome, SettledBet, Settlement, SignedOff
 
 
 def describe(outcome: Outcome) -> Iterator[str]:
@@ -18,6 +18,13 @@ def describe(outcome: Outcome) -> Iterator[str]:
         case Settlement(number, result=dict(result)):
             yield f"round {number}: {', '.join(f'{key} {_plain(value)}' for key, value in result.items())}"
             yield from (f"  {_stake(bet)} {_fate(bet)}" for bet in outcome.bets)
+            yield from (f"  {describe_award(award)}, to be signed off" for award in outcome.awards)
+        case SignedOff(award):
+            yield f"signed off: {describe_award(award)} in round {award.round}"
+
+
+def describe_award(award: Award) -> str:
+    return f"seat {award.seat} hit the {award.meter} meter for {with_cents(award.cents)}"
 
 
 def _plain(value: object) -> str:

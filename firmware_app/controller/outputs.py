@@ -10,12 +10,14 @@ from drivers.ws2812 import Strip
 from firmware_app.config.table_file import TableFile
 from firmware_app.displays.lights import SpotLights
 from firmware_app.displays.panels import Panel, Panels
-from firmware_app.displays.text import alarm_text
+from firmware_app.displays.road_matrix import RoadMatrix
+from firmware_app.displays.text import alarm_text, award_payment
 from firmware_app.table.view import View
 
 KEY_CLICK = (0.02,)
 KEY_REFUSED = (0.05, 0.05, 0.05)
 ALARM = (0.2, 0.1, 0.2, 0.1, 0.2)
+JACKPOT = (1.5,)
 
 
 class Outputs:
@@ -23,8 +25,11 @@ class Outputs:
         self, socket: Callable[[str], Socket], table_file: TableFile, loop: Loop, view: View
     ) -> None:
         setup = table_file.setup
-        self._shown = view
+        self.shown = view
         self._lights = SpotLights(table_file.lights, setup.lights.leds_per_spot, setup.lights.brightness)
+        lights = setup.lights
+        shape = lights.road_columns, lights.road_height, lights.road_zigzag
+        self._road = RoadMatrix(lights.road, *shape, lights.brightness) if lights.road_leds else None
         self._strip = Strip(socket("lights"), table_file.led_count) if table_file.led_count else None
         self._buzzer = Buzzer(socket("buzzer"), setup.buzzer.pin) if setup.buzzer.driver != "none" else None
         self._panels: Panels | None = None
@@ -42,15 +47,19 @@ class Outputs:
 
     def show(self, view: View, *, quietly: bool = False) -> None:
         if self._strip:
-            self._strip.show(self._lights.colours(view))
-        alarm = view.latest_alarm if view.alarm_count != self._shown.alarm_count else None
-        if alarm or (view.halt and not self._shown.halt and not quietly):
+            self._strip.show(self._lights.colours(view) + (self._road.colours(view) if self._road else []))
+        alarm = view.latest_alarm if view.alarm_count != self.shown.alarm_count else None
+        if alarm or (view.halt and not self.shown.halt and not quietly):
             self.sound(ALARM)
+        elif len(view.unsigned) > len(self.shown.unsigned):
+            self.sound(JACKPOT)
+        if self.prompt and (signed := view.signed_off[len(self.shown.signed_off) :]):
+            self.prompt.interrupt(award_payment(signed[-1]))
         if alarm and self.prompt:
             self.prompt.interrupt(alarm_text(alarm, view))
         if self._panels:
             self._panels.show(view)
-        self._shown = view
+        self.shown = view
 
     def sound(self, pattern: tuple[float, ...]) -> None:
         if self._buzzer:

@@ -73,7 +73,7 @@ class Panels:
         self.prompt = self._panels.get("prompt")
 
     def show(self, view: View) -> None:
-        sources = {"prompt": text.prompt, "totals": text.totals, "result": text.result}
+        sources = {"prompt": text.prompt, "totals": text.totals, "result": text.result, "meters": text.meters}
         for name, panel in self._panels.items():
             panel.show(sources[name](view))
         self._draw()

@@ -2,10 +2,11 @@
 
 from fractions import Fraction
 
+from firmware_app.games.bets import Offer
 from firmware_app.games.game import Hand
-from firmware_app.games.money import briefly
+from firmware_app.games.money import briefly, with_cents
 from firmware_app.table.events import SHOE
-from firmware_app.table.outcomes import Alarm, SettledBet, Settlement
+from firmware_app.table.outcomes import Alarm, Award, SettledBet, Settlement
 from firmware_app.table.round import Task
 from firmware_app.table.view import View
 
@@ -17,15 +18,22 @@ def totals(view: View) -> list[str]:
 def result(view: View) -> list[str]:
     if view.halt:
         return ["STOPPED"]
+    if view.offers:
+        return [f"{view.labels[offer.bet]} {_odds(offer.pays)}" for offer in view.offers]
     return ["VOID" if view.settlement and view.settlement.result is None else view.headline]
+
+
+def meters(view: View) -> list[str]:
+    return [f"{name} {with_cents(level)}" for name, level in view.meters.items()] or [""]
 
 
 def prompt(view: View) -> list[str]:
     if view.halt:
         return [view.halt, "STOP PLAY"]
-    if view.overdrawn and view.task in (Task.PAY, Task.BETS):
-        return ["DISCARD 7 OR KEEP 8", *_task(view)]
-    return _task(view)
+    if view.task in (Task.PAY, Task.BETS):
+        overdraw = ["DISCARD 7 OR KEEP 8"] if view.overdrawn else []
+        return [*overdraw, *(_burn(view) or _task(view)), *_jackpots(view)]
+    return _burn(view) or _task(view)
 
 
 def alarm_text(alarm: Alarm, view: View) -> str:
@@ -36,12 +44,17 @@ def alarm_text(alarm: Alarm, view: View) -> str:
     return " ".join(filter(None, [_words(alarm.code), where, meaning]))
 
 
+def award_payment(award: Award) -> str:
+    return f"PAY {_award(award)}"
+
+
 def _task(view: View) -> list[str]:
     missing = [*map(_lost, view.lost), *(["DOOR OPEN"] if view.door_open else [])]
     key_card = f"KEY CARD {_words(view.to_key or '')}"
     match view.task:
         case Task.BETS:
-            return ["PLACE BETS", *missing]
+            shoe = {0: ["SHUFFLE"], 1: ["PLACE BETS", "LAST HAND"], None: ["PLACE BETS"]}
+            return [*shoe.get(view.shoe.hands_left, shoe[None]), *missing]
         case Task.KEY_CARD:
             return [key_card]
         case Task.DEAL | Task.CHECK_CARDS if SHOE in view.lost and (view.instruction or view.to_key):
@@ -53,24 +66,64 @@ def _task(view: View) -> list[str]:
             return ["CALL SUPERVISOR", *map(_words, view.holds)]
         case Task.PAY if view.settlement:
             return _payments(view.settlement, view)
-    return [view.instruction or "WAIT FOR SHOE"]
+    return [
+        view.instruction or "WAIT FOR SHOE",
+        *(page for offer in view.offers for page in _offer(offer, view)),
+    ]
+
+
+def _offer(offer: Offer, view: View) -> list[str]:
+    taken = [(spot, stake) for spot, stake in view.insured.items() if spot.bet == offer.bet]
+    heading = f"INSURE {view.labels[offer.insures]} {_odds(offer.pays)}{' TIE' * offer.on_tie}"
+    return [heading, *(f"{spot.seat} {view.labels[spot.bet]} {briefly(stake)}" for spot, stake in taken)]
+
+
+def _burn(view: View) -> list[str]:
+    if view.shoe.awaits_first_card:
+        return ["KEY FIRST CARD" if view.shoe.first_card_unread else "SHOW FIRST CARD"]
+    return [f"BURN {view.shoe.to_burn}"] if view.shoe.to_burn else []
+
+
+def _jackpots(view: View) -> list[str]:
+    to_pay = list(map(award_payment, view.signed_off))
+    return to_pay + [
+        page for award in view.unsigned[:1] for page in ("SIGN OFF JACKPOT", f"SEAT {_award(award)}")
+    ]
+
+
+def _award(award: Award) -> str:
+    return f"{award.seat} {award.meter} {briefly(award.cents)}"
 
 
 def _payments(settlement: Settlement, view: View) -> list[str]:
     if settlement.result is None:
         return ["VOID: RETURN BETS"]
-    pages = [page for bet in settlement.bets if (page := _payment(bet, view.labels.get(bet.bet, bet.bet)))]
+    from_meters = {(award.seat, award.cents) for award in settlement.awards}  # these wait for a supervisor
+    bets = [bet for bet in settlement.bets if (bet.seat, bet.prize) not in from_meters]
+    pages = [page for bet in bets if (page := _payment(bet, view.labels.get(bet.bet, bet.bet)))]
+    if pages or settlement.awards:
+        return pages
     lit_unseen = "win" in view.spots.values()
-    return pages or ["PAY THE GREEN SPOTS" if lit_unseen else "NOTHING TO PAY"]
+    return ["PAY THE GREEN SPOTS" if lit_unseen else "NOTHING TO PAY"]
 
 
 def _payment(bet: SettledBet, label: str) -> str | None:
+    """A bet that loses just its stake needs no words: its light is red."""
+    if bet.prize:
+        return f"PAY {bet.seat} {label} {briefly(bet.prize)}"
     if bet.verdict != "win":
-        return None
+        return (
+            f"TAKE {bet.seat} {label} {briefly(-bet.net)}"
+            if bet.net and bet.net != -(bet.stake or 0)
+            else None
+        )
     if bet.net is not None:
         return f"PAY {bet.seat} {label} {briefly(bet.net)}"
-    odds = Fraction(bet.multiple)
-    return f"PAY {bet.seat} {label} {odds.numerator}:{odds.denominator}"
+    return f"PAY {bet.seat} {label} {_odds(Fraction(bet.multiple))}"
+
+
+def _odds(multiple: Fraction) -> str:
+    return f"{multiple.numerator}:{multiple.denominator}"
 
 
 def _cards(hand: Hand) -> str:

@@ -1,18 +1,23 @@
-"""What can be bet on, and where."""
+"""What can be bet on, where, and what it can win."""
 
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from firmware_app.games.money import Cents
+
 LOSE = Fraction(-1)
 PUSH = Fraction(0)
 
 
 class Bet(Struct, frozen=True):
-    kind: Literal["main", "side"]
+    """Insurance has no spot: the dealer keys it while an offer stands."""
+
+    kind: Literal["main", "side", "jackpot", "insurance"]
     label: str  # short enough for an LED display
     usual: bool = True  # a bet that a game gains later is not, or it would shift existing tables' wiring
+    stakes: tuple[Cents, ...] = ()  # a jackpot bet takes one of these, and no other
 
 
 class Spot(NamedTuple):
@@ -23,3 +28,32 @@ class Spot(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.seat}:{self.bet}"
+
+
+class Meter(Struct, frozen=True):
+    """A progressive prize. It never stands below its seed."""
+
+    bet: str
+    seed: Cents
+    contribution: Fraction  # of every stake on the bet
+
+
+class Prize(Struct, frozen=True):
+    """What a jackpot bet wins: a flat sum, or a share of a meter. Its stake is collected either way."""
+
+    flat: Cents = 0
+    meter: str = ""
+    share: Fraction = Fraction(1)
+
+
+Payout = Fraction | Prize  # a fraction is the multiple of its stake that a bet wins, or loses if negative
+
+
+class Offer(Struct, frozen=True):
+    """Insurance that can be taken now."""
+
+    bet: str
+    insures: str  # the bet that a seat must hold
+    pays: Fraction
+    cap: Fraction  # all of a seat's insurance on that bet may win this multiple of it at most
+    on_tie: bool = False  # it wins on a tie, and not when the insured bet loses

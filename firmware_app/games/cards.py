@@ -25,6 +25,11 @@ def rank(card: Card) -> int:
     return RANKS.index(card[0]) + 1
 
 
+def strength(card: Card) -> tuple[int, int]:
+    """By rank, and then by suit: spades, hearts, clubs, diamonds."""
+    return rank(card), SUITS.index(card[1])
+
+
 def points(card: Card) -> int:
     """A card's worth in baccarat: tens and faces count nothing."""
     number = rank(card)

@@ -7,8 +7,10 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from firmware_app.games.bets import Bet, Spot
+from firmware_app.games.bets import Bet, Meter, Offer, Payout, Spot
 from firmware_app.games.cards import Card
+from firmware_app.games.chances import GameChances
+from firmware_app.games.roads import RoadSettings
 from firmware_app.games.settings import Section
 
 Place = str  # where a card lies: a hand and the card's number in it, as in "player-2"
@@ -58,6 +60,15 @@ class Deal(ABC):
         """The game's own keys that are allowed now."""
         return ()
 
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        """The insurance that the face-up cards allow."""
+        return ()
+
+    def decided(self, spot: Spot) -> bool:
+        """Whether the dealer may pay or take this bet before the round's result."""
+        return False
+
     @abstractmethod
     def place_card(self) -> None:
         """A card goes to the place that is due."""
@@ -75,8 +86,11 @@ class Deal(ABC):
         """The finished deal, for the record."""
 
     @abstractmethod
-    def payout(self, spot: Spot) -> Fraction:
-        """The multiple of its stake that a bet wins (or loses, if negative) on the finished deal."""
+    def payout(self, spot: Spot) -> Payout:
+        """What a bet wins or loses on the finished deal."""
+
+    def insurance_payout(self, offer: Offer) -> Fraction:
+        raise ValueError(f"this game made no offer of {offer.bet}")
 
     def call(self) -> frozenset[str]:
         """The result in the terms in which a shoe that deals this game itself reports it."""
@@ -87,13 +101,18 @@ class Game(ABC):
     """A game under one table's settings."""
 
     Settings: ClassVar[type[Section]]  # its fields are the game's own sections of the table file
-    keys: ClassVar[Mapping[str, str]] = {}  # the keypad's digit for each of the game's moves
+    keys: ClassVar[Mapping[str, str]] = {}  # the move that each of the keypad's digits 1 to 4 makes
     places: ClassVar[Sequence[Place]] = ()  # in dealing order, if a shoe can deal this game itself
 
     bets: Mapping[str, Bet]
+    withheld: Mapping[str, str] = {}  # a bet that these settings do not offer, and what would offer it
+    meters: Mapping[str, Meter] = {}
+    roads: RoadSettings | None = None
+    face_down = False
 
     @abstractmethod
-    def __init__(self, settings: Any) -> None: ...
+    def __init__(self, settings: Any, seats: int) -> None:
+        """Raises KeyProblemError for settings that do not go together."""
 
     @abstractmethod
     def new_deal(self) -> Deal: ...
@@ -101,3 +120,11 @@ class Game(ABC):
     @abstractmethod
     def headline(self, result: Result) -> str:
         """The result in a word or two, such as `BANKER 8`."""
+
+    @abstractmethod
+    def mark(self, result: Result) -> str:
+        """The result as the shoe's history keeps it. `roads` describes the marks that it draws."""
+
+    @abstractmethod
+    def chances(self, decks: int) -> GameChances:
+        """Exact, for a fresh shoe, and counted through the code that settles the bets."""

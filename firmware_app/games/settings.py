@@ -26,3 +26,4 @@ def decimal_range(least: str, most: str, places: int) -> Meta:
 
 Amount = Annotated[Decimal, decimal_range("0.01", str(LARGEST_AMOUNT), places=2)]
 Odds = Annotated[Decimal, decimal_range("0.01", "100000", places=4)]
+Percent = Annotated[Decimal, decimal_range("0", "100", places=2)]

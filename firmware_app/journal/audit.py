@@ -1,6 +1,5 @@
 """Checking a whole journal: its chain, and that its events lead to its settlements."""
 
-import sqlite3
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,17 +19,15 @@ class Findings:
     rounds: int = 0
     records: int = 0
     head: str = ""
+    head_round: int = 0  # the last that the head covers: burnt cards keep it back until their shoe ends
     rule_changes: dict[int, str] = field(default_factory=dict)  # a round, and the release that played it
 
 
 def verify(state: Path) -> Findings:
     """Raises DamageError at the first thing that is wrong."""
-    try:
-        with read_journal(state) as journal:
-            journal.check_file()
-            return _verify(journal)
-    except sqlite3.Error as error:
-        raise DamageError(f"SQLite cannot read it: {error}") from error
+    with read_journal(state) as journal:
+        journal.check_file()
+        return _verify(journal)
 
 
 def _verify(journal: Journal) -> Findings:
@@ -38,6 +35,7 @@ def _verify(journal: Journal) -> Findings:
     table: Table | None = None
     snapshot_seq = None
     all_ours = True
+    public_seq = shoe_number = 0
     for turn in turns(checked(journal.records(), genesis(journal.kind), journal.head)):
         table, outcomes = replay(table, turn)
         release = table.standing.release
@@ -49,12 +47,20 @@ def _verify(journal: Journal) -> Findings:
                     f"round {turn.record.round} replays to other outcomes than record {turn.record.seq} had"
                 )
             findings.rule_changes.setdefault(turn.record.round, release)
+        standing = table.standing
+        ended_in_the_open = standing.shoe.number != shoe_number
+        shoe_number = standing.shoe.number
         for offset, stored in enumerate(turn.stored, 1):
             if isinstance(stored, RoundEnded):
                 findings.rounds, findings.records = stored.round, turn.record.seq + offset
                 snapshot_seq = turn.record.seq + len(turn.stored)
+                # A shoe that runs the hand ends a round with the next one's first card.
+                secrets = standing.shoe.has_secrets or standing.kept or standing.queued
+                ended_in_the_open |= not secrets and not (table.round.closed and table.round.game.face_down)
+        if ended_in_the_open:
+            public_seq, findings.head_round = findings.records, findings.rounds
     _verify_snapshot(journal, snapshot_seq, table.snapshot if table and all_ours else None)
-    if link := journal.link(findings.records):
+    if link := journal.link(public_seq):
         findings.head = link.hash.hex()
     return findings
 

@@ -86,9 +86,12 @@ def read_journal(state: Path) -> Iterator[Journal]:
             f"{path}: {error.strerror}. Give --state a folder that `run` or `play` has used."
         ) from error
     address = f"{path.resolve().as_uri()}?mode=ro"
-    with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as database:
-        database.execute("BEGIN")
-        yield Journal(database, path)
+    try:
+        with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as database:
+            database.execute("BEGIN")
+            yield Journal(database, path)
+    except sqlite3.Error as error:
+        raise DamageError(f"SQLite cannot read it: {error}") from error
 
 
 @contextmanager

@@ -1,11 +1,16 @@
 """What the dealer's and the supervisor's keys do to a round. A refused key changes nothing."""
 
+from firmware_app.games.bets import Spot
+from firmware_app.games.money import Cents
 from firmware_app.table import events
+from firmware_app.table.burning import burn, shuffle
 from firmware_app.table.dealt_by_place import DealtByPlace
+from firmware_app.table.insurance import Policy
+from firmware_app.table.outcomes import AlarmCode
 from firmware_app.table.round import Round, Task
 from firmware_app.table.standing import Standing
 
-SUPERVISED = ("void", "accept")
+SUPERVISED = ("void", "accept", "sign-off")
 
 
 class RefusedError(Exception):
@@ -24,6 +29,8 @@ def obey(event: events.DealerEvent, round_: Round, standing: Standing) -> None:
             _obey_key(command, round_, standing)
         case events.CardKeyed():
             _key_card(event, round_, standing)
+        case events.AmountKeyed(spot, amount) if _is_insurance(spot, round_):
+            _insure(spot, amount, round_)
         case events.AmountKeyed(spot, amount):
             require(not round_.settlement, "the round is over")
             require(
@@ -53,6 +60,14 @@ def _obey_key(command: str, round_: Round, standing: Standing) -> None:
         case "void":
             require(not round_.is_void, "the round is void already")
             void(round_, standing, "voided by a supervisor")
+        case "sign-off":
+            require(round_.unsigned, "no jackpot is waiting")
+            round_.sign_off()
+        case "cut-card":
+            standing.shoe.cut(round_.rules)
+        case "shuffle":
+            require(round_.settlement or not round_.cards.count, "a hand is in play")
+            shuffle(round_, standing)
         case "discard" | "keep":
             require(round_.cards.overdrawn and not round_.unchecked, "no card is overdrawn")
             require(command == "discard" or not standing.kept, "only one card can be kept")
@@ -65,6 +80,9 @@ def _obey_key(command: str, round_: Round, standing: Standing) -> None:
 
 def _key_card(event: events.CardKeyed, round_: Round, standing: Standing) -> None:
     cards = round_.cards
+    if standing.shoe.burning and event.card:
+        burn(event.card, round_, standing, keyed=True)
+        return
     if round_.settlement:  # the result stands, so only an overdrawn card can still be named
         require(any(not drawn.card for drawn in cards.overdrawn), "the round is over")
     if event.card is None:
@@ -74,3 +92,20 @@ def _key_card(event: events.CardKeyed, round_: Round, standing: Standing) -> Non
     if events.SHOE in standing.lost or not round_.rules.has_shoe:
         round_.went_blind()  # nothing but the dealer's fingers vouches for this card
     require(cards.key(event.card), "no card is due")
+
+
+def _is_insurance(spot: Spot, round_: Round) -> bool:
+    return spot.bet in round_.rules.bets and round_.game.bets[spot.bet].kind == "insurance"
+
+
+def _insure(spot: Spot, amount: Cents, round_: Round) -> None:
+    moment = len(list(filter(None, round_.cards.face_up)))
+    policy = next((Policy(spot, offer, moment) for offer in round_.offers if offer.bet == spot.bet), None)
+    if amount:
+        refusal = round_.policies.add(policy, amount) if policy else "no such insurance is on offer now"
+        if refusal:
+            round_.alarm(AlarmCode.BET_REFUSED, refusal, spot)
+    elif policy in round_.policies.taken:
+        del round_.policies.taken[policy]
+    elif round_.policies.held_on(spot) and not round_.settlement:
+        round_.alarm(AlarmCode.BET_LIFTED, "insurance stands once its offer has ended", spot)

@@ -6,6 +6,7 @@ Only these classes hold the value of a face-down card. They tell the deal once t
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+from firmware_app.games.bets import Offer
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Game, Place
 
@@ -13,6 +14,7 @@ from firmware_app.games.game import Game, Place
 @dataclass(eq=False)
 class Drawn:
     card: Card | None  # None until it is read
+    shown: bool = False
 
 
 class Dealt(ABC):
@@ -20,6 +22,7 @@ class Dealt(ABC):
         self._game = game
         self._placed: dict[Place, Drawn] = {}
         self.deal = game.new_deal()
+        self._just_shown = False  # no card has been drawn since the last was turned up
 
     @property
     @abstractmethod
@@ -70,6 +73,16 @@ class Dealt(ABC):
         """The hands' cards in dealing order, face down or not. Never for an output."""
         return [drawn.card for drawn in self._placed.values()]
 
+    @property
+    def face_up(self) -> list[Card | None]:
+        """The hands' cards in dealing order, with None for each that the deal has not been told."""
+        return [drawn.card if drawn.shown else None for drawn in self._placed.values()]
+
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        """An offer is made when a card is turned up, and ends when the next is drawn or turned."""
+        return self.deal.offers if self._just_shown else ()
+
     def make(self, move: str) -> bool:
         if move not in self.deal.moves:
             return False
@@ -84,6 +97,7 @@ class Dealt(ABC):
     def _show_a_card(self) -> bool:
         for place in self.deal.unread:
             if card := self._placed[place].card:
+                self._placed[place].shown = self._just_shown = True
                 self.deal.show(place, card)
                 return True
         return False
@@ -93,5 +107,6 @@ class Dealt(ABC):
         if place is None or (drawn := self._card_for(place)) is None:
             return False
         self._placed[place] = drawn
+        drawn.shown = self._just_shown = False
         self.deal.place_card()
         return True

@@ -1,5 +1,6 @@
 """Cards from a shoe that deals the hand itself, names each card's place and calls the result."""
 
+from firmware_app.games.bets import Offer
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Game, Place
 from firmware_app.table.dealt import Dealt, Drawn
@@ -14,6 +15,8 @@ class DealtByPlace(Dealt):
         self._unconfirmed: list[Place] = []
         self._misread = False
         self._contradicted = False
+        self._hides_values = False
+        self.was_overdrawn = False  # and the shoe dealt with the card before the table could tell of it
         self.call: frozenset[str] | None = None
         self.moved_on = False  # the shoe has begun another hand
 
@@ -37,6 +40,11 @@ class DealtByPlace(Dealt):
         return self._extra if self.deal.finished or not self._drawn else []
 
     @property
+    def offers(self) -> tuple[Offer, ...]:
+        """Hidden values come only when the hand is over, however it looks while they arrive."""
+        return () if self._hides_values or self._misread else super().offers
+
+    @property
     def disagrees(self) -> bool:
         """Whether the shoe's account of the finished hand differs from ours."""
         if not self.deal.finished:
@@ -54,7 +62,8 @@ class DealtByPlace(Dealt):
     def draw(self, card: Card | None, place: Place | None = None) -> None:
         place = place or self._next_place()
         if place:
-            self._misread = False
+            self._misread = self._just_shown = False
+            self._hides_values = self._hides_values or card is None
             self._reported.append(place)
             self.reveal(card, place)
 
@@ -66,11 +75,19 @@ class DealtByPlace(Dealt):
         self._catch_up()
 
     def overdraw(self, card: Card | None) -> None:
+        self._just_shown = False
         self._extra.append(Drawn(card))
 
-    def withdraw(self) -> Drawn | None:
-        """The shoe says that the overdrawn card is dealt with, perhaps before we could tell of it."""
-        return self._extra.pop(0) if self._extra else None
+    def withdraw(self) -> None:
+        if self._extra:
+            del self._extra[0]
+            self.was_overdrawn = True
+
+    def move_on(self) -> None:
+        """The shoe has begun another hand, so every card of this one has been turned."""
+        self.moved_on = True
+        while self.deal.moves:
+            self.make(self.deal.moves[0])
 
     def misread(self) -> None:
         self._misread = True

@@ -27,6 +27,7 @@ class DealtInOrder(Dealt):
 
     def draw(self, card: Card | None, place: Place | None = None) -> None:
         drawn = Drawn(card)
+        self._just_shown = False
         self._story.append(drawn)
         self._unplaced.append(drawn)
         self._catch_up()

@@ -56,6 +56,8 @@ class CardKeyed(Entry, frozen=True, tag="card-keyed"):
 
 
 class AmountKeyed(Entry, frozen=True, tag="amount-keyed"):
+    """It replaces a keyed stake, and adds to insurance. 0 takes either back."""
+
     spot: Spot
     cents: Cents
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from firmware_app.games.bets import Spot
 from firmware_app.games.game import Result
@@ -17,8 +17,12 @@ class AlarmCode(StrEnum):
     LATE_BET = "late-bet"
     BET_LIFTED = "bet-lifted"
     BET_LIMIT = "bet-limit"
+    BET_REFUSED = "bet-refused"
     BAD_MOVE = "bad-move"
     OVERDRAW = "overdraw"
+    SHOE_SPENT = "shoe-spent"
+    IMPOSSIBLE_CARD = "impossible-card"
+    UNSHUFFLED = "unshuffled"
     MISREAD = "misread"
     RESULT_MISMATCH = "result-mismatch"
     DEVICE_FAULT = "device-fault"
@@ -34,7 +38,7 @@ class Alarm(Entry, frozen=True, tag="alarm"):
     device: str = ""
 
 
-class SettledBet(Struct, frozen=True, array_like=True):
+class SettledBet(Struct, frozen=True, array_like=True, omit_defaults=True):
     """`stake` and `net` are None where the table saw a bet and could not value it."""
 
     seat: int
@@ -42,11 +46,21 @@ class SettledBet(Struct, frozen=True, array_like=True):
     stake: Cents | None
     net: Cents | None
     verdict: Verdict
-    multiple: str  # of the stake, as an exact fraction: "19/20", "-1"
+    multiple: str  # of the stake, as an exact fraction: "19/20", "-1"; empty for a jackpot bet
+    prize: Cents = 0  # what a jackpot bet won, its stake being collected
 
     @property
     def spot(self) -> Spot:
         return Spot(self.seat, self.bet)
+
+
+class Award(Struct, frozen=True):
+    """A win from a meter. It is paid once a supervisor has signed it off."""
+
+    round: int
+    seat: int
+    meter: str
+    cents: Cents
 
 
 class Settlement(Entry, frozen=True, tag="settlement"):
@@ -58,6 +72,8 @@ class Settlement(Entry, frozen=True, tag="settlement"):
     result: Result | None  # None if the round is void
     bets: tuple[SettledBet, ...]
     void_reason: str = ""
+    meters: dict[str, Cents] = field(default_factory=dict)  # after the round
+    awards: tuple[Award, ...] = ()
 
     @property
     def status(self) -> str:
@@ -68,4 +84,8 @@ class RoundEnded(Entry, frozen=True, tag="round-ended"):
     round: int
 
 
-Outcome = Alarm | Settlement | RoundEnded
+class SignedOff(Entry, frozen=True, tag="signed-off"):
+    award: Award
+
+
+Outcome = Alarm | Settlement | RoundEnded | SignedOff

@@ -2,16 +2,23 @@
 
 from collections.abc import Callable
 from enum import StrEnum
+from typing import Any
 
+from firmware_app.games.bets import Offer, Spot
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Game
+from firmware_app.table import pricing
 from firmware_app.table.dealt import Dealt
 from firmware_app.table.dealt_by_place import DealtByPlace
 from firmware_app.table.dealt_in_order import DealtInOrder
-from firmware_app.table.outcomes import Alarm, AlarmCode, Outcome, SettledBet, Settlement
+from firmware_app.table.insurance import Policies
+from firmware_app.table.jackpots import Meters
+from firmware_app.table.outcomes import Alarm, AlarmCode, Award, Outcome, Settlement, SignedOff
 from firmware_app.table.rules import Rules
 from firmware_app.table.stakes import Felt, Stakes
 from firmware_app.table.standing import Standing
+
+_OVERDRAW = Alarm(AlarmCode.OVERDRAW, "a card was drawn that no hand is due")
 
 
 class Task(StrEnum):
@@ -30,18 +37,21 @@ class Round:
     def __init__(self, standing: Standing, rules: Rules, game: Game, tell: Callable[[Outcome], None]) -> None:
         self._standing = standing
         self._tell = tell
-        self._accepted: set[AlarmCode] = set()
+        self._accepted: set[Alarm] = set()
         self._raised: set[Alarm] = set()
         self._overdraws_told = 0
         self.number = standing.round
         self.rules = rules
         self.game = game
-        self.stakes = Stakes(rules, self.alarm_once)
+        self.stakes = Stakes(rules, game.bets, self.alarm_once)
+        self.policies = Policies(self.stakes)
+        self.shoe = standing.shoe  # a shuffle while it is being paid does not change it
         self.cards: Dealt = DealtByPlace(game) if rules.shoe_deals else DealtInOrder(game)
         self.closed = False
         self.unchecked = False  # a card may have been drawn unseen
         self.awaits_shoe = rules.shoe_deals
-        self.holds: list[AlarmCode] = []
+        self.holds: list[Alarm] = []
+        self.signed_off: list[Award] = []
         self.settlement: Settlement | None = None
 
     @property
@@ -62,8 +72,32 @@ class Round:
     def is_void(self) -> bool:
         return self.settlement is not None and self.settlement.result is None
 
-    def alarm(self, code: AlarmCode, detail: str) -> None:
-        self._tell(Alarm(code, detail))
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        standing = self.cards.offers if self.task is Task.DEAL else ()
+        return tuple(offer for offer in standing if offer.bet in self.rules.bets)
+
+    @property
+    def meters(self) -> dict[str, int]:
+        return self.settlement.meters if self.settlement else self._meters().levels
+
+    @property
+    def unsigned(self) -> list[Award]:
+        """Every award that is still to be signed off, this round's included, oldest first."""
+        won = self.settlement.awards if self.settlement else ()
+        return [*self._standing.unsigned, *(award for award in won if award not in self.signed_off)]
+
+    @property
+    def mark(self) -> str:
+        result = self.settlement and self.settlement.result
+        return self.game.mark(result) if result else ""
+
+    def watches(self, spot: Spot) -> bool:
+        """A bet that is decided is being paid or taken. Chips on an empty spot are late until the end."""
+        return not self.settlement and not (spot in self.stakes.played and self.cards.deal.decided(spot))
+
+    def alarm(self, code: AlarmCode, detail: str, spot: Spot | None = None) -> None:
+        self._tell(Alarm(code, detail, spot))
 
     def alarm_once(self, alarm: Alarm) -> None:
         if alarm not in self._raised:
@@ -93,24 +127,46 @@ class Round:
 
     def hold(self, code: AlarmCode, detail: str) -> None:
         """Wait for a supervisor. A result that is already on show is taken back."""
-        if code not in self.holds and code not in self._accepted:
-            self.holds.append(code)
+        alarm = Alarm(code, detail)
+        if alarm not in self.holds and alarm not in self._accepted:
+            self.holds.append(alarm)
             self.settlement = None
-            self.alarm(code, detail)
+            self._tell(alarm)
 
     def accept(self) -> None:
         self._accepted.update(self.holds)
         self.holds.clear()
 
+    def sign_off(self) -> None:
+        award = self.unsigned[0]
+        self._standing.unsigned[:1] = []
+        self.signed_off.append(award)
+        self._tell(SignedOff(award))
+
     def take_overdrawn(self) -> Card | None:
         self._overdraws_told -= 1
+        self.shoe.has_secrets = True
         return self.cards.remove_overdrawn().card
 
     def void(self, felt: Felt, reason: str) -> None:
         if not self.closed:
             self.closed = True
             self.stakes.close(felt)
-        self._record(self.stakes.refund(), reason)
+        bets = tuple(pricing.refund(self.rules, self.stakes, self.policies))
+        self._record(result=None, bets=bets, void_reason=reason, meters=self._meters().levels)
+
+    def end(self) -> None:
+        """Only now does the round count toward the meters and the shoe: until then a void could undo it."""
+        standing, cards = self._standing, self.cards
+        standing.unsigned = self.unsigned
+        standing.meters |= self.meters
+        if cards.count:
+            self.shoe.note(cards.face_up)
+            self.shoe.end_hand(self.mark)
+            self.shoe.has_secrets |= cards.count > len(list(filter(None, cards.face_up))) or bool(
+                cards.overdrawn
+            )
+        standing.round += 1
 
     def advance(self) -> None:
         """Draw whatever conclusions the last event allows."""
@@ -120,11 +176,25 @@ class Round:
             self._check_against_shoe(self.cards)
         if self.unchecked and self.closed:
             return
+        if self.cards.count and not self.settlement:
+            self.check_cards(self.cards.face_up)
+            if self.shoe.hands_left == 0:
+                self.hold(AlarmCode.SHOE_SPENT, "a hand was begun after the last hand of the shoe")
         if self.task is Task.SHOE_RESULT and not self.awaits_shoe:
-            self._record(self.stakes.settle(self.cards.deal.payout))
+            self._settle()
         if len(self.cards.overdrawn) > self._overdraws_told:
-            self.alarm(AlarmCode.OVERDRAW, "a card was drawn that no hand is due")
+            self._tell(_OVERDRAW)
         self._overdraws_told = len(self.cards.overdrawn)
+
+    def check_cards(self, cards: list[Card | None], *, burnt: bool = False) -> None:
+        """Raise the alarms that go by cards' values. They must be cards that the table may tell of."""
+        if not self.rules.hears_of_shuffles:
+            return
+        for card in self.shoe.one_too_many(cards, self.rules.decks):
+            which = "a burnt card" if burnt else card
+            self.hold(AlarmCode.IMPOSSIBLE_CARD, f"{which} has come more often than the decks hold it")
+        if self.shoe.looks_unshuffled(cards):
+            self.alarm_once(Alarm(AlarmCode.UNSHUFFLED, "eight cards of one suit came in order"))
 
     def _check_against_shoe(self, cards: DealtByPlace) -> None:
         if cards.moved_on:
@@ -136,11 +206,20 @@ class Round:
                 self.unchecked = False
         if cards.to_key and not self.unchecked:
             self.alarm_once(Alarm(AlarmCode.MISREAD, f"the shoe did not give {cards.to_key}"))
+        if cards.was_overdrawn and cards.deal.finished:
+            self.alarm_once(_OVERDRAW)
         if cards.disagrees:
             self.hold(AlarmCode.RESULT_MISMATCH, "the shoe's account of the hand differs from ours")
 
-    def _record(self, bets: tuple[SettledBet, ...], void_reason: str = "") -> None:
-        result = None if void_reason else self.cards.deal.result()
-        release = self._standing.release
-        self.settlement = Settlement(self.number, release, self.rules.game, result, bets, void_reason)
+    def _meters(self) -> Meters:
+        in_play = {name: meter for name, meter in self.game.meters.items() if meter.bet in self.rules.bets}
+        return Meters(in_play, self._standing.meters, self.number)
+
+    def _settle(self) -> None:
+        deal, meters = self.cards.deal, self._meters()
+        bets = tuple(pricing.price(self.rules, self.stakes, self.policies, deal, meters))
+        self._record(result=deal.result(), bets=bets, meters=meters.levels, awards=tuple(meters.awards))
+
+    def _record(self, **fields: Any) -> None:
+        self.settlement = Settlement(self.number, self._standing.release, self.rules.game, **fields)
         self._tell(self.settlement)

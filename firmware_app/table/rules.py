@@ -1,6 +1,6 @@
 """The rules in force: all of a table file that can change what a round does."""
 
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -9,6 +9,8 @@ from firmware_app.games import game_class
 from firmware_app.games.bets import Spot
 from firmware_app.games.game import Game
 from firmware_app.games.money import Cents, Rounding
+
+Burn = Literal["by-first-card", "fixed", "none"]
 
 
 class Limit(Struct, frozen=True):
@@ -23,9 +25,13 @@ class Rules(Struct, frozen=True):
     game: str
     settings: dict[str, Any]  # the game's own sections
     seats: int
-    limits: dict[str, Limit]  # for each bet on offer
+    bets: tuple[str, ...]  # those on offer, in their order on the felt
+    limits: dict[str, Limit]  # for the main and side bets
     rounding: Rounding
     decks: int
+    burn: Burn
+    burn_cards: int
+    hands_after_cut: int
     has_shoe: bool
     shoe_deals: bool  # the shoe runs the hand itself, and names each card's place
     has_keypad: bool
@@ -33,6 +39,11 @@ class Rules(Struct, frozen=True):
     pay_interval: float
     abandon_after: float
 
+    @property
+    def hears_of_shuffles(self) -> bool:
+        """If nothing can report a shuffle, counting a shoe's cards would only raise false alarms."""
+        return self.has_keypad or self.shoe_deals
+
     def load_game(self) -> Game:
         game = game_class(self.game)
-        return game(msgspec.convert(self.settings, game.Settings))
+        return game(msgspec.convert(self.settings, game.Settings), self.seats)

@@ -1,6 +1,7 @@
 """What each report from the shoe does to a round."""
 
 from firmware_app.table import events
+from firmware_app.table.burning import burn, shuffle
 from firmware_app.table.dealt_by_place import DealtByPlace
 from firmware_app.table.outcomes import AlarmCode
 from firmware_app.table.round import Round
@@ -20,6 +21,8 @@ def belongs_to_next_round(event: events.ShoeEvent, round_: Round, standing: Stan
             return cards.begins_another_hand(card, place)
         case events.Misread():
             return cards.call is not None
+        case events.CardBurnt():
+            return cards.count > 0
     return False
 
 
@@ -28,8 +31,34 @@ def take_report(event: events.ShoeEvent, round_: Round, standing: Standing, felt
         round_.alarm(AlarmCode.MISREAD, "a frame from the shoe was lost")
     elif isinstance(event, events.Overdraw) and isinstance(round_.cards, DealtByPlace):
         _take_overdraw(event, round_, round_.cards, standing)
-    elif not _is_about_void_hand(event, round_, standing) and not round_.is_void:
+    elif isinstance(event, events.CutCard):
+        standing.shoe.cut(round_.rules)
+    elif _is_about_void_hand(event, round_, standing) or _take_burn(event, round_, standing):
+        return
+    elif not round_.is_void:
         _take_hand_report(event, round_, felt)
+
+
+def _take_burn(event: events.ShoeEvent, round_: Round, standing: Standing) -> bool:
+    """Returns whether the report was of a burnt card."""
+    match event:
+        case events.CardBurnt(card, starts_shoe):
+            if starts_shoe or standing.shoe.hands_left == 0:
+                shuffle(round_, standing)
+                standing.shoe.awaits_first_card = starts_shoe
+            burn(card, round_, standing)
+        case events.CardDrawn(_, str()):
+            standing.shoe.end_burn()  # a shoe that names a hand's place knows best
+            return False
+        case events.CardDrawn(card) if standing.shoe.burning:
+            burn(card, round_, standing)
+        case events.Misread(reason) if standing.shoe.burning:
+            round_.alarm(AlarmCode.MISREAD, reason)
+            if not round_.rules.shoe_deals:
+                burn(None, round_, standing)
+        case _:
+            return False
+    return True
 
 
 def _is_about_void_hand(event: events.ShoeEvent, round_: Round, standing: Standing) -> bool:
@@ -38,7 +67,7 @@ def _is_about_void_hand(event: events.ShoeEvent, round_: Round, standing: Standi
     was_void = standing.shoe_hand_is_void
     if isinstance(event, events.ShoeResult | events.ShoeRestarted | events.CardBurnt):
         standing.shoe_hand_is_void = False
-    return was_void and not isinstance(event, events.CardBurnt | events.CutCard)
+    return was_void and not isinstance(event, events.CardBurnt)
 
 
 def _take_hand_report(event: events.ShoeEvent, round_: Round, felt: Felt) -> None:
@@ -67,10 +96,11 @@ def _take_overdraw(event: events.Overdraw, round_: Round, cards: DealtByPlace, s
     if event.fate == "drawn":
         cards.overdraw(event.card)
         return
-    if not cards.overdrawn and cards.withdraw():
-        round_.alarm(AlarmCode.OVERDRAW, "a card was drawn that no hand is due")
-    elif cards.overdrawn:
+    round_.shoe.has_secrets = True
+    if cards.overdrawn:
         round_.take_overdrawn()
+    else:
+        cards.withdraw()
     if event.fate == "kept":
         if round_.closed and not cards.count:
             cards.draw(event.card)

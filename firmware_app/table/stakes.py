@@ -1,23 +1,19 @@
-"""A round's stakes: frozen at the close, watched until the result, and then settled."""
+"""A round's stakes: frozen at the close, and watched until they are decided."""
 
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 
-from firmware_app.games.bets import PUSH, Spot
+from firmware_app.games.bets import Bet, Spot
 from firmware_app.games.money import Cents, briefly
-from firmware_app.table.outcomes import Alarm, AlarmCode, SettledBet, Verdict
+from firmware_app.table.outcomes import Alarm, AlarmCode
 from firmware_app.table.rules import Rules
 
 Felt = Mapping[Spot, Cents | None]  # the spots that hold chips; None is chips of unknown worth
 
 
-def verdict(gain: Fraction | int) -> Verdict:
-    return "win" if gain > 0 else "lose" if gain < 0 else "push"
-
-
 class Stakes:
-    def __init__(self, rules: Rules, raise_alarm: Callable[[Alarm], None]) -> None:
+    def __init__(self, rules: Rules, bets: Mapping[str, Bet], raise_alarm: Callable[[Alarm], None]) -> None:
         self._rules = rules
+        self._bets = bets
         self._raise_alarm = raise_alarm
         self._keyed: dict[Spot, Cents] = {}
         self._at_close: Felt | None = None
@@ -35,7 +31,9 @@ class Stakes:
             if felt.get(spot) or not self._on_offer(spot):
                 return False
             self._keyed[spot] = amount
-        elif spot in self.played and not self._at_close.get(spot):
+            if not amount:
+                del self._keyed[spot]
+        elif amount and spot in self.played and not self._at_close.get(spot):
             self._play(spot, amount)
         else:
             return False
@@ -54,30 +52,20 @@ class Stakes:
         if worth == before or (worth is None and before) or not self._on_offer(spot):
             return  # a reader that falls silent says nothing about the chips
         if worth == 0 or (worth and before and worth < before):
-            self._disturb(AlarmCode.BET_LIFTED, spot, "chips were taken off after the close")
+            if self._bets[spot.bet].kind != "jackpot":  # whose stake the dealer collects at once
+                self._disturb(AlarmCode.BET_LIFTED, spot, "chips were taken off after the close")
         elif before is None:
             self._disturb(AlarmCode.LATE_BET, spot, "chips were valued only after the close")
         else:
             self._disturb(AlarmCode.LATE_BET, spot, "chips were added after the close")
 
-    def settle(self, payout: Callable[[Spot], Fraction]) -> tuple[SettledBet, ...]:
-        """Every bet in paying order, the highest seat first."""
-        bets = list(self._rules.limits)
-        spots = sorted(self.played, key=lambda spot: (-spot.seat, bets.index(spot.bet)))
-        return tuple(self._settle(spot, payout(spot)) for spot in spots)
-
-    def refund(self) -> tuple[SettledBet, ...]:
-        return self.settle(lambda spot: PUSH)
-
-    def _settle(self, spot: Spot, multiple: Fraction) -> SettledBet:
-        stake = self.played[spot]
-        net = None if stake is None else self._rules.rounding.net(stake, multiple)
-        return SettledBet(*spot, stake, net, verdict(multiple if net is None else net), str(multiple))
-
     def _on_offer(self, spot: Spot) -> bool:
-        return spot.bet in self._rules.limits and 1 <= spot.seat <= self._rules.seats
+        return spot.bet in self._rules.bets and 1 <= spot.seat <= self._rules.seats
 
     def _play(self, spot: Spot, stake: Cents | None) -> None:
+        if allowed := self._bets[spot.bet].stakes:
+            self._play_fixed(spot, stake, allowed)
+            return
         limit = self._rules.limits[spot.bet]
         if stake is not None and stake > limit.most:
             detail = f"{briefly(stake)} plays for the maximum of {briefly(limit.most)}"
@@ -87,6 +75,15 @@ class Stakes:
             detail = f"{briefly(stake)} is under the minimum of {briefly(limit.least)}"
             self._disturb(AlarmCode.BET_LIMIT, spot, detail)
         self.played[spot] = stake
+
+    def _play_fixed(self, spot: Spot, stake: Cents | None, allowed: tuple[Cents, ...]) -> None:
+        """Chips that no reader has valued play for the lowest stake, so presence alone is enough."""
+        if stake is None or stake in allowed:
+            self.played[spot] = stake or min(allowed)
+        else:
+            self.played.pop(spot, None)
+            detail = f"{briefly(stake)} is not its stake of {' or '.join(map(briefly, allowed))}"
+            self._disturb(AlarmCode.BET_REFUSED, spot, detail)
 
     def _disturb(self, code: AlarmCode, spot: Spot, detail: str) -> None:
         self.disturbed.add(spot)

@@ -6,7 +6,9 @@ from firmware_app.games.bets import Spot
 from firmware_app.games.cards import Card
 from firmware_app.games.money import Cents
 from firmware_app.table.events import ShoeEvent
+from firmware_app.table.outcomes import Award
 from firmware_app.table.rules import Rules
+from firmware_app.table.shoe_life import ShoeLife
 
 
 class Queued(Struct, frozen=True):
@@ -29,3 +31,6 @@ class Standing(Struct):
     queued: list[Queued] = field(default_factory=list)
     last_frame: str = ""
     shoe_hand_is_void: bool = False  # the shoe is still dealing a hand that we have voided
+    shoe: ShoeLife = field(default_factory=ShoeLife)
+    meters: dict[str, Cents] = field(default_factory=dict)
+    unsigned: list[Award] = field(default_factory=list)  # from rounds that have ended

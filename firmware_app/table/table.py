@@ -9,6 +9,7 @@ from firmware_app.table.dealt_by_place import DealtByPlace
 from firmware_app.table.outcomes import Alarm, AlarmCode, Outcome, RoundEnded, Settlement
 from firmware_app.table.round import Round, Task
 from firmware_app.table.rules import Rules
+from firmware_app.table.shoe_life import ShoeLife
 from firmware_app.table.standing import Queued, Standing
 
 SHOE_RESULT_SECONDS = 3.0  # after this the table goes by its own result, and checks the shoe's if it comes
@@ -83,7 +84,7 @@ class Table:
                     self.standing.felt.pop(spot, None)
                 else:
                     self.standing.felt[spot] = worth
-                if not self.round.settlement:
+                if self.round.watches(spot):
                     self.round.stakes.watch(spot, worth)
             case events.FromShoe():
                 self._hear_shoe(event)
@@ -126,7 +127,7 @@ class Table:
             shoe_reports.take_report(report.event, self.round, self.standing, report.felt)
             self.round.advance()
         if queued and isinstance(cards := self.round.cards, DealtByPlace) and not cards.moved_on:
-            cards.moved_on = True
+            cards.move_on()
             self.round.advance()
 
     def _hear_dealer(self, event: events.DealerEvent) -> None:
@@ -189,12 +190,14 @@ class Table:
 
     def _end_round(self) -> None:
         self._tell(RoundEnded(self.round.number))
-        self.standing.round += 1
+        self.round.end()
         self._open_round()
         self.snapshot = msgspec.msgpack.encode(self.standing)
 
     def _open_round(self) -> None:
         rules = self.standing.rules
+        if rules.game != self.round.rules.game:
+            self.standing.shoe = ShoeLife(self.standing.shoe.number + 1)
         game = self.round.game if rules == self.round.rules else rules.load_game()
         self.round = Round(self.standing, rules, game, self._tell)
 

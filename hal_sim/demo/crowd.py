@@ -4,13 +4,15 @@ import random
 from itertools import count
 
 from firmware_app.games.bets import Spot
-from firmware_app.games.cards import DECK, Card
+from firmware_app.games.cards import DECK, Card, points
+from firmware_app.games.money import Cents
 from firmware_app.table.round import Task
 from firmware_app.table.view import View
 from hal_sim.dealer import Dealer
 from hal_sim.hands import Act, Until
 
-CARDS_BEHIND_THE_CUT = 20
+CARDS_BEHIND_THE_CUT = 26
+FEWEST_CARDS = 6
 
 
 class Crowd:
@@ -35,28 +37,50 @@ class Crowd:
             settlement = dealer.view.settlement
             winners = sum(bet.verdict == "win" for bet in settlement.bets) if settlement else 0
             yield self._pace * 2.0 * max(2, winners)  # the prompt shows each payment for two seconds
+            for _ in dealer.view.unsigned if dealer.rig.key_switch else ():
+                yield from dealer.sign_off()
+                yield self._pace * 2.0
             yield from dealer.next_round()
 
+    def _new_shoe(self) -> Act:
+        dealer, shoe = self._dealer, self._table_file.setup.shoe
+        self._shoe = list(DECK) * shoe.decks
+        self._chance.shuffle(self._shoe)
+        if not dealer.rig.table_file.rules.hears_of_shuffles:
+            return
+        yield from dealer.shuffle()
+        if shoe.burn == "by-first-card":
+            burn = 1 + (points(self._shoe[-1]) or 10)
+        else:
+            burn = shoe.burn_cards if shoe.burn == "fixed" else 0
+        for _ in range(burn):
+            yield self._pace * 0.2
+            yield from dealer.draw(self._shoe.pop())
+
     def _take_bets(self) -> Act:
-        if len(self._shoe) < CARDS_BEHIND_THE_CUT:
-            self._shoe = list(DECK) * self._table_file.setup.shoe.decks
-            self._chance.shuffle(self._shoe)
+        dealer = self._dealer
+        if not self._shoe or dealer.view.shoe.hands_left == 0 or len(self._shoe) < FEWEST_CARDS:
+            yield from self._new_shoe()
         yield self._pace
         for spot in self._choose_spots():
-            limit = self._table_file.limits[spot.bet]
-            self._dealer.put_chips(
-                spot, min(limit.most, limit.least * self._chance.choice((1, 2, 5, 5, 10, 20)))
-            )
+            dealer.put_chips(spot, self._choose_stake(spot.bet))
             yield self._pace * 0.4
-        yield from self._dealer.chips_read()
+        yield from dealer.chips_read()
         yield self._pace
-        if self._dealer.rig.keypad:
-            yield from self._dealer.close()
+        if dealer.rig.keypad:
+            yield from dealer.close()
+
+    def _choose_stake(self, bet: str) -> Cents:
+        if stakes := self._table_file.game.bets[bet].stakes:
+            return self._chance.choice(stakes)
+        limit = self._table_file.limits[bet]
+        return min(limit.most, limit.least * self._chance.choice((1, 2, 5, 5, 10, 20)))
 
     def _choose_spots(self) -> list[Spot]:
         table_file, chance = self._table_file, self._chance
-        main = [bet for bet in table_file.bets if table_file.game.bets[bet].kind == "main"] or table_file.bets
-        side = [bet for bet in table_file.bets if bet not in main]
+        bets = [spot.bet for spot in table_file.spots if spot.seat == 1]
+        main = [bet for bet in bets if table_file.game.bets[bet].kind == "main"] or bets
+        side = [bet for bet in bets if bet not in main]
         seats = range(1, table_file.setup.table.seats + 1)
         spots = []
         for seat in chance.sample(seats, chance.randint((len(seats) + 1) // 2, len(seats))):
@@ -68,18 +92,36 @@ class Crowd:
         dealer = self._dealer
         while dealer.view.task is not Task.PAY:
             yield self._pace * 1.2
+            yield from self._insure()
             yield from self._next_act(dealer.view)
             yield from dealer.check_cards_if_asked()
 
+    def _insure(self) -> Act:
+        """Now and then a seat insures half of what it may."""
+        dealer = self._dealer
+        for offer in dealer.view.offers if dealer.rig.keypad else ():
+            for spot, chips in list(dealer.rig.stacks.items()):
+                amount = dealer.rig.tray.worth(chips) * offer.cap / 2 // offer.pays // 100 * 100
+                insurance = Spot(spot.seat, offer.bet)
+                wanted = spot.bet == offer.insures and insurance not in dealer.view.insured
+                if wanted and amount and dealer.rig.readers and self._chance.random() < 0.3:
+                    yield self._pace * 2.0
+                    yield from dealer.bet(insurance, amount)
+
     def _next_act(self, view: View) -> Act:
         dealer, shoe = self._dealer, self._dealer.angel_eye
-        if shoe or view.due:  # a shoe that hides its values tells the dealer itself when to draw
-            yield from dealer.draw(self._draw())
-        if shoe and shoe.hand_is_dealt:
-            yield from dealer.finish_hand()
-            yield Until(lambda: dealer.view.task in (Task.PAY, Task.CHECK_CARDS))
+        if view.task is Task.SUPERVISOR and dealer.rig.key_switch:
+            yield from dealer.accept()  # a state folder may hold a shoe that these players never saw
+        elif view.moves and not view.due:
+            yield from dealer.make(self._chance.choice(view.moves))
+        elif view.due or (
+            shoe and not view.face_down
+        ):  # a shoe that hides values tells the dealer when to draw
+            if len(self._shoe) == CARDS_BEHIND_THE_CUT and dealer.rig.table_file.rules.hears_of_shuffles:
+                yield from dealer.cut_card()
+            yield from dealer.draw(self._shoe.pop() if self._shoe else self._chance.choice(DECK))
+            yield from dealer.announce()
+            if shoe and shoe.hand_is_dealt and not view.face_down:
+                yield Until(lambda: dealer.view.task in (Task.PAY, Task.CHECK_CARDS, Task.SUPERVISOR))
         # A pty takes a moment that the cable cannot see, and a hidden card may change nothing on show.
         yield Until(lambda: dealer.view != view, at_most=0.3 if shoe else 5.0)
-
-    def _draw(self) -> Card:
-        return self._shoe.pop() if self._shoe else self._chance.choice(DECK)

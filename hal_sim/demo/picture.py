@@ -12,25 +12,41 @@ from drivers.font import characters_in
 from firmware_app.games.bets import Spot
 from firmware_app.games.game import Hand
 from firmware_app.games.money import briefly
+from firmware_app.games.roads import ROWS
 from firmware_app.table.view import View
 from hal_sim.rig import Rig
 
 SUIT_SIGNS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 MARKS = {"bet": "●", "closed": "■", "disturbed": "!", "win": "▲", "lose": "▼", "push": "="}  # for any eyes
+ROAD_COLUMNS = 24
 LEGEND = "● bet seen   ■ bets closed   ▲ win   ▼ lose   = push"
 
 
 def picture(rig: Rig, view: View, history: deque[str]) -> RenderableType:
-    table_id = rig.table_file.setup.table.id
+    middle = Table.grid(expand=True)
+    middle.add_column()
+    middle.add_column(justify="right")
+    middle.add_row(Group(Text(), *map(_hand, view.hands)), _road(rig))
     return Panel(
-        Group(
-            _panels(rig), Text(), _cards(view), _felt(rig), Text(LEGEND, "dim"), Text(), *map(_line, history)
-        ),
-        title=Text(f"croupier · {table_id} · round {view.round}"),
+        Group(_panels(rig), middle, _felt(rig), Text(LEGEND, "dim"), *map(_line, history)),
+        title=Text(f"croupier · {rig.table_file.setup.table.id} · round {view.round}"),
         subtitle="simulated devices · Ctrl-C stops",
         border_style="green",
         width=80,
     )
+
+
+def _road(rig: Rig) -> Text:
+    rows = rig.road()[:ROWS]
+    dots = (Text(" ").join(_lit("●", colour) for colour in row[:ROAD_COLUMNS]) for row in rows)
+    return Text("\n").join(dots)
+
+
+def _lit(mark: str, colour: tuple[int, int, int]) -> Text:
+    if not any(colour):
+        return Text("·", "dim")
+    red, green, blue = (max(60, level * 255 // max(colour)) for level in colour)  # a screen is dimmer
+    return Text(mark, f"bold rgb({red},{green},{blue})")
 
 
 def _line(text: str) -> Text:
@@ -38,7 +54,7 @@ def _line(text: str) -> Text:
 
 
 def _panels(rig: Rig) -> Table:
-    grid = Table.grid(padding=(0, 1))
+    grid = Table.grid()
     sizes = rig.table_file.setup.display.panels if rig.display else {}
     grid.add_row(
         *(
@@ -54,12 +70,8 @@ def _panels(rig: Rig) -> Table:
     return grid
 
 
-def _cards(view: View) -> Text:
-    return Text("      ").join(map(_hand, view.hands))
-
-
 def _hand(hand: Hand) -> Text:
-    text = Text(f"{hand.name.capitalize()} ")
+    text = Text(f"{hand.name.capitalize():8}")
     for card in hand.cards:
         if card is None:
             text.append("▒▒▒▒", "blue on white")
@@ -67,7 +79,7 @@ def _hand(hand: Hand) -> Text:
             face = f"{card[0].replace('T', '10')}{SUIT_SIGNS[card[1]]}"
             text.append(f"{face:^4}", f"bold {'red' if card[1] in 'HD' else 'black'} on bright_white")
         text.append(" ")
-    text.pad_right(max(0, 23 - len(text)))
+    text.append("\n")
     return text
 
 
@@ -86,9 +98,7 @@ def _spot(rig: Rig, spot: Spot) -> Text:
     led, light = rig.led(spot), rig.light(spot)
     text = Text("·", "dim")
     if rig.strip and led is not None and light in MARKS:
-        colour = rig.strip.colour(led)
-        red, green, blue = (max(60, level * 255 // max(colour)) for level in colour)  # a screen is dimmer
-        text = Text(MARKS[light], f"bold rgb({red},{green},{blue})")
+        text = _lit(MARKS[light], rig.strip.colour(led))
     if spot in rig.stacks:
         text.append(f" {briefly(rig.tray.worth(rig.stacks[spot]))}")
     return text

@@ -14,7 +14,7 @@ from firmware_app.table.view import View
 from hal_sim.demo.picture import picture
 from hal_sim.rig import Rig
 
-HISTORY_LINES = 4
+HISTORY_LINES = 2
 
 
 class Screen(Protocol):

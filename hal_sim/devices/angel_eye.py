@@ -38,6 +38,9 @@ class AngelEyeShoe(Shoe):
         self._announced = False
         self._overdrawn: list[int] = []
         self._kept: int | None = None
+        self._has_kept_card = False
+        self._burn = "none"
+        self._to_burn = 0
 
     @property
     def hand_is_dealt(self) -> bool:
@@ -51,7 +54,21 @@ class AngelEyeShoe(Shoe):
                 self._hand[position] = card_byte(card)
         self._announced = announced and bool(cards)
 
+    def shuffle(self, burn: str, burn_cards: int) -> bool:
+        """Returns whether a new shoe could be started, which it cannot in mid-hand."""
+        if len(self._hand) > self._has_kept_card and not self._announced:
+            return False
+        self._burn, self._to_burn = burn, {"by-first-card": -1, "fixed": burn_cards}.get(burn, 0)
+        self._new_hand()
+        return True
+
+    def cut_card(self) -> None:
+        self._send("C")
+
     def draw(self, card: str | None) -> None:
+        if self._to_burn:
+            self._burn_card(card)
+            return
         if self._announced:
             self._new_hand()
         position = self._due()
@@ -74,6 +91,8 @@ class AngelEyeShoe(Shoe):
 
     def key_in(self, card: str) -> None:
         """The dealer tells the shoe, too, what the unread card was."""
+        if self._to_burn < 0:
+            self._burn_card(card)
         for position in [position for position, byte in self._hand.items() if byte == HIDDEN][:1]:
             self._hand[position] = card_byte(card)
 
@@ -127,6 +146,16 @@ class AngelEyeShoe(Shoe):
             elif kind in b"GS":
                 self._announced = True
 
+    def _burn_card(self, card: str | None) -> None:
+        if self._to_burn < 0 and card is None:
+            return  # it waits to be told the first card
+        if self._to_burn < 0:
+            position, self._to_burn = 0xC0, _value(card_byte(card)) or 10
+        else:
+            self._to_burn -= 1
+            position = 0xD0 | self._to_burn if self._burn == "by-first-card" else 0xA0
+        self._send("D", position, card_byte(card))
+
     def _open_with_kept_card(self) -> None:
         if self._kept is not None:
             self._send("R", _FIRST_FOUR[0], self._shown(self._kept))
@@ -134,6 +163,7 @@ class AngelEyeShoe(Shoe):
 
     def _new_hand(self) -> None:
         self._hand = {} if self._kept is None else {_FIRST_FOUR[0]: self._kept}
+        self._has_kept_card = self._kept is not None
         self._kept, self._announced = None, False
 
     def _shown(self, byte: int) -> int:

@@ -9,7 +9,7 @@ from hal_sim.script.stage import Stage, Step
 from hal_sim.script.words import Words
 
 LIGHTS = ("off", "bet", "closed", "disturbed", "win", "lose", "push")
-PANELS = ("prompt", "totals", "result")
+PANELS = ("prompt", "totals", "result", "meters")
 PAGES_SECONDS = 15.0  # how long to watch a panel that turns its pages
 
 

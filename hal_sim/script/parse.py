@@ -9,9 +9,8 @@ from typing import NamedTuple
 from firmware_app.config.load import build, override, read_document
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.text_file import decode_text, read_text
-from firmware_app.config.validate import KeyProblemError
 from firmware_app.config.wiring import require_sound_wiring
-from firmware_app.errors import UnusableInputError, suggest
+from firmware_app.errors import KeyProblemError, UnusableInputError, suggest
 from hal_sim.script.stage import Step
 from hal_sim.script.steps import STEPS
 from hal_sim.script.words import Words

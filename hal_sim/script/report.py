@@ -7,6 +7,7 @@ from firmware_app.controller.narration import describe
 from firmware_app.displays.text import prompt
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import with_cents
+from firmware_app.games.roads import Roads, as_rows
 from firmware_app.table.outcomes import Alarm, Outcome, RoundEnded, Settlement
 from firmware_app.table.round import Task
 from firmware_app.table.view import View
@@ -17,6 +18,7 @@ class RoundReport(NamedTuple):
     settlement: Settlement
     lights: dict[Spot, str | None]  # as the strip showed them at the result
     alarms: list[Alarm]
+    roads: Roads | None
 
     def as_json(self) -> dict[str, Any]:
         settlement = self.settlement
@@ -30,7 +32,7 @@ class RoundReport(NamedTuple):
             }
             for bet in settlement.bets
         ]
-        return {
+        line: dict[str, Any] = {
             "round": settlement.round,
             "game": settlement.game,
             "status": settlement.status,
@@ -38,6 +40,12 @@ class RoundReport(NamedTuple):
             "bets": bets,
             "alarms": codes(self.alarms),
         }
+        if settlement.meters:
+            line["jackpots"] = {name: with_cents(level) for name, level in settlement.meters.items()}
+        if roads := self.roads:
+            grids = {name: as_rows(getattr(roads, name)) for name in ("big", "big_eye", "small", "cockroach")}
+            line["roads"] = grids | {"ask_banker": roads.ask_red, "ask_player": roads.ask_blue}
+        return line
 
     def as_text(self) -> Iterator[str]:
         yield from describe(self.settlement)
@@ -60,6 +68,7 @@ class Reporter:
         self._on_round = on_round
         self._settlement: Settlement | None = None
         self._on_show = False
+        self._roads: Roads | None = None
         self._lights: dict[Spot, str | None] = {}
         self.alarms: list[Alarm] = []
         if rig.strip:
@@ -75,7 +84,7 @@ class Reporter:
             if isinstance(outcome, Alarm):
                 self.alarms.append(outcome)
             elif isinstance(outcome, Settlement):
-                self._settlement, self._lights = outcome, {}
+                self._settlement, self._lights, self._roads = outcome, {}, view.shoe.roads
             elif isinstance(outcome, RoundEnded):
                 self._report()
                 self.alarms = []
@@ -100,5 +109,5 @@ class Reporter:
 
     def _report(self) -> None:
         if self._settlement:
-            self._on_round(RoundReport(self._settlement, self._lights, self.alarms))
+            self._on_round(RoundReport(self._settlement, self._lights, self.alarms, self._roads))
         self._settlement = None

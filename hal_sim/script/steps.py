@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from firmware_app.games.bets import Spot
 from firmware_app.games.cards import parse_card
 from hal_sim.dealer import Dealer
 from hal_sim.hands import Act
@@ -13,13 +14,39 @@ from hal_sim.script.words import Words
 Reader = Callable[[Words], Step]
 
 
+def _spot(words: Words) -> Spot:
+    spot = words.spot()
+    if spot not in words.table_file.spots:  # insurance is keyed
+        words.needs("keypad")
+    return spot
+
+
+def _open(words: Words) -> Step:
+    words.needs("keypad")
+    moves = words.table_file.game.keys.values()
+    hands = [move.removeprefix("open ") for move in moves if move.startswith("open ")]
+    if not hands:
+        raise ValueError("this game has no hand to open. Remove the step.")
+    hand = words.choice("a hand", hands)
+    return lambda stage: stage.dealer.make(f"open {hand}")
+
+
+def _shoe_key(act: Callable[[Dealer], Act]) -> Reader:
+    """What a shoe that deals the hand reports by itself, and the dealer keys for any other."""
+
+    def read(words: Words) -> Step:
+        return _plain(act, *([] if words.table_file.rules.shoe_deals else ["keypad"]))(words)
+
+    return read
+
+
 def _bet(words: Words) -> Step:
-    spot, amount = words.spot(), words.amount()
+    spot, amount = _spot(words), words.amount()
     return lambda stage: stage.dealer.bet(spot, amount)
 
 
 def _lift(words: Words) -> Step:
-    spot = words.spot()
+    spot = _spot(words)
     return lambda stage: stage.dealer.lift(spot)
 
 
@@ -109,8 +136,12 @@ STEPS: dict[str, Reader] = {
     "accept": _plain(Dealer.accept, "keypad", "key_switch"),
     "next": _plain(Dealer.next_round),
     "void": _plain(Dealer.void, "keypad", "key_switch"),
-    "discard": _plain(lambda dealer: dealer.resolve_overdraw(keep=False)),
-    "keep": _plain(lambda dealer: dealer.resolve_overdraw(keep=True)),
+    "discard": _shoe_key(lambda dealer: dealer.resolve_overdraw(keep=False)),
+    "keep": _shoe_key(lambda dealer: dealer.resolve_overdraw(keep=True)),
+    "open HAND": _open,
+    "cut-card": _shoe_key(Dealer.cut_card),
+    "shuffle": _shoe_key(Dealer.shuffle),
+    "sign-off": _plain(Dealer.sign_off, "keypad", "key_switch"),
     "press KEY...": _press,
     "wire DEVICE HEX...": _wire,
     "unplug DEVICE": _cable(Dealer.unplug),

@@ -24,6 +24,9 @@ def entry():
         ("C0#", CardKeyed(None)),
         ("D62125#", AmountKeyed(Spot(6, "banker"), 12500)),
         ("D110D05#", AmountKeyed(Spot(1, "player"), 5)),
+        ("D110#", AmountKeyed(Spot(1, "player"), 0)),
+        ("C9A12#", CardKeyed("9S", number=12)),
+        ("9#", Key("shuffle")),
         ("01#", Key("void", supervisor=False)),
     ],
 )
@@ -32,7 +35,7 @@ def test_only_the_last_key_sends(keys, event):
 
 
 @pytest.mark.parametrize(
-    "keys", ["C14", "C#", "C9#", "C9AB", "CA", "D7", "D13", "D11#", "D110#", "D111D005", "09", "0#"]
+    "keys", ["C14", "C#", "C9#", "C9AB", "CA", "D7", "D13", "D11#", "D111D005", "09", "0#"]
 )
 def test_a_key_that_does_not_fit_is_refused_and_the_entry_kept(keys):
     keypad = entry()

@@ -8,12 +8,10 @@ import pytest
 from tests.support import EVERY_SHOE, play
 
 FOLDER = Path(__file__).parent
-NOT_YET = ("jackpots", "roads")
 
 
 def comparable(round_):
-    kept = {key: value for key, value in round_.items() if key not in NOT_YET}
-    return kept | {"bets": sorted(round_["bets"], key=lambda bet: json.dumps(bet, sort_keys=True))}
+    return round_ | {"bets": sorted(round_["bets"], key=lambda bet: json.dumps(bet, sort_keys=True))}
 
 
 def run(path, settings=""):

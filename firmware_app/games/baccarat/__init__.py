@@ -1,26 +1,47 @@
-"""Baccarat."""
+"""Baccarat: commission or Super 6, face up or squeezed, with insurance and Power 9."""
 
+from collections.abc import Mapping
+from typing import ClassVar
+
+from firmware_app.games import roads
+from firmware_app.games.baccarat.chances import baccarat_chances
 from firmware_app.games.baccarat.deal import PLACES, BaccaratDeal
 from firmware_app.games.baccarat.paytable import PayTable
 from firmware_app.games.baccarat.settings import BaccaratSettings
+from firmware_app.games.baccarat.tableau import Coup
 from firmware_app.games.cards import point_total
+from firmware_app.games.chances import GameChances
 from firmware_app.games.game import Game, Result
+
+_COLOURS = {"banker": roads.RED, "player": roads.BLUE, "tie": roads.TIE}
 
 
 class Baccarat(Game):
     Settings = BaccaratSettings
+    keys: ClassVar[Mapping[str, str]] = {"1": "open player", "3": "open banker"}
     places = PLACES
 
-    def __init__(self, settings: BaccaratSettings) -> None:
-        self._pay_table = PayTable(settings.pays)
+    def __init__(self, settings: BaccaratSettings, seats: int) -> None:
+        self._pay_table = PayTable(settings, seats)
         self.bets = self._pay_table.bets
+        self.withheld = self._pay_table.withheld
+        self.meters = self._pay_table.power9.meters
+        self.roads = settings.roads
+        self.face_down = settings.dealing.face_down
 
     def new_deal(self) -> BaccaratDeal:
-        return BaccaratDeal(self._pay_table)
+        return BaccaratDeal(self._pay_table, self.face_down)
 
     def headline(self, result: Result) -> str:
         best = max(point_total(result["player"]), point_total(result["banker"]))
         return f"{result['winner'].upper()} {best}"
+
+    def mark(self, result: Result) -> str:
+        coup = Coup(result["player"], result["banker"])
+        return _COLOURS[result["winner"]] + "R" * coup.has_pair("banker") + "B" * coup.has_pair("player")
+
+    def chances(self, decks: int) -> GameChances:
+        return baccarat_chances(self._pay_table, self.face_down, decks)
 
 
 GAME = Baccarat

@@ -4,9 +4,9 @@ from enum import Enum, auto
 from fractions import Fraction
 
 from firmware_app.games.baccarat import tableau
-from firmware_app.games.baccarat.paytable import PayTable
+from firmware_app.games.baccarat.paytable import FIRST_TWO_CARDS_DECIDE, PayTable
 from firmware_app.games.baccarat.tableau import SIDES, Coup, Side
-from firmware_app.games.bets import Spot
+from firmware_app.games.bets import Offer, Payout, Spot
 from firmware_app.games.cards import Card, point_total, points
 from firmware_app.games.game import Deal, Hand, Place, Result
 from firmware_app.games.machine import DealingMachine, Row
@@ -54,8 +54,10 @@ PLACES = tuple(place for place, _ in _DUE.values())
 
 
 class BaccaratDeal(Deal):
-    def __init__(self, pay_table: PayTable) -> None:
+    def __init__(self, pay_table: PayTable, face_down: bool) -> None:
         self._pay_table = pay_table
+        self._deals_face_down = face_down
+        self._face_down: set[Place] = set()
         self._cards: dict[Place, Card | None] = {}
         self.state = TABLEAU.start
 
@@ -65,7 +67,7 @@ class BaccaratDeal(Deal):
 
     @property
     def unread(self) -> list[Place]:
-        return [place for place, card in self._cards.items() if card is None]
+        return [place for place, card in self._cards.items() if card is None and place not in self._face_down]
 
     @property
     def finished(self) -> bool:
@@ -80,10 +82,36 @@ class BaccaratDeal(Deal):
 
     @property
     def instruction(self) -> str:
-        return _DUE[self.state][1] if self.state in _DUE else ""
+        if self.state in _DUE:
+            return _DUE[self.state][1]
+        return "OPEN EITHER HAND" if len(self.moves) == 2 else "".join(self.moves).upper()
+
+    @property
+    def moves(self) -> list[str]:
+        if len(self._cards) < 4:
+            return []
+        return [f"open {side}" for side in SIDES if any(place.startswith(side) for place in self._face_down)]
+
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        if len(self._cards) < 4 or self.finished or self.unread:
+            return ()
+        return self._pay_table.insurance.offers(self._coup())
+
+    def decided(self, spot: Spot) -> bool:
+        sides = FIRST_TWO_CARDS_DECIDE.get(spot.bet)
+        return bool(sides and all(len(self._face_up(side)) >= 2 for side in sides))
+
+    def make(self, move: str) -> None:
+        self._face_down -= {
+            place for place in self._face_down if place.startswith(move.removeprefix("open "))
+        }
 
     def place_card(self) -> None:
-        self._cards[_DUE[self.state][0]] = None
+        place = _DUE[self.state][0]
+        self._cards[place] = None
+        if self._deals_face_down:
+            self._face_down.add(place)
         TABLEAU.fire("card", self)
         self._follow_tableau()
 
@@ -95,8 +123,11 @@ class BaccaratDeal(Deal):
         coup = self._coup()
         return {"winner": coup.winner, "player": list(coup.player), "banker": list(coup.banker)}
 
-    def payout(self, spot: Spot) -> Fraction:
-        return self._pay_table.payout(spot.bet, self._coup())
+    def payout(self, spot: Spot) -> Payout:
+        return self._pay_table.payout(spot, self._coup())
+
+    def insurance_payout(self, offer: Offer) -> Fraction:
+        return self._pay_table.insurance.payout(offer, self._coup())
 
     def call(self) -> frozenset[str]:
         coup = self._coup()

@@ -44,6 +44,9 @@ class Coup(NamedTuple):
         lead = point_total(self.player) - point_total(self.banker)
         return "player" if lead > 0 else "banker" if lead < 0 else "tie"
 
+    def hand(self, side: Side) -> tuple[Card, ...]:
+        return self.player if side == "player" else self.banker
+
     def has_pair(self, side: Side) -> bool:
-        first, second = (self.player if side == "player" else self.banker)[:2]
+        first, second = self.hand(side)[:2]
         return first[0] == second[0]

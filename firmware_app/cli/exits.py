@@ -1,0 +1,18 @@
+"""How a command ends badly: status 1 when a check fails, and 2 for input that cannot be used."""
+
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from firmware_app.errors import printable
+
+FAILED, UNUSABLE = 1, 2
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def fail(status: int, message: str) -> NoReturn:
+    click.echo(printable(message), err=True)
+    sys.exit(status)

@@ -1,0 +1,114 @@
+"""The odds sheet, for people and as JSON."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from firmware_app.config.table_file import TableFile
+from firmware_app.games.bets import Payout, Prize
+from firmware_app.games.money import briefly, with_cents
+from firmware_app.games.odds import BetOdds, OddsSheet
+
+
+def as_json(table_file: TableFile, sheet: OddsSheet) -> dict[str, Any]:
+    cells = [
+        {
+            "bet": cell.offer.bet,
+            "position": cell.position,
+            "frequency": float(cell.frequency),
+            **_bet_json(odds),
+        }
+        for cell, odds in sheet.insurance
+    ]
+    meters = {
+        name: {
+            "seed": with_cents(meter.seed),
+            "probability": float(meter.chance),
+            "break_even": None if meter.break_even is None else with_cents(meter.break_even),
+        }
+        for name, meter in sheet.meters.items()
+    }
+    bets = {name: _bet_json(odds) for name, odds in sheet.bets.items()}
+    setup = table_file.setup
+    return {
+        "game": setup.game,
+        "decks": setup.shoe.decks,
+        "bets": bets,
+        "insurance": cells,
+        "jackpots": meters,
+    }
+
+
+def print_sheet(table_file: TableFile, sheet: OddsSheet) -> None:
+    console = Console(markup=False, emoji=False, highlight=False)
+    setup = table_file.setup
+    console.print(f"{setup.table.id}: {setup.game}, from a fresh shoe of {setup.shoe.decks} decks")
+    console.print("Payouts are to 1. A negative edge favours the player.")
+    for table in _tables(table_file, sheet):
+        if table.row_count:
+            console.print(table)
+
+
+def _bet_json(odds: BetOdds) -> dict[str, Any]:
+    outcomes = [
+        {"payout": _payout(payout), "probability": float(chance)} for payout, chance in odds.chances.items()
+    ]
+    return {
+        "house_edge": float(odds.house_edge),
+        "exact_house_edge": str(odds.house_edge),
+        "outcomes": outcomes,
+    }
+
+
+def _tables(table_file: TableFile, sheet: OddsSheet) -> Iterator[Table]:
+    bets = _table("Bet", "Outcome", "Probability", "House edge", words=2)
+    for name, odds in sheet.bets.items():
+        if table_file.game.bets[name].kind == "insurance":
+            bets.add_row(name, "every offer taken", "", _percent(odds.house_edge))
+            continue
+        for line, (payout, chance) in enumerate(odds.chances.items()):
+            bets.add_row(
+                name * (not line), _payout(payout), _chance(chance), _percent(odds.house_edge) * (not line)
+            )
+    yield bets
+
+    meters = _table("Meter", "Seed", "Won (seat 1)", "Break-even meter")
+    for name, meter in sheet.meters.items():
+        break_even = "none" if meter.break_even is None else with_cents(meter.break_even)
+        meters.add_row(name, with_cents(meter.seed), _chance(meter.chance), break_even)
+    yield meters
+
+    cells = _table("Insurance", "Pays", "Wins", "House edge")
+    for cell, odds in sheet.insurance:
+        pays = f"{float(cell.offer.pays):g}{' on a tie' * cell.offer.on_tie}"
+        wins = odds.chances.get(cell.offer.pays, Fraction(0))
+        cells.add_row(cell.position, pays, _percent(wins, 2), _percent(odds.house_edge, 2))
+    yield cells
+
+
+def _table(*headings: str, words: int = 1) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for number, heading in enumerate(headings):
+        table.add_column(heading, justify="left" if number < words else "right")
+    return table
+
+
+def _payout(payout: Payout) -> str:
+    if not isinstance(payout, Prize):
+        lost = "loses" if payout == -1 else f"loses {float(-payout):g}"
+        return f"pays {float(payout):g}" if payout > 0 else lost if payout else "returned"
+    if payout.meter:
+        return f"{f'{float(payout.share):.0%} of ' if payout.share < 1 else ''}the {payout.meter} meter"
+    return f"prize of {briefly(payout.flat)}" if payout.flat else "loses"
+
+
+def _chance(chance: Fraction) -> str:
+    return f"1 in {round(1 / chance):,}" if 0 < chance < Fraction(1, 1000) else _percent(chance)
+
+
+def _percent(share: Fraction, places: int = 4) -> str:
+    return f"{float(share):.{places}%}"

@@ -1,0 +1,35 @@
+"""A road on a matrix of LEDs, which follows the spots' lights on their strip."""
+
+from drivers.ws2812 import Colour
+from firmware_app.displays.lights import DARK, dimmed
+from firmware_app.games import roads
+from firmware_app.table.view import View
+
+COLOURS = {roads.RED: (255, 0, 0), roads.BLUE: (0, 0, 255), roads.TIE: (0, 255, 0)}
+TIE_TINT = 110  # of green, on a big road cell that counts ties
+
+
+class RoadMatrix:
+    """Its first LED is at the top left, and the strip runs down the first column."""
+
+    def __init__(self, road: str, columns: int, height: int, zigzag: bool, brightness: int) -> None:
+        self._big_road = road == "big-road"
+        self._columns = columns
+        self._brightness = brightness
+        self._cells = [
+            (column, height - 1 - row if zigzag and column % 2 else row)
+            for column in range(columns)
+            for row in range(height)
+        ]
+
+    def colours(self, view: View) -> list[Colour]:
+        drawn = None if view.halt else view.shoe.roads
+        grid = {} if drawn is None else drawn.big if self._big_road else drawn.bead_plate
+        scrolled = max(0, roads.width(grid) - self._columns)
+        return [self._colour(grid.get((column + scrolled, row))) for column, row in self._cells]
+
+    def _colour(self, cell: roads.Cell | None) -> Colour:
+        if cell is None:
+            return DARK
+        red, green, blue = COLOURS[cell.colour]
+        return dimmed((red, green or (TIE_TINT if cell.ties else 0), blue), self._brightness)

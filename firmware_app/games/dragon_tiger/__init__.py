@@ -1,0 +1,45 @@
+"""Dragon Tiger: one card each, and the higher wins."""
+
+from itertools import product
+
+from firmware_app.games import roads
+from firmware_app.games.cards import DECK
+from firmware_app.games.chances import GameChances, tally
+from firmware_app.games.dragon_tiger.deal import DragonTigerDeal
+from firmware_app.games.dragon_tiger.rules import BETS, DragonTigerSettings, payout
+from firmware_app.games.game import Game, Result
+
+_COLOURS = {"dragon": roads.RED, "tiger": roads.BLUE, "tie": roads.TIE}
+
+
+class DragonTiger(Game):
+    Settings = DragonTigerSettings
+
+    def __init__(self, settings: DragonTigerSettings, seats: int) -> None:
+        self._pays = settings.pays
+        self.bets = BETS
+        self.roads = settings.roads
+
+    def new_deal(self) -> DragonTigerDeal:
+        return DragonTigerDeal(self._pays)
+
+    def headline(self, result: Result) -> str:
+        return str(result["winner"]).upper()
+
+    def mark(self, result: Result) -> str:
+        is_pair = result["dragon"][0] == result["tiger"][0]
+        return _COLOURS[result["winner"]] + ("RB" if is_pair else "")
+
+    def chances(self, decks: int) -> GameChances:
+        deals = {
+            (dragon, tiger): decks * (decks - (dragon == tiger)) for dragon, tiger in product(DECK, DECK)
+        }
+        return GameChances(
+            {
+                bet: tally((payout(self._pays, bet, *cards), ways) for cards, ways in deals.items())
+                for bet in BETS
+            }
+        )
+
+
+GAME = DragonTiger

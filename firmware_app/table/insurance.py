@@ -1,0 +1,37 @@
+"""The insurance that seats have taken in one round."""
+
+from typing import NamedTuple
+
+from firmware_app.games.bets import Offer, Spot
+from firmware_app.games.money import Cents, briefly
+from firmware_app.table.stakes import Stakes
+
+
+class Policy(NamedTuple):
+    spot: Spot
+    offer: Offer
+    moment: int  # which of the round's offers it was, since the same odds may be offered twice
+
+
+class Policies:
+    def __init__(self, stakes: Stakes) -> None:
+        self._stakes = stakes
+        self.taken: dict[Policy, Cents] = {}
+
+    def add(self, policy: Policy, amount: Cents) -> str | None:
+        """Returns why the whole amount is refused, if it is."""
+        offer, insured = policy.offer, Spot(policy.spot.seat, policy.offer.insures)
+        if insured not in self._stakes.played:
+            return f"the seat has no bet on {offer.insures}"
+        stake = self._stakes.played[insured]
+        if stake is None:
+            return f"the stake on {offer.insures} must be keyed first"
+        covered = sum(paid * held.offer.pays for held, paid in self.taken.items() if held.spot == policy.spot)
+        room = stake * offer.cap - covered
+        if amount * offer.pays > room:
+            return f"{briefly(amount)} is over the cap: {briefly(max(0, room // offer.pays))} more is allowed"
+        self.taken[policy] = self.taken.get(policy, 0) + amount
+        return None
+
+    def held_on(self, spot: Spot) -> bool:
+        return any(policy.spot == spot for policy in self.taken)

@@ -1,0 +1,54 @@
+"""Turning a round's stakes into what is paid and taken."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from firmware_app.games.bets import PUSH, Offer, Payout, Prize, Spot
+from firmware_app.games.game import Deal
+from firmware_app.games.money import Cents
+from firmware_app.table.insurance import Policies
+from firmware_app.table.jackpots import Meters
+from firmware_app.table.outcomes import SettledBet, Verdict
+from firmware_app.table.rules import Rules
+from firmware_app.table.stakes import Stakes
+
+
+def verdict(gain: Payout | int) -> Verdict:
+    if isinstance(gain, Prize):
+        return "win" if gain.flat or gain.meter else "lose"
+    return "win" if gain > 0 else "lose" if gain < 0 else "push"
+
+
+def price(
+    rules: Rules, stakes: Stakes, policies: Policies, deal: Deal, meters: Meters
+) -> Iterator[SettledBet]:
+    """All of a round's contributions go to the meters before any of its awards."""
+    for spot, stake in stakes.played.items():
+        meters.contribute(spot.bet, stake or 0)
+    for spot, stake, offer in _in_paying_order(rules, stakes, policies):
+        payout = deal.insurance_payout(offer) if offer else deal.payout(spot)
+        if isinstance(payout, Prize):
+            prize = meters.pay(spot, payout)
+            net = prize - (stake or 0)
+            yield SettledBet(*spot, stake, net, verdict(net), "", prize)
+        else:
+            yield _at_odds(rules, spot, stake, payout)
+
+
+def refund(rules: Rules, stakes: Stakes, policies: Policies) -> Iterator[SettledBet]:
+    for spot, stake, _ in _in_paying_order(rules, stakes, policies):
+        yield _at_odds(rules, spot, stake, PUSH)
+
+
+def _at_odds(rules: Rules, spot: Spot, stake: Cents | None, multiple: Fraction) -> SettledBet:
+    net = None if stake is None else rules.rounding.net(stake, multiple)
+    return SettledBet(*spot, stake, net, verdict(multiple if net is None else net), str(multiple))
+
+
+def _in_paying_order(
+    rules: Rules, stakes: Stakes, policies: Policies
+) -> list[tuple[Spot, Cents | None, Offer | None]]:
+    """The dealer pays from right to left, so the highest seat comes first."""
+    rows: list[tuple[Spot, Cents | None, Offer | None]] = [(*bet, None) for bet in stakes.played.items()]
+    rows += [(policy.spot, stake, policy.offer) for policy, stake in policies.taken.items()]
+    return sorted(rows, key=lambda row: (-row[0].seat, rules.bets.index(row[0].bet)))
