@@ -5,6 +5,7 @@ from firmware_app.games.cards import Card, rank
 from firmware_app.games.money import Cents, briefly
 from firmware_app.table.round import Task
 from hal_sim.devices.angel_eye import AngelEyeShoe
+from hal_sim.devices.chips import UNTAGGED
 from hal_sim.hands import Act, Hands, Until
 from hal_sim.rig import Rig
 
@@ -17,13 +18,16 @@ class Dealer(Hands):
         self._card_seconds = card_seconds
         self._last_card_at = -card_seconds
         self._drew_blind = False
+        self._missed: list[
+            tuple[Card, int]
+        ] = []  # drawn unseen and not yet keyed, with its number in the round
         self.angel_eye = rig.shoe if isinstance(rig.shoe, AngelEyeShoe) else None
 
     def take_over(self) -> None:
         """Lay out the chips and cards as an earlier run left them."""
         table = self.controller.scribe.table
         for spot, worth in table.standing.felt.items():
-            self.put_chips(spot, worth or 100)
+            self.rig.lay(spot, self.rig.tray.take(worth) if worth else [UNTAGGED])
         if self.angel_eye:
             last_frame = bytes.fromhex(table.standing.last_frame) or b"0"
             settled = table.round.settlement is not None and not table.standing.kept
@@ -78,7 +82,9 @@ class Dealer(Hands):
             yield from self.key_card(card)
             return
         yield from self._reach_for_card()
-        if by_mistake and self.angel_eye and self.angel_eye.hand_is_dealt:
+        if not self.rig.shoe.cable.plugged:
+            self._note_missed(card)
+        if by_mistake and self.angel_eye and self.view.task is Task.PAY:
             self.angel_eye.overdraw(card)
         else:
             self.rig.shoe.draw(card)
@@ -101,9 +107,14 @@ class Dealer(Hands):
         yield from self._card_left()
 
     def key_card(self, card: Card) -> Act:
-        yield from self.press(f"C{rank(card)}{'ABCD'['SHCD'.index(card[1])]}#")
+        missed = next((index for index, (each, _) in enumerate(self._missed) if each == card), None)
+        number = None if missed is None else self._missed.pop(missed)[1] - missed
+        asked = number and not self.view.settlement and self.controller.scribe.table.round.unchecked
+        yield from self.press(f"C{rank(card)}{'ABCD'['SHCD'.index(card[1])]}{number if asked else ''}#")
         if self.angel_eye:
-            self.angel_eye.key_in(card)
+            told = self.angel_eye.key_in(card)
+            if not told and missed is None and not self.angel_eye.cable.plugged:
+                self.angel_eye.draw(card)  # it did leave the shoe, though no step said so
             yield from self.announce()
 
     def key_amount(self, spot: Spot, amount: Cents) -> Act:
@@ -114,7 +125,7 @@ class Dealer(Hands):
         yield from self.press("C0#")
 
     def confirm(self) -> Act:
-        self._drew_blind = False
+        self._forget_missed()
         yield from self.press("#")
 
     def check_cards_if_asked(self) -> Act:
@@ -154,9 +165,9 @@ class Dealer(Hands):
     def next_round(self) -> Act:
         """Before the result this is only a wrong key: nobody clears chips that are still in play."""
         yield from self.finish_hand()
-        reopened = self.view.task is Task.BETS and (self.angel_eye or not self.rig.keypad)
+        reopened = self.view.task is Task.BETS and self.controller.scribe.table.standing.reopened_itself
         if self.view.task is Task.PAY or reopened:
-            self._drew_blind = False
+            self._forget_missed()
             for spot in list(self.rig.stacks):
                 self.take_chips(spot)
             if self.angel_eye:
@@ -174,6 +185,17 @@ class Dealer(Hands):
         yield from self.press(f"0{choice}#")
         yield from self.turn_key(False)
         yield from self.shown()
+
+    def _note_missed(self, card: Card) -> None:
+        table = self.controller.scribe.table
+        if not table.standing.shoe.burning:
+            self._missed.append(
+                (card, table.round.cards.count + len(table.standing.kept) + len(self._missed) + 1)
+            )
+
+    def _forget_missed(self) -> None:
+        self._drew_blind = False
+        self._missed.clear()
 
     def _reach_for_card(self) -> Act:
         yield max(0.0, self._last_card_at + self._card_seconds - self.rig.loop.now())

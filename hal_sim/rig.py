@@ -10,7 +10,7 @@ from firmware_app.games.bets import Spot
 from hal_sim.devices import expanders, header, keypads, leds, shoes
 from hal_sim.devices.angel_eye import AngelEyeShoe
 from hal_sim.devices.cable import Cable, MemoryCable
-from hal_sim.devices.chips import Tray
+from hal_sim.devices.chips import UNTAGGED, Tray
 from hal_sim.devices.feig import FeigReaders
 from hal_sim.devices.wire import Pluggable, insist
 
@@ -71,7 +71,7 @@ class Rig:
             self.presence.set(self.table_file.presence.index(spot), bool(uids))
         for name, wired in self.table_file.readers.items():
             if spot in wired:
-                self.readers[name].place(wired.index(spot) + 1, uids)
+                self.readers[name].place(wired.index(spot) + 1, [uid for uid in uids if uid != UNTAGGED])
 
     def led(self, spot: Spot) -> int | None:
         wired = self.table_file.lights

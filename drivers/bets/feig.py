@@ -46,6 +46,8 @@ def _reply(frame: bytes) -> Reply | None:
     if len(body) < 3 or body[1] != INVENTORY or crc(frame[:-2]) != frame[-2:]:
         return None
     address, _, status = body[:3]
+    if status == NO_TAG and len(body) > 3:
+        return None  # our own request, which a two-wire adapter may echo
     if status not in (FINE, MORE_TAGS):
         return Reply(address, status, ())
     tags = body[4:]

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,9 @@ def main() -> None:
         croupier(prog_name="croupier")
     except UnusableInputError as error:
         fail(UNUSABLE, f"croupier: {error}")
+    except OSError as error:  # a full disk under the output, or no room for a temporary folder
+        sys.stdout = None  # or Python would fail again in flushing it at the exit
+        fail(UNUSABLE, f"croupier: {error}. Check the disk, and where the output goes.")
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})

@@ -30,7 +30,7 @@ class TableSection(Section, frozen=True):
         float,
         Meta(ge=1, le=3600),
         doc("With no keypad: seconds of a quiet shoe after which a hand that needs a key is void."),
-    ] = 60.0
+    ] = 15.0
 
 
 class Limit(Section, frozen=True):

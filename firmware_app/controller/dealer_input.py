@@ -10,6 +10,7 @@ from firmware_app.config.table_file import TableFile
 from firmware_app.controller.key_entry import TURN_PAGE, KeyEntry
 from firmware_app.controller.outputs import KEY_CLICK, KEY_REFUSED, Outputs
 from firmware_app.table.events import DealerEvent
+from firmware_app.table.round import Task
 
 ENTRY_SECONDS = 15.0  # an entry that is left half done must not swallow the next round's keys
 
@@ -67,5 +68,6 @@ class DealerInput:
             self._expiry.start(ENTRY_SECONDS, self._expire)
         if self._outputs.prompt:
             view = self._outputs.shown
-            secret = self._entry.is_card and view.face_down and not view.to_key  # it may be lying face down
+            # Unless the prompt asked for it, a keyed card may be lying face down.
+            secret = self._entry.is_card and view.face_down and view.task is not Task.KEY_CARD
             self._outputs.prompt.echo("CARD **" if secret else self._entry.echo)

@@ -93,13 +93,15 @@ class KeyEntry:
 
 
 def _read_card(keys: str) -> Reading | None:
-    """The rank from 1 to 13, and then the suit. 0 is no card."""
+    """The rank from 1 to 13, the suit, and perhaps which card of the round it was. 0 is no card."""
     if keys == "0":
         return Reading("NO CARD? ENTER", CardKeyed(None))
-    match = re.fullmatch(r"(?:(1[0-3]|[1-9])([A-D])?)?", keys)
+    match = re.fullmatch(r"(?:(1[0-3]|[1-9])(?:([A-D])([1-9]\d?)?)?)?", keys)
     if not match:
         return None
     if not match[2]:
         return Reading(f"CARD {keys}_")
     card = Card(RANKS[int(match[1]) - 1] + SUIT_KEYS[match[2]])
+    if match[3]:
+        return Reading(f"CARD {match[3]} IS {card}? ENTER", CardKeyed(card, int(match[3])))
     return Reading(f"CARD {card}? ENTER", CardKeyed(card))

@@ -62,7 +62,7 @@ class Scribe:
         return not self._pending
 
     def post(self, event: Event) -> None:
-        if len(self._pending) >= MOST_PENDING:
+        if self.view.halt and len(self._pending) >= MOST_PENDING:
             self._overflowed = True
             return
         table, snapshot = self.table, self.table.snapshot
@@ -120,7 +120,7 @@ class Scribe:
             self._loop.later(SLOW_SECONDS, self._say_no_more_bets)
         was_halted, self.view = self.view.halt, view
         self._show(view, durable)
-        if self._overflowed and len(self._pending) < MOST_PENDING:
+        if self._overflowed:
             self._overflowed = False
             self.post(Blind("input was dropped while the disk could not be written"))
             self._resume()

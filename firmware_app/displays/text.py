@@ -66,10 +66,9 @@ def _task(view: View) -> list[str]:
             return ["CALL SUPERVISOR", *map(_words, view.holds)]
         case Task.PAY if view.settlement:
             return _payments(view.settlement, view)
-    return [
-        view.instruction or "WAIT FOR SHOE",
-        *(page for offer in view.offers for page in _offer(offer, view)),
-    ]
+    if not view.instruction:
+        return ["WAIT FOR SHOE", *([f"OR {key_card}"] if view.to_key else [])]
+    return [view.instruction, *(page for offer in view.offers for page in _offer(offer, view))]
 
 
 def _offer(offer: Offer, view: View) -> list[str]:

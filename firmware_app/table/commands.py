@@ -91,7 +91,7 @@ def _key_card(event: events.CardKeyed, round_: Round, standing: Standing) -> Non
     round_.close(standing.felt)
     if events.SHOE in standing.lost or not round_.rules.has_shoe:
         round_.went_blind()  # nothing but the dealer's fingers vouches for this card
-    require(cards.key(event.card), "no card is due")
+    require(cards.key(event.card, event.number), "no card is due")
 
 
 def _is_insurance(spot: Spot, round_: Round) -> bool:

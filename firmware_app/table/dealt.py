@@ -46,8 +46,8 @@ class Dealt(ABC):
     def misread(self) -> None: ...
 
     @abstractmethod
-    def key(self, card: Card) -> bool:
-        """Take a card from the keypad, if there is a place for one."""
+    def key(self, card: Card, number: int | None) -> bool:
+        """Take a card from the keypad, if there is a place for one. `number` counts the round's cards."""
 
     @abstractmethod
     def take_back(self) -> bool:

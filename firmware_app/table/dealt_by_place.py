@@ -92,7 +92,7 @@ class DealtByPlace(Dealt):
     def misread(self) -> None:
         self._misread = True
 
-    def key(self, card: Card) -> bool:
+    def key(self, card: Card, number: int | None) -> bool:
         place = self.to_key or self.deal.due or next(iter(self.deal.unread), None)
         if place is None:
             return card in self.on_felt  # the shoe gave the missing card before the dealer could

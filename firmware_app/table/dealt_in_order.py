@@ -35,8 +35,12 @@ class DealtInOrder(Dealt):
     def misread(self) -> None:
         self.draw(None)
 
-    def key(self, card: Card) -> bool:
-        if unread := self._first_unread():
+    def key(self, card: Card, number: int | None) -> bool:
+        if number is not None:
+            if self._gap is None or number > self.count + 1:
+                return False
+            self._move_gap_to(number)
+        elif unread := self._first_unread():
             unread.card = card
             self._catch_up()
             return True
@@ -79,6 +83,16 @@ class DealtInOrder(Dealt):
 
     def _card_for(self, place: Place) -> Drawn | None:
         return self._unplaced.pop(0) if self._unplaced else None
+
+    def _move_gap_to(self, number: int) -> None:
+        """If moves were made between the cards on either side, a gap that is among them stays where it is."""
+        cards = [
+            -1,
+            *(at for at, step in enumerate(self._story) if isinstance(step, Drawn)),
+            len(self._story),
+        ]
+        if self._gap not in range(cards[number - 1] + 1, cards[number] + 1):
+            self._gap = cards[number]
 
     def _first_unread(self) -> Drawn | None:
         """The card that the prompt asks for, or else the earliest."""

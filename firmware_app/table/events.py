@@ -15,7 +15,7 @@ from firmware_app.table.rules import Rules
 
 SHOE = "shoe"  # the one device whose loss can cost the table a card
 
-Wait = Literal["pay-interval", "shoe-result", "abandon"]
+Wait = Literal["overdraw-window", "pay-interval", "quiet-shoe", "shoe-result", "abandon"]
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, tag_field="is"):
@@ -53,6 +53,7 @@ class CardKeyed(Entry, frozen=True, tag="card-keyed"):
     """None says that no card left the shoe when it reported a misread."""
 
     card: Card | None
+    number: int | None = None  # a missed card's place in the order of dealing, from 1
 
 
 class AmountKeyed(Entry, frozen=True, tag="amount-keyed"):

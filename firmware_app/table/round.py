@@ -49,6 +49,7 @@ class Round:
         self.cards: Dealt = DealtByPlace(game) if rules.shoe_deals else DealtInOrder(game)
         self.closed = False
         self.unchecked = False  # a card may have been drawn unseen
+        self.next_card_begins_a_hand = False
         self.awaits_shoe = rules.shoe_deals
         self.holds: list[Alarm] = []
         self.signed_off: list[Award] = []

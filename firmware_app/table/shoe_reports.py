@@ -10,9 +10,10 @@ from firmware_app.table.standing import Standing
 
 
 def belongs_to_next_round(event: events.ShoeEvent, round_: Round, standing: Standing) -> bool:
-    """Only a shoe that deals the hand itself can move on before the table does."""
     cards = round_.cards
-    if not isinstance(cards, DealtByPlace) or not round_.closed:
+    if not isinstance(cards, DealtByPlace):
+        return round_.next_card_begins_a_hand
+    if not round_.closed:
         return False
     match event:
         case events.CardDrawn(card, str(place)):

@@ -31,6 +31,7 @@ class Standing(Struct):
     queued: list[Queued] = field(default_factory=list)
     last_frame: str = ""
     shoe_hand_is_void: bool = False  # the shoe is still dealing a hand that we have voided
+    reopened_itself: bool = False  # so the dealer's `next` may be late, and is no mistake
     shoe: ShoeLife = field(default_factory=ShoeLife)
     meters: dict[str, Cents] = field(default_factory=dict)
     unsigned: list[Award] = field(default_factory=list)  # from rounds that have ended

@@ -13,6 +13,7 @@ from firmware_app.table.shoe_life import ShoeLife
 from firmware_app.table.standing import Queued, Standing
 
 SHOE_RESULT_SECONDS = 3.0  # after this the table goes by its own result, and checks the shoe's if it comes
+OVERDRAW_SECONDS = 5.0  # with no keypad, a card this soon after the result is taken for an overdraw
 MOST_QUEUED = 200  # shoe reports: a dozen hands
 
 
@@ -57,8 +58,20 @@ class Table:
     def timer(self) -> Timer | None:
         rules, task = self.round.rules, self.round.task
         progress = (self.round.number, self._shoe_reports)
-        if task is Task.PAY and (rules.shoe_deals or not rules.has_keypad):
+        if task is Task.PAY and rules.shoe_deals:
             return Timer("pay-interval", rules.pay_interval, *progress)
+        if task is Task.PAY and not rules.has_keypad:
+            window = min(OVERDRAW_SECONDS, rules.pay_interval)
+            if self.round.next_card_begins_a_hand:
+                return Timer("pay-interval", rules.pay_interval - window, *progress)
+            return Timer("overdraw-window", window, *progress)
+        if task is Task.BETS and self.round.unchecked and not rules.has_keypad:
+            # A hand that was begun unseen would have gone on by now.
+            return (
+                None
+                if events.SHOE in self.standing.lost
+                else Timer("quiet-shoe", rules.abandon_after, *progress)
+            )
         if task is Task.SHOE_RESULT:
             return Timer("shoe-result", SHOE_RESULT_SECONDS, *progress)
         if task in (Task.KEY_CARD, Task.CHECK_CARDS, Task.SUPERVISOR) and not rules.has_keypad:
@@ -118,7 +131,7 @@ class Table:
         # A round that was settled late keeps its result on show until the dealer has paid it.
         on_time = len(standing.queued) == 1 and self.round.settlement
         if on_time and shoe_reports.belongs_to_next_round(event, self.round, standing):
-            self._end_round()
+            self._end_round(by_itself=True)
 
     def _take_queued(self) -> None:
         queued = self.standing.queued
@@ -140,7 +153,8 @@ class Table:
             self.round.alarm(AlarmCode.BAD_MOVE, str(refusal))
 
     def _next(self) -> None:
-        if self.round.rules.shoe_deals and not self.round.closed:
+        if self.standing.reopened_itself and not self.round.closed:
+            self.standing.reopened_itself = False
             return  # the pay interval got there first
         commands.require(self.round.settlement, "the round is not over")
         self._end_round()
@@ -151,22 +165,18 @@ class Table:
                 self.standing.lost[device] = reason
                 self._tell(Alarm(AlarmCode.DEVICE_LOST, reason, device=device))
                 if device == events.SHOE:
-                    self._went_blind()
+                    self.round.went_blind()
             case events.DeviceBack(device):
                 self.standing.lost.pop(device, None)
                 if device == events.SHOE:
-                    self._went_blind()
+                    self.round.went_blind()
             case events.DeviceFault(device, meaning):
                 self._tell(Alarm(AlarmCode.DEVICE_FAULT, meaning, device=device))
             case events.Door(is_open):
                 self.standing.door_open = is_open
-            case events.Blind():
-                self._went_blind()
-
-    def _went_blind(self) -> None:
-        # With no keypad a check ends in a void, which is too much to pay for a doubt between hands.
-        if self.round.closed or self.round.rules.has_keypad:
-            self.round.went_blind()
+            case events.Blind(reason):
+                self.round.alarm(AlarmCode.MISREAD, reason)
+                self.round.went_blind()
 
     def _restart(self, event: events.Started) -> None:
         self.standing.release = event.release
@@ -175,20 +185,25 @@ class Table:
             self.standing.rules = event.rules
             if not self.round.closed:
                 self._open_round()
-        self._went_blind()
+        self.round.went_blind()
 
     def _time_out(self, wait: events.Wait) -> None:
         if self.timer is None or self.timer.wait != wait:
             return
         match wait:
+            case "overdraw-window":
+                self.round.next_card_begins_a_hand = True
             case "pay-interval":
-                self._end_round()
+                self._end_round(by_itself=True)
+            case "quiet-shoe":
+                self.round.confirm()
             case "shoe-result":
                 self.round.awaits_shoe = False
             case "abandon":
                 commands.void(self.round, self.standing, "the hand needed a keypad, and the table has none")
 
-    def _end_round(self) -> None:
+    def _end_round(self, *, by_itself: bool = False) -> None:
+        self.standing.reopened_itself = by_itself
         self._tell(RoundEnded(self.round.number))
         self.round.end()
         self._open_round()

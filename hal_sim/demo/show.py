@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from drivers.realtime import RealLoop
 from firmware_app.config.table_file import TableFile
 from firmware_app.controller.controller import Watcher
@@ -28,6 +30,9 @@ FRAME_SECONDS = 0.1
 
 async def show(table_file: TableFile, state: Path, rounds: int | None, fast: bool, seed: int | None) -> None:
     stopped = until_stopped()
+    if fast:  # with no keypad, the pay interval is the one pause that the dealer cannot cut short
+        setup = replace(table_file.setup, table=replace(table_file.setup.table, pay_interval=1.0))
+        table_file = TableFile(table_file.source, setup, table_file.settings)
     outcomes: list[Outcome] = []
 
     def watch(view: View, durable: list[Outcome]) -> None:

@@ -89,12 +89,15 @@ class AngelEyeShoe(Shoe):
         self._send("e", 0x81)
         self.draw(None)
 
-    def key_in(self, card: str) -> None:
-        """The dealer tells the shoe, too, what the unread card was."""
+    def key_in(self, card: str) -> bool:
+        """The dealer tells the shoe, too, what an unread card was. Returns whether it had one."""
+        unread = [position for position, byte in self._hand.items() if byte == HIDDEN]
         if self._to_burn < 0:
             self._burn_card(card)
-        for position in [position for position, byte in self._hand.items() if byte == HIDDEN][:1]:
-            self._hand[position] = card_byte(card)
+            return True
+        if unread:
+            self._hand[unread[0]] = card_byte(card)
+        return bool(unread)
 
     def announce(self) -> None:
         """The dealer presses the result button, which does nothing until the hand is in order."""

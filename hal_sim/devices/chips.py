@@ -16,6 +16,8 @@ DENOMINATIONS = (
     1,
 )
 
+UNTAGGED = ""  # a chip that covers a sensor, and that no reader sees
+
 
 class Tray:
     def __init__(self) -> None:
@@ -30,11 +32,11 @@ class Tray:
         return chips
 
     def put_back(self, uids: list[str]) -> None:
-        for uid in uids:
+        for uid in filter(None, uids):
             self._spare[self.values[uid]].insert(0, uid)
 
     def worth(self, uids: list[str]) -> int:
-        return sum(self.values[uid] for uid in uids)
+        return sum(self.values[uid] for uid in uids if uid)
 
     def _take_one(self, denomination: int) -> str:
         if self._spare[denomination]:

@@ -36,6 +36,8 @@ def read_script(name: str) -> Script:
     """`name` is a path, or `-` for standard input."""
     if name == "-":
         source = "standard input"
+        if sys.stdin is None:
+            raise UnusableInputError(f"{source} is closed. Pipe a script in, or name its file.")
         return parse_script(
             decode_text(sys.stdin.buffer.read(LARGEST_SCRIPT + 1), source, LARGEST_SCRIPT), source, Path()
         )

@@ -9,14 +9,14 @@ from hal_sim.script.parse import Script
 from hal_sim.script.stage import Stage
 
 BEGIN_A_ROUND = ("bet", "close", "cards", "misread", "key-card", "key-amount", "wire", "shuffle")
+NOBODY_ACTS = ("wait", "expect", "power-cut", "door", "disk")
 
 
 def play(script: Script, stage: Stage) -> None:
     """Raises ExpectationError at the first `expect` that fails."""
     with opened(stage):
         left_unpaid = stage.view.round if stage.view.task is Task.PAY else None
-        verbs = [line.verb for line, _ in script.steps[1:]]
-        for (line, step), stage.upcoming in zip(script.steps, [*verbs, ""], strict=False):
+        for (line, step), stage.upcoming in zip(script.steps, _upcoming(script), strict=True):
             if stage.view.round == left_unpaid and line.verb in BEGIN_A_ROUND:
                 stage.perform(stage.dealer.next_round())
             try:
@@ -27,6 +27,14 @@ def play(script: Script, stage: Stage) -> None:
             stage.perform(stage.dealer.check_cards_if_asked())
         stage.perform(stage.dealer.finish_hand())
         stage.reporter.finish(stage.view)
+
+
+def _upcoming(script: Script) -> list[str]:
+    """For each step, the name of the next in which somebody does something, or "" at the end."""
+    upcoming = [""]
+    for line, _ in reversed(script.steps):
+        upcoming.append(upcoming[-1] if line.verb in NOBODY_ACTS else line.verb)
+    return upcoming[-2::-1]
 
 
 @contextmanager

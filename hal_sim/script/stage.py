@@ -32,7 +32,7 @@ class Stage:
         self.rig = Rig(table_file, VirtualLoop(self.clock))
         self.dealer = Dealer(self.rig)
         self.reporter = Reporter(self.rig, on_round)
-        self.upcoming = ""  # the next step's name
+        self.upcoming = ""  # what the dealer will do next
 
     @property
     def view(self) -> View:

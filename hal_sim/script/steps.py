@@ -54,7 +54,7 @@ def _cards(words: Words) -> Step:
     cards = [parse_card(word.upper()) for word in words.rest()]
 
     def deal(stage: Stage) -> Act:
-        by_mistake = len(cards) == 1 and stage.upcoming in ("discard", "keep", "next")
+        by_mistake = len(cards) == 1 and stage.upcoming in ("discard", "keep", "next", "")
         for card in cards:
             yield from stage.dealer.draw(card, by_mistake=by_mistake)
         yield from stage.dealer.announce()

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 
 from firmware_app.config.load import load_table
-from firmware_app.games.cards import DECK
+from firmware_app.games.cards import DECK, points
 from firmware_app.journal.store import FILE_NAME, read_journal
 from firmware_app.table.outcomes import Outcome
 
@@ -27,6 +27,7 @@ def script():
     for number in range(ROUNDS):
         if number % 50 == 0:
             shoe = chance.sample(DECK * 8, 52 * 8)
+            lines += ["shuffle", f"cards {' '.join(shoe.pop() for _ in range(1 + (points(shoe[-1]) or 10)))}"]
         deal, cards = game.new_deal(), []
         while place := deal.due:
             cards.append(shoe.pop())

@@ -1,8 +1,9 @@
 import json
+import subprocess
 
 import pytest
 
-from tests.support import croupier
+from tests.support import CROUPIER, croupier
 
 SCRIPT = "table baccarat\nbet 1 banker 1000\nclose\ncards TC 4S AC 4H\nnext\n"
 
@@ -80,3 +81,9 @@ def test_input_that_cannot_be_used_is_status_2(arguments, complaint, tmp_path):
     )
     status, out, err = croupier(*arguments, cwd=tmp_path)
     assert (status, out, complaint in err) == (2, "", True)
+
+
+@pytest.mark.parametrize("redirected", ["init baccarat >/dev/full", "play - <&-"])
+def test_a_standard_stream_that_cannot_be_used_is_status_2(redirected):
+    done = subprocess.run(["sh", "-c", f'"$@" {redirected}', "sh", *CROUPIER], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n"), done.stderr.startswith("croupier: ")) == (2, 1, True)

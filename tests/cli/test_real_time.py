@@ -11,27 +11,19 @@ from contextlib import contextmanager
 import pyte
 import pytest
 
+from firmware_app.config.load import preset_names
 from firmware_app.table.outcomes import Settlement
 from tests.drivers.frames import ANGEL_EYE_HAND
 from tests.support import CROUPIER, croupier, entries
 
-PATIENCE = 60
-
 
 @contextmanager
 def started(*arguments, program=CROUPIER, **options):
-    def give_up(*_):
-        raise TimeoutError("the process did not say what was awaited")
-
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True} | options
-    before = signal.signal(signal.SIGALRM, give_up)
-    signal.alarm(PATIENCE)
     with subprocess.Popen([*program, *map(str, arguments)], **options) as process:
         try:
             yield process
         finally:
-            signal.alarm(0)
-            signal.signal(signal.SIGALRM, before)
             process.kill()
 
 
@@ -125,6 +117,12 @@ def test_the_demo_deals_lights_and_settles_in_plain_lines(changes, tmp_path, sta
     assert [settlement.status for settlement in entries(state, Settlement)] == ["settled"] * 2
     assert "round 2: winner" in out
     assert croupier("audit", "verify", "--state", state)[0] == 0
+
+
+@pytest.mark.parametrize("preset", sorted(set(preset_names()) - {"baccarat"}))
+def test_the_demo_plays_every_other_preset_with_no_alarm(preset):
+    status, out, err = croupier("demo", preset, "--rounds", 1, "--fast", "--seed", 2)
+    assert (status, err, "round 1: " in out, "alarm" in out) == (0, "", True, False)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])

@@ -36,6 +36,11 @@ def test_no_reply_with_a_bit_flipped_is_taken():
         assert FeigCodec().feed(damaged) == []
 
 
+@pytest.mark.parametrize("more", [False, True])
+def test_an_echo_of_our_own_request_is_no_empty_spot(more):
+    assert FeigCodec().feed(inventory_request(3, more=more)) == []
+
+
 def test_a_stack_too_tall_for_one_reply_is_counted_whole():
     round_ = one_round("bet 1 banker 1;" * 40 + BANKER_NATURAL)
     assert bets(round_) == {(1, "banker"): ("40.00", "38.00")}

@@ -95,3 +95,31 @@ def test_a_new_table_file_takes_effect_only_between_rounds(state):
     play("bet 1 banker 100; cards QC 4S", state)
     first, second = play(f"set pays.banker 0.5; cards AC 4H; next; bet 1 banker 100; {BANKER_NATURAL}", state)
     assert [round_["bets"][0]["net"] for round_ in (first, second)] == ["95.00", "50.00"]
+
+
+def test_chips_that_were_never_valued_gain_no_value_between_scripts(state):
+    play("unplug chips; bet 1 banker 100", state)
+    assert bets(play(BANKER_NATURAL, state)[0]) == {(1, "banker"): (None, None)}
+
+
+SQUEEZED = [
+    "shuffle", "cards AS", "cards 5D", "bet 1 player 400", "bet 3 power9 5", "cards QH", "cards 3D",
+    "cut-card", "cards 9S", "cards QC", "open player", "bet 1 player-insurance 10", "open banker",
+    "cards 2C", "keep", "sign-off", "next",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("table", "steps", "nets"),
+    [
+        ("squeeze", SQUEEZED, ["495.25", "400.00", "-10.00"]),
+        (
+            "dragon-tiger",
+            ["bet 7 dragon 25", "bet 2 tie 5", "cards KH", "cards KH", "next"],
+            ["-12.50", "200.00"],
+        ),
+    ],
+)
+def test_a_cut_after_every_event_of_the_other_games(table, steps, nets, tmp_path):
+    (round_,) = cut_after_every_event(tmp_path, "", table=table, steps=steps)
+    assert [bet["net"] for bet in round_["bets"]] == nets

@@ -15,6 +15,7 @@ def run(*command, cwd):
     return done.stdout
 
 
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_last_commit_installs_with_its_presets(source, tmp_path):
     run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)

@@ -86,6 +86,26 @@ def test_a_card_drawn_blind_is_keyed_into_its_true_place(shoe, mending):
     assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, ["device-lost"])
 
 
+@pytest.mark.parametrize("shoe", EVERY_SHOE[:4])
+@pytest.mark.parametrize(
+    "dealing",
+    [
+        "unplug shoe; cards 4S; plug shoe; cards AC; unplug shoe; cards 4H; plug shoe;"
+        "key-card 4S; key-card 4H",
+        "unplug shoe; cards 4S; plug shoe; cards AC; power-cut; key-card 4S; cards 4H",
+        "unplug shoe; cards 4S; plug shoe; misread; key-card 4S; key-card AC; cards 4H",
+        "unplug shoe; key-card 4S; plug shoe; cards AC 4H",
+    ],
+)
+def test_cards_that_were_missed_at_several_points_each_find_their_place(shoe, dealing):
+    assert one_round(f"{shoe}; cards QC; {dealing}; confirm")["result"] == BANKER_NATURAL_RESULT
+
+
+def test_a_cards_number_cannot_slip_it_into_a_hand_that_is_not_being_checked():
+    round_ = one_round("cards QC 4S AC; press C 8 A 1 enter; cards 4H")
+    assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, ["bad-move"])
+
+
 def test_a_hand_with_a_card_missing_does_not_settle_on_the_wrong_cards():
     assert play("bet 1 banker 100; cards QC 4S; unplug shoe; cards AC; plug shoe; cards 4H 5D; wait 90") == []
 
@@ -109,7 +129,7 @@ def test_a_mistyped_card_can_be_taken_back_before_it_is_confirmed(shoe):
 def test_half_a_card_report_has_the_cards_checked():
     with bench() as table:
         table.do(f"cards QC; wire shoe {b'[Game]<Card:4'.hex()}; cards AC 4H 9D; expect winner none")
-        table.do("key-card 4S; confirm; next")
+        table.do("expect alarm misread; key-card 4S; confirm; next")
         assert table.rounds[0]["result"] == BANKER_NATURAL_RESULT
 
 
@@ -120,7 +140,7 @@ def test_a_shoes_own_error_is_shown_with_its_meaning():
 
 
 @pytest.mark.parametrize("shoe", EVERY_SHOE)
-@pytest.mark.parametrize("overdraw", [f"{BANKER_NATURAL} 9D", f"{BANKER_NATURAL}; cards 9D"])
+@pytest.mark.parametrize("overdraw", [f"{BANKER_NATURAL} 9D", f"{BANKER_NATURAL}; cards 9D; wait 1"])
 class TestOverdraw:
     @pytest.mark.parametrize("ending", ["discard; next", "next"])
     def test_it_changes_no_result_and_is_discarded(self, shoe, overdraw, ending):
@@ -151,8 +171,18 @@ class TestATableWithOnlyAShoeAndLights:
         assert [round_["result"]["winner"] for round_ in rounds] == ["banker", "player"]
 
     def test_a_hand_that_needs_a_key_is_void_once_the_shoe_is_quiet(self):
-        rounds = play(f"{BARE}; cards QC; misread; cards AC 4H; wait 81; {PLAYER_NATURAL}")
+        rounds = play(f"{BARE}; cards QC; misread; cards AC 4H; wait 36; {PLAYER_NATURAL}")
         assert [round_["status"] for round_ in rounds] == ["void", "settled"]
+
+    def test_a_card_just_after_the_result_is_an_overdraw_and_a_later_one_begins_a_hand(self):
+        rounds = play(f"{BARE}; {BANKER_NATURAL} 5D" + f"; wait 6; {PLAYER_NATURAL}" * 2)
+        assert [round_["alarms"] for round_ in rounds] == [["overdraw"], [], []]
+        assert [round_["result"]["player"] for round_ in rounds[1:]] == [["9S", "KH"]] * 2
+
+    @pytest.mark.parametrize(("pause", "status"), [(1, "void"), (16, "settled")])
+    def test_a_hand_that_may_have_begun_unseen_is_not_paid(self, pause, status):
+        steps = f"{BARE}; unplug shoe; wait 60; plug shoe; wait {pause}; {PLAYER_NATURAL}; wait 16"
+        assert one_round(steps)["status"] == status
 
     def test_a_shoe_that_calls_the_result_stands_in_for_the_dealers_check(self):
         round_ = one_round(f"{BARE}; set shoe.driver angel-eye; cards QC 4S; power-cut; cards AC 4H")

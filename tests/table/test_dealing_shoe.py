@@ -162,3 +162,16 @@ def test_hidden_cards_whose_values_were_missed_are_keyed_and_the_next_hand_is_no
         "key-card QC; key-card 4S; key-card AC; confirm; press B"
     )
     assert (first["result"], second["result"]["winner"]) == (BANKER_NATURAL_RESULT, "player")
+
+
+def test_an_early_next_is_a_wrong_key_here_too():
+    round_ = one_round(f"{TABLE}; next; {BANKER_NATURAL}")
+    assert (bets(round_), round_["alarms"]) == (PAID, ["bad-move"])
+
+
+def test_the_dealer_is_told_how_to_go_on_if_hidden_values_never_come():
+    round_ = one_round(
+        f"{HIDING_ANGEL_EYE}; cards QC 4S; unplug shoe; cards AC 4H; plug shoe; key-card AC; key-card 4H;"
+        "confirm; expect prompt OR KEY CARD PLAYER 1; key-card QC; key-card 4S"
+    )
+    assert round_["result"] == BANKER_NATURAL_RESULT

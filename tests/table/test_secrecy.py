@@ -1,0 +1,190 @@
+"""Two rounds that differ only in face-down cards give the same bytes on every output until they are opened.
+
+Whoever adds an output adds it to `Wiretap.outputs`.
+"""
+
+import logging
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from firmware_app.controller.narration import describe
+from firmware_app.games.baccarat.deal import BaccaratDeal
+from firmware_app.games.cards import DECK
+from firmware_app.journal.audit import verify
+from firmware_app.journal.hits import jackpot_hits
+from tests.support import ANGEL_EYE, Bench, bench, one_round, play
+
+
+class Wiretap(Bench, logging.Handler):
+    """Keeps all that leaves the controller, with its time."""
+
+    def __init__(self, *arguments):
+        Bench.__init__(self, *arguments)
+        logging.Handler.__init__(self)
+        self.heard = []
+        for name in ("strip", "display"):
+            self.tap(getattr(self.rig, name), name)
+        buzzer = self.rig.table_file.setup.buzzer.pin
+        self.rig.header.listeners[buzzer] = lambda: self.hear("buzzer", self.rig.header.output(buzzer))
+        for cable in self.rig.cables.values():
+            self.tap(cable, "serial")
+
+    def tap(self, device, name):
+        write = device.write
+        device.write = lambda data: (self.hear(name, data), write(data))
+
+    def hear(self, name, what):
+        self.heard.append((round(self.clock.now, 9), name, what))
+
+    def emit(self, record):
+        self.hear("log", record.getMessage())
+
+    def watch(self, view, outcomes):
+        super().watch(view, outcomes)
+        self.hear("view", repr(view))
+        self.hear("outcomes", [line for outcome in outcomes for line in describe(outcome)])
+
+    def outputs(self, state):
+        self.reporter.finish(self.view)
+        return (
+            self.heard,
+            self.rounds,
+            list(self.reporter.unfinished(self.view)),
+            verify(state),
+            jackpot_hits(state),
+        )
+
+
+def outputs(settings_, steps):
+    logger = logging.getLogger()
+    with tempfile.TemporaryDirectory() as folder, bench(settings_, Path(folder), "squeeze", Wiretap) as table:
+        level = logger.level
+        logger.setLevel(logging.DEBUG)
+        logger.addHandler(table)
+        try:
+            table.do(steps)
+        finally:
+            logger.removeHandler(table)
+            logger.setLevel(level)
+        return table.outputs(Path(folder))
+
+
+CARD = st.sampled_from(DECK)
+MEDDLING = st.lists(
+    st.sampled_from(
+        [
+            "bet 1 player-insurance 5",
+            "bet 2 banker-insurance 5",
+            "lift 1 player-pair",
+            "lift 2 banker-pair",
+            "bet 1 power9 5",
+            "power-cut; confirm",
+            "press B",
+            "press 7",
+            "press 8",
+            "press 0 2 enter",
+            "wait 4",
+        ]
+    ),
+    max_size=3,
+).map("; ".join)
+BETS = "bet 1 player 100; bet 2 banker 100; bet 1 player-pair 5; bet 2 banker-pair 5; bet 1 power9 5"
+
+# `{}` is a card that is opened, and `?` one that stays face down and differs between the two rounds.
+DEALS = [
+    "cards ? ? ? ?",
+    "cards ? ? ? ? ? ? ?",
+    "cards {} ? {} ?; open player",
+    "cards ? {} ? {} ?; open banker",
+    "cards {} {} {} {}; open banker; open player; cards ?",
+    "cards {} {} {} {}; open player; open banker; cards ? ? ?",
+    "cards 4C AD KD JC; open player; open banker; cards ? {}; open banker",
+    "cards 4C AD KD JC; open player; open banker; cards {} ?; open player",
+    "cards 9C AD KD JC ?; open player; open banker; keep; next; cards ? ? ?",
+    "cards ? ? ? ?; void",
+    "shuffle; cards 2C ? ? 9C AD KD JC; open player; open banker; next",
+]
+
+
+@settings(max_examples=80)
+@given(
+    shoe=st.sampled_from(["", "set shoe.driver barcode", "set shoe.decks 1"]),
+    deal=st.sampled_from(DEALS),
+    opened=st.lists(CARD, min_size=4, max_size=4),
+    secrets=st.tuples(*[st.lists(CARD, min_size=7, max_size=7)] * 2),
+    meddling=MEDDLING,
+)
+@example(
+    "set shoe.decks 1", DEALS[1], ["AS"] * 4, (["9S"] * 7, ["2S", "3S", "4S", "5S", "6S", "7S", "8S"]), ""
+)
+@example("", DEALS[2], ["QH", "9C"] * 2, (["QH", "9C"] * 4, ["2S", "2D"] * 4), "lift 2 banker-pair")
+@example("", DEALS[-1], ["AS"] * 4, (["9S"] * 7, ["2S"] * 7), "")
+def test_face_down_cards_make_no_difference_to_any_output(shoe, deal, opened, secrets, meddling):
+    first, second = (
+        outputs(shoe, f"{BETS}; {deal.format(*opened).replace('?', '{}').format(*secret)}; {meddling}")
+        for secret in secrets
+    )
+    assert first == second
+
+
+def test_a_shoe_that_calls_a_natural_early_gives_nothing_away():
+    def seen(cards):
+        heard, *rest = outputs(ANGEL_EYE, f"{BETS}; cards {cards}; open player; wait 9")
+        shown = [(name, what) for _, name, what in heard if name in ("strip", "display", "buzzer", "log")]
+        return set(shown), {what for _, name, what in heard if name == "view"}, rest
+
+    assert seen("2C 9D 3S KH") == seen("2C 4D 3S KH")
+
+
+def test_a_face_down_card_that_is_keyed_is_not_echoed():
+    def seen(suit):
+        return outputs("", f"unplug shoe; press C 9 {suit} enter; wait 1")
+
+    assert seen("A") == seen("B")
+
+
+def test_the_comparison_notices_a_leak(monkeypatch):
+    monkeypatch.setattr(
+        BaccaratDeal, "unread", property(lambda deal: [p for p, c in deal._cards.items() if not c])
+    )
+    assert outputs("", "cards 2C") != outputs("", "cards 3C")
+
+
+@pytest.mark.parametrize(
+    ("settings_", "cards", "alarm"),
+    [("set shoe.decks 1", "9S 9S KD KH", "impossible-card"), ("", "9S 2D KD KH 5C", "overdraw")],
+)
+def test_an_alarm_that_goes_by_the_cards_waits_for_their_opening(settings_, cards, alarm):
+    steps = f"{settings_}; cards {cards}; open player; expect alarm none; open banker; expect alarm {alarm}"
+    play(steps, table="squeeze")
+
+
+def test_unshuffled_waits_for_the_opening():
+    steps = "cards AS 2S 3S 4S 5S; open player; open banker; open player; next; cards 6S 7S 8S KD"
+    play(f"{steps}; open banker; expect alarm none; open player; expect alarm unshuffled", table="squeeze")
+
+
+@pytest.mark.parametrize("wrong", ["cards 9S 2D KH; open player; cards 3C", "cards 9S 2D KH 3C; open banker"])
+def test_opening_a_hand_with_nothing_to_open_is_a_wrong_key(wrong):
+    assert one_round(f"{wrong}; open banker; open player", table="squeeze")["alarms"] == ["bad-move"]
+
+
+def test_a_misread_card_is_asked_for_when_its_hand_is_opened():
+    round_ = one_round(
+        "cards 9S; misread; cards KH 3C; expect prompt OPEN EITHER HAND; open banker;"
+        "expect prompt KEY CARD BANKER 1; key-card 2D; expect prompt OPEN PLAYER; open player",
+        table="squeeze",
+    )
+    assert round_["result"]["banker"] == ["2D", "3C"]
+
+
+def test_the_audit_gives_a_shoes_chain_head_once_its_burnt_cards_are_no_secret(state):
+    hand = "cards 9C AD KD JC; open player; open banker; next"
+    play(f"{hand}; shuffle; cards AC 5D; {hand}; {hand}", state, "squeeze")
+    assert (verify(state).rounds, verify(state).head_round) == (3, 1)
+    play("shuffle", state, "squeeze")
+    assert verify(state).head_round == 3
