@@ -37,6 +37,7 @@ class Controller:
         register: ChipRegister | None = None,
     ) -> None:
         """Without a `register`, the chips' values come from the file that the table file names."""
+        self.loop = loop
         self._watcher = watcher
         self._timeout = Timeout(loop)
         self._timer: Timer | None = None

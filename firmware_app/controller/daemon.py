@@ -1,6 +1,7 @@
 """The controller as a process, in real time."""
 
 import asyncio
+import faulthandler
 import logging
 import signal
 import sqlite3
@@ -16,6 +17,8 @@ from drivers.realtime import RealLoop
 from firmware_app.config.table_file import TableFile
 from firmware_app.controller.controller import Controller, Watcher
 from firmware_app.controller.narration import describe
+from firmware_app.controller.scribe import STALLED
+from firmware_app.controller.watchdog import feed_watchdog, notify
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.store import WritableJournal, write_journal
 from firmware_app.release import release_name
@@ -73,6 +76,7 @@ async def running(
 
 
 async def serve(table_file: TableFile, state: Path) -> None:
+    faulthandler.enable()  # so that the watchdog's SIGABRT puts a hang's stack in the log
     stopped = until_stopped()
     hardware = LinuxHardware(asyncio.get_running_loop(), table_file.setup.gpio.library)
     with write_journal(state, "live", WritableJournal) as journal:
@@ -81,7 +85,10 @@ async def serve(table_file: TableFile, state: Path) -> None:
             log.info(
                 "croupier %s is ready: table %s, round %d", release_name(), table_id, controller.view.round
             )
+            notify("READY=1")
+            feed_watchdog(controller.loop, lambda: controller.view.halt != STALLED)
             await stopped
+            notify("STOPPING=1")
     log.info("stopped")
 
 

@@ -25,6 +25,7 @@ MOST_PENDING = 10_000  # records held in memory for a disk that has stopped
 SLOW_SECONDS = 0.05
 STALLED_SECONDS = 10.0
 RETRY_SECONDS = 1.0
+STALLED = "DISK STALLED"
 
 
 class Scribe:
@@ -94,9 +95,7 @@ class Scribe:
 
     def _send_batch(self) -> None:
         done = partial(self._committed, len(self._pending), len(self._outcomes), public_view(self.table))
-        self._patience.start(
-            STALLED_SECONDS, partial(self._halt, "DISK STALLED", "a commit has not returned")
-        )
+        self._patience.start(STALLED_SECONDS, partial(self._halt, STALLED, "a commit has not returned"))
         self._worker.submit(partial(self._commit, list(self._pending), self._snapshot, done))
 
     def _commit(
