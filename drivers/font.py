@@ -50,6 +50,4 @@ def render(text: str, modules: int) -> bytes:
     """The columns of a panel that shows this text, which must fit."""
     if len(text) > characters_in(modules):
         raise ValueError(f"'{text}' does not fit on {modules} modules")
-    return b"".join(GLYPHS.get(character, GLYPHS["?"]) for character in text.upper()).ljust(
-        modules * 8, b"\0"
-    )
+    return b"".join(GLYPHS.get(character, GLYPHS["?"]) for character in text.upper()).ljust(modules * 8, b"\0")

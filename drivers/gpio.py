@@ -53,9 +53,7 @@ class Pins:
         from gpiozero import DigitalInputDevice
 
         with _pin_errors(f"GPIO{number}"):
-            pin = self._held.enter_context(
-                DigitalInputDevice(number, pull_up=active_low, pin_factory=self._factory)
-            )
+            pin = self._held.enter_context(DigitalInputDevice(number, pull_up=active_low, pin_factory=self._factory))
             pin.when_activated = pin.when_deactivated = lambda: changed()
         return lambda: bool(pin.is_active)
 
@@ -63,9 +61,7 @@ class Pins:
         from gpiozero import DigitalOutputDevice
 
         with _pin_errors(f"GPIO{number}"):
-            pin = self._held.enter_context(
-                DigitalOutputDevice(number, initial_value=high, pin_factory=self._factory)
-            )
+            pin = self._held.enter_context(DigitalOutputDevice(number, initial_value=high, pin_factory=self._factory))
         return lambda level: pin.on() if level else pin.off()
 
     def open_drain(self, number: int) -> Callable[[bool], None]:

@@ -35,9 +35,7 @@ class LinuxHardware:
             reason = os.strerror(error.errno) if error.errno else str(error)
             raise OSError(f"cannot open {port.path}: {reason}") from error
         except (termios.error, ValueError) as error:
-            raise OSError(
-                f"{port.path} refuses {port.baud} baud with parity {port.parity}: {error}"
-            ) from error
+            raise OSError(f"{port.path} refuses {port.baud} baud with parity {port.parity}: {error}") from error
         try:
             _tune(line, port)
         except termios.error as error:
@@ -85,9 +83,7 @@ def _tune(line: serial.Serial, port: SerialPort) -> None:
 class _Descriptor:
     """A non-blocking descriptor on the loop. It bypasses pyserial's write, which spins on a full buffer."""
 
-    def __init__(
-        self, loop: asyncio.AbstractEventLoop, descriptor: int, close: Callback, listener: Listener
-    ) -> None:
+    def __init__(self, loop: asyncio.AbstractEventLoop, descriptor: int, close: Callback, listener: Listener) -> None:
         self._loop = loop
         self._descriptor = descriptor
         self._close = close

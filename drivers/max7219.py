@@ -39,9 +39,7 @@ def encode(columns: bytes, digits: Digits) -> list[bytes]:
 
 
 class MatrixChain(BusDevice):
-    def __init__(
-        self, socket: Socket, chip_select: int, modules: int, digits: Digits, intensity: int
-    ) -> None:
+    def __init__(self, socket: Socket, chip_select: int, modules: int, digits: Digits, intensity: int) -> None:
         super().__init__(socket, REFRESH_SECONDS)
         self._chip_select = chip_select
         self._digits: Digits = digits

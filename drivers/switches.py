@@ -14,9 +14,7 @@ SWITCH_DEBOUNCE_SECONDS = 0.03
 class Sensing(NamedTuple):
     active_low: bool
     debounce: float  # seconds
-    on_change: Callable[
-        [int, bool], None
-    ]  # an input's index and whether it is active, at first and on changes
+    on_change: Callable[[int, bool], None]  # an input's index and whether it is active, at first and on changes
 
 
 class Switches(LoopDevice):

@@ -1,5 +1,7 @@
 """The simulated dealer and supervisor. They know the keypad's layout and the shoe's buttons."""
 
+import re
+
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import Card, rank
 from firmware_app.games.money import Cents, briefly
@@ -18,31 +20,34 @@ class Dealer(Hands):
         self._card_seconds = card_seconds
         self._last_card_at = -card_seconds
         self._drew_blind = False
-        self._missed: list[
-            tuple[Card, int]
-        ] = []  # drawn unseen and not yet keyed, with its number in the round
+        self._missed: list[tuple[Card, int]] = []  # drawn unseen and not yet keyed, with its number in the round
         self.angel_eye = rig.shoe if isinstance(rig.shoe, AngelEyeShoe) else None
 
     def take_over(self) -> None:
         """Lay out the chips and cards as an earlier run left them."""
         table = self.controller.scribe.table
         for spot, worth in table.standing.felt.items():
-            self.rig.lay(spot, self.rig.tray.take(worth) if worth else [UNTAGGED])
+            self.rig.lay(spot, self.rig.chips_for(spot, worth) if worth else [UNTAGGED])
+        if self.rig.wheel and re.fullmatch(r"[1-7]\d{3}", frame := table.standing.last_frame):
+            self.rig.wheel.state, self.rig.wheel.count = int(frame[0]), int(frame[1:])
+            self.rig.wheel.number = table.round.mark or "".join(table.standing.shoe.marks[-1:])
+        if self.view.shake:
+            self.rig.dice.throw()
         if self.angel_eye:
             last_frame = bytes.fromhex(table.standing.last_frame) or b"0"
             settled = table.round.settlement is not None and not table.standing.kept
             cards = table.standing.kept or table.round.cards.on_felt
-            self.angel_eye.resume(cards, int(last_frame[:1]), announced=settled)
+            self.angel_eye.resume(cards, last_frame[0] & 15, announced=settled)
 
     def bet(self, spot: Spot, amount: Cents) -> Act:
-        if spot in self.rig.table_file.spots:
+        if self.rig.site(spot) in self.rig.table_file.spots:
             self.put_chips(spot, amount)
             yield from self.chips_read()
         else:
             yield from self.key_amount(spot, amount)
 
     def lift(self, spot: Spot) -> Act:
-        if spot in self.rig.table_file.spots:
+        if self.rig.site(spot) in self.rig.table_file.spots:
             self.take_chips(spot)
             yield from self.chips_read()
         else:
@@ -50,7 +55,7 @@ class Dealer(Hands):
 
     def make(self, move: str) -> Act:
         keys = {name: key for key, name in self.rig.table_file.game.keys.items()}
-        yield from self.press(keys[move])
+        yield from self.press(keys[move] + "#" * (len(keys[move]) > 1))
 
     def cut_card(self) -> Act:
         if self.angel_eye:
@@ -72,6 +77,9 @@ class Dealer(Hands):
 
     def sign_off(self) -> Act:
         yield from self._supervise("3")
+
+    def take_back(self) -> Act:
+        yield from self._supervise("4")
 
     def close(self) -> Act:
         yield from self.press("A")
@@ -102,6 +110,10 @@ class Dealer(Hands):
         yield from self._card_left()
 
     def wire(self, data: bytes) -> Act:
+        if self.rig.wheel:
+            self.rig.wheel.send_raw(data)
+            yield from self.taken_in()
+            return
         assert self.rig.shoe, "a script that needs a shoe is refused before it starts"
         self.rig.shoe.send_raw(data)
         yield from self._card_left()
@@ -118,7 +130,8 @@ class Dealer(Hands):
             yield from self.announce()
 
     def key_amount(self, spot: Spot, amount: Cents) -> Act:
-        number = self.rig.table_file.bets.index(spot.bet) + 1
+        bets = self.rig.table_file.bets
+        number = str(bets.index(spot.bet) + 1).zfill(len(str(len(bets))))
         yield from self.press(f"D{spot.seat}{number}{briefly(amount).replace('.', 'D')}#")
 
     def no_card(self) -> Act:
@@ -130,12 +143,7 @@ class Dealer(Hands):
 
     def check_cards_if_asked(self) -> Act:
         """A dealer who drew cards while the shoe was unplugged knows better than to confirm unasked."""
-        if (
-            self.view.task is Task.CHECK_CARDS
-            and self.rig.keypad
-            and not self._drew_blind
-            and not self.view.halt
-        ):
+        if self.view.task is Task.CHECK_CARDS and self.rig.keypad and not self._drew_blind and not self.view.halt:
             yield from self.confirm()
 
     def resolve_overdraw(self, *, keep: bool) -> Act:
@@ -172,13 +180,14 @@ class Dealer(Hands):
                 self.take_chips(spot)
             if self.angel_eye:
                 self.angel_eye.stand_by()
+            if self.rig.wheel and self.rig.wheel.state > 2:
+                self.rig.wheel.state = 5  # whatever became of that spin, the next has a new count
+                self.rig.wheel.enter(1)
             yield from self.chips_read()
         if self.rig.keypad:
             yield from self.press("B")
         else:
-            yield Until(
-                lambda: self.view.task is not Task.PAY, self.rig.table_file.setup.table.pay_interval + 1
-            )
+            yield Until(lambda: self.view.task is not Task.PAY, self.rig.table_file.setup.table.pay_interval + 1)
 
     def _supervise(self, choice: str) -> Act:
         yield from self.turn_key(True)
@@ -189,9 +198,7 @@ class Dealer(Hands):
     def _note_missed(self, card: Card) -> None:
         table = self.controller.scribe.table
         if not table.standing.shoe.burning:
-            self._missed.append(
-                (card, table.round.cards.count + len(table.standing.kept) + len(self._missed) + 1)
-            )
+            self._missed.append((card, table.round.cards.count + len(table.standing.kept) + len(self._missed) + 1))
 
     def _forget_missed(self) -> None:
         self._drew_blind = False

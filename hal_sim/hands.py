@@ -39,8 +39,8 @@ class Hands:
 
     def taken_in(self) -> Act:
         """On a slow disk nobody waits for the lights, which is what makes it a test."""
-        shoe = self.rig.shoe
-        yield Until(lambda: shoe is None or shoe.cable.idle, at_most=3600)
+        source = self.rig.shoe or self.rig.wheel
+        yield Until(lambda: source is None or source.cable.idle, at_most=3600)
         if not self.disk_is_slow:
             yield from self.shown()
 
@@ -60,7 +60,7 @@ class Hands:
         yield from self.chips_read()
 
     def put_chips(self, spot: Spot, amount: Cents) -> None:
-        self.rig.lay(spot, self.rig.stacks.get(spot, []) + self.rig.tray.take(amount))
+        self.rig.lay(spot, self.rig.stacks.get(spot, []) + self.rig.chips_for(spot, amount))
 
     def take_chips(self, spot: Spot) -> None:
         if spot in self.rig.stacks:

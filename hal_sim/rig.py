@@ -6,22 +6,23 @@ from typing import Any
 from drivers.bets.chip_register import Chip
 from drivers.hal import Closable, I2c, Line, Listener, Loop, SerialPort, Spi
 from firmware_app.config.table_file import TableFile
-from firmware_app.games.bets import Spot
+from firmware_app.games.bets import ANY_SEAT, Spot
 from hal_sim.devices import expanders, header, keypads, leds, shoes
 from hal_sim.devices.angel_eye import AngelEyeShoe
 from hal_sim.devices.cable import Cable, MemoryCable
 from hal_sim.devices.chips import UNTAGGED, Tray
+from hal_sim.devices.dice import Dice
 from hal_sim.devices.feig import FeigReaders
+from hal_sim.devices.wheel import CammeghWheel
 from hal_sim.devices.wire import Pluggable, insist
 
 MakeCable = Callable[[str, SerialPort | None], Cable]  # from the device's name and its port's settings
 
 
 def device_names(table_file: TableFile) -> list[str]:
-    sections = ("shoe", "presence", "keypad", "key_switch", "door", "buzzer", "lights", "display")
-    return [name for name in sections if getattr(table_file.setup, name).driver != "none"] + [
-        *table_file.readers
-    ]
+    sections: tuple[str, ...] = ("shoe", "presence", "keypad", "key_switch", "door", "buzzer", "lights", "display")
+    sections += ("shaker", "dice", "wheel")
+    return [name for name in sections if getattr(table_file.setup, name).driver != "none"] + [*table_file.readers]
 
 
 class _TrayRegister(Mapping[str, Chip]):
@@ -29,9 +30,10 @@ class _TrayRegister(Mapping[str, Chip]):
 
     def __init__(self, tray: Tray) -> None:
         self._values = tray.values
+        self._colours = tray.colours
 
     def __getitem__(self, uid: str) -> Chip:
-        return Chip(self._values[uid])
+        return Chip(self._values[uid], self._colours[uid])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)
@@ -53,6 +55,8 @@ class Rig:
         self.register = _TrayRegister(self.tray)
         self.stacks: dict[Spot, list[str]] = {}
         self.shoe = self._fit_shoe()
+        self.dice = self._fit_dice()
+        self.wheel = self._fit_wheel()
         self.presence = self._fit_presence()
         self.readers = {name: self._fit_readers(name) for name in table_file.readers}
         self.keypad = self._fit_keypad()
@@ -67,14 +71,25 @@ class Rig:
         self.stacks[spot] = uids
         if not uids:
             del self.stacks[spot]
+        if self.table_file.game.colours:
+            uids = [uid for each, stack in self.stacks.items() if each.bet == spot.bet for uid in stack]
+        spot = self.site(spot)
         if self.presence and spot in self.table_file.presence:
             self.presence.set(self.table_file.presence.index(spot), bool(uids))
         for name, wired in self.table_file.readers.items():
             if spot in wired:
                 self.readers[name].place(wired.index(spot) + 1, [uid for uid in uids if uid != UNTAGGED])
 
+    def site(self, spot: Spot) -> Spot:
+        """Where a seat's bet lies. On a shared layout, that is the same place for every seat."""
+        return Spot(ANY_SEAT, spot.bet) if self.table_file.game.colours else spot
+
+    def chips_for(self, spot: Spot, cents: int) -> list[str]:
+        colours = self.table_file.game.colours
+        return self.tray.take(cents, colours[spot.seat - 1] if colours else "")
+
     def led(self, spot: Spot) -> int | None:
-        wired = self.table_file.lights
+        wired, spot = self.table_file.lights, self.site(spot)
         return wired.index(spot) * self.table_file.setup.lights.leds_per_spot if spot in wired else None
 
     def light(self, spot: Spot) -> str | None:
@@ -144,6 +159,23 @@ class Rig:
             return shoes.BeeTekShoe(cable)
         return shoes.BarcodeShoe(cable, self.table_file.barcodes)
 
+    def _fit_dice(self) -> Dice:
+        section, shaker = self.table_file.setup.dice, self.table_file.setup.shaker
+        reader = None
+        if section.driver != "none":
+            reader = FeigReaders(self._cable("dice", section.port, SerialPort(section.port, section.baud, "E")), [1])
+        dice = Dice(self.loop, reader, section.faces)
+        if shaker.driver != "none":
+            self.devices["shaker"] = dice
+            dice.wire_motor(self.header, shaker.pin)
+        return dice
+
+    def _fit_wheel(self) -> CammeghWheel | None:
+        section = self.table_file.setup.wheel
+        if section.driver == "none":
+            return None
+        return CammeghWheel(self._cable("wheel", section.port, SerialPort(section.port, 9600)), section.mode == "basic")
+
     def _fit_presence(self) -> header.Contacts | None:
         section, count = self.table_file.setup.presence, len(self.table_file.presence)
         sensors: header.Contacts
@@ -152,9 +184,7 @@ class Rig:
         if section.driver == "mcp23017":
             sensors = expanders.Mcp23017Bus(self.loop, count, section.addresses, section.active_low)
         elif section.driver == "74hc165":
-            sensors = expanders.ShiftRegisters(
-                self.loop, count, self.header, section.load_pin, section.active_low
-            )
+            sensors = expanders.ShiftRegisters(self.loop, count, self.header, section.load_pin, section.active_low)
             self._spi[1, section.chip_select] = sensors, range(100_000, 5_000_001)
         else:
             sensors = header.PinContacts(self.loop, self.header, section.pins, section.active_low)
@@ -172,9 +202,7 @@ class Rig:
             return keypads.UsbKeypad(self._cable("keypad", section.port, None))
         if section.driver == "none":
             return None
-        self.devices["keypad"] = keypad = keypads.MatrixKeypad(
-            self.loop, self.header, section.rows, section.columns
-        )
+        self.devices["keypad"] = keypad = keypads.MatrixKeypad(self.loop, self.header, section.rows, section.columns)
         return keypad
 
     def _fit_switch(self, name: str, *, closed: bool) -> header.PinContacts | None:

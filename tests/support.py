@@ -79,12 +79,7 @@ def entries(state, kind=object):
 
 def croupier(*arguments, stdin=b"", **options):
     done = subprocess.run(
-        [*CROUPIER, *map(str, arguments)],
-        input=stdin,
-        capture_output=True,
-        timeout=120,
-        check=False,
-        **options,
+        [*CROUPIER, *map(str, arguments)], input=stdin, capture_output=True, timeout=120, check=False, **options
     )
     assert b"Traceback" not in done.stderr, done.stderr.decode()
     return done.returncode, done.stdout.decode(), done.stderr.decode()

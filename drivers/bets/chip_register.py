@@ -31,16 +31,12 @@ def load_register(path: Path) -> dict[str, Chip]:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
         if len(data) > LARGEST_FILE:
-            raise RegisterError(
-                f"{path} is over {LARGEST_FILE >> 20} MB, which is too large for a chip register."
-            )
+            raise RegisterError(f"{path} is over {LARGEST_FILE >> 20} MB, which is too large for a chip register.")
         # Only a colour or a title can be outside ASCII, so a guess at the encoding harms no value.
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
         return parse_register(text, str(path))
     except OSError as error:
-        raise RegisterError(
-            f"{path}: {error.strerror}. Put the chip register there: rows of UID,value."
-        ) from error
+        raise RegisterError(f"{path}: {error.strerror}. Put the chip register there: rows of UID,value.") from error
 
 
 def parse_register(text: str, source: str) -> dict[str, Chip]:
@@ -79,9 +75,7 @@ def _row(cells: list[str]) -> tuple[str, Chip]:
     if not _UID.fullmatch(uid):
         raise ValueError(f"{uid_cell[:40]!r} is not a UID. Write its 16 hex digits")
     if re.fullmatch(r"[\d.]+", colour) or any(rest):
-        raise ValueError(
-            "the row has too many cells. Write UID,value or UID,value,colour, and 1000 for 1,000"
-        )
+        raise ValueError("the row has too many cells. Write UID,value or UID,value,colour, and 1000 for 1,000")
     if _DECIMAL_COMMA.fullmatch(value):
         value = value.replace(",", ".")
     if not _VALUE.fullmatch(value) or not (cents := int(Decimal(value.lstrip("$").replace(",", "")) * 100)):

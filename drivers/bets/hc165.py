@@ -18,9 +18,7 @@ def chips_for(inputs: int) -> int:
 class ShiftChain(Scanner):
     """Input 0 is pin H of the chip next to the Pi, which is the first bit to arrive."""
 
-    def __init__(
-        self, socket: Socket, inputs: int, sensing: Sensing, chip_select: int, load_pin: int
-    ) -> None:
+    def __init__(self, socket: Socket, inputs: int, sensing: Sensing, chip_select: int, load_pin: int) -> None:
         super().__init__(socket, inputs, sensing)
         self._chip_select = chip_select
         self._load_pin = load_pin

@@ -14,9 +14,7 @@ _SEVEN_INPUTS = b"\x7f\x7f"
 
 
 class Expanders(Scanner):
-    def __init__(
-        self, socket: Socket, inputs: int, sensing: Sensing, bus: int, addresses: Sequence[int]
-    ) -> None:
+    def __init__(self, socket: Socket, inputs: int, sensing: Sensing, bus: int, addresses: Sequence[int]) -> None:
         super().__init__(socket, inputs, sensing)
         self._bus_number = bus
         self._addresses = addresses[: -(-inputs // INPUTS_PER_CHIP)]

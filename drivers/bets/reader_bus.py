@@ -27,11 +27,7 @@ def sweep_seconds(readers: int, baud: int) -> float:
 
 class ReaderBus(LoopDevice):
     def __init__(
-        self,
-        socket: Socket,
-        port: SerialPort,
-        addresses: Sequence[int],
-        on_tags: Callable[[int, Tags | None], None],
+        self, socket: Socket, port: SerialPort, addresses: Sequence[int], on_tags: Callable[[int, Tags | None], None]
     ) -> None:
         """`on_tags` is given an address and its tags, or None if they cannot be read.
 
@@ -116,7 +112,7 @@ class ReaderBus(LoopDevice):
         self._timeout.start(GAP_SECONDS, self._poll_next)
         if reply.status in (feig.FINE, feig.NO_TAG):
             self._failures.pop(address, None)
-            self._inventoried(address, frozenset(self._tags))
+            self.inventoried(address, frozenset(self._tags))
         elif self._failed(address) and self._failures[address] == TRIES:
             meaning = _STATUSES.get(reply.status, f"status {reply.status:02X}")
             self.report_fault(f"reader {address} reports {meaning}")
@@ -144,7 +140,7 @@ class ReaderBus(LoopDevice):
         self._publish(address, None)
         return True
 
-    def _inventoried(self, address: int, tags: Tags) -> None:
+    def inventoried(self, address: int, tags: Tags) -> None:
         known = self._known.get(address)
         # A tag at the edge of the field comes and goes, and must not look like a lifted bet.
         if known is not None and tags != known and self._seen_once.get(address) != tags:

@@ -48,9 +48,7 @@ class Scanner(BusDevice):
 
     def close(self) -> None:
         super().close()
-        self._debouncer = Debouncer(
-            self.inputs, self.sensing.debounce
-        )  # so that all is reported on its return
+        self._debouncer = Debouncer(self.inputs, self.sensing.debounce)  # so that all is reported on its return
 
     def service(self) -> Callback | None:
         changes = self._debouncer.feed(self.sample(), self.loop.now())

@@ -52,6 +52,4 @@ class BeeTekCodec:
         if event.startswith("W0x"):
             return [Notice(f"warning {event}")]
         # This could be a card's report with a byte changed, so its text stays out of the log.
-        return [
-            Garbled() if re.search(r":(10|[2-9TJQKA])[CDHS]$|^Card", event) else Notice("unknown message")
-        ]
+        return [Garbled() if re.search(r":(10|[2-9TJQKA])[CDHS]$|^Card", event) else Notice("unknown message")]

@@ -74,9 +74,9 @@ class Notice:
     text: str
 
 
-Report = (
-    Drawn | Revealed | Unread | Garbled | FrameLost | Called | Restarted | Overdrawn | Burnt | CutCard
-) | (Fault | Notice)
+Report = (Drawn | Revealed | Unread | Garbled | FrameLost | Called | Restarted | Overdrawn | Burnt | CutCard) | (
+    Fault | Notice
+)
 
 # The second part is the frame that the report came in, if the shoe repeats its frames; else it is empty.
 Heard = tuple[Report, str]

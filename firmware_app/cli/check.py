@@ -7,10 +7,10 @@ from pathlib import Path
 
 from drivers.bets.chip_register import RegisterError, load_register
 from drivers.bets.reader_bus import sweep_seconds
+from firmware_app.cli.odds import work_out
 from firmware_app.config import wiring
 from firmware_app.config.table_file import TableFile
 from firmware_app.games.money import briefly
-from firmware_app.games.odds import odds_sheet
 
 SLOW_SWEEP_SECONDS = 2.0
 
@@ -24,7 +24,7 @@ class Inspection:
 
 def inspect_table(table_file: TableFile, state: Path | None) -> Inspection:
     setup = table_file.setup
-    summary = f"{setup.table.id}: {setup.game}, {setup.table.seats} seats, bets {' '.join(table_file.bets)}"
+    summary = f"{setup.table.id}: {setup.game}, {setup.table.seats} seats, {len(table_file.bets)} bets"
     inspection = Inspection([summary], list(wiring.warnings(table_file)), wiring.conflicts(table_file))
     pins: defaultdict[str, list[int]] = defaultdict(list)
     for pin, user in wiring.pin_users(setup):
@@ -55,24 +55,27 @@ def _inspect_readers(table_file: TableFile, inspection: Inspection) -> None:
 
 def _inspect_odds(table_file: TableFile, inspection: Inspection) -> None:
     setup, rules = table_file.setup, table_file.rules
-    sheet = odds_sheet(table_file.game, table_file.bets, setup.shoe.decks)
-    for bet, odds in sheet.bets.items():
-        inspection.facts.append(f"{bet}: house edge {float(odds.house_edge):.4%}")
-        if bet in setup.table.favours_player or table_file.game.bets[bet].kind == "insurance":
-            continue
-        if odds.house_edge < 0:
+    sheet = work_out(table_file)
+    edges = {bet: estimate.house_edge for bet, estimate in sheet.estimates.items()}
+    edges |= {bet: float(odds.house_edge) for bet, odds in sheet.bets.items()}
+    exempt = {*setup.table.favours_player, *(cell.offer.bet for cell, _ in sheet.insurance)}
+    for bet, edge in edges.items():
+        inspection.facts.append(f"{bet}: house edge {edge:.4%}")
+        if edge < 0 and bet not in exempt:
             inspection.failures.append(
-                f"{bet} favours the player by {float(-odds.house_edge):.2%}. Lower what it pays, or say that "
+                f"{bet} favours the player by {-edge:.2%}. Lower what it pays, or say that "
                 f'this is meant with favours_player = ["{bet}"] under [table].'
             )
-        elif limit := rules.limits.get(bet):
-            at_odds = [
-                (payout, chance) for payout, chance in odds.chances.items() if isinstance(payout, Fraction)
-            ]
-            if sum(rules.rounding.net(limit.least, payout) * chance for payout, chance in at_odds) > 0:
-                inspection.warnings.append(
-                    f"payouts.rounding: rounded up, {briefly(limit.least)} on {bet} favours the player."
-                )
+    for bet, limit in rules.limits.items():
+        odds = sheet.bets.get(table_file.game.bets[bet].family or bet)
+        chances = odds.chances.items() if odds and odds.house_edge >= 0 else ()
+        if (
+            sum(rules.rounding.net(limit.least, pays) * share for pays, share in chances if isinstance(pays, Fraction))
+            > 0
+        ):
+            inspection.warnings.append(
+                f"payouts.rounding: rounded up, {briefly(limit.least)} on {bet} favours the player."
+            )
     inspection.warnings += [
         f"insurance on {cell.position} favours the player by {float(-odds.house_edge):.2%}."
         for cell, odds in sheet.insurance

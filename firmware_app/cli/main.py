@@ -41,9 +41,7 @@ def croupier() -> None:
 
 @croupier.command()
 @click.argument("table")
-@click.option(
-    "--state", type=FOLDER, required=True, help="The folder of the journal. It is made if it is new."
-)
+@click.option("--state", type=FOLDER, required=True, help="The folder of the journal. It is made if it is new.")
 def run(table: str, state: Path) -> None:
     """Run the table on its real devices."""
     from firmware_app.controller.daemon import serve
@@ -132,10 +130,9 @@ def check(table: str, state: Path | None) -> None:
 def odds(table: str, as_json: bool) -> None:
     """Show the house edge of every bet, computed from the configured rules."""
     from firmware_app.cli import odds as output
-    from firmware_app.games.odds import odds_sheet
 
     table_file = load_table(table)
-    sheet = odds_sheet(table_file.game, table_file.bets, table_file.setup.shoe.decks)
+    sheet = output.work_out(table_file)
     if as_json:
         click.echo(json.dumps(output.as_json(table_file, sheet)))
     else:

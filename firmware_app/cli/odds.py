@@ -6,22 +6,29 @@ from typing import Any
 
 from rich import box
 from rich.console import Console
+from rich.progress import Progress
 from rich.table import Table
 
 from firmware_app.config.table_file import TableFile
 from firmware_app.games.bets import Payout, Prize
 from firmware_app.games.money import briefly, with_cents
-from firmware_app.games.odds import BetOdds, OddsSheet
+from firmware_app.games.odds import BetOdds, OddsSheet, odds_sheet
+
+
+def work_out(table_file: TableFile) -> OddsSheet:
+    """With a progress bar, if the game reports any and somebody is watching."""
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Counting every deal", total=None)
+        decks = table_file.setup.shoe.decks
+        return odds_sheet(
+            table_file.game, table_file.bets, decks, lambda done, total: bar.update(task, completed=done, total=total)
+        )
 
 
 def as_json(table_file: TableFile, sheet: OddsSheet) -> dict[str, Any]:
     cells = [
-        {
-            "bet": cell.offer.bet,
-            "position": cell.position,
-            "frequency": float(cell.frequency),
-            **_bet_json(odds),
-        }
+        {"bet": cell.offer.bet, "position": cell.position, "frequency": float(cell.frequency), **_bet_json(odds)}
         for cell, odds in sheet.insurance
     ]
     meters = {
@@ -32,21 +39,19 @@ def as_json(table_file: TableFile, sheet: OddsSheet) -> dict[str, Any]:
         }
         for name, meter in sheet.meters.items()
     }
-    bets = {name: _bet_json(odds) for name, odds in sheet.bets.items()}
+    bets = {name: estimate._asdict() for name, estimate in sheet.estimates.items()}
+    bets |= {name: _bet_json(odds) for name, odds in sheet.bets.items()}
     setup = table_file.setup
-    return {
-        "game": setup.game,
-        "decks": setup.shoe.decks,
-        "bets": bets,
-        "insurance": cells,
-        "jackpots": meters,
-    }
+    return {"game": setup.game, "decks": setup.shoe.decks, "bets": bets, "insurance": cells, "jackpots": meters}
 
 
 def print_sheet(table_file: TableFile, sheet: OddsSheet) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
     setup = table_file.setup
-    console.print(f"{setup.table.id}: {setup.game}, from a fresh shoe of {setup.shoe.decks} decks")
+    shoe = f", from a fresh {setup.shoe.decks}-deck shoe" if "shoe" in table_file.game.equipment else ""
+    console.print(f"{setup.table.id}: {setup.game}{shoe}")
+    for name, estimate in sheet.estimates.items():
+        console.print(f"{name}: house edge {estimate.house_edge:.3%}, within {estimate.error:.3%}. {estimate.method}")
     console.print("Payouts are to 1. A negative edge favours the player.")
     for table in _tables(table_file, sheet):
         if table.row_count:
@@ -54,26 +59,18 @@ def print_sheet(table_file: TableFile, sheet: OddsSheet) -> None:
 
 
 def _bet_json(odds: BetOdds) -> dict[str, Any]:
-    outcomes = [
-        {"payout": _payout(payout), "probability": float(chance)} for payout, chance in odds.chances.items()
-    ]
-    return {
-        "house_edge": float(odds.house_edge),
-        "exact_house_edge": str(odds.house_edge),
-        "outcomes": outcomes,
-    }
+    outcomes = [{"payout": _payout(payout), "probability": float(chance)} for payout, chance in odds.chances.items()]
+    return {"house_edge": float(odds.house_edge), "exact_house_edge": str(odds.house_edge), "outcomes": outcomes}
 
 
 def _tables(table_file: TableFile, sheet: OddsSheet) -> Iterator[Table]:
     bets = _table("Bet", "Outcome", "Probability", "House edge", words=2)
     for name, odds in sheet.bets.items():
-        if table_file.game.bets[name].kind == "insurance":
+        if any(cell.offer.bet == name for cell, _ in sheet.insurance):
             bets.add_row(name, "every offer taken", "", _percent(odds.house_edge))
             continue
         for line, (payout, chance) in enumerate(odds.chances.items()):
-            bets.add_row(
-                name * (not line), _payout(payout), _chance(chance), _percent(odds.house_edge) * (not line)
-            )
+            bets.add_row(name * (not line), _payout(payout), _chance(chance), _percent(odds.house_edge) * (not line))
     yield bets
 
     meters = _table("Meter", "Seed", "Won (seat 1)", "Break-even meter")

@@ -30,11 +30,11 @@ class Shoe(Section, frozen=True):
         doc("With none, every card is keyed in."),
     ] = "none"
     port: Annotated[
-        FilePath,
-        doc("Use its name in /dev/serial/by-id (or /dev/input/by-id), which a replugged device keeps."),
+        FilePath, doc("Use its name in /dev/serial/by-id (or /dev/input/by-id), which a replugged device keeps.")
     ] = "/dev/serial/by-id/the-shoe"
     baud: Annotated[Baud | None, doc("Unset, it is 4800 for angel-eye and 9600 for the others.")] = None
     decks: Annotated[int, Meta(ge=1, le=16), doc("The decks in a shoe.")] = 8
+    shuffled_every_round: Annotated[bool, doc("No shuffle is keyed, and no card can be kept.")] = False
     burn: Annotated[
         Burn, doc("After a shuffle. by-first-card shows one, and burns that many: ten for a ten or a face.")
     ] = "by-first-card"
@@ -73,12 +73,46 @@ class Presence(Section, frozen=True):
 class Readers(Section, frozen=True):
     """A serial bus of RFID readers, which value the chips. Add a section like this for each bus."""
 
-    driver: Annotated[
-        Literal["feig", "none"], doc("The first spot's reader has bus address 1, and so on.")
-    ] = "none"
+    driver: Annotated[Literal["feig", "none"], doc("The first spot's reader has bus address 1, and so on.")] = "none"
     port: Annotated[FilePath, doc("Its name in /dev/serial/by-id.")] = "/dev/serial/by-id/the-readers"
     baud: Annotated[Baud, doc("As set in the readers.")] = 38400
     spots: Spots = None
+    spot_range: Annotated[
+        Annotated[tuple[Annotated[int, Meta(ge=1, le=999)], ...], Meta(min_length=2, max_length=2)] | None,
+        doc("The first and the last of those spots that are on this bus, counting from 1."),
+    ] = None
+
+
+class Shaker(Section, frozen=True):
+    """The relay of the dice shaker's motor, which runs while its pin is high."""
+
+    driver: PinDriver = "none"
+    pin: Annotated[Pin, doc("Its GPIO.")] = 16
+    seconds: Annotated[float, Meta(ge=0.2, le=20), doc("The length of a shake.")] = 2.0
+
+
+class Dice(Section, frozen=True):
+    """RFID dice, over a reader with bus address 1. Without them the dealer keys the roll."""
+
+    driver: Annotated[Literal["feig", "none"], doc("Whether it is fitted.")] = "none"
+    port: Annotated[FilePath, doc("Its name in /dev/serial/by-id.")] = "/dev/serial/by-id/the-dice"
+    baud: Annotated[Baud, doc("As set in the reader.")] = 38400
+    faces: Annotated[
+        tuple[Annotated[str, Meta(max_length=16)], ...],
+        Meta(min_length=12, max_length=12),
+        doc("Replace these with the UIDs in the first die's faces from 1 to 6, and then the second's."),
+    ] = tuple(f"E00400000000D{die}0{face}" for die in (1, 2) for face in range(1, 7))
+
+
+class Wheel(Section, frozen=True):
+    """The roulette wheel's reader. Without one the dealer keys the number."""
+
+    driver: Annotated[Literal["cammegh", "none"], doc("Whether it is fitted.")] = "none"
+    model: Annotated[Literal["mercury-360", "slingshot-2"], doc("Their flags differ.")] = "mercury-360"
+    mode: Annotated[Literal["status", "basic"], doc("In basic mode a Mercury sends no status, and no faults.")] = (
+        "status"
+    )
+    port: Annotated[FilePath, doc("Its name in /dev/serial/by-id.")] = "/dev/serial/by-id/the-wheel"
 
 
 class ChipRegister(Section, frozen=True):
@@ -90,15 +124,19 @@ class ChipRegister(Section, frozen=True):
 class Keypad(Section, frozen=True):
     """The dealer's keypad."""
 
-    driver: Annotated[Literal["matrix", "usb", "none"], doc("A 4 by 4 matrix, or a USB numeric pad.")] = (
-        "none"
+    driver: Annotated[Literal["matrix", "usb", "none"], doc("A 4 by 4 matrix, or a USB numeric pad.")] = "none"
+    rows: Annotated[tuple[Pin, ...], Meta(min_length=4, max_length=4), doc("matrix: GPIOs, top row first.")] = (
+        5,
+        6,
+        12,
+        13,
     )
-    rows: Annotated[
-        tuple[Pin, ...], Meta(min_length=4, max_length=4), doc("matrix: GPIOs, top row first.")
-    ] = (5, 6, 12, 13)
-    columns: Annotated[
-        tuple[Pin, ...], Meta(min_length=4, max_length=4), doc("matrix: GPIOs, left column first.")
-    ] = (22, 23, 24, 25)
+    columns: Annotated[tuple[Pin, ...], Meta(min_length=4, max_length=4), doc("matrix: GPIOs, left column first.")] = (
+        22,
+        23,
+        24,
+        25,
+    )
     port: Annotated[FilePath, doc("usb: its name in /dev/input/by-id.")] = "/dev/input/by-id/the-keypad"
 
 
@@ -131,14 +169,11 @@ class Lights(Section, frozen=True):
     leds_per_spot: Annotated[int, Meta(ge=1, le=24), doc("1, or the LEDs in a ring.")] = 1
     brightness: Annotated[int, Meta(ge=5, le=100), doc("In percent.")] = 50
     road: Annotated[
-        Literal["bead-plate", "big-road", "none"],
-        doc("What a matrix shows that follows the last spot on the strip."),
+        Literal["bead-plate", "big-road", "none"], doc("What a matrix shows that follows the last spot on the strip.")
     ] = "none"
     road_columns: Annotated[int, Meta(ge=1, le=64), doc("Its width. A longer road scrolls.")] = 16
     road_height: Annotated[int, Meta(ge=6, le=16), doc("Its LEDs in a column. The top six are used.")] = 6
-    road_zigzag: Annotated[bool, doc("The strip runs down its first column, up its second, and so on.")] = (
-        True
-    )
+    road_zigzag: Annotated[bool, doc("The strip runs down its first column, up its second, and so on.")] = True
 
     @property
     def road_leds(self) -> int:
@@ -153,6 +188,7 @@ class Display(Section, frozen=True):
     totals: Annotated[Modules, doc("The modules that show the totals.")] = 8
     result: Annotated[Modules, doc("The modules that show the result.")] = 8
     meters: Annotated[Modules, doc("The modules that show the jackpot meters in turn.")] = 0
+    history: Annotated[Modules, doc("The modules that show a wheel's last numbers.")] = 0
     chip_select: Annotated[ChipSelect, doc("The chip select of SPI1 that goes to LOAD.")] = 0
     digits: Annotated[
         Literal["rows-upward", "rows-downward", "columns"],
@@ -162,8 +198,8 @@ class Display(Section, frozen=True):
 
     @property
     def panels(self) -> dict[str, int]:
-        sizes = {"prompt": self.prompt, "totals": self.totals, "result": self.result, "meters": self.meters}
-        return {name: modules for name, modules in sizes.items() if modules}
+        names = ("prompt", "totals", "result", "meters", "history")
+        return {name: getattr(self, name) for name in names if getattr(self, name)}
 
 
 class Gpio(Section, frozen=True):

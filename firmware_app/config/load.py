@@ -23,9 +23,7 @@ Document = dict[str, Any]
 
 
 def preset_names() -> list[str]:
-    return sorted(
-        file.name.removesuffix(".toml") for file in _PRESETS.iterdir() if file.name.endswith(".toml")
-    )
+    return sorted(file.name.removesuffix(".toml") for file in _PRESETS.iterdir() if file.name.endswith(".toml"))
 
 
 def load_table(table: str) -> TableFile:
@@ -73,9 +71,7 @@ def override(document: Document, key: str, text: str) -> None:
 def build(source: str, document: Document) -> TableFile:
     game = document.get("game")
     if game is None:
-        raise KeyProblemError(
-            "game", f"it is missing. Begin the file with game = one of {', '.join(game_names())}."
-        )
+        raise KeyProblemError("game", f"it is missing. Begin the file with game = one of {', '.join(game_names())}.")
     if str(game).lower() not in game_names():
         raise KeyProblemError("game", f"'{game}' is not a game. {suggest(str(game), game_names())}")
     settings_type = game_class(game.lower()).Settings

@@ -8,6 +8,9 @@ from msgspec import Meta, field
 from firmware_app.config import devices
 from firmware_app.games.settings import Amount, Section, doc
 
+# The sections that only some games use, and the equipment that each belongs to.
+EQUIPMENT = {"shoe": "shoe", "shaker": "dice", "dice": "dice", "wheel": "wheel"}
+
 
 class TableSection(Section, frozen=True):
     """The table itself."""
@@ -18,8 +21,7 @@ class TableSection(Section, frozen=True):
         tuple[str, ...] | None, doc("The bets on the felt, in order. Unset, it is the game's usual ones.")
     ] = None
     favours_player: Annotated[
-        tuple[str, ...],
-        doc("Bets that are meant to favour the player. `croupier check` fails any other that does."),
+        tuple[str, ...], doc("Bets that are meant to favour the player. `croupier check` fails any other that does.")
     ] = ()
     pay_interval: Annotated[
         float,
@@ -57,17 +59,14 @@ class SideLimit(Section, frozen=True):
 class Limits(Section, frozen=True):
     main: MainLimit = MainLimit()
     side: SideLimit = SideLimit()
-    bets: Annotated[
-        dict[str, Limit] | None, doc("Limits for single bets, as { tie = { min = 5, max = 200 } }.")
-    ] = None
+    bets: Annotated[dict[str, Limit] | None, doc("Limits for single bets, as { tie = { min = 5, max = 200 } }.")] = None
 
 
 class Payouts(Section, frozen=True):
     """What becomes of a payout, or a half refund, that falls between two coins."""
 
     rounding: Annotated[
-        Literal["cent-down", "chip-down", "chip-up"],
-        doc("Down to a cent, or down or up to the smallest chip."),
+        Literal["cent-down", "chip-down", "chip-up"], doc("Down to a cent, or down or up to the smallest chip.")
     ] = "cent-down"
     smallest_chip: Amount = Decimal(1)
 
@@ -78,6 +77,9 @@ class Setup(Section, frozen=True):
     limits: Limits = Limits()
     payouts: Payouts = Payouts()
     shoe: devices.Shoe = devices.Shoe()
+    shaker: devices.Shaker = devices.Shaker()
+    dice: devices.Dice = devices.Dice()
+    wheel: devices.Wheel = devices.Wheel()
     presence: devices.Presence = devices.Presence()
     readers: dict[str, devices.Readers] = field(default_factory=dict)
     chip_register: devices.ChipRegister = devices.ChipRegister()

@@ -5,10 +5,12 @@ from functools import cached_property
 
 import msgspec
 
+from firmware_app.config.devices import Readers
 from firmware_app.config.schema import Setup
+from firmware_app.config.suitability import require_devices_that_suit
 from firmware_app.errors import KeyProblemError, suggest
 from firmware_app.games import game_class
-from firmware_app.games.bets import Spot
+from firmware_app.games.bets import ANY_SEAT, DEALERS_LIGHT, Spot
 from firmware_app.games.cards import DECK, parse_card
 from firmware_app.games.money import Rounding, cents
 from firmware_app.games.settings import Section
@@ -27,16 +29,15 @@ class TableFile:
         self.game = game_class(setup.game)(settings, setup.table.seats)
         self.bets = self._bets()
         on_felt = [bet for bet in self.bets if self.game.bets[bet].kind != "insurance"]
-        self.spots = [Spot(seat, bet) for seat in range(1, setup.table.seats + 1) for bet in on_felt]
-        self.presence = self._wired("presence", setup.presence.driver, setup.presence.spots)
-        self.lights = self._wired("lights", setup.lights.driver, setup.lights.spots)
-        self.readers = {
-            name: self._wired(f"readers.{name}", bus.driver, bus.spots)
-            for name, bus in setup.reader_buses.items()
-        }
+        seats = [ANY_SEAT] if self.game.colours else range(1, setup.table.seats + 1)
+        self.spots = [Spot(seat, bet) for seat in seats for bet in on_felt]  # a shared layout has each bet once
+        self.presence = self._wired("presence", setup.presence.driver, setup.presence.spots, self.spots)
+        lit = [*self.spots, *[DEALERS_LIGHT] * self.game.deals_to_seats]
+        self.lights = self._wired("lights", setup.lights.driver, setup.lights.spots, lit)
+        self.readers = {name: self._reader_spots(name, bus) for name, bus in setup.reader_buses.items()}
         self.barcodes = self._barcodes()
         self.limits = self._limits()
-        self._require_devices_that_suit_the_game()
+        require_devices_that_suit(self.game, setup)
 
     @property
     def led_count(self) -> int:
@@ -50,9 +51,7 @@ class TableFile:
         return Rules(
             table_id=setup.table.id,
             game=setup.game,
-            settings=msgspec.json.decode(
-                msgspec.json.encode(self.settings)
-            ),  # as the journal will give it back
+            settings=msgspec.json.decode(msgspec.json.encode(self.settings)),  # as the journal will give it back
             seats=setup.table.seats,
             bets=tuple(self.bets),
             limits=self.limits,
@@ -67,22 +66,10 @@ class TableFile:
             unsensed=tuple(spot for spot in self.spots if spot not in sensed),
             pay_interval=setup.table.pay_interval,
             abandon_after=setup.table.abandon_after,
+            shuffled_every_round=setup.shoe.shuffled_every_round,
+            has_wheel=setup.wheel.driver != "none",
+            has_shaker=setup.shaker.driver != "none",
         )
-
-    def _require_devices_that_suit_the_game(self) -> None:
-        setup, game = self.setup, self.game
-        if setup.shoe.driver == "angel-eye" and not game.places:
-            raise KeyProblemError("shoe.driver", f"angel-eye cannot deal {setup.game}. Choose another shoe.")
-        if setup.shoe.driver == "angel-eye" and setup.shoe.hides_values and game.face_down:
-            raise KeyProblemError(
-                "shoe.hides_values",
-                "such a shoe gives its values when the hand is over, which tells on face-down cards. "
-                "Set the shoe to give each value as it is drawn.",
-            )
-        if setup.keypad.driver == "none" and game.face_down:
-            raise KeyProblemError("keypad.driver", "the dealer must key face-down hands open. Fit a keypad.")
-        if setup.lights.road != "none" and game.roads is None:
-            raise KeyProblemError("lights.road", f'{setup.game} keeps no roads. Set it to "none".')
 
     def _bets(self) -> list[str]:
         chosen = self.setup.table.bets
@@ -92,20 +79,18 @@ class TableFile:
             if bet not in self.game.bets:
                 remedy = self.game.withheld.get(bet) or suggest(bet, self.game.bets)
                 raise KeyProblemError("table.bets", f"the game's settings offer no '{bet}'. {remedy}")
-        if not 0 < len(bets) <= 9 or len(set(bets)) < len(bets):
-            raise KeyProblemError(
-                "table.bets", "list one to nine bets, each once: the keypad gives each a digit."
-            )
-        for bet in set(self.setup.table.favours_player) - set(bets):
+        if not bets or len(set(bets)) < len(bets):
+            raise KeyProblemError("table.bets", "list one bet or more, each once.")
+        for bet in set(self.setup.table.favours_player) - {self.game.bets[bet].family or bet for bet in bets}:
             raise KeyProblemError("table.favours_player", f"'{bet}' is not a bet here. {suggest(bet, bets)}")
         return bets
 
-    def _wired(self, section: str, driver: str, names: Sequence[str] | None) -> Wired:
+    def _wired(self, section: str, driver: str, names: Sequence[str] | None, spots: list[Spot]) -> Wired:
         if driver == "none":
             return []
         if names is None:
-            return self.spots
-        known: dict[str, Spot | None] = {str(spot): spot for spot in self.spots}
+            return spots
+        known: dict[str, Spot | None] = {str(spot): spot for spot in spots}
         wired: list[Spot | None] = []
         for name in names:
             spot = known.get(name.lower().replace(" ", ""))
@@ -117,6 +102,13 @@ class TableFile:
         if not any(wired):
             raise KeyProblemError(f"{section}.spots", 'it names no spot. Name one, or set driver = "none".')
         return wired
+
+    def _reader_spots(self, name: str, bus: Readers) -> Wired:
+        wired = self._wired(f"readers.{name}", bus.driver, bus.spots, self.spots)
+        first, last = bus.spot_range or (1, len(wired))
+        if not any(wired[first - 1 : last]):
+            raise KeyProblemError(f"readers.{name}.spot_range", f"it holds no spot. Keep it within 1 to {len(wired)}.")
+        return wired[first - 1 : last]
 
     def _barcodes(self) -> dict[str, str] | None:
         if self.setup.shoe.codes is None:
@@ -138,17 +130,13 @@ class TableFile:
         own = given.bets or {}
         limited = [bet for bet in self.bets if self.game.bets[bet].kind in ("main", "side")]
         for bet in own.keys() - set(limited):
-            raise KeyProblemError(
-                f"limits.bets.{bet}", f"no such bet here takes limits. {suggest(bet, limited)}"
-            )
+            raise KeyProblemError(f"limits.bets.{bet}", f"no such bet here takes limits. {suggest(bet, limited)}")
         limits = {}
         for bet in limited:
             kind = self.game.bets[bet].kind
             limit = own.get(bet) or getattr(given, kind)
             if limit.min > limit.max:
                 key = f"limits.bets.{bet}" if bet in own else f"limits.{kind}"
-                raise KeyProblemError(
-                    f"{key}.min", f"{limit.min} is over the max. It must be at most {limit.max}."
-                )
+                raise KeyProblemError(f"{key}.min", f"{limit.min} is over the max. It must be at most {limit.max}.")
             limits[bet] = Limit(cents(limit.min), cents(limit.max))
         return limits

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import inspect
 
+from firmware_app.config.schema import EQUIPMENT
 from firmware_app.config.shapes import Shape, fields_of
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.toml_text import toml_value
@@ -22,7 +23,8 @@ def commented(table_file: TableFile) -> str:
     setup = list(_sections(table_file.setup, ""))
     rules = [text for name, text in setup if name.partition(".")[0] in ("", *_RULE_SECTIONS)]
     game = [text for _, text in _sections(table_file.settings, "")]
-    devices = [text for _, text in setup if text not in rules]
+    unused = {section for section, equipment in EQUIPMENT.items() if equipment not in table_file.game.equipment}
+    devices = [text for name, text in setup if text not in rules and name not in unused]
     return "\n\n".join([_HEADING, *rules, *game, *devices]) + "\n"
 
 
@@ -50,7 +52,7 @@ def _key(key: str, value: object, shape: Shape) -> list[str]:
     if len(line) > WIDTH and isinstance(value, tuple):
         line = "\n".join([f"{key} = [", *(f"    {toml_value(item)}," for item in value), "]"])
     obvious = isinstance(shape.type, inspect.BoolType | inspect.StrType | inspect.DictType)
-    if not obvious and not shape.wanted.endswith(("each text", "each a table of keys")):
+    if not obvious and not shape.wanted.endswith(("each text", "each a table of keys", "characters")):
         line = f"{line:<{RANGE_COLUMN}}  # {shape.wanted}"
     return [*_comment(shape.description), line]
 

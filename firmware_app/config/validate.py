@@ -22,9 +22,7 @@ class Validator:
 
     def _section(self, given: dict[str, Any], fields: Mapping[str, Shape], prefix: str) -> dict[str, Any]:
         for name in given.keys() - fields.keys():
-            raise KeyProblemError(
-                prefix + name, f"there is no such key. {self._nearest(name, fields, prefix)}"
-            )
+            raise KeyProblemError(prefix + name, f"there is no such key. {self._nearest(name, fields, prefix)}")
         for name, shape in fields.items():
             if shape.required and name not in given:
                 raise KeyProblemError(prefix + name, f"it is missing. Give it {shape.wanted}.")
@@ -62,9 +60,7 @@ class Validator:
             case _, int() | Decimal():
                 if (number := _number(value, shape)) is not None:
                     return number
-        raise KeyProblemError(
-            key, f"{toml_value(value)[:60]} is not allowed. It must be {shape.wanted}.{remedy}"
-        )
+        raise KeyProblemError(key, f"{toml_value(value)[:60]} is not allowed. It must be {shape.wanted}.{remedy}")
 
 
 def _number(value: int | Decimal, shape: Shape) -> int | float | Decimal | None:
@@ -72,9 +68,7 @@ def _number(value: int | Decimal, shape: Shape) -> int | float | Decimal | None:
     if not exact.is_finite():
         return None
     match shape.type:
-        case inspect.IntType(ge=int(least), le=int(most)) if (
-            isinstance(value, int) and least <= value <= most
-        ):
+        case inspect.IntType(ge=int(least), le=int(most)) if isinstance(value, int) and least <= value <= most:
             return value
         case inspect.FloatType(ge=low, le=high) if (low or 0) <= float(exact) <= (high or 0):
             return float(exact)

@@ -15,12 +15,7 @@ SPIDEV_DEFAULT_BUFSIZ = 4096
 HIGHEST_READER_ADDRESS = 254
 FEWEST_MODULES = 3
 
-_RESERVED = {
-    0: "the Pi's ID EEPROM",
-    1: "the Pi's ID EEPROM",
-    14: "the serial console",
-    15: "the serial console",
-}
+_RESERVED = {0: "the Pi's ID EEPROM", 1: "the Pi's ID EEPROM", 14: "the serial console", 15: "the serial console"}
 _SPI0_PINS = (7, 8, 9, 10, 11)
 _SPI1_PINS = (19, 20, 21)
 _SPI1_CHIP_SELECTS = (18, 17, 16)
@@ -57,7 +52,7 @@ def pin_users(setup: Setup) -> Iterator[tuple[int, str]]:
     if setup.keypad.driver == "matrix":
         yield from ((pin, "keypad.rows") for pin in setup.keypad.rows)
         yield from ((pin, "keypad.columns") for pin in setup.keypad.columns)
-    for name in ("key_switch", "door", "buzzer"):
+    for name in ("key_switch", "door", "buzzer", "shaker"):
         if (section := getattr(setup, name)).driver != "none":
             yield section.pin, f"{name}.pin"
 
@@ -91,8 +86,9 @@ def _spi1_users(setup: Setup) -> Iterator[tuple[int, str]]:
 
 def _claims(table_file: TableFile) -> Iterator[tuple[str, str]]:
     setup = table_file.setup
-    if setup.shoe.driver != "none":
-        yield setup.shoe.port, "shoe.port"
+    for name in ("shoe", "dice", "wheel"):
+        if (section := getattr(setup, name)).driver != "none":
+            yield section.port, f"{name}.port"
     if setup.keypad.driver == "usb":
         yield setup.keypad.port, "keypad.port"
     if setup.presence.driver == "mcp23017":
@@ -119,5 +115,6 @@ def _misfits(table_file: TableFile) -> Iterator[str]:
             yield f"readers.{name}.spots: a bus has only {HIGHEST_READER_ADDRESS} addresses. Add a bus."
     if setup.display.driver != "none" and min(setup.display.panels.values(), default=0) < FEWEST_MODULES:
         yield f"display: give one panel or more {FEWEST_MODULES} modules at least, and any other 0."
-    if setup.shoe.driver == "none" and setup.keypad.driver == "none":
-        yield "shoe.driver and keypad.driver are both none, so no card can reach the table. Fit one of them."
+    source, what = ("wheel", "number") if "wheel" in table_file.game.equipment else ("shoe", "card")
+    if getattr(setup, source).driver == "none" and setup.keypad.driver == "none":
+        yield f"{source}.driver and keypad.driver are both none, so no {what} can reach the table. Fit one of them."

@@ -13,10 +13,13 @@ from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
 from firmware_app.config.table_file import TableFile
 from firmware_app.controller.bet_inputs import PRESENCE, make_bet_sensors
 from firmware_app.controller.dealer_input import DealerInput
+from firmware_app.controller.dice_input import DiceInput
 from firmware_app.controller.felt import Felt
 from firmware_app.controller.outputs import Outputs
 from firmware_app.controller.scribe import Scribe
 from firmware_app.controller.shoe_input import make_shoe
+from firmware_app.controller.wheel_input import make_wheel
+from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.journal.store import WritableJournal
 from firmware_app.table import events
 from firmware_app.table.outcomes import Outcome
@@ -45,20 +48,22 @@ class Controller:
         self._door_open = False
         self.scribe = Scribe(journal, table_file.rules, loop, self._show, self._resume)
         self._standing = self.scribe.table.standing
-        self._felt = Felt(self._standing.felt, self.scribe.post)
+        self._felt = Felt(self._standing.felt, table_file.game.colours, self.scribe.post)
 
         setup = table_file.setup
         socket = partial(Socket, loop=loop, hardware=hardware, on_status=self._status, on_fault=self._fault)
         self._outputs = Outputs(socket, table_file, loop, self.view)
+        self._dice = DiceInput(socket, table_file, self._post)
         self._devices: list[Device] = [
+            *self._dice.devices,
             *self._outputs.devices,
             *make_bet_sensors(socket, table_file, self._felt),
             *DealerInput(socket, table_file, loop, self._outputs, self._command).devices,
         ]
         if setup.shoe.driver != "none":
-            self._devices.append(
-                make_shoe(socket(events.SHOE), table_file, self._standing.last_frame, self._post)
-            )
+            self._devices.append(make_shoe(socket(events.SHOE), table_file, self._standing.last_frame, self._post))
+        if setup.wheel.driver != "none":
+            self._devices.append(make_wheel(socket(events.WHEEL), table_file, self._standing.last_frame, self._post))
         if setup.door.driver != "none":
             sensing = Sensing(True, SWITCH_DEBOUNCE_SECONDS, self._door)
             self._devices.append(Switches(socket("door"), [setup.door.pin], sensing))
@@ -90,7 +95,8 @@ class Controller:
         """A new table file may have no sensor where chips last lay, and they would lie there for ever."""
         watched = set(table_file.spots) - set(table_file.rules.unsensed)
         for spot in sorted(self._standing.felt.keys() - watched):
-            self.scribe.post(events.Chips(spot, 0))
+            if Spot(ANY_SEAT, spot.bet) not in watched or spot.seat > len(table_file.game.colours):
+                self.scribe.post(events.Chips(spot, 0))
 
     def _post(self, event: events.Event) -> None:
         self._felt.publish_awaited()
@@ -122,9 +128,7 @@ class Controller:
     def _publish_levels(self) -> None:
         for device in sorted(self._lost.keys() ^ self._standing.lost.keys()):
             trouble = self._lost.get(device)
-            self.scribe.post(
-                events.DeviceBack(device) if trouble is None else events.DeviceLost(device, trouble)
-            )
+            self.scribe.post(events.DeviceBack(device) if trouble is None else events.DeviceLost(device, trouble))
 
     def _resume(self) -> None:
         """If the queue overflowed, the table has missed changes that no sensor will report again."""
@@ -134,6 +138,8 @@ class Controller:
 
     def _show(self, view: View, outcomes: list[Outcome]) -> None:
         self._outputs.show(view)
+        if not view.halt:
+            self._dice.show(view)
         self._watcher(view, outcomes)
         # A wait starts when its cause is on show, so a slow disk takes nothing from the pay interval.
         timer = self.scribe.table.timer if self.scribe.caught_up else None

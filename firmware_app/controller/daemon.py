@@ -82,9 +82,7 @@ async def serve(table_file: TableFile, state: Path) -> None:
     with write_journal(state, "live", WritableJournal) as journal:
         async with running(table_file, journal, hardware, _Log().watch) as controller:
             table_id = table_file.setup.table.id
-            log.info(
-                "croupier %s is ready: table %s, round %d", release_name(), table_id, controller.view.round
-            )
+            log.info("croupier %s is ready: table %s, round %d", release_name(), table_id, controller.view.round)
             notify("READY=1")
             feed_watchdog(controller.loop, lambda: controller.view.halt != STALLED)
             await stopped

@@ -33,9 +33,7 @@ class DealerInput:
         self._expiry = Timeout(loop)
         self.devices: list[Device] = []
         if setup.keypad.driver == "matrix":
-            self.devices.append(
-                MatrixKeypad(socket("keypad"), setup.keypad.rows, setup.keypad.columns, self._press)
-            )
+            self.devices.append(MatrixKeypad(socket("keypad"), setup.keypad.rows, setup.keypad.columns, self._press))
         elif setup.keypad.driver == "usb":
             self.devices.append(UsbKeypad(socket("keypad"), setup.keypad.port, self._press))
         if setup.key_switch.driver != "none":

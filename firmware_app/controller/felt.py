@@ -1,6 +1,6 @@
 """One account of each spot, from its presence sensor and its RFID reader."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from drivers.bets.chip_register import ChipRegister
 from drivers.bets.reader_bus import Tags
@@ -8,10 +8,18 @@ from firmware_app.games.bets import Spot
 from firmware_app.games.money import Cents
 from firmware_app.table.events import Chips, ChipSuspect, Event
 
+Worths = Mapping[Spot, Cents | None]
+
 
 class Felt:
-    def __init__(self, known: Mapping[Spot, Cents | None], post: Callable[[Event], None]) -> None:
-        """`known` is the table's own account, which only a difference from is posted."""
+    def __init__(
+        self, known: Mapping[Spot, Cents | None], colours: Sequence[str], post: Callable[[Event], None]
+    ) -> None:
+        """`known` is the table's own account, which only a difference from is posted.
+
+        Where the seats share a layout, a sensor watches a position, and `colours` says whose each chip is.
+        """
+        self._seats = {colour: seat for seat, colour in enumerate(colours, 1)}
         self._known = known
         self._post = post
         self._register: ChipRegister | None = None
@@ -31,7 +39,7 @@ class Felt:
     def presence(self, spot: Spot, present: bool) -> None:
         self._present[spot] = present
         # Waiting for the value makes one event of a bet, where there would be two.
-        if present != (spot in self._known) and spot in self.hurry and self.hurry[spot]():
+        if present != bool(self._known_on(spot)) and spot in self.hurry and self.hurry[spot]():
             self._awaiting_reader.add(spot)
         else:
             self._publish(spot)
@@ -61,7 +69,7 @@ class Felt:
     def publish_awaited(self) -> None:
         """Bets may be about to close, so what is known so far must count."""
         for spot in sorted(self._awaiting_reader):
-            self._tell(spot, None if self._present.get(spot) else 0)
+            self._tell(spot, self._unvalued(spot) if self._present.get(spot) else {})
         self._awaiting_reader.clear()
         for spot in sorted(set().union(*self._rereading.values())):
             self._publish(spot)
@@ -79,25 +87,46 @@ class Felt:
 
     def _name_strangers(self, spot: Spot, uids: Iterable[str]) -> None:
         if self._register is not None:
-            for uid in sorted(uid for uid in uids if uid not in self._register):
+            for uid in sorted(uid for uid in uids if not self._owner(spot, uid)):
                 self._post(ChipSuspect(spot, uid))
 
-    def _worth(self, spot: Spot) -> Cents | None:
+    def _owner(self, spot: Spot, uid: str) -> Spot | None:
+        """Whose bet a chip on this spot is, if the register knows the chip."""
+        chip = self._register.get(uid) if self._register is not None else None
+        if chip and self._seats:
+            return Spot(self._seats[chip.colour], spot.bet) if chip.colour in self._seats else None
+        return spot if chip else None
+
+    def _known_on(self, spot: Spot) -> Worths:
+        spots = [spot, *(Spot(seat, spot.bet) for seat in self._seats.values())]
+        return {each: self._known[each] for each in spots if each in self._known}
+
+    def _unvalued(self, spot: Spot) -> Worths:
+        return dict.fromkeys(self._known_on(spot) or [spot])
+
+    def _worths(self, spot: Spot) -> Worths:
         present, tags = self._present.get(spot), self._tags.get(spot)
         if tags:
-            register = self._register
-            if register is None or self._sharers(spot) or any(uid not in register for uid in tags):
-                return None
-            return sum(register[uid].cents for uid in tags)
+            return self._valued(spot, tags) or self._unvalued(spot)
         if spot in self.hurry and spot not in self._tags and present:
-            return self._known.get(spot)  # just after a start, before the reader's first turn
+            return self._known_on(spot) or {spot: None}  # just after a start, before the reader's first turn
         if present is None and tags is None:
-            present = spot in self._known  # nothing can see the spot
-        return None if present else 0
+            present = bool(self._known_on(spot))  # nothing can see the spot
+        return self._unvalued(spot) if present else {}
+
+    def _valued(self, spot: Spot, tags: Tags) -> Worths | None:
+        worths: dict[Spot, Cents | None] = {}
+        for uid in tags:
+            owner = self._owner(spot, uid)
+            if owner is None or self._register is None:
+                return None
+            worths[owner] = (worths.get(owner) or 0) + self._register[uid].cents
+        return None if self._sharers(spot) else worths
 
     def _publish(self, spot: Spot) -> None:
-        self._tell(spot, self._worth(spot))
+        self._tell(spot, self._worths(spot))
 
-    def _tell(self, spot: Spot, worth: Cents | None) -> None:
-        if self._known.get(spot, 0) != worth:
-            self._post(Chips(spot, worth))
+    def _tell(self, spot: Spot, worths: Worths) -> None:
+        for each in sorted({*self._known_on(spot), *worths}):
+            if self._known.get(each, 0) != worths.get(each, 0):
+                self._post(Chips(each, worths.get(each, 0)))

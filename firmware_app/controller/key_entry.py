@@ -13,7 +13,7 @@ ENTER, CLEAR, TURN_PAGE = "#", "*", "5"
 CARD, AMOUNT, SUPERVISE = "C", "D", "0"
 
 ONE_PRESS = {"A": "close", "B": "next", ENTER: "confirm", "7": "discard", "8": "keep"}
-SUPERVISOR_MENU = {"1": "void", "2": "accept", "3": "sign-off"}
+SUPERVISOR_MENU = {"1": "void", "2": "accept", "3": "sign-off", "4": "take-back"}
 WITH_ENTER = {"6": "cut-card", "9": "shuffle"}
 SUIT_KEYS = {"A": "S", "B": "H", "C": "C", "D": "D"}
 
@@ -29,8 +29,9 @@ class KeyEntry:
     """What is done in every round takes one press. What cannot be undone is shown first, and takes ENTER."""
 
     def __init__(self, moves: Mapping[str, str], bets: Mapping[str, str], seats: int) -> None:
-        """`moves` gives the game's command for a digit, and `bets` the label of each bet on the felt."""
-        self._one_press = {**ONE_PRESS, **moves}
+        """`moves` gives the game's command for its keys, and `bets` the label of each bet on the felt."""
+        self._one_press = ONE_PRESS | {keys: move for keys, move in moves.items() if len(keys) == 1}
+        self._with_enter = WITH_ENTER | {keys: move for keys, move in moves.items() if len(keys) > 1}
         self._bets = bets
         self._seats = seats
         self._keys = ""
@@ -67,24 +68,27 @@ class KeyEntry:
         return None
 
     def _read(self, keys: str) -> Reading | None:
-        if keys in WITH_ENTER:
-            return Reading(f"{WITH_ENTER[keys]}? ENTER", Key(WITH_ENTER[keys]))
+        if command := self._with_enter.get(keys):
+            return Reading(f"{command}? ENTER", Key(command))
+        if begun := next((move for each, move in self._with_enter.items() if each.startswith(keys)), None):
+            return Reading(f"{begun.split()[0]} {keys[1:]}_")
         readers = {CARD: _read_card, AMOUNT: self._read_amount, SUPERVISE: self._read_supervisor}
         return readers[keys[0]](keys[1:]) if keys[0] in readers else None
 
     def _read_supervisor(self, keys: str) -> Reading | None:
         if not keys:
-            return Reading("1 VOID 2 ACCEPT 3 JP")
+            return Reading("1VOID 2OK 3JP 4BACK")
         command = SUPERVISOR_MENU.get(keys)
         return Reading(f"{command}? ENTER", Key(command, self.supervisor)) if command else None
 
     def _read_amount(self, keys: str) -> Reading | None:
         """The seat, the bet's number on the felt, and the amount, with D as its decimal point."""
-        match = re.fullmatch(r"(?:([1-9])(?:([1-9])(\d{1,9}(?:D\d{0,2})?)?)?)?", keys)
-        if not match or int(match[1] or 1) > self._seats or int(match[2] or 1) > len(self._bets):
+        digits = len(str(len(self._bets)))
+        match = re.fullmatch(rf"(?:([1-9])(?:(\d{{{digits}}})(\d{{1,9}}(?:D\d{{0,2}})?)?|\d{{0,{digits}}}))?", keys)
+        if not match or int(match[1] or 1) > self._seats or not 0 < int(match[2] or 1) <= len(self._bets):
             return None
         if not match[2]:
-            return Reading(f"SEAT {match[1]} BET _" if match[1] else "SEAT _")
+            return Reading(f"SEAT {match[1]} BET {keys[1:]}_" if match[1] else "SEAT _")
         spot = Spot(int(match[1]), list(self._bets)[int(match[2]) - 1])
         amount = (match[3] or "").replace("D", ".")
         cents = parse_amount(amount.rstrip(".")) if amount.strip("0.") else 0

@@ -28,6 +28,8 @@ def describe_award(award: Award) -> str:
 
 
 def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {item}" for key, item in value.items())
     return " ".join(value) if isinstance(value, list) else str(value)
 
 

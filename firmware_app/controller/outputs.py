@@ -21,9 +21,7 @@ JACKPOT = (1.5,)
 
 
 class Outputs:
-    def __init__(
-        self, socket: Callable[[str], Socket], table_file: TableFile, loop: Loop, view: View
-    ) -> None:
+    def __init__(self, socket: Callable[[str], Socket], table_file: TableFile, loop: Loop, view: View) -> None:
         setup = table_file.setup
         self.shown = view
         self._lights = SpotLights(table_file.lights, setup.lights.leds_per_spot, setup.lights.brightness)
@@ -37,9 +35,7 @@ class Outputs:
         self.devices: list[Device] = [device for device in (self._strip, self._buzzer) if device]
         if (display := setup.display).driver != "none":
             modules = sum(display.panels.values())
-            chain = MatrixChain(
-                socket("display"), display.chip_select, modules, display.digits, display.intensity
-            )
+            chain = MatrixChain(socket("display"), display.chip_select, modules, display.digits, display.intensity)
             self._panels = Panels(display.panels, loop, chain.show)
             self.prompt = self._panels.prompt
             self.devices.append(chain)

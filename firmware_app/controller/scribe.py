@@ -98,9 +98,7 @@ class Scribe:
         self._patience.start(STALLED_SECONDS, partial(self._halt, STALLED, "a commit has not returned"))
         self._worker.submit(partial(self._commit, list(self._pending), self._snapshot, done))
 
-    def _commit(
-        self, records: list[chain.Record], snapshot: chain.Snapshot | None, done: Callback
-    ) -> Callback:
+    def _commit(self, records: list[chain.Record], snapshot: chain.Snapshot | None, done: Callback) -> Callback:
         try:
             self._journal.commit(records, snapshot)
         except sqlite3.Error as error:

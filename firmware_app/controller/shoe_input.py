@@ -17,9 +17,7 @@ def shoe_baud(table_file: TableFile) -> int:
     return shoe.baud or {"angel-eye": angel_eye.BAUD, "bee-tek": bee_tek.BAUD}.get(shoe.driver, barcode.BAUD)
 
 
-def make_shoe(
-    socket: Socket, table_file: TableFile, last_frame: str, post: Callable[[events.Event], None]
-) -> Shoe:
+def make_shoe(socket: Socket, table_file: TableFile, last_frame: str, post: Callable[[events.Event], None]) -> Shoe:
     shoe = table_file.setup.shoe
     codes = table_file.barcodes or barcode.STANDARD_CODES
     port: SerialPort | str = SerialPort(shoe.port, shoe_baud(table_file))

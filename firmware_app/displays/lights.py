@@ -10,6 +10,7 @@ DARK = (0, 0, 0)
 COLOURS: dict[SpotState, Colour] = {
     "bet": (160, 160, 160),
     "closed": (255, 130, 0),
+    "due": (0, 255, 255),
     "disturbed": (255, 0, 255),
     "win": (0, 255, 0),
     "lose": (255, 0, 0),

@@ -14,6 +14,7 @@ PAGE_SECONDS = 2.0
 class Panel:
     def __init__(self, modules: int, loop: Loop, changed: Callback) -> None:
         self._modules = modules
+        self.width = font.characters_in(modules)
         self._changed = changed
         self._turn = Timeout(loop)
         self._asked: list[str] = []
@@ -23,7 +24,7 @@ class Panel:
 
     @property
     def columns(self) -> bytes:
-        entry = self._entry[-font.characters_in(self._modules) :]
+        entry = self._entry[-self.width :]
         return font.render(entry or (self._interruption or self._pages)[0], self._modules)
 
     def show(self, pages: list[str]) -> None:
@@ -56,8 +57,7 @@ class Panel:
             self._turn.start(PAGE_SECONDS, self.turn_page)
 
     def _fitted(self, pages: list[str]) -> list[str]:
-        width = font.characters_in(self._modules)
-        return [line for page in pages for line in _wrapped(page.upper(), width)]
+        return [line for page in pages for line in _wrapped(page.upper(), self.width)]
 
 
 def _wrapped(page: str, width: int) -> list[str]:
@@ -75,7 +75,7 @@ class Panels:
     def show(self, view: View) -> None:
         sources = {"prompt": text.prompt, "totals": text.totals, "result": text.result, "meters": text.meters}
         for name, panel in self._panels.items():
-            panel.show(sources[name](view))
+            panel.show([text.history(view, panel.width)] if name == "history" else sources[name](view))
         self._draw()
 
     def _draw(self) -> None:

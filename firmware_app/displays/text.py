@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from firmware_app.games.bets import Offer
+from firmware_app.games.bets import Offer, Spot
 from firmware_app.games.game import Hand
 from firmware_app.games.money import briefly, with_cents
 from firmware_app.table.events import SHOE
@@ -10,9 +10,21 @@ from firmware_app.table.outcomes import Alarm, Award, SettledBet, Settlement
 from firmware_app.table.round import Task
 from firmware_app.table.view import View
 
+_SHAKE_PAGES = {
+    "ordered": ["SHAKING"],
+    "in doubt": ["SHAKE WAS CUT SHORT", "2 SHAKES, 1 KEYS DICE"],
+    "no roll": ["NO ROLL", "2 SHAKES, 1 KEYS DICE"],
+}
+
 
 def totals(view: View) -> list[str]:
-    return ["  ".join(f"{hand.name[0]} {hand.total or '-'}" for hand in view.hands)]
+    return list(view.totals)
+
+
+def history(view: View, width: int) -> str:
+    """The last numbers that fit, the newest first."""
+    numbers = " ".join(reversed(view.shoe.marks[-width:]))
+    return numbers if len(numbers) <= width else numbers[: width + 1].rpartition(" ")[0]
 
 
 def result(view: View) -> list[str]:
@@ -39,7 +51,7 @@ def prompt(view: View) -> list[str]:
 def alarm_text(alarm: Alarm, view: View) -> str:
     if alarm.code == "device-lost":
         return _lost(alarm.device)
-    where = f"{alarm.spot.seat} {view.labels.get(alarm.spot.bet, '')}" if alarm.spot else alarm.device
+    where = _spot(alarm.spot, view) if alarm.spot else alarm.device
     meaning = alarm.detail if alarm.code == "device-fault" else ""
     return " ".join(filter(None, [_words(alarm.code), where, meaning]))
 
@@ -61,20 +73,25 @@ def _task(view: View) -> list[str]:
             # A hand that is dealt from the keypad is checked at its end, and needs the tableau until then.
             return [view.instruction or key_card, _lost(SHOE)]
         case Task.CHECK_CARDS:
-            return ["CHECK CARDS", *map(_cards, view.hands), "IF RIGHT PRESS ENTER"]
+            return ["CHECK NUMBER" if view.colours else "CHECK CARDS", *map(_cards, view.hands), "IF RIGHT PRESS ENTER"]
         case Task.SUPERVISOR:
             return ["CALL SUPERVISOR", *map(_words, view.holds)]
         case Task.PAY if view.settlement:
             return _payments(view.settlement, view)
     if not view.instruction:
         return ["WAIT FOR SHOE", *([f"OR {key_card}"] if view.to_key else [])]
-    return [view.instruction, *(page for offer in view.offers for page in _offer(offer, view))]
+    if view.shake:
+        reserves = [f"RESERVE {_spot(spot, view)} {briefly(most)}" for spot, most in view.reserves.items()]
+        return [*_SHAKE_PAGES.get(view.shake, [view.instruction]), *reserves]
+    offers = [page for offer in view.offers for page in _offer(offer, view)]
+    early = [page for bet in view.early_bets if (page := _payment(bet, view))]
+    return [view.instruction, *["KEY THE NUMBER"] * view.needs_number, *offers, *early]
 
 
 def _offer(offer: Offer, view: View) -> list[str]:
     taken = [(spot, stake) for spot, stake in view.insured.items() if spot.bet == offer.bet]
     heading = f"INSURE {view.labels[offer.insures]} {_odds(offer.pays)}{' TIE' * offer.on_tie}"
-    return [heading, *(f"{spot.seat} {view.labels[spot.bet]} {briefly(stake)}" for spot, stake in taken)]
+    return [heading, *(f"{_spot(spot, view)} {briefly(stake)}" for spot, stake in taken)]
 
 
 def _burn(view: View) -> list[str]:
@@ -85,9 +102,7 @@ def _burn(view: View) -> list[str]:
 
 def _jackpots(view: View) -> list[str]:
     to_pay = list(map(award_payment, view.signed_off))
-    return to_pay + [
-        page for award in view.unsigned[:1] for page in ("SIGN OFF JACKPOT", f"SEAT {_award(award)}")
-    ]
+    return to_pay + [page for award in view.unsigned[:1] for page in ("SIGN OFF JACKPOT", f"SEAT {_award(award)}")]
 
 
 def _award(award: Award) -> str:
@@ -99,26 +114,27 @@ def _payments(settlement: Settlement, view: View) -> list[str]:
         return ["VOID: RETURN BETS"]
     from_meters = {(award.seat, award.cents) for award in settlement.awards}  # these wait for a supervisor
     bets = [bet for bet in settlement.bets if (bet.seat, bet.prize) not in from_meters]
-    pages = [page for bet in bets if (page := _payment(bet, view.labels.get(bet.bet, bet.bet)))]
-    if pages or settlement.awards:
-        return pages
-    lit_unseen = "win" in view.spots.values()
-    return ["PAY THE GREEN SPOTS" if lit_unseen else "NOTHING TO PAY"]
+    pages = [page for bet in bets if (page := _payment(bet, view))] + ["PAY THE GREEN SPOTS"] * view.pays_unseen
+    return pages if pages or settlement.awards else ["NOTHING TO PAY"]
 
 
-def _payment(bet: SettledBet, label: str) -> str | None:
+def _payment(bet: SettledBet, view: View) -> str | None:
     """A bet that loses just its stake needs no words: its light is red."""
+    where = _spot(bet.spot, view)
     if bet.prize:
-        return f"PAY {bet.seat} {label} {briefly(bet.prize)}"
-    if bet.verdict != "win":
-        return (
-            f"TAKE {bet.seat} {label} {briefly(-bet.net)}"
-            if bet.net and bet.net != -(bet.stake or 0)
-            else None
-        )
-    if bet.net is not None:
-        return f"PAY {bet.seat} {label} {briefly(bet.net)}"
-    return f"PAY {bet.seat} {label} {_odds(Fraction(bet.multiple))}"
+        return f"PAY {where} {briefly(bet.prize)}"
+    if not bet.multiple or bet.multiple in ("0", "-1"):
+        return None
+    multiple = Fraction(bet.multiple)
+    verb = "PAY" if multiple > 0 else "TAKE"
+    if view.settlement and bet.spot in view.shown_early:
+        verb = "PAID" if multiple > 0 else "TOOK"  # or the dealer would do it twice
+    return f"{verb} {where} {_odds(abs(multiple)) if bet.net is None else briefly(abs(bet.net))}"
+
+
+def _spot(spot: Spot, view: View) -> str:
+    seat = view.colours[spot.seat - 1] if 0 < spot.seat <= len(view.colours) else str(spot.seat or "")
+    return f"{seat} {view.labels.get(spot.bet, spot.bet)}".strip()
 
 
 def _odds(multiple: Fraction) -> str:
@@ -126,7 +142,7 @@ def _odds(multiple: Fraction) -> str:
 
 
 def _cards(hand: Hand) -> str:
-    return f"{hand.name} {' '.join(card or '??' for card in hand.cards) or 'NO CARDS'}"
+    return f"{hand.name} {' '.join(card or '??' for card in hand.cards) or hand.total or 'NO CARDS'}"
 
 
 def _lost(device: str) -> str:

@@ -10,6 +10,9 @@ from firmware_app.games.money import Cents
 LOSE = Fraction(-1)
 PUSH = Fraction(0)
 
+DEALER = 0  # the dealer's position among the seats
+ANY_SEAT = 0  # on a layout that all seats share: the position itself, or chips on it of unknown colour
+
 
 class Bet(Struct, frozen=True):
     """Insurance has no spot: the dealer keys it while an offer stands."""
@@ -18,6 +21,9 @@ class Bet(Struct, frozen=True):
     label: str  # short enough for an LED display
     usual: bool = True  # a bet that a game gains later is not, or it would shift existing tables' wiring
     stakes: tuple[Cents, ...] = ()  # a jackpot bet takes one of these, and no other
+    beside_main: bool = False  # it is refused at a seat with no main bet
+    most_lost: Fraction = Fraction(1)  # in stakes; above 1, the player needs a reserve
+    family: str = ""  # bets that differ only in their numbers are one line of the odds sheet
 
 
 class Spot(NamedTuple):
@@ -27,7 +33,10 @@ class Spot(NamedTuple):
     bet: str
 
     def __str__(self) -> str:
-        return f"{self.seat}:{self.bet}"
+        return f"{self.seat}:{self.bet}" if self.seat else self.bet
+
+
+DEALERS_LIGHT = Spot(DEALER, "dealer")
 
 
 class Meter(Struct, frozen=True):
@@ -39,7 +48,10 @@ class Meter(Struct, frozen=True):
 
 
 class Prize(Struct, frozen=True):
-    """What a jackpot bet wins: a flat sum, or a share of a meter. Its stake is collected either way."""
+    """What a jackpot bet wins: a flat sum, or a share of a meter. Its stake is collected either way.
+
+    A game gives the prize for the highest stake, and a lower stake wins its share of that.
+    """
 
     flat: Cents = 0
     meter: str = ""

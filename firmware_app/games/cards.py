@@ -14,9 +14,7 @@ def parse_card(text: str) -> Card:
     """Read a card as people write it, in any letter case and with `10` for `T`."""
     card = Card(text.strip().upper().replace("10", "T"))
     if card not in DECK:
-        raise ValueError(
-            f"'{text}' is not a card. Write a rank (A, 2-9, T, J, Q, K) and a suit (S, H, C, D)."
-        )
+        raise ValueError(f"'{text}' is not a card. Write a rank (A, 2-9, T, J, Q, K) and a suit (S, H, C, D).")
     return card
 
 

@@ -1,13 +1,14 @@
 """How a game states the exact chances of its bets."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
 from firmware_app.games.bets import Offer, Payout
 
 Chances = Mapping[Payout, Fraction]
+Progress = Callable[[int, int], None]  # long work tells how many of its steps are done, and of how many
 
 
 class InsuranceCell(NamedTuple):
@@ -19,9 +20,18 @@ class InsuranceCell(NamedTuple):
     chances: Chances
 
 
+class Estimate(NamedTuple):
+    """A house edge that is not known exactly."""
+
+    house_edge: float
+    error: float  # the true edge is within this of it
+    method: str
+
+
 class GameChances(NamedTuple):
     bets: Mapping[str, Chances]  # for seat 1, and a jackpot bet's highest stake
     insurance: tuple[InsuranceCell, ...] = ()
+    estimates: Mapping[str, Estimate] = {}
 
 
 def tally(weighted: Iterable[tuple[Payout, int]]) -> Chances:

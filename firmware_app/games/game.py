@@ -1,7 +1,7 @@
 """All that the table knows of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar
 
@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from firmware_app.games.bets import Bet, Meter, Offer, Payout, Spot
 from firmware_app.games.cards import Card
-from firmware_app.games.chances import GameChances
+from firmware_app.games.chances import GameChances, Progress
 from firmware_app.games.roads import RoadSettings
 from firmware_app.games.settings import Section
 
@@ -23,6 +23,7 @@ class Hand(Struct, frozen=True):
     name: str
     cards: tuple[Card | None, ...]
     total: str
+    in_turn: bool = False
 
 
 class Deal(ABC):
@@ -32,15 +33,32 @@ class Deal(ABC):
     So nothing that a deal says can depend on a face-down card.
     """
 
-    @property
-    @abstractmethod
-    def due(self) -> Place | None:
-        """Where the next card goes, if the cards that are face up settle that."""
+    pays_at_once: ClassVar[bool] = False  # a bet is shown, and paid, as soon as it is `decided`
+
+    insured = False  # the table says whether any seat has taken insurance
 
     @property
-    @abstractmethod
+    def due(self) -> Place | None:
+        """Where the next card goes, if the cards that are face up settle that."""
+        return None
+
+    @property
     def unread(self) -> Sequence[Place]:
         """The cards that lie face up and whose values the deal has not been told."""
+        return ()
+
+    @property
+    def seat_in_turn(self) -> int | None:
+        return None
+
+    @property
+    def wants_roll(self) -> bool:
+        return False
+
+    @property
+    def totals(self) -> list[str]:
+        """The pages of the panel that shows the totals."""
+        return ["  ".join(f"{hand.name[0]} {hand.total or '-'}" for hand in self.hands)]
 
     @property
     @abstractmethod
@@ -69,13 +87,17 @@ class Deal(ABC):
         """Whether the dealer may pay or take this bet before the round's result."""
         return False
 
-    @abstractmethod
+    def stakes_down(self, spot: Spot) -> range:
+        """How many of its first stake a spot may rightly hold now, doubles and splits included."""
+        return range(1, 2)
+
     def place_card(self) -> None:
         """A card goes to the place that is due."""
+        raise ValueError("this game takes no cards")
 
-    @abstractmethod
     def show(self, place: Place, card: Card) -> None:
         """Learn the value of one of the `unread` cards."""
+        raise ValueError("this game takes no cards")
 
     def make(self, move: str) -> None:
         """Make one of the allowed `moves`."""
@@ -101,21 +123,28 @@ class Game(ABC):
     """A game under one table's settings."""
 
     Settings: ClassVar[type[Section]]  # its fields are the game's own sections of the table file
-    keys: ClassVar[Mapping[str, str]] = {}  # the move that each of the keypad's digits 1 to 4 makes
+    keys: ClassVar[Mapping[str, str]] = {}  # each move's keys, which start with 1 to 4. Several keys take ENTER
+    can_take_back: ClassVar[Collection[str]] = ()  # moves that a supervisor may undo before the next card
+    equipment: ClassVar[Collection[str]] = ("shoe",)  # of the table file's shoe, dice and wheel
+    deals_to_seats: ClassVar[bool] = False  # each seat with a main bet gets a hand of its own
+    most_decks: ClassVar[int | None] = None
     places: ClassVar[Sequence[Place]] = ()  # in dealing order, if a shoe can deal this game itself
 
     bets: Mapping[str, Bet]
     withheld: Mapping[str, str] = {}  # a bet that these settings do not offer, and what would offer it
     meters: Mapping[str, Meter] = {}
     roads: RoadSettings | None = None
+    colours: Sequence[str] = ()  # if the seats share one layout, each one's chip colour
     face_down = False
+    needs_keypad = False
 
     @abstractmethod
     def __init__(self, settings: Any, seats: int) -> None:
         """Raises KeyProblemError for settings that do not go together."""
 
     @abstractmethod
-    def new_deal(self) -> Deal: ...
+    def new_deal(self, in_play: Collection[Spot] = ()) -> Deal:
+        """A deal for the bets that stood at the close."""
 
     @abstractmethod
     def headline(self, result: Result) -> str:
@@ -126,5 +155,5 @@ class Game(ABC):
         """The result as the shoe's history keeps it. `roads` describes the marks that it draws."""
 
     @abstractmethod
-    def chances(self, decks: int) -> GameChances:
+    def chances(self, decks: int, progress: Progress) -> GameChances:
         """Exact, for a fresh shoe, and counted through the code that settles the bets."""

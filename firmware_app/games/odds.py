@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from firmware_app.games.bets import Payout, Prize
-from firmware_app.games.chances import Chances, InsuranceCell
+from firmware_app.games.chances import Chances, Estimate, InsuranceCell, Progress
 from firmware_app.games.game import Game
 from firmware_app.games.money import Cents
 
@@ -27,19 +27,19 @@ class OddsSheet(NamedTuple):
     bets: dict[str, BetOdds]
     insurance: list[tuple[InsuranceCell, BetOdds]]
     meters: dict[str, MeterOdds]
+    estimates: dict[str, Estimate]
 
 
-def odds_sheet(game: Game, bets: Sequence[str], decks: int) -> OddsSheet:
+def odds_sheet(game: Game, bets: Sequence[str], decks: int, progress: Progress = lambda done, total: None) -> OddsSheet:
     """A jackpot bet is valued with its meters at their seeds, and insurance as if every offer were taken."""
-    found = game.chances(decks)
+    found = game.chances(decks, progress)
     cells = [cell for cell in found.insurance if cell.offer.bet in bets]
     seeds = {name: meter.seed for name, meter in game.meters.items()}
-    sheet = OddsSheet({}, [(cell, _bet_odds(cell.chances, 1, seeds)) for cell in cells], {})
+    estimates = {bet: estimate for bet, estimate in found.estimates.items() if bet in bets}
+    sheet = OddsSheet({}, [(cell, _bet_odds(cell.chances, 1, seeds)) for cell in cells], {}, estimates)
     for bet in bets:
-        if chances := found.bets.get(bet) or _over_all_offers(
-            [cell for cell in cells if cell.offer.bet == bet]
-        ):
-            sheet.bets[bet] = _bet_odds(chances, max(game.bets[bet].stakes, default=1), seeds)
+        if chances := found.bets.get(bet) or _over_all_offers([cell for cell in cells if cell.offer.bet == bet]):
+            sheet.bets[game.bets[bet].family or bet] = _bet_odds(chances, max(game.bets[bet].stakes, default=1), seeds)
     for name, meter in game.meters.items():
         if odds := sheet.bets.get(meter.bet):
             wins = [(prize, chance) for prize, chance in odds.chances.items() if isinstance(prize, Prize)]
@@ -47,9 +47,7 @@ def odds_sheet(game: Game, bets: Sequence[str], decks: int) -> OddsSheet:
             worth_of_a_cent = sum(prize.share * chance for prize, chance in wins)
             shortfall = odds.house_edge * max(game.bets[meter.bet].stakes)
             break_even = max(0, meter.seed + ceil(shortfall / worth_of_a_cent)) if wins else None
-            sheet.meters[name] = MeterOdds(
-                meter.seed, Fraction(sum(chance for _, chance in wins)), break_even
-            )
+            sheet.meters[name] = MeterOdds(meter.seed, Fraction(sum(chance for _, chance in wins)), break_even)
     return sheet
 
 

@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from firmware_app.journal.chain import checked, genesis
-from firmware_app.journal.store import read_journal
+from firmware_app.journal.history import history
 from firmware_app.table.outcomes import Award, Settlement, SignedOff
 
 
@@ -18,15 +17,13 @@ class Hit(NamedTuple):
 def jackpot_hits(state: Path) -> list[Hit]:
     hits: dict[Award, Hit] = {}
     latest: tuple[Award, ...] = ()
-    with read_journal(state) as journal:
-        for record in checked(journal.records(), genesis(journal.kind), journal.head):
-            entry = record.entry()
-            if isinstance(entry, SignedOff):
-                hits[entry.award] = hits[entry.award]._replace(signed_off_at=record.at)
-            elif isinstance(entry, Settlement):
-                for award in latest:
-                    if award.round == entry.round and award not in entry.awards:
-                        hits[award] = hits[award]._replace(voided=True)
-                hits |= {award: Hit(award, record.at) for award in entry.awards if award not in hits}
-                latest = entry.awards
+    for record, entry in history(state):
+        if isinstance(entry, SignedOff):
+            hits[entry.award] = hits[entry.award]._replace(signed_off_at=record.at)
+        elif isinstance(entry, Settlement):
+            for award in latest:
+                if award.round == entry.round and award not in entry.awards:
+                    hits[award] = hits[award]._replace(voided=True)
+            hits |= {award: Hit(award, record.at) for award in entry.awards if award not in hits}
+            latest = entry.awards
     return list(hits.values())

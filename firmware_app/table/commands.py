@@ -10,7 +10,7 @@ from firmware_app.table.outcomes import AlarmCode
 from firmware_app.table.round import Round, Task
 from firmware_app.table.standing import Standing
 
-SUPERVISED = ("void", "accept", "sign-off")
+SUPERVISED = ("void", "accept", "sign-off", "take-back")
 
 
 class RefusedError(Exception):
@@ -33,9 +33,7 @@ def obey(event: events.DealerEvent, round_: Round, standing: Standing) -> None:
             _insure(spot, amount, round_)
         case events.AmountKeyed(spot, amount):
             require(not round_.settlement, "the round is over")
-            require(
-                round_.stakes.key_amount(spot, amount, standing.felt), f"{spot} takes no keyed amount now"
-            )
+            require(round_.stakes.key_amount(spot, amount, standing.felt), f"{spot} takes no keyed amount now")
 
 
 def void(round_: Round, standing: Standing, reason: str) -> None:
@@ -63,6 +61,16 @@ def _obey_key(command: str, round_: Round, standing: Standing) -> None:
         case "sign-off":
             require(round_.unsigned, "no jackpot is waiting")
             round_.sign_off()
+        case "take-back":
+            require(not round_.is_void and round_.cards.undo_move(), "no decision has been made since the last card")
+            round_.settlement = None
+            round_.shake.state = "no roll" if round_.cards.deal.wants_roll else round_.shake.state
+        case "shake":
+            require(round_.task is not Task.PAY and round_.closed, "the dice are not due")
+            require(round_.cards.deal.wants_roll and round_.shake.state != "ordered", "the dice are not due")
+            round_.shake.order()
+        case "cut-card" | "shuffle" if "shoe" not in round_.game.equipment:
+            raise RefusedError("this game has no shoe")
         case "cut-card":
             standing.shoe.cut(round_.rules)
         case "shuffle":
@@ -71,15 +79,19 @@ def _obey_key(command: str, round_: Round, standing: Standing) -> None:
         case "discard" | "keep":
             require(round_.cards.overdrawn and not round_.unchecked, "no card is overdrawn")
             require(command == "discard" or not standing.kept, "only one card can be kept")
+            require(command == "discard" or not round_.rules.shuffled_every_round, "the deck is to be shuffled")
             card = round_.take_overdrawn()
             if command == "keep":
                 standing.kept.append(card)
         case _:
-            require(not round_.settlement and round_.cards.make(command), f"{command} is not allowed now")
+            require(
+                round_.closed and not round_.settlement and round_.cards.make(command), f"{command} is not allowed now"
+            )
 
 
 def _key_card(event: events.CardKeyed, round_: Round, standing: Standing) -> None:
     cards = round_.cards
+    require("shoe" in round_.game.equipment, "this game has no cards")
     if standing.shoe.burning and event.card:
         burn(event.card, round_, standing, keyed=True)
         return
@@ -109,3 +121,4 @@ def _insure(spot: Spot, amount: Cents, round_: Round) -> None:
         del round_.policies.taken[policy]
     elif round_.policies.held_on(spot) and not round_.settlement:
         round_.alarm(AlarmCode.BET_LIFTED, "insurance stands once its offer has ended", spot)
+    round_.cards.deal.insured = bool(round_.policies.taken)

@@ -4,9 +4,10 @@ Only these classes hold the value of a face-down card. They tell the deal once t
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from firmware_app.games.bets import Offer
+from firmware_app.games.bets import Offer, Spot
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Game, Place
 
@@ -21,7 +22,9 @@ class Dealt(ABC):
     def __init__(self, game: Game) -> None:
         self._game = game
         self._placed: dict[Place, Drawn] = {}
+        self._in_play: tuple[Spot, ...] = ()
         self.deal = game.new_deal()
+        self.last_move = ""
         self._just_shown = False  # no card has been drawn since the last was turned up
 
     @property
@@ -83,12 +86,27 @@ class Dealt(ABC):
         """An offer is made when a card is turned up, and ends when the next is drawn or turned."""
         return self.deal.offers if self._just_shown else ()
 
+    def begin(self, in_play: Iterable[Spot]) -> None:
+        """Bets are closed, and these say who is dealt to."""
+        self._in_play = tuple(in_play)
+        self._new_deal()
+
+    def undo_move(self) -> bool:
+        """Take back the last move, if no card has followed it and the game allows that."""
+        return False
+
     def make(self, move: str) -> bool:
         if move not in self.deal.moves:
             return False
+        self.last_move = move
         self.deal.make(move)
         self._catch_up()
         return True
+
+    def _new_deal(self) -> None:
+        insured, self.deal = self.deal.insured, self._game.new_deal(self._in_play)
+        self.deal.insured = insured
+        self._placed.clear()
 
     def _catch_up(self) -> None:
         while self._show_a_card() or self._place_a_card():

@@ -108,8 +108,7 @@ class DealtByPlace(Dealt):
         if not self._unconfirmed or self._unconfirmed[-1] in self._reported:
             return False
         del self._drawn[self._unconfirmed.pop()]
-        self.deal = self._game.new_deal()
-        self._placed.clear()
+        self._new_deal()
         self._catch_up()
         return True
 

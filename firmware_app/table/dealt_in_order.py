@@ -65,7 +65,10 @@ class DealtInOrder(Dealt):
         return True
 
     def went_blind(self) -> None:
-        self._gap = len(self._story)
+        # Until a card is seen it is one blind spell, whatever moves were keyed meanwhile.
+        since = self._story[self._gap :] if self._gap is not None else None
+        if since is None or any(isinstance(step, Drawn) for step in since):
+            self._gap = len(self._story)
 
     def confirmed(self) -> None:
         self._gap = None
@@ -81,16 +84,20 @@ class DealtInOrder(Dealt):
             self._story.append(move)
         return made
 
+    def undo_move(self) -> bool:
+        if not self._story or self._story[-1] not in self._game.can_take_back:
+            return False
+        self._story.pop()
+        self._gap = self._gap and min(self._gap, len(self._story))
+        self._deal_again()
+        return True
+
     def _card_for(self, place: Place) -> Drawn | None:
         return self._unplaced.pop(0) if self._unplaced else None
 
     def _move_gap_to(self, number: int) -> None:
         """If moves were made between the cards on either side, a gap that is among them stays where it is."""
-        cards = [
-            -1,
-            *(at for at, step in enumerate(self._story) if isinstance(step, Drawn)),
-            len(self._story),
-        ]
+        cards = [-1, *(at for at, step in enumerate(self._story) if isinstance(step, Drawn)), len(self._story)]
         if self._gap not in range(cards[number - 1] + 1, cards[number] + 1):
             self._gap = cards[number]
 
@@ -106,8 +113,7 @@ class DealtInOrder(Dealt):
         self._story.remove(drawn)
 
     def _deal_again(self) -> None:
-        self.deal = self._game.new_deal()
-        self._placed.clear()
+        self._new_deal()
         self._unplaced.clear()
         for step in self._story:
             if isinstance(step, Drawn):

@@ -13,7 +13,7 @@ from firmware_app.games.game import Place
 from firmware_app.games.money import Cents
 from firmware_app.table.rules import Rules
 
-SHOE = "shoe"  # the one device whose loss can cost the table a card
+SHOE, WHEEL = "shoe", "wheel"  # the devices whose loss can cost the table a card or a number
 
 Wait = Literal["overdraw-window", "pay-interval", "quiet-shoe", "shoe-result", "abandon"]
 
@@ -91,7 +91,22 @@ class Elapsed(Entry, frozen=True, tag="elapsed"):
     wait: Wait
 
 
+class Shaken(Entry, frozen=True, tag="shaken"):
+    """The shaker has run its time."""
+
+
+class DiceRead(Entry, frozen=True, tag="dice"):
+    first: int
+    second: int
+
+
+class DiceUnread(Entry, frozen=True, tag="dice-unread"):
+    reason: str
+
+
 class FromShoe(Entry, frozen=True, kw_only=True):
+    """A report from the shoe or the wheel, either of which may move on to the next round before the table does."""
+
     frame: str = ""  # kept for a shoe that repeats its frames, since the repeats may straddle a restart
 
 
@@ -143,17 +158,16 @@ class CutCard(FromShoe, frozen=True, tag="cut-card"):
     pass
 
 
-ShoeEvent = (
-    CardDrawn
-    | CardRevealed
-    | Misread
-    | FrameLost
-    | ShoeResult
-    | ShoeRestarted
-    | Overdraw
-    | CardBurnt
-    | CutCard
-)
+class WheelReport(FromShoe, frozen=True, tag="wheel"):
+    what: Literal["begun", "closed", "number", "unread", "impossible", "void"]
+    spin: str = ""  # the wheel's count of games, if it gives one
+    number: int | None = None
+    text: str = ""
+    stale: bool = False  # the wheel was already showing this when the controller began to listen
+
+
+ShoeEvent = CardDrawn | CardRevealed | Misread | FrameLost | ShoeResult | ShoeRestarted | Overdraw | CardBurnt | CutCard
 DealerEvent = Key | CardKeyed | AmountKeyed
 DeviceEvent = DeviceLost | DeviceBack | DeviceFault | Door | Blind
-Event = Started | Chips | ChipSuspect | Elapsed | ShoeEvent | DealerEvent | DeviceEvent
+DiceEvent = Shaken | DiceRead | DiceUnread
+Event = Started | Chips | ChipSuspect | Elapsed | ShoeEvent | WheelReport | DiceEvent | DealerEvent | DeviceEvent

@@ -88,4 +88,8 @@ class SignedOff(Entry, frozen=True, tag="signed-off"):
     award: Award
 
 
-Outcome = Alarm | Settlement | RoundEnded | SignedOff
+class ShakeOrdered(Entry, frozen=True, tag="shake-ordered"):
+    count: int  # in this round
+
+
+Outcome = Alarm | Settlement | RoundEnded | SignedOff | ShakeOrdered

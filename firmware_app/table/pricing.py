@@ -1,9 +1,10 @@
 """Turning a round's stakes into what is paid and taken."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from math import floor
 
-from firmware_app.games.bets import PUSH, Offer, Payout, Prize, Spot
+from firmware_app.games.bets import PUSH, Bet, Offer, Payout, Prize, Spot
 from firmware_app.games.game import Deal
 from firmware_app.games.money import Cents
 from firmware_app.table.insurance import Policies
@@ -20,7 +21,7 @@ def verdict(gain: Payout | int) -> Verdict:
 
 
 def price(
-    rules: Rules, stakes: Stakes, policies: Policies, deal: Deal, meters: Meters
+    rules: Rules, bets: Mapping[str, Bet], stakes: Stakes, policies: Policies, deal: Deal, meters: Meters
 ) -> Iterator[SettledBet]:
     """All of a round's contributions go to the meters before any of its awards."""
     for spot, stake in stakes.played.items():
@@ -28,10 +29,17 @@ def price(
     for spot, stake, offer in _in_paying_order(rules, stakes, policies):
         payout = deal.insurance_payout(offer) if offer else deal.payout(spot)
         if isinstance(payout, Prize):
-            prize = meters.pay(spot, payout)
+            share = Fraction(stake or 0, max(bets[spot.bet].stakes))
+            prize = meters.pay(spot, Prize(floor(payout.flat * share), payout.meter, payout.share * share))
             net = prize - (stake or 0)
             yield SettledBet(*spot, stake, net, verdict(net), "", prize)
         else:
+            yield _at_odds(rules, spot, stake, payout)
+
+
+def price_decided(rules: Rules, stakes: Stakes, deal: Deal) -> Iterator[SettledBet]:
+    for spot, stake, _ in _in_paying_order(rules, stakes, Policies(stakes)):
+        if deal.decided(spot) and isinstance(payout := deal.payout(spot), Fraction):
             yield _at_odds(rules, spot, stake, payout)
 
 
@@ -45,9 +53,7 @@ def _at_odds(rules: Rules, spot: Spot, stake: Cents | None, multiple: Fraction) 
     return SettledBet(*spot, stake, net, verdict(multiple if net is None else net), str(multiple))
 
 
-def _in_paying_order(
-    rules: Rules, stakes: Stakes, policies: Policies
-) -> list[tuple[Spot, Cents | None, Offer | None]]:
+def _in_paying_order(rules: Rules, stakes: Stakes, policies: Policies) -> list[tuple[Spot, Cents | None, Offer | None]]:
     """The dealer pays from right to left, so the highest seat comes first."""
     rows: list[tuple[Spot, Cents | None, Offer | None]] = [(*bet, None) for bet in stakes.played.items()]
     rows += [(policy.spot, stake, policy.offer) for policy, stake in policies.taken.items()]

@@ -7,14 +7,16 @@ from typing import Any
 from firmware_app.games.bets import Offer, Spot
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Game
+from firmware_app.games.money import Cents
 from firmware_app.table import pricing
 from firmware_app.table.dealt import Dealt
 from firmware_app.table.dealt_by_place import DealtByPlace
 from firmware_app.table.dealt_in_order import DealtInOrder
 from firmware_app.table.insurance import Policies
 from firmware_app.table.jackpots import Meters
-from firmware_app.table.outcomes import Alarm, AlarmCode, Award, Outcome, Settlement, SignedOff
+from firmware_app.table.outcomes import Alarm, AlarmCode, Award, Outcome, SettledBet, Settlement, SignedOff
 from firmware_app.table.rules import Rules
+from firmware_app.table.shaking import Shake
 from firmware_app.table.stakes import Felt, Stakes
 from firmware_app.table.standing import Standing
 
@@ -43,15 +45,20 @@ class Round:
         self.number = standing.round
         self.rules = rules
         self.game = game
-        self.stakes = Stakes(rules, game.bets, self.alarm_once)
+        self.stakes = Stakes(rules, game, self.alarm_once)
         self.policies = Policies(self.stakes)
         self.shoe = standing.shoe  # a shuffle while it is being paid does not change it
         self.cards: Dealt = DealtByPlace(game) if rules.shoe_deals else DealtInOrder(game)
+        self.shake = Shake(rules.has_shaker, tell)
+        self.spin = ""  # the wheel's count when it closed the bets
+        self.heard_number = False
+        self.needs_number = False  # the wheel could not give it
         self.closed = False
         self.unchecked = False  # a card may have been drawn unseen
         self.next_card_begins_a_hand = False
         self.awaits_shoe = rules.shoe_deals
         self.holds: list[Alarm] = []
+        self.shown_early: set[Spot] = set()
         self.signed_off: list[Award] = []
         self.settlement: Settlement | None = None
 
@@ -63,7 +70,7 @@ class Round:
             return Task.BETS
         if self.cards.to_key:
             return Task.KEY_CARD
-        if self.unchecked:
+        if self.unchecked and (self.cards.deal.finished or "shoe" in self.game.equipment):
             return Task.CHECK_CARDS
         if self.holds:
             return Task.SUPERVISOR
@@ -93,9 +100,27 @@ class Round:
         result = self.settlement and self.settlement.result
         return self.game.mark(result) if result else ""
 
-    def watches(self, spot: Spot) -> bool:
+    @property
+    def early_bets(self) -> tuple[SettledBet, ...]:
+        """The bets that are decided, and to be paid or taken, before the round's result."""
+        deal = self.cards.deal
+        if not deal.pays_at_once or self.task is not Task.DEAL:
+            return ()
+        return tuple(pricing.price_decided(self.rules, self.stakes, deal))
+
+    def watch(self, spot: Spot, worth: Cents | None) -> None:
         """A bet that is decided is being paid or taken. Chips on an empty spot are late until the end."""
-        return not self.settlement and not (spot in self.stakes.played and self.cards.deal.decided(spot))
+        deal = self.cards.deal
+        if self.settlement or (spot in self.stakes.played and deal.decided(spot)):
+            return
+        self.stakes.watch(spot, worth, max(deal.stakes_down(spot), default=1))
+
+    def watch_raised_stakes(self) -> None:
+        """Chips that went down as if to double or split are late once the hand has done neither."""
+        for spot, stake in self.stakes.played.items():
+            worth = self._standing.felt.get(spot)
+            if stake and worth and worth > stake and not self._standing.queued:
+                self.watch(spot, worth)
 
     def alarm(self, code: AlarmCode, detail: str, spot: Spot | None = None) -> None:
         self._tell(Alarm(code, detail, spot))
@@ -110,6 +135,9 @@ class Round:
             return
         self.closed = True
         self.stakes.close(felt)
+        self.cards.begin(self.stakes.played)
+        if self.cards.deal.wants_roll:
+            self.shake.order()
         for card in self._standing.kept:
             self.cards.draw(card)
         if self._standing.kept and self.unchecked:
@@ -129,7 +157,7 @@ class Round:
     def hold(self, code: AlarmCode, detail: str) -> None:
         """Wait for a supervisor. A result that is already on show is taken back."""
         alarm = Alarm(code, detail)
-        if alarm not in self.holds and alarm not in self._accepted:
+        if alarm not in self.holds and alarm not in self._accepted and not self.is_void:
             self.holds.append(alarm)
             self.settlement = None
             self._tell(alarm)
@@ -161,12 +189,12 @@ class Round:
         standing, cards = self._standing, self.cards
         standing.unsigned = self.unsigned
         standing.meters |= self.meters
-        if cards.count:
+        if cards.count or self.mark:
             self.shoe.note(cards.face_up)
             self.shoe.end_hand(self.mark)
-            self.shoe.has_secrets |= cards.count > len(list(filter(None, cards.face_up))) or bool(
-                cards.overdrawn
-            )
+            self.shoe.has_secrets |= cards.count > len(list(filter(None, cards.face_up))) or bool(cards.overdrawn)
+        if self.rules.shuffled_every_round:
+            standing.shoe = standing.shoe.shuffled(self.rules)
         standing.round += 1
 
     def advance(self) -> None:
@@ -178,9 +206,13 @@ class Round:
         if self.unchecked and self.closed:
             return
         if self.cards.count and not self.settlement:
+            if self.cards.deal.pays_at_once:
+                self.watch_raised_stakes()
             self.check_cards(self.cards.face_up)
             if self.shoe.hands_left == 0:
                 self.hold(AlarmCode.SHOE_SPENT, "a hand was begun after the last hand of the shoe")
+        if self.task is Task.DEAL:
+            self.shown_early = {bet.spot for bet in self.early_bets}
         if self.task is Task.SHOE_RESULT and not self.awaits_shoe:
             self._settle()
         if len(self.cards.overdrawn) > self._overdraws_told:
@@ -218,7 +250,7 @@ class Round:
 
     def _settle(self) -> None:
         deal, meters = self.cards.deal, self._meters()
-        bets = tuple(pricing.price(self.rules, self.stakes, self.policies, deal, meters))
+        bets = tuple(pricing.price(self.rules, self.game.bets, self.stakes, self.policies, deal, meters))
         self._record(result=deal.result(), bets=bets, meters=meters.levels, awards=tuple(meters.awards))
 
     def _record(self, **fields: Any) -> None:

@@ -38,11 +38,14 @@ class Rules(Struct, frozen=True):
     unsensed: tuple[Spot, ...]  # spots where the table cannot see whether there is a bet
     pay_interval: float
     abandon_after: float
+    shuffled_every_round: bool = False
+    has_wheel: bool = False
+    has_shaker: bool = False
 
     @property
     def hears_of_shuffles(self) -> bool:
         """If nothing can report a shuffle, counting a shoe's cards would only raise false alarms."""
-        return self.has_keypad or self.shoe_deals
+        return self.has_keypad or self.shoe_deals or self.shuffled_every_round
 
     def load_game(self) -> Game:
         game = game_class(self.game)

@@ -55,11 +55,7 @@ class ShoeLife(Struct):
 
     def one_too_many(self, cards: Sequence[Card | None], decks: int) -> list[Card]:
         """Those of these cards that would be more copies than the decks hold."""
-        return [
-            card
-            for card, copies in Counter(cards).items()
-            if card and self.seen.get(card, 0) + copies > decks
-        ]
+        return [card for card, copies in Counter(cards).items() if card and self.seen.get(card, 0) + copies > decks]
 
     def looks_unshuffled(self, cards: Sequence[Card | None]) -> bool:
         """Whether one of these cards ends a long run of one suit, up or down."""

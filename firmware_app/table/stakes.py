@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from firmware_app.games.bets import Bet, Spot
+from firmware_app.games.bets import ANY_SEAT, Spot
+from firmware_app.games.game import Game
 from firmware_app.games.money import Cents, briefly
 from firmware_app.table.outcomes import Alarm, AlarmCode
 from firmware_app.table.rules import Rules
@@ -11,9 +12,10 @@ Felt = Mapping[Spot, Cents | None]  # the spots that hold chips; None is chips o
 
 
 class Stakes:
-    def __init__(self, rules: Rules, bets: Mapping[str, Bet], raise_alarm: Callable[[Alarm], None]) -> None:
+    def __init__(self, rules: Rules, game: Game, raise_alarm: Callable[[Alarm], None]) -> None:
         self._rules = rules
-        self._bets = bets
+        self._bets = game.bets
+        self._first_seat = ANY_SEAT if game.colours else 1
         self._raise_alarm = raise_alarm
         self._keyed: dict[Spot, Cents] = {}
         self._at_close: Felt | None = None
@@ -22,8 +24,13 @@ class Stakes:
 
     def close(self, felt: Felt) -> None:
         self._at_close = {spot: worth for spot, worth in felt.items() if self._on_offer(spot)}
-        for spot in sorted({*self._at_close, *self._keyed}):
-            self._play(spot, self._at_close.get(spot) or self._keyed.get(spot))
+        spots = sorted({*self._at_close, *self._keyed} - {Spot(ANY_SEAT, spot.bet) for spot in self._keyed})
+        seats_playing = {spot.seat for spot in spots if self._bets[spot.bet].kind == "main"}
+        for spot in spots:
+            if self._bets[spot.bet].beside_main and spot.seat not in seats_playing:
+                self._disturb(AlarmCode.BET_REFUSED, spot, "it needs a main bet beside it")
+            else:
+                self._play(spot, self._at_close.get(spot) or self._keyed.get(spot))
 
     def key_amount(self, spot: Spot, amount: Cents, felt: Felt) -> bool:
         """Take the dealer's word for a stake that no reader has valued. After the close it adds no bet."""
@@ -35,6 +42,9 @@ class Stakes:
                 del self._keyed[spot]
         elif amount and spot in self.played and not self._at_close.get(spot):
             self._play(spot, amount)
+        elif amount and spot not in self.played and self._at_close.get(Spot(ANY_SEAT, spot.bet), 0) is None:
+            self.played.pop(Spot(ANY_SEAT, spot.bet), None)  # chips of unknown colour are now some seat's
+            self._play(spot, amount)
         else:
             return False
         return True
@@ -42,8 +52,8 @@ class Stakes:
     def keyed_spots(self) -> list[Spot]:
         return list(self._keyed)
 
-    def watch(self, spot: Spot, worth: Cents | None) -> None:
-        """A spot's chips have changed, and its bet is not yet decided."""
+    def watch(self, spot: Spot, worth: Cents | None, stakes_down: int = 1) -> None:
+        """What lies on a spot whose bet is not yet decided, and how many of its stake may lie there."""
         if self._at_close is None:
             if worth == 0:
                 self._keyed.pop(spot, None)
@@ -51,8 +61,11 @@ class Stakes:
         before = self._at_close.get(spot, 0)
         if worth == before or (worth is None and before) or not self._on_offer(spot):
             return  # a reader that falls silent says nothing about the chips
+        if worth and before and before < worth <= before + (self.played.get(spot) or 0) * (stakes_down - 1):
+            return
         if worth == 0 or (worth and before and worth < before):
-            if self._bets[spot.bet].kind != "jackpot":  # whose stake the dealer collects at once
+            # The dealer collects a jackpot stake at once, and hands a refused one back.
+            if self._bets[spot.bet].kind != "jackpot" and spot in self.played:
                 self._disturb(AlarmCode.BET_LIFTED, spot, "chips were taken off after the close")
         elif before is None:
             self._disturb(AlarmCode.LATE_BET, spot, "chips were valued only after the close")
@@ -60,7 +73,7 @@ class Stakes:
             self._disturb(AlarmCode.LATE_BET, spot, "chips were added after the close")
 
     def _on_offer(self, spot: Spot) -> bool:
-        return spot.bet in self._rules.bets and 1 <= spot.seat <= self._rules.seats
+        return spot.bet in self._rules.bets and self._first_seat <= spot.seat <= self._rules.seats
 
     def _play(self, spot: Spot, stake: Cents | None) -> None:
         if allowed := self._bets[spot.bet].stakes:

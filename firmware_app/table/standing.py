@@ -5,7 +5,7 @@ from msgspec import Struct, field
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import Card
 from firmware_app.games.money import Cents
-from firmware_app.table.events import ShoeEvent
+from firmware_app.table.events import ShoeEvent, WheelReport
 from firmware_app.table.outcomes import Award
 from firmware_app.table.rules import Rules
 from firmware_app.table.shoe_life import ShoeLife
@@ -14,7 +14,7 @@ from firmware_app.table.shoe_life import ShoeLife
 class Queued(Struct, frozen=True):
     """A shoe's report on a hand that it began before ours was over, and the chips as they lay then."""
 
-    event: ShoeEvent
+    event: ShoeEvent | WheelReport
     felt: dict[Spot, Cents | None]
 
 
@@ -30,6 +30,7 @@ class Standing(Struct):
     kept: list[Card | None] = field(default_factory=list)  # an overdrawn card that opens the next hand
     queued: list[Queued] = field(default_factory=list)
     last_frame: str = ""
+    last_spin: str = ""  # the wheel's count at the last close
     shoe_hand_is_void: bool = False  # the shoe is still dealing a hand that we have voided
     reopened_itself: bool = False  # so the dealer's `next` may be late, and is no mistake
     shoe: ShoeLife = field(default_factory=ShoeLife)

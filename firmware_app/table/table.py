@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import msgspec
 
-from firmware_app.table import commands, events, shoe_reports
+from firmware_app.table import commands, events, shoe_reports, wheel_reports
 from firmware_app.table.dealt_by_place import DealtByPlace
 from firmware_app.table.outcomes import Alarm, AlarmCode, Outcome, RoundEnded, Settlement
 from firmware_app.table.round import Round, Task
@@ -58,23 +58,20 @@ class Table:
     def timer(self) -> Timer | None:
         rules, task = self.round.rules, self.round.task
         progress = (self.round.number, self._shoe_reports)
-        if task is Task.PAY and rules.shoe_deals:
+        if task is Task.PAY and (rules.shoe_deals or rules.has_wheel):
             return Timer("pay-interval", rules.pay_interval, *progress)
         if task is Task.PAY and not rules.has_keypad:
             window = min(OVERDRAW_SECONDS, rules.pay_interval)
             if self.round.next_card_begins_a_hand:
                 return Timer("pay-interval", rules.pay_interval - window, *progress)
             return Timer("overdraw-window", window, *progress)
-        if task is Task.BETS and self.round.unchecked and not rules.has_keypad:
+        if task is Task.BETS and self.round.unchecked and rules.has_shoe and not rules.has_keypad:
             # A hand that was begun unseen would have gone on by now.
-            return (
-                None
-                if events.SHOE in self.standing.lost
-                else Timer("quiet-shoe", rules.abandon_after, *progress)
-            )
+            return None if events.SHOE in self.standing.lost else Timer("quiet-shoe", rules.abandon_after, *progress)
         if task is Task.SHOE_RESULT:
             return Timer("shoe-result", SHOE_RESULT_SECONDS, *progress)
-        if task in (Task.KEY_CARD, Task.CHECK_CARDS, Task.SUPERVISOR) and not rules.has_keypad:
+        needs_a_person = task in (Task.KEY_CARD, Task.CHECK_CARDS, Task.SUPERVISOR) or self.round.needs_number
+        if needs_a_person and not rules.has_keypad:
             return Timer("abandon", rules.abandon_after, *progress)
         return None
 
@@ -97,8 +94,9 @@ class Table:
                     self.standing.felt.pop(spot, None)
                 else:
                     self.standing.felt[spot] = worth
-                if self.round.watches(spot):
-                    self.round.stakes.watch(spot, worth)
+                self.round.watch(spot, worth)
+            case events.Shaken() | events.DiceRead() | events.DiceUnread():
+                self._hear_dice(event)
             case events.FromShoe():
                 self._hear_shoe(event)
             case events.Key() | events.CardKeyed() | events.AmountKeyed():
@@ -111,16 +109,10 @@ class Table:
                 self._tell(Alarm(AlarmCode.UNKNOWN_CHIP, f"chip {uid} is not in the register", spot))
             case events.ChipSuspect(spot, uid, other):
                 self._tell(Alarm(AlarmCode.DUPLICATE_CHIP, f"chip {uid} is also on {other}", spot))
-            case (
-                events.DeviceLost()
-                | events.DeviceBack()
-                | events.DeviceFault()
-                | events.Door()
-                | events.Blind()
-            ):
+            case events.DeviceLost() | events.DeviceBack() | events.DeviceFault() | events.Door() | events.Blind():
                 self._hear_device(event)
 
-    def _hear_shoe(self, event: events.ShoeEvent) -> None:
+    def _hear_shoe(self, event: events.ShoeEvent | events.WheelReport) -> None:
         standing = self.standing
         self._shoe_reports += 1
         standing.last_frame = event.frame
@@ -130,18 +122,41 @@ class Table:
         standing.queued.append(Queued(event, dict(standing.felt)))
         # A round that was settled late keeps its result on show until the dealer has paid it.
         on_time = len(standing.queued) == 1 and self.round.settlement
-        if on_time and shoe_reports.belongs_to_next_round(event, self.round, standing):
+        if on_time and self._belongs_to_next_round(event):
             self._end_round(by_itself=True)
 
     def _take_queued(self) -> None:
         queued = self.standing.queued
-        while queued and not shoe_reports.belongs_to_next_round(queued[0].event, self.round, self.standing):
+        while queued and not self._belongs_to_next_round(queued[0].event):
             report = queued.pop(0)
-            shoe_reports.take_report(report.event, self.round, self.standing, report.felt)
+            if isinstance(report.event, events.WheelReport):
+                wheel_reports.take_report(report.event, self.round, self.standing, report.felt)
+            else:
+                shoe_reports.take_report(report.event, self.round, self.standing, report.felt)
             self.round.advance()
-        if queued and isinstance(cards := self.round.cards, DealtByPlace) and not cards.moved_on:
+        if queued and isinstance(queued[0].event, events.WheelReport):
+            wheel_reports.missed_number(self.round)
+        elif queued and isinstance(cards := self.round.cards, DealtByPlace) and not cards.moved_on:
             cards.move_on()
             self.round.advance()
+
+    def _belongs_to_next_round(self, event: events.ShoeEvent | events.WheelReport) -> bool:
+        if isinstance(event, events.WheelReport):
+            return wheel_reports.belongs_to_next_round(event, self.round)
+        return shoe_reports.belongs_to_next_round(event, self.round, self.standing)
+
+    def _hear_dice(self, event: events.DiceEvent) -> None:
+        round_ = self.round
+        if round_.settlement or not round_.cards.deal.wants_roll:
+            return  # the dealer keyed the roll first, or the round is void
+        match event:
+            case events.Shaken():
+                round_.shake.end("done")
+            case events.DiceRead(first, second):
+                round_.cards.make(f"dice {first} {second}")
+            case events.DiceUnread(reason):
+                round_.shake.state = "no roll"
+                round_.alarm(AlarmCode.MISREAD, reason)
 
     def _hear_dealer(self, event: events.DealerEvent) -> None:
         try:
@@ -164,11 +179,11 @@ class Table:
             case events.DeviceLost(device, reason):
                 self.standing.lost[device] = reason
                 self._tell(Alarm(AlarmCode.DEVICE_LOST, reason, device=device))
-                if device == events.SHOE:
+                if device in (events.SHOE, events.WHEEL):
                     self.round.went_blind()
             case events.DeviceBack(device):
                 self.standing.lost.pop(device, None)
-                if device == events.SHOE:
+                if device in (events.SHOE, events.WHEEL):
                     self.round.went_blind()
             case events.DeviceFault(device, meaning):
                 self._tell(Alarm(AlarmCode.DEVICE_FAULT, meaning, device=device))
@@ -185,6 +200,7 @@ class Table:
             self.standing.rules = event.rules
             if not self.round.closed:
                 self._open_round()
+        self.round.shake.end("in doubt")
         self.round.went_blind()
 
     def _time_out(self, wait: events.Wait) -> None:

@@ -1,19 +1,23 @@
 """The public view of the table. Every output is drawn from it, and it cannot hold a face-down card."""
 
+from collections.abc import Sequence
+from math import ceil
 from typing import Literal
 
 from msgspec import Struct
 
-from firmware_app.games.bets import Offer, Spot
+from firmware_app.games.bets import ANY_SEAT, DEALER, DEALERS_LIGHT, Offer, Spot
 from firmware_app.games.game import Hand, Place
 from firmware_app.games.money import Cents
 from firmware_app.games.roads import Roads, RoadSettings, draw_roads
-from firmware_app.table.outcomes import Alarm, Award, Settlement, Verdict
+from firmware_app.table.events import WHEEL
+from firmware_app.table.outcomes import Alarm, Award, SettledBet, Settlement, Verdict
 from firmware_app.table.pricing import verdict
 from firmware_app.table.round import Round, Task
+from firmware_app.table.shaking import ShakeState
 from firmware_app.table.table import Table
 
-SpotState = Literal["bet", "closed", "disturbed"] | Verdict
+SpotState = Literal["bet", "closed", "due", "disturbed"] | Verdict
 
 
 class ShoeView(Struct, frozen=True):
@@ -38,6 +42,16 @@ class View(Struct, frozen=True):
     to_key: Place | None  # a card that lies face up, and that the table does not know
     moves: tuple[str, ...]
     hands: tuple[Hand, ...]
+    totals: tuple[str, ...]
+    shake: ShakeState
+    shakes: int
+    needs_number: bool  # no wheel will give it
+    early_bets: tuple[SettledBet, ...]  # decided before the round's result
+    shown_early: frozenset[Spot]  # such bets, once the result has come
+    raised: dict[Spot, Cents]  # what doubles and splits have added
+    reserves: dict[Spot, Cents]  # what a bet could lose, where that is more than its stake
+    colours: tuple[str, ...]  # each seat's, if they share one layout
+    pays_unseen: bool  # a spot that no sensor watches has won
     face_down: bool
     offers: tuple[Offer, ...]
     insured: dict[Spot, Cents]
@@ -61,14 +75,30 @@ class View(Struct, frozen=True):
 def public_view(table: Table) -> View:
     round_ = table.round
     deal, settlement = round_.cards.deal, round_.settlement
+    in_play, game = round_.closed and not round_.is_void, round_.game
+    stakes = {spot: stake for spot, stake in round_.stakes.played.items() if stake and in_play}
+    wheel_is_out = not round_.rules.has_wheel or WHEEL in table.standing.lost
+    early_bets = round_.early_bets
     return View(
         round=round_.number,
         task=round_.task,
         instruction=deal.instruction,
         due=deal.due,
         to_key=round_.cards.to_key or next(iter(deal.unread), None),
-        moves=tuple(deal.moves),
-        hands=deal.hands if round_.closed and not round_.is_void else (),
+        moves=tuple(deal.moves) if in_play else (),
+        hands=deal.hands if in_play else (),
+        totals=tuple(deal.totals) if in_play else ("",),
+        shake=round_.shake.state if in_play and deal.wants_roll else "",
+        shakes=round_.shake.count,
+        needs_number="wheel" in game.equipment and not deal.finished and (round_.needs_number or wheel_is_out),
+        early_bets=early_bets,
+        shown_early=frozenset(round_.shown_early),
+        raised={spot: stake * extra for spot, stake in stakes.items() if (extra := deal.stakes_down(spot).start - 1)},
+        reserves={
+            spot: ceil(stake * most) for spot, stake in stakes.items() if (most := game.bets[spot.bet].most_lost) > 1
+        },
+        colours=tuple(game.colours),
+        pays_unseen="win" in _unbet_spots(round_, round_.rules.unsensed).values(),
         face_down=round_.game.face_down,
         offers=round_.offers,
         insured=_insured(round_),
@@ -79,7 +109,7 @@ def public_view(table: Table) -> View:
         overdrawn=0 if round_.is_void else len(round_.cards.overdrawn),
         headline=round_.game.headline(settlement.result) if settlement and settlement.result else "",
         settlement=settlement,
-        spots=_spots(table),
+        spots=_spots(table, early_bets),
         labels={name: bet.label for name, bet in round_.game.bets.items()},
         holds=tuple(dict.fromkeys(alarm.code for alarm in round_.holds)),
         latest_alarm=table.latest_alarm,
@@ -103,21 +133,35 @@ def _shoe(table: Table) -> ShoeView:
     return ShoeView(shoe.number, *burn, shoe.hands_left, (*shoe.marks, *on_show), round_.game.roads)
 
 
-def _spots(table: Table) -> dict[Spot, SpotState]:
+def _spots(table: Table, early_bets: tuple[SettledBet, ...]) -> dict[Spot, SpotState]:
     round_ = table.round
+    spots: dict[Spot, SpotState]
     if round_.settlement:
-        return _unsensed_winners(round_) | {bet.spot: bet.verdict for bet in round_.settlement.bets}
-    if not round_.closed:
-        return dict.fromkeys([*table.standing.felt, *round_.stakes.keyed_spots()], "bet")
-    spots: dict[Spot, SpotState] = dict.fromkeys(round_.stakes.played, "closed")
-    spots.update(dict.fromkeys(round_.stakes.disturbed, "disturbed"))
+        shared = [Spot(ANY_SEAT, bet) for bet in round_.rules.bets] if round_.game.colours else None
+        spots = _unbet_spots(round_, shared or round_.rules.unsensed)
+        spots.update((bet.spot, bet.verdict) for bet in round_.settlement.bets)
+    elif not round_.closed:
+        spots = dict.fromkeys([*table.standing.felt, *round_.stakes.keyed_spots()], "bet")
+    else:
+        seat = round_.cards.deal.seat_in_turn
+        spots = {spot: "due" if _is_due(spot, seat, round_) else "closed" for spot in round_.stakes.played}
+        spots.update({DEALERS_LIGHT: "due"} if seat == DEALER else {})
+        spots.update((bet.spot, bet.verdict) for bet in early_bets)
+        spots.update(dict.fromkeys(round_.stakes.disturbed, "disturbed"))
+    if round_.game.colours:  # a position has one light, whoever's chips are on it
+        for spot, state in sorted(spots.items(), key=lambda item: item[1] == "disturbed"):
+            spots[Spot(ANY_SEAT, spot.bet)] = state
     return spots
 
 
-def _unsensed_winners(round_: Round) -> dict[Spot, SpotState]:
-    """Where the table cannot see bets, it lights every spot that is not to be collected."""
+def _is_due(spot: Spot, seat_in_turn: int | None, round_: Round) -> bool:
+    return spot.seat == seat_in_turn and round_.game.bets[spot.bet].kind == "main"
+
+
+def _unbet_spots(round_: Round, spots: Sequence[Spot]) -> dict[Spot, SpotState]:
+    """Those of these spots that would not be collected, whether or not the table saw a bet there."""
     deal = round_.cards.deal
-    if round_.is_void or not deal.finished:
+    if not round_.settlement or round_.is_void or not deal.finished or round_.game.deals_to_seats:
         return {}
-    verdicts = {spot: verdict(deal.payout(spot)) for spot in round_.rules.unsensed}
+    verdicts = {spot: verdict(deal.payout(spot)) for spot in spots}
     return {spot: fate for spot, fate in verdicts.items() if fate != "lose"}

@@ -8,6 +8,7 @@ from firmware_app.games.cards import DECK, Card, points
 from firmware_app.games.money import Cents
 from firmware_app.table.round import Task
 from firmware_app.table.view import View
+from hal_sim import game_acts
 from hal_sim.dealer import Dealer
 from hal_sim.hands import Act, Until
 
@@ -46,9 +47,12 @@ class Crowd:
         dealer, shoe = self._dealer, self._table_file.setup.shoe
         self._shoe = list(DECK) * shoe.decks
         self._chance.shuffle(self._shoe)
-        if not dealer.rig.table_file.rules.hears_of_shuffles:
+        if not self._table_file.rules.hears_of_shuffles or "shoe" not in self._table_file.game.equipment:
             return
-        yield from dealer.shuffle()
+        if not shoe.shuffled_every_round:
+            yield from dealer.shuffle()
+        elif not dealer.view.shoe.awaits_first_card and not dealer.view.shoe.to_burn:
+            return
         if shoe.burn == "by-first-card":
             burn = 1 + (points(self._shoe[-1]) or 10)
         else:
@@ -59,7 +63,8 @@ class Crowd:
 
     def _take_bets(self) -> Act:
         dealer = self._dealer
-        if not self._shoe or dealer.view.shoe.hands_left == 0 or len(self._shoe) < FEWEST_CARDS:
+        every_round = self._table_file.setup.shoe.shuffled_every_round
+        if every_round or not self._shoe or dealer.view.shoe.hands_left == 0 or len(self._shoe) < FEWEST_CARDS:
             yield from self._new_shoe()
         yield self._pace
         for spot in self._choose_spots():
@@ -67,7 +72,7 @@ class Crowd:
             yield self._pace * 0.4
         yield from dealer.chips_read()
         yield self._pace
-        if dealer.rig.keypad:
+        if dealer.rig.keypad and not dealer.rig.wheel:
             yield from dealer.close()
 
     def _choose_stake(self, bet: str) -> Cents:
@@ -78,20 +83,22 @@ class Crowd:
 
     def _choose_spots(self) -> list[Spot]:
         table_file, chance = self._table_file, self._chance
-        bets = [spot.bet for spot in table_file.spots if spot.seat == 1]
+        bets = list(dict.fromkeys(spot.bet for spot in table_file.spots))
         main = [bet for bet in bets if table_file.game.bets[bet].kind == "main"] or bets
         side = [bet for bet in bets if bet not in main]
         seats = range(1, table_file.setup.table.seats + 1)
         spots = []
         for seat in chance.sample(seats, chance.randint((len(seats) + 1) // 2, len(seats))):
-            spots.append(Spot(seat, chance.choice(main)))
+            spots += [
+                Spot(seat, bet) for bet in chance.sample(main, min(len(main), 3 if table_file.game.colours else 1))
+            ]
             spots += [Spot(seat, bet) for bet in side if chance.random() < 0.15]
         return spots
 
     def _deal(self) -> Act:
         dealer = self._dealer
         while dealer.view.task is not Task.PAY:
-            yield self._pace * 1.2
+            yield self._pace * (0.6 if self._table_file.game.deals_to_seats else 1.2)
             yield from self._insure()
             yield from self._next_act(dealer.view)
             yield from dealer.check_cards_if_asked()
@@ -112,12 +119,18 @@ class Crowd:
         dealer, shoe = self._dealer, self._dealer.angel_eye
         if view.task is Task.SUPERVISOR and dealer.rig.key_switch:
             yield from dealer.accept()  # a state folder may hold a shoe that these players never saw
+        elif view.shake:
+            yield from game_acts.roll(dealer, self._chance.randint(1, 6), self._chance.randint(1, 6))
+        elif "wheel" in self._table_file.game.equipment:
+            yield from game_acts.spin(dealer, self._chance.randrange(37), 2.0 * self._pace)
+        elif decision := _decision(view):
+            yield from game_acts.decide(dealer, decision)
         elif view.moves and not view.due:
             yield from dealer.make(self._chance.choice(view.moves))
-        elif view.due or (
-            shoe and not view.face_down
-        ):  # a shoe that hides values tells the dealer when to draw
-            if len(self._shoe) == CARDS_BEHIND_THE_CUT and dealer.rig.table_file.rules.hears_of_shuffles:
+        elif view.due or (shoe and not view.face_down):  # a shoe that hides values tells the dealer when to draw
+            rules = self._table_file.rules
+            behind_the_cut = max(CARDS_BEHIND_THE_CUT, rules.decks * 52 // 5 * self._table_file.game.deals_to_seats)
+            if len(self._shoe) == behind_the_cut and rules.hears_of_shuffles and not rules.shuffled_every_round:
                 yield from dealer.cut_card()
             yield from dealer.draw(self._shoe.pop() if self._shoe else self._chance.choice(DECK))
             yield from dealer.announce()
@@ -125,3 +138,18 @@ class Crowd:
                 yield Until(lambda: dealer.view.task in (Task.PAY, Task.CHECK_CARDS, Task.SUPERVISOR))
         # A pty takes a moment that the cable cannot see, and a hidden card may change nothing on show.
         yield Until(lambda: dealer.view != view, at_most=0.3 if shoe else 5.0)
+
+
+def _decision(view: View) -> str | None:
+    """A plain player's blackjack. None is a hit."""
+    hand = next((hand for hand in view.hands if hand.in_turn), None)
+    if hand is None or "stand" not in view.moves:
+        return None
+    total = int(hand.total.rpartition("/")[2])
+    if "split" in view.moves and total in (4, 12, 16):
+        return "split"
+    if "double" in view.moves and total in (10, 11):
+        return "double"
+    if "surrender" in view.moves and total == 16:
+        return "surrender"
+    return "stand" if total >= 15 else None

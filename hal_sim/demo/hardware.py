@@ -13,9 +13,7 @@ class PtyHardware(LinuxHardware):
     def __init__(self, loop: RealLoop, rig: Rig) -> None:
         super().__init__(loop.asyncio, pin_library="mock")
         self._rig = rig
-        self._links = {
-            path: str(cable.link) for path, cable in rig.cables.items() if isinstance(cable, PtyCable)
-        }
+        self._links = {path: str(cable.link) for path, cable in rig.cables.items() if isinstance(cable, PtyCable)}
 
     def open_serial(self, port: SerialPort, listener: Listener) -> Line:
         return super().open_serial(port._replace(path=self._links[port.path]), listener)

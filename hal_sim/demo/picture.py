@@ -1,39 +1,65 @@
 """The table in a terminal. Lights and panels are drawn from the bytes that the simulated LEDs received."""
 
 from collections import deque
+from itertools import zip_longest
 
 from rich import box
+from rich.columns import Columns
 from rich.console import Group, RenderableType
 from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
 from drivers.font import characters_in
-from firmware_app.games.bets import Spot
+from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.game import Hand
 from firmware_app.games.money import briefly
 from firmware_app.games.roads import ROWS
+from firmware_app.games.roulette.layout import RED
 from firmware_app.table.view import View
 from hal_sim.rig import Rig
 
 SUIT_SIGNS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
-MARKS = {"bet": "●", "closed": "■", "disturbed": "!", "win": "▲", "lose": "▼", "push": "="}  # for any eyes
+MARKS = {"bet": "●", "closed": "■", "due": "►", "disturbed": "!", "win": "▲", "lose": "▼", "push": "="}  # for any eyes
 ROAD_COLUMNS = 24
-LEGEND = "● bet seen   ■ bets closed   ▲ win   ▼ lose   = push"
+LEGEND = "● bet seen   ■ bets closed   ► in turn   ▲ win   ▼ lose   = push"
 
 
 def picture(rig: Rig, view: View, history: deque[str]) -> RenderableType:
     middle = Table.grid(expand=True)
     middle.add_column()
     middle.add_column(justify="right")
-    middle.add_row(Group(Text(), *map(_hand, view.hands)), _road(rig))
+    hands = [_hand(hand) for hand in view.hands if hand.cards or not rig.wheel]
+    if rig.table_file.game.deals_to_seats:
+        for left, right in zip_longest(hands[::2], hands[1::2], fillvalue=Text()):
+            middle.add_row(left, right)
+        middle.columns[1].justify = "left"
+    else:
+        middle.add_row(Group(*(line for hand in hands for line in (Text(), hand))), _road(rig))
+    felt = _layout(rig) if rig.table_file.game.colours else _felt(rig)
     return Panel(
-        Group(_panels(rig), middle, _felt(rig), Text(LEGEND, "dim"), *map(_line, history)),
+        Group(_panels(rig), middle, felt, Text(LEGEND, "dim"), *map(_line, history)),
         title=Text(f"croupier · {rig.table_file.setup.table.id} · round {view.round}"),
         subtitle="simulated devices · Ctrl-C stops",
         border_style="green",
         width=80,
     )
+
+
+def _layout(rig: Rig) -> RenderableType:
+    """The numbers' own lights, and then each other position that holds chips."""
+    rows = []
+    for numbers in (range(3, 37, 3), range(2, 37, 3), range(1, 37, 3)):
+        cells = [(0 if numbers[0] == 2 else None), *numbers]
+        rows.append(Text(" ").join(Text(" " * 4) if n is None else _number(rig, n) for n in cells))
+    colours = rig.table_file.game.colours
+    bets = [_spot(rig, spot) + Text(f" {colours[spot.seat - 1]} {spot.bet}") for spot in rig.stacks]
+    return Group(*rows, Text(), Columns(bets, padding=(0, 2)))
+
+
+def _number(rig: Rig, number: int) -> Text:
+    ground = "dark_red" if number in RED else "grey11" if number else "dark_green"
+    return Text(f"{number:>2} ", f"bright_white on {ground}") + _light(rig, Spot(ANY_SEAT, f"straight:{number}"))
 
 
 def _road(rig: Rig) -> Text:
@@ -53,21 +79,19 @@ def _line(text: str) -> Text:
     return Text(text, no_wrap=True, overflow="ellipsis")
 
 
-def _panels(rig: Rig) -> Table:
-    grid = Table.grid()
+def _panels(rig: Rig) -> Columns:
     sizes = rig.table_file.setup.display.panels if rig.display else {}
-    grid.add_row(
-        *(
-            Panel(
-                Text(rig.panel(name).ljust(characters_in(modules)), "bold rgb(255,90,40) on black"),
-                title=name,
-                title_align="left",
-                border_style="dim",
-            )
-            for name, modules in sizes.items()
+    panels = (
+        Panel(
+            Text(rig.panel(name).ljust(characters_in(modules)), "bold rgb(255,90,40) on black"),
+            title=name,
+            title_align="left",
+            border_style="dim",
+            padding=0,
         )
+        for name, modules in sizes.items()
     )
-    return grid
+    return Columns(panels, padding=0)
 
 
 def _hand(hand: Hand) -> Text:
@@ -79,7 +103,6 @@ def _hand(hand: Hand) -> Text:
             face = f"{card[0].replace('T', '10')}{SUIT_SIGNS[card[1]]}"
             text.append(f"{face:^4}", f"bold {'red' if card[1] in 'HD' else 'black'} on bright_white")
         text.append(" ")
-    text.append("\n")
     return text
 
 
@@ -94,11 +117,13 @@ def _felt(rig: Rig) -> Table:
     return felt
 
 
-def _spot(rig: Rig, spot: Spot) -> Text:
+def _light(rig: Rig, spot: Spot) -> Text:
     led, light = rig.led(spot), rig.light(spot)
-    text = Text("·", "dim")
     if rig.strip and led is not None and light in MARKS:
-        text = _lit(MARKS[light], rig.strip.colour(led))
-    if spot in rig.stacks:
-        text.append(f" {briefly(rig.tray.worth(rig.stacks[spot]))}")
-    return text
+        return _lit(MARKS[light], rig.strip.colour(led))
+    return Text("·", "dim")
+
+
+def _spot(rig: Rig, spot: Spot) -> Text:
+    stake = f" {briefly(rig.tray.worth(rig.stacks[spot]))}" if spot in rig.stacks else ""
+    return Text.assemble(_light(rig, spot), stake)

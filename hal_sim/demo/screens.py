@@ -35,9 +35,7 @@ class PlainLines:
     def refresh(self, view: View) -> None:
         rig = self._rig
         lights = {spot: rig.light(spot) for spot in rig.table_file.spots}
-        decided = ", ".join(
-            f"{spot} {light}" for spot, light in lights.items() if light in ("win", "lose", "push")
-        )
+        decided = ", ".join(f"{spot} {light}" for spot, light in lights.items() if light in ("win", "lose", "push"))
         for name, text in {"prompt": rig.panel("prompt"), "lights": decided}.items():
             if text and text != self._printed[name] and "~" not in text:  # `~` is a frame half written
                 print(f"{name}: {text}", flush=True)

@@ -31,7 +31,9 @@ FRAME_SECONDS = 0.1
 async def show(table_file: TableFile, state: Path, rounds: int | None, fast: bool, seed: int | None) -> None:
     stopped = until_stopped()
     if fast:  # with no keypad, the pay interval is the one pause that the dealer cannot cut short
-        setup = replace(table_file.setup, table=replace(table_file.setup.table, pay_interval=1.0))
+        setup = table_file.setup
+        quick = replace(setup.table, pay_interval=1.0) if setup.keypad.driver == "none" else setup.table
+        setup = replace(setup, table=quick, shaker=replace(setup.shaker, seconds=0.3))
         table_file = TableFile(table_file.source, setup, table_file.settings)
     outcomes: list[Outcome] = []
 
@@ -46,9 +48,7 @@ async def show(table_file: TableFile, state: Path, rounds: int | None, fast: boo
         with open_screen(dealer.rig) as screen:
             try:
                 while not (stopped.done() or playing.done()):
-                    await asyncio.wait(
-                        [stopped, playing], timeout=FRAME_SECONDS, return_when="FIRST_COMPLETED"
-                    )
+                    await asyncio.wait([stopped, playing], timeout=FRAME_SECONDS, return_when="FIRST_COMPLETED")
                     _draw(screen, dealer.view, outcomes)
             finally:
                 playing.cancel()
@@ -62,25 +62,14 @@ def _draw(screen: Screen, view: View, outcomes: list[Outcome]) -> None:
 
 
 @asynccontextmanager
-async def on_ptys(
-    table_file: TableFile, state: Path, watcher: Watcher, card_seconds: float
-) -> AsyncIterator[Dealer]:
+async def on_ptys(table_file: TableFile, state: Path, watcher: Watcher, card_seconds: float) -> AsyncIterator[Dealer]:
     """The real daemon, with a rig on the far side of its ports."""
     world = RealLoop(asyncio.get_running_loop())
-    with (
-        write_journal(state, "simulated", WritableJournal) as journal,
-        tempfile.TemporaryDirectory() as ports,
-    ):
-        rig = Rig(
-            table_file,
-            world,
-            lambda name, port: PtyCable(world, port, Path(tempfile.mkdtemp(dir=ports), "tty")),
-        )
+    with write_journal(state, "simulated", WritableJournal) as journal, tempfile.TemporaryDirectory() as ports:
+        rig = Rig(table_file, world, lambda name, port: PtyCable(world, port, Path(tempfile.mkdtemp(dir=ports), "tty")))
         dealer = Dealer(rig, card_seconds)
         try:
-            async with running(
-                table_file, journal, PtyHardware(world, rig), watcher, rig.register
-            ) as controller:
+            async with running(table_file, journal, PtyHardware(world, rig), watcher, rig.register) as controller:
                 dealer.controller = controller
                 yield dealer
         finally:

@@ -68,9 +68,7 @@ class MatrixKeypad(Contacts):
                 self.changed(index)
 
     def _level(self, column: int) -> bool | None:
-        joined = (
-            gpio for row, gpio in enumerate(self._rows) if self.closed[4 * row + column] and self.plugged
-        )
+        joined = (gpio for row, gpio in enumerate(self._rows) if self.closed[4 * row + column] and self.plugged)
         levels = {self._header.output(gpio) for gpio in joined} - {None}
         insist(len(levels) < 2, "two keys short a row that is driven high to one that is driven low")
         return levels.pop() if levels else None

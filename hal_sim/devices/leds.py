@@ -55,6 +55,7 @@ class Strip(_WriteOnly):
             (False, False, False): "off",
             (True, True, True): "bet",
             (True, True, False): "closed",
+            (False, True, True): "due",
             (True, False, True): "disturbed",
             (False, True, False): "win",
             (True, False, False): "lose",

@@ -47,6 +47,4 @@ class BarcodeShoe(Shoe):
             self.send_raw(code.encode() + b"\r")
         else:
             keys = [*(MAIN_KEYS[character] for character in code), KEY_ENTER]
-            self.cable.send(
-                b"".join(key_records(key, down) for key in keys for down in (True, False)), chunk=72
-            )
+            self.cable.send(b"".join(key_records(key, down) for key in keys for down in (True, False)), chunk=72)

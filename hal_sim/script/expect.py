@@ -8,8 +8,8 @@ from hal_sim.hands import Act
 from hal_sim.script.stage import Stage, Step
 from hal_sim.script.words import Words
 
-LIGHTS = ("off", "bet", "closed", "disturbed", "win", "lose", "push")
-PANELS = ("prompt", "totals", "result", "meters")
+LIGHTS = ("off", "bet", "closed", "due", "disturbed", "win", "lose", "push")
+PANELS = ("prompt", "totals", "result", "meters", "history")
 PAGES_SECONDS = 15.0  # how long to watch a panel that turns its pages
 
 
@@ -23,9 +23,7 @@ def read(words: Words) -> Step:
         return _alarm(words.choice("an alarm", [*AlarmCode, "none"]))
     if what in PANELS:
         words.needs("display")
-        return _step(
-            what, words.text().upper(), lambda stage: " ".join(stage.rig.panel(what).split()), PAGES_SECONDS
-        )
+        return _step(what, words.text().upper(), lambda stage: " ".join(stage.rig.panel(what).split()), PAGES_SECONDS)
     if what == "winner":
         return _step(what, words.word(), _winner)
     if what == "round":

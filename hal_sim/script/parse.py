@@ -79,21 +79,15 @@ def _table(naming: Line, settings: list[Line], folder: Path) -> TableFile:
         table_file = build(source, document)
         require_sound_wiring(table_file)
     except KeyProblemError as problem:
-        blamed = [
-            at for key, at in set_at.items() if key.startswith(problem.key) or problem.key.startswith(key)
-        ]
-        raise UnusableInputError(
-            f"{blamed[-1] if blamed else f'{naming.where}: {source}'}: {problem}"
-        ) from problem
+        blamed = [at for key, at in set_at.items() if key.startswith(problem.key) or problem.key.startswith(key)]
+        raise UnusableInputError(f"{blamed[-1] if blamed else f'{naming.where}: {source}'}: {problem}") from problem
     return table_file
 
 
 def _step(line: Line, table_file: TableFile) -> Step:
     try:
         if line.verb in ("table", "set"):
-            raise ValueError(
-                f"'{line.verb}' is out of place. `table` comes first, and each `set` right after it."
-            )
+            raise ValueError(f"'{line.verb}' is out of place. `table` comes first, and each `set` right after it.")
         if line.verb not in _USAGES:
             raise ValueError(f"'{line.verb[:40]}' is not a step at this table. {suggest(line.verb, _USAGES)}")
         words = Words(line.rest.split(), _USAGES[line.verb], table_file)

@@ -8,7 +8,7 @@ from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import Script
 from hal_sim.script.stage import Stage
 
-BEGIN_A_ROUND = ("bet", "close", "cards", "misread", "key-card", "key-amount", "wire", "shuffle")
+BEGIN_A_ROUND = ("bet", "close", "cards", "misread", "key-card", "key-amount", "wire", "shuffle", "dice", "ball")
 NOBODY_ACTS = ("wait", "expect", "power-cut", "door", "disk")
 
 

@@ -55,14 +55,10 @@ class Stage:
                 )
 
     def switch_on(self) -> None:
-        self._journal = self._powered.enter_context(
-            write_journal(self._state, "simulated", JournalOnSimulatedDisk)
-        )
+        self._journal = self._powered.enter_context(write_journal(self._state, "simulated", JournalOnSimulatedDisk))
         self._journal.full = self._disk_full
         loop = VirtualLoop(self.clock)
-        controller = Controller(
-            self.rig.table_file, self._journal, loop, self.rig, self.watch, self.rig.register
-        )
+        controller = Controller(self.rig.table_file, self._journal, loop, self.rig, self.watch, self.rig.register)
         self._powered.callback(controller.close)
         self._powered.callback(setattr, loop, "alive", False)
         self.dealer.controller = controller

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import parse_card
+from hal_sim import game_acts
 from hal_sim.dealer import Dealer
 from hal_sim.hands import Act
 from hal_sim.rig import device_names
@@ -16,7 +17,7 @@ Reader = Callable[[Words], Step]
 
 def _spot(words: Words) -> Spot:
     spot = words.spot()
-    if spot not in words.table_file.spots:  # insurance is keyed
+    if words.table_file.game.bets[spot.bet].kind == "insurance":  # which is keyed
         words.needs("keypad")
     return spot
 
@@ -25,16 +26,41 @@ def _open(words: Words) -> Step:
     words.needs("keypad")
     moves = words.table_file.game.keys.values()
     hands = [move.removeprefix("open ") for move in moves if move.startswith("open ")]
+    hands = [hand for hand in hands if not hand.isdecimal() or int(hand) <= words.table_file.setup.table.seats]
     if not hands:
         raise ValueError("this game has no hand to open. Remove the step.")
     hand = words.choice("a hand", hands)
     return lambda stage: stage.dealer.make(f"open {hand}")
 
 
+def _dice(words: Words) -> Step:
+    words.plays_with("dice")
+    first, second = (words.number("a die's face", range(1, 7)) for _ in range(2))
+    return lambda stage: game_acts.roll(stage.dealer, first, second)
+
+
+def _ball(words: Words) -> Step:
+    words.plays_with("wheel")
+    number = words.number("a number of this wheel", range(37))
+    return lambda stage: game_acts.spin(stage.dealer, number)
+
+
+def _decision(move: str) -> Reader:
+    def read(words: Words) -> Step:
+        if move == "take-back":
+            words.needs("keypad", "key_switch")
+        elif move not in words.table_file.game.keys.values():
+            raise ValueError(f"{words.table_file.setup.game} has no {move}. Remove the step.")
+        return lambda stage: game_acts.decide(stage.dealer, move)
+
+    return read
+
+
 def _shoe_key(act: Callable[[Dealer], Act]) -> Reader:
     """What a shoe that deals the hand reports by itself, and the dealer keys for any other."""
 
     def read(words: Words) -> Step:
+        words.plays_with("shoe")
         return _plain(act, *([] if words.table_file.rules.shoe_deals else ["keypad"]))(words)
 
     return read
@@ -51,6 +77,7 @@ def _lift(words: Words) -> Step:
 
 
 def _cards(words: Words) -> Step:
+    words.plays_with("shoe")
     cards = [parse_card(word.upper()) for word in words.rest()]
 
     def deal(stage: Stage) -> Act:
@@ -60,6 +87,14 @@ def _cards(words: Words) -> Step:
         yield from stage.dealer.announce()
 
     return deal
+
+
+def _misread(words: Words) -> Step:
+    if "wheel" in words.table_file.game.equipment:
+        words.needs("wheel")
+        return lambda stage: game_acts.spin(stage.dealer, None)
+    words.needs("shoe")
+    return lambda stage: game_acts.roll(stage.dealer, 1, None) if stage.view.shake else stage.dealer.misread()
 
 
 def _key_card(words: Words) -> Step:
@@ -83,8 +118,8 @@ def _press(words: Words) -> Step:
 
 
 def _wire(words: Words) -> Step:
-    words.choice("a device that takes raw bytes", ["shoe"])
-    words.needs("shoe")
+    source = "wheel" if "wheel" in words.table_file.game.equipment else "shoe"
+    words.needs(words.choice("a device that takes raw bytes here", [source]))
     data = words.hex_bytes()
     return lambda stage: stage.dealer.wire(data)
 
@@ -128,7 +163,7 @@ STEPS: dict[str, Reader] = {
     "lift SEAT BET": _lift,
     "close": _plain(Dealer.close, "keypad"),
     "cards CARD...": _cards,
-    "misread": _plain(Dealer.misread, "shoe"),
+    "misread": _misread,
     "key-card CARD": _key_card,
     "no-card": _plain(Dealer.no_card, "keypad"),
     "key-amount SEAT BET AMOUNT": _key_amount,
@@ -139,6 +174,9 @@ STEPS: dict[str, Reader] = {
     "discard": _shoe_key(lambda dealer: dealer.resolve_overdraw(keep=False)),
     "keep": _shoe_key(lambda dealer: dealer.resolve_overdraw(keep=True)),
     "open HAND": _open,
+    "dice FACE FACE": _dice,
+    "ball NUMBER": _ball,
+    **{move: _decision(move) for move in ("stand", "double", "split", "surrender", "take-back")},
     "cut-card": _shoe_key(Dealer.cut_card),
     "shuffle": _shoe_key(Dealer.shuffle),
     "sign-off": _plain(Dealer.sign_off, "keypad", "key_switch"),

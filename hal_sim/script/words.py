@@ -46,7 +46,19 @@ class Words:
         seats, word = self.table_file.setup.table.seats, self.word()
         if word not in map(str, range(1, seats + 1)):
             raise ValueError(f"'{word}' is not a seat. This table has seats 1 to {seats}.")
+        if self._words and (numbers := re.fullmatch(r"([a-z-]+):(\d{1,2}(?:-\d{1,2})+)", self._words[0].lower())):
+            self._words[0] = f"{numbers[1]}:{'-'.join(sorted(numbers[2].split('-'), key=int))}"
         return Spot(int(word), self.choice("a bet at this table", self.table_file.bets))
+
+    def number(self, what: str, numbers: range) -> int:
+        word = self.word()
+        if word not in map(str, numbers):
+            raise ValueError(f"'{word}' is not {what}. Write {numbers[0]} to {numbers[-1]}.")
+        return int(word)
+
+    def plays_with(self, equipment: str) -> None:
+        if equipment not in self.table_file.game.equipment:
+            raise ValueError(f"{self.table_file.setup.game} has no {equipment}. Remove the step.")
 
     def amount(self) -> Cents:
         return parse_amount(self.word())
@@ -73,6 +85,4 @@ class Words:
     def needs(self, *sections: str) -> None:
         for section in sections:
             if getattr(self.table_file.setup, section).driver == "none":
-                raise ValueError(
-                    f"this step needs a {section}, and the table has none. Set {section}.driver."
-                )
+                raise ValueError(f"this step needs a {section}, and the table has none. Set {section}.driver.")

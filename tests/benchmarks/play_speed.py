@@ -51,9 +51,7 @@ def time_commits(state):
     with read_journal(state) as journal:
         events = [record.body for record in journal.records() if not isinstance(record.entry(), Outcome)]
     with closing(sqlite3.connect(state / "baseline.db", isolation_level=None)) as database:
-        database.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE events (body)"
-        )
+        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE events (body)")
         start = time.perf_counter()
         for body in events:
             database.execute("INSERT INTO events VALUES (?)", (body,))
@@ -68,9 +66,7 @@ def main():
             plays.append(time_play(text, state))
             commits.append(time_commits(state))
             size = (state / FILE_NAME).stat().st_size
-    print(
-        f"{ROUNDS} rounds, median of {RUNS} runs, Python {platform.python_version()} on {platform.machine()}"
-    )
+    print(f"{ROUNDS} rounds, median of {RUNS} runs, Python {platform.python_version()} on {platform.machine()}")
     print(f"croupier play, start-up included: {ROUNDS / median(plays):6.0f} rounds a second")
     print(f"one bare commit for each event:   {ROUNDS / median(commits):6.0f} rounds a second")
     print(f"journal: {size / ROUNDS:.0f} bytes a round")

@@ -24,9 +24,7 @@ def test_play_in_words_says_where_an_unfinished_round_stands():
 
 
 def test_a_bad_step_stops_the_script_before_it_starts(state):
-    status, out, err = croupier(
-        "play", "-", "--json", "--state", state, stdin=f"{SCRIPT}cards \x1b[2J".encode()
-    )
+    status, out, err = croupier("play", "-", "--json", "--state", state, stdin=f"{SCRIPT}cards \x1b[2J".encode())
     assert (status, out, state.exists()) == (2, "", False)
     assert "line 6" in err
     assert "\x1b" not in err
@@ -76,9 +74,7 @@ def test_check_reads_the_chip_register_of_a_state_folder(tmp_path):
 def test_input_that_cannot_be_used_is_status_2(arguments, complaint, tmp_path):
     (tmp_path / "binary").write_bytes(bytes(range(256)))
     (tmp_path / "foreign").mkdir()
-    (tmp_path / "foreign" / "journal.db").write_text(
-        "not a database, though it is long enough to be taken for one"
-    )
+    (tmp_path / "foreign" / "journal.db").write_text("not a database, though it is long enough to be taken for one")
     status, out, err = croupier(*arguments, cwd=tmp_path)
     assert (status, out, complaint in err) == (2, "", True)
 

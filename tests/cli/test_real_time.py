@@ -85,12 +85,8 @@ def test_a_bug_in_a_worker_stops_the_daemon(tmp_path, state):
     (tmp_path / "t.toml").write_text("game = 'baccarat'\nlights.driver = 'ws2812'\n")
     with (tmp_path / "t.toml").open("a") as table:
         table.write(f"shoe = {{ driver = 'bee-tek', port = '{tmp_path / 'shoe'}' }}")
-    sabotage = (
-        "import drivers.ws2812 as w; w.Strip.connect = lambda self: 1 / 0; import firmware_app.__main__"
-    )
-    with started(
-        "run", tmp_path / "t.toml", "--state", state, program=[sys.executable, "-c", sabotage]
-    ) as daemon:
+    sabotage = "import drivers.ws2812 as w; w.Strip.connect = lambda self: 1 / 0; import firmware_app.__main__"
+    with started("run", tmp_path / "t.toml", "--state", state, program=[sys.executable, "-c", sabotage]) as daemon:
         read_until(daemon, "ZeroDivisionError")
         assert daemon.wait() == 1
 
@@ -110,9 +106,7 @@ def test_the_demo_deals_lights_and_settles_in_plain_lines(changes, tmp_path, sta
         assert old in text
         text = text.replace(old, new)
     (tmp_path / "t.toml").write_text(text)
-    status, out, err = croupier(
-        "demo", tmp_path / "t.toml", "--rounds", 2, "--fast", "--seed", 1, "--state", state
-    )
+    status, out, err = croupier("demo", tmp_path / "t.toml", "--rounds", 2, "--fast", "--seed", 1, "--state", state)
     assert (status, err, "\x1b" in out) == (0, "", False)
     assert [settlement.status for settlement in entries(state, Settlement)] == ["settled"] * 2
     assert "round 2: winner" in out
@@ -141,9 +135,7 @@ def test_on_a_terminal_the_demo_draws_the_table_and_gives_the_cursor_back():
     screen = pyte.Screen(80, 24)
     stream = pyte.ByteStream(screen)
     environment = os.environ | {"TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8"}
-    with started(
-        "demo", "--fast", "--seed", 1, stdin=slave, stdout=slave, stderr=slave, env=environment
-    ) as demo:
+    with started("demo", "--fast", "--seed", 1, stdin=slave, stdout=slave, stderr=slave, env=environment) as demo:
         while not ("PAY " in (picture := "\n".join(screen.display)) and picture.count("▲") > 1):
             stream.feed(os.read(master, 4096))
         assert "seat 6" in picture

@@ -4,6 +4,7 @@ import pytest
 
 from firmware_app.config import wiring
 from firmware_app.config.load import build, load_table, override, preset_names, read_document
+from firmware_app.config.schema import EQUIPMENT
 from firmware_app.config.shapes import dotted_keys, fields_of
 from firmware_app.config.template import commented
 from firmware_app.errors import UnusableInputError
@@ -37,6 +38,8 @@ class TestEveryPreset:
         text = commented(table_file)
         for key in dotted_keys(fields_of(type(table_file.setup)) | fields_of(type(table_file.settings))):
             name = key.rpartition(".")[2]
+            if EQUIPMENT.get(key.partition(".")[0], "any") not in ("any", *table_file.game.equipment):
+                continue
             assert re.search(rf"^(# )?{name} = |^\[{key}[].]|^\[\[{key}]]", text, re.MULTILINE), key
 
 
@@ -83,9 +86,7 @@ def test_a_bad_file_is_refused_with_its_key_and_a_remedy(text, complaint, load):
     assert "table.toml" in str(refusal.value)
 
 
-@pytest.mark.parametrize(
-    ("text", "complaint"), [("", "game: it is missing"), ("game = 'bacarat'", "'baccarat'?")]
-)
+@pytest.mark.parametrize(("text", "complaint"), [("", "game: it is missing"), ("game = 'bacarat'", "'baccarat'?")])
 def test_a_file_must_name_its_game(text, complaint, load):
     with pytest.raises(UnusableInputError, match=re.escape(complaint)):
         load(text)
@@ -120,10 +121,7 @@ def test_another_decks_barcodes_are_a_setting(driver):
         ({"buzzer.pin": "9"}, "GPIO9 is used by both lights (SPI0) and buzzer.pin"),
         ({"door.pin": "2"}, "GPIO2 is used by both presence (I2C) and door.pin"),
         ({"door.pin": "14"}, "GPIO14 is used by both the serial console and door.pin"),
-        (
-            {"door.pin": "17", "display.chip_select": "2"},
-            "GPIO17 is used by both display (SPI1) and door.pin",
-        ),
+        ({"door.pin": "17", "display.chip_select": "2"}, "GPIO17 is used by both display (SPI1) and door.pin"),
         ({"keypad.rows": "[5, 5, 6, 12]"}, "GPIO5 is used by both keypad.rows and keypad.rows"),
         (
             {"presence.driver": "74hc165", "presence.chip_select": "0"},

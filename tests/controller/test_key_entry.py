@@ -34,9 +34,7 @@ def test_only_the_last_key_sends(keys, event):
     assert list(map(entry().press, keys)) == [None] * (len(keys) - 1) + [event]
 
 
-@pytest.mark.parametrize(
-    "keys", ["C14", "C#", "C9#", "C9AB", "CA", "D7", "D13", "D11#", "D111D005", "09", "0#"]
-)
+@pytest.mark.parametrize("keys", ["C14", "C#", "C9#", "C9AB", "CA", "D7", "D13", "D11#", "D111D005", "09", "0#"])
 def test_a_key_that_does_not_fit_is_refused_and_the_entry_kept(keys):
     keypad = entry()
     for key in keys[:-1]:

@@ -18,8 +18,7 @@ ANGEL_EYE_HAND = [
     )
 ]
 ANGEL_EYE_BURN = [
-    bytes.fromhex(frame)
-    for frame in ("05 31 44 C0 A2 03 31 34", "05 32 44 D1 9B 03 33 46", "05 33 44 D0 A2 03 30 36")
+    bytes.fromhex(frame) for frame in ("05 31 44 C0 A2 03 31 34", "05 32 44 D1 9B 03 33 46", "05 33 44 D0 A2 03 30 36")
 ]
 
 FEIG_REQUEST = bytes.fromhex("02 00 09 FF B0 01 00 18 43")

@@ -10,14 +10,11 @@ from tests.support import BANKER_NATURAL, bench
 
 def test_a_ws2812_frame_is_green_red_blue_between_zeros():
     bits = "00000010" + "00000001" + "10000000"
-    assert ws2812.encode([(1, 2, 128)]) == bytes(4) + bytes(
-        0xF8 if bit == "1" else 0xC0 for bit in bits
-    ) + bytes(240)
+    assert ws2812.encode([(1, 2, 128)]) == bytes(4) + bytes(0xF8 if bit == "1" else 0xC0 for bit in bits) + bytes(240)
 
 
 @pytest.mark.parametrize(
-    "spoil",
-    [lambda frame: frame[4:], lambda frame: frame[:-1], lambda frame: frame.replace(b"\xf8", b"\xfc")],
+    "spoil", [lambda frame: frame[4:], lambda frame: frame[:-1], lambda frame: frame.replace(b"\xf8", b"\xfc")]
 )
 def test_the_simulated_strip_refuses_a_bad_frame(spoil):
     with pytest.raises(WireAbuseError):
@@ -43,15 +40,11 @@ class Recorder:
 
 
 @pytest.mark.filterwarnings("ignore:Image.Image.getdata")  # luma's own use of Pillow
-@pytest.mark.parametrize(
-    ("digits", "orientation"), [("columns", 0), ("rows-upward", -90), ("rows-downward", 90)]
-)
+@pytest.mark.parametrize(("digits", "orientation"), [("columns", 0), ("rows-upward", -90), ("rows-downward", 90)])
 def test_luma_sends_the_same_bytes_for_the_same_dots(digits, orientation):
     columns, wire = font.render("PAY 3", 4), Recorder()
     with canvas(luma_chain(wire, cascaded=4, block_orientation=orientation)) as picture:
-        picture.point(
-            [(x, y) for x, column in enumerate(columns) for y in range(8) if column >> y & 1], "white"
-        )
+        picture.point([(x, y) for x, column in enumerate(columns) for y in range(8) if column >> y & 1], "white")
     assert max7219.encode(columns, digits) == wire.transfers[-8:]
 
     simulated = MatrixChain(4, digits)

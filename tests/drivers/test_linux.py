@@ -75,10 +75,7 @@ def test_i2c_goes_through_smbus2(hardware, monkeypatch):
     i2c = hardware.open_i2c(1)
     i2c.write(0x20, 0, b"\x7f")
     assert i2c.read(0x20, 0x12, 2) == b"\1\2"
-    assert bus.method_calls == [
-        call.write_i2c_block_data(0x20, 0, [0x7F]),
-        call.read_i2c_block_data(0x20, 0x12, 2),
-    ]
+    assert bus.method_calls == [call.write_i2c_block_data(0x20, 0, [0x7F]), call.read_i2c_block_data(0x20, 0x12, 2)]
 
 
 def test_the_headers_gpiochip_is_found_by_its_label(monkeypatch, tmp_path):

@@ -38,8 +38,7 @@ def test_sensors_that_are_lost_in_mid_hand_are_no_lifted_bet(sensors):
 
 def test_what_changed_while_the_sensors_were_lost_is_seen_on_their_return():
     round_ = one_round(
-        f"{NO_READERS}; bet 1 tie 5; unplug presence; lift 1 tie; bet 2 banker 5; plug presence;"
-        + BANKER_NATURAL
+        f"{NO_READERS}; bet 1 tie 5; unplug presence; lift 1 tie; bet 2 banker 5; plug presence;" + BANKER_NATURAL
     )
     assert [(bet["seat"], bet["bet"]) for bet in round_["bets"]] == [(2, "banker")]
 

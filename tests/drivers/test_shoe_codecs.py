@@ -82,10 +82,7 @@ def test_angel_eye_notices_a_gap_in_its_numbering(numbers, gaps):
 @pytest.mark.parametrize(
     ("frames", "reports"),
     [
-        (
-            [("E", 0x82), ("d", 0x85, 0x80), ("i", 0x81, 0xB9), ("e", 0x82)],
-            [("drawn", None), ("discarded", "9S")],
-        ),
+        ([("E", 0x82), ("d", 0x85, 0x80), ("i", 0x81, 0xB9), ("e", 0x82)], [("drawn", None), ("discarded", "9S")]),
         ([("E", 0x82), ("d", 0x85, 0xB9), ("e", 0x82)], [("drawn", "9S"), ("kept", "9S")]),
         ([("R", 0x81, 0xB9)], [("kept", "9S")]),
     ],
@@ -120,9 +117,7 @@ def test_bee_teks_alarm_and_failed_read_for_one_card_are_one_misread():
     assert heard(codec, [b"[Game]<Game>"], now=0.6) == [UNREAD]
 
 
-@pytest.mark.parametrize(
-    "damaged", [b"[Game]<Card:4", b"me]<Card:4S>", b"[Game]<Card:4\xd3>", b"[Game]<Cbrd:4S>"]
-)
+@pytest.mark.parametrize("damaged", [b"[Game]<Card:4", b"me]<Card:4S>", b"[Game]<Card:4\xd3>", b"[Game]<Cbrd:4S>"])
 def test_bee_tek_does_not_pass_over_a_damaged_card_in_silence(damaged):
     pieces = byte_by_byte([damaged, b"[Game]<Card:5H>"], b"")
     assert heard(BeeTekCodec(), pieces) == [said.Garbled(), said.Drawn("5H")]

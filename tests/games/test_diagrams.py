@@ -18,13 +18,10 @@ def redrawn(game):
     lines = ["stateDiagram-v2", f"[*] --> {machine.start.name}"]
     for row in machine.rows:
         lines.append(
-            f"{row.source.name} --> {row.dest.name}: {row.trigger}"
-            + f" [{row.condition}]" * bool(row.condition)
+            f"{row.source.name} --> {row.dest.name}: {row.trigger}" + f" [{row.condition}]" * bool(row.condition)
         )
     diagram = "\n    ".join(lines)
-    page, found = re.subn(
-        r"(?s)```mermaid\n.*?```", f"```mermaid\n{diagram}\n```", (PAGES / f"{game}.md").read_text()
-    )
+    page, found = re.subn(r"(?s)```mermaid\n.*?```", f"```mermaid\n{diagram}\n```", (PAGES / f"{game}.md").read_text())
     assert found == 1
     return page
 

@@ -7,22 +7,14 @@ from firmware_app.games.money import Rounding, briefly, parse_amount, with_cents
 
 @pytest.mark.parametrize(
     ("text", "cents"),
-    [
-        ("25", 2500),
-        ("7.5", 750),
-        ("7.05", 705),
-        ("$1,000", 100_000),
-        ("1,234,567.89", 123_456_789),
-        (".50", 50),
-    ],
+    [("25", 2500), ("7.5", 750), ("7.05", 705), ("$1,000", 100_000), ("1,234,567.89", 123_456_789), (".50", 50)],
 )
 def test_amounts_read_as_people_write_them(text, cents):
     assert parse_amount(text) == cents
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["", "$", "0", "0.00", "-5", "1.005", "1,00", "1e3", "nan", "5.", "\u0665", "1000000001", "9" * 5000],
+    "text", ["", "$", "0", "0.00", "-5", "1.005", "1,00", "1e3", "nan", "5.", "\u0665", "1000000001", "9" * 5000]
 )
 def test_what_is_not_an_amount_is_refused(text):
     with pytest.raises(ValueError, match="not an amount"):

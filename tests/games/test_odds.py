@@ -41,18 +41,12 @@ def test_the_known_house_edges(preset, edges):
 
 
 def test_the_chances_are_exact():
-    assert sheet("super6").bets["lucky6"].chances[Fraction(20)] == Fraction(
-        83_058_367_551_488, 4_998_398_275_503_360
-    )
+    assert sheet("super6").bets["lucky6"].chances[Fraction(20)] == Fraction(83_058_367_551_488, 4_998_398_275_503_360)
 
 
 def test_insurance_cells_that_favour_the_player():
     cells = {cell.position: percent(odds.house_edge, 2) for cell, odds in sheet("baccarat").insurance}
-    assert [cells[f"banker 2-card 6 against player {total}"] for total in (5, 4, 0)] == [
-        "-8.44",
-        "-3.35",
-        "-2.44",
-    ]
+    assert [cells[f"banker 2-card 6 against player {total}"] for total in (5, 4, 0)] == ["-8.44", "-3.35", "-2.44"]
     assert not any("unopened" in position or "banker 3-card" in position for position in cells)
 
 

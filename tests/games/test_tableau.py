@@ -45,23 +45,14 @@ def test_every_six_card_deal_of_eight_decks_gives_the_known_counts():
         if (winner, banker_total) == ("banker", 6):
             sixes[banker_cards] += ways
     assert winners.total() == 4_998_398_275_503_360
-    assert winners == {
-        "banker": 2_292_252_566_437_888,
-        "player": 2_230_518_282_592_256,
-        "tie": 475_627_426_473_216,
-    }
+    assert winners == {"banker": 2_292_252_566_437_888, "player": 2_230_518_282_592_256, "tie": 475_627_426_473_216}
     assert sixes == {2: 186_173_936_904_192, 3: 83_058_367_551_488}
 
 
 @given(st.lists(st.sampled_from(DECK), min_size=6, max_size=6))
 def test_only_the_two_card_totals_and_the_third_cards_values_decide_a_coup(cards):
     result = deal(cards)
-    totals = (
-        point_total(cards[0:4:2]),
-        point_total(cards[1:4:2]),
-        point_total(cards[4:5]),
-        point_total(cards[5:]),
-    )
+    totals = (point_total(cards[0:4:2]), point_total(cards[1:4:2]), point_total(cards[4:5]), point_total(cards[5:]))
     assert (result["winner"], point_total(result["banker"]), len(result["banker"])) == outcome(*totals)
 
 

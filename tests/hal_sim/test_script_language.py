@@ -27,7 +27,7 @@ from tests.support import BANKER_NATURAL, play, script
         ("unplug shoo", "Did you mean 'shoe'?"),
         ("wait -1", "not a time"),
         ("wait nan", "not a time"),
-        ("ball 17", "'ball' is not a step"),
+        ("ball 17", "baccarat has no wheel"),
         ("press E", "'E' is not a key"),
         ("expect alarm latebet", "Did you mean 'late-bet'?"),
         ("set shoe.decks 6", "out of place"),

@@ -110,9 +110,7 @@ def test_a_start_reads_only_the_round_in_play(copy, monkeypatch):
     read = []
     records = Journal.records
     with monkeypatch.context() as spying:
-        spying.setattr(
-            Journal, "records", lambda *given, **named: read.extend(records(*given, **named)) or list(read)
-        )
+        spying.setattr(Journal, "records", lambda *given, **named: read.extend(records(*given, **named)) or list(read))
         spying.setattr("tests.support.verify", lambda state: None)
         with bench("", copy):
             pass

@@ -7,16 +7,7 @@ import pytest
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.store import WritableJournal, read_journal, write_journal
 from firmware_app.table.outcomes import Settlement
-from tests.support import (
-    BANKER_NATURAL,
-    BANKER_NATURAL_RESULT,
-    bench,
-    bets,
-    croupier,
-    entries,
-    one_round,
-    play,
-)
+from tests.support import BANKER_NATURAL, BANKER_NATURAL_RESULT, bench, bets, croupier, entries, one_round, play
 
 PAID = {(1, "banker"): ("100.00", "95.00")}
 
@@ -97,8 +88,7 @@ def test_every_commit_is_synced_and_only_its_owner_can_read_the_journal(state):
     for _ in ("made", "reopened"):
         with write_journal(state, "live", WritableJournal) as journal:
             pragmas = [
-                journal._database.execute(f"PRAGMA {name}").fetchone()
-                for name in ("synchronous", "journal_mode")
+                journal._database.execute(f"PRAGMA {name}").fetchone() for name in ("synchronous", "journal_mode")
             ]
             assert pragmas == [(2,), ("wal",)]
             assert {path.stat().st_mode & 0o077 for path in [state, *state.glob("journal.db*")]} == {0}

@@ -107,17 +107,24 @@ SQUEEZED = [
     "cut-card", "cards 9S", "cards QC", "open player", "bet 1 player-insurance 10", "open banker",
     "cards 2C", "keep", "sign-off", "next",
 ]  # fmt: skip
+BLACKJACK = [
+    "bet 1 main 10", "bet 1 pairs 5", "cards 8S", "cards AD", "cards 8C", "bet 1 insurance 5", "split", "cards 3H",
+    "double", "cards TH", "cards TC", "stand", "cards KS", "next",
+]  # fmt: skip
+NIU_NIU = [
+    "bet 1 super 10", "bet 1 jackpot 5", "close", "dice 4 4",
+    *(f"cards {card}" for card in ["KS", "4H", "6C", "3D", "5D", "5H", "6H", "7H", "8H", "9H"]), "next",
+]  # fmt: skip
 
 
 @pytest.mark.parametrize(
     ("table", "steps", "nets"),
     [
         ("squeeze", SQUEEZED, ["495.25", "400.00", "-10.00"]),
-        (
-            "dragon-tiger",
-            ["bet 7 dragon 25", "bet 2 tie 5", "cards KH", "cards KH", "next"],
-            ["-12.50", "200.00"],
-        ),
+        ("dragon-tiger", ["bet 7 dragon 25", "bet 2 tie 5", "cards KH", "cards KH", "next"], ["-12.50", "200.00"]),
+        ("blackjack", BLACKJACK, ["-30.00", "55.00", "10.00"]),
+        ("niu-niu", NIU_NIU, ["-80.00", "2495.10"]),
+        ("roulette", ["bet 1 straight:17 1", "bet 2 red 5", "ball 17", "next"], ["-5.00", "35.00"]),
     ],
 )
 def test_a_cut_after_every_event_of_the_other_games(table, steps, nets, tmp_path):

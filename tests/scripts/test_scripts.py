@@ -21,9 +21,7 @@ def run(path, settings=""):
 
 
 def expected(path):
-    return [
-        comparable(json.loads(line)) for line in path.with_suffix(".expected.jsonl").read_text().splitlines()
-    ]
+    return [comparable(json.loads(line)) for line in path.with_suffix(".expected.jsonl").read_text().splitlines()]
 
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.play")), ids=lambda path: path.stem)

@@ -40,11 +40,7 @@ def test_the_pay_table_and_the_rounding_are_settings():
         ("bet 1 banker 2; bet 1 banker 3", ("5.00", "4.75"), []),
         ("bet 1 banker 9000; lift 1 banker; bet 1 banker 20", ("20.00", "19.00"), []),
         ("bet 1 banker-pair 501", ("500.00", "5500.00"), ["bet-limit"]),
-        (
-            "set limits.bets.banker-pair {min=5, max=50}; bet 1 banker-pair 60",
-            ("50.00", "550.00"),
-            ["bet-limit"],
-        ),
+        ("set limits.bets.banker-pair {min=5, max=50}; bet 1 banker-pair 60", ("50.00", "550.00"), ["bet-limit"]),
     ],
 )
 def test_limits_are_judged_on_the_total_at_the_close(steps, played, alarms):
@@ -74,8 +70,7 @@ def test_the_stake_at_the_close_stands(closing, meddling, alarms):
 
 def test_paying_and_collecting_raise_no_alarm():
     first, second = play(
-        f"bet 1 banker 100; bet 2 player 50; {BANKER_NATURAL}; lift 2 player; bet 1 banker 95; next;"
-        + PLAYER_NATURAL
+        f"bet 1 banker 100; bet 2 player 50; {BANKER_NATURAL}; lift 2 player; bet 1 banker 95; next;" + PLAYER_NATURAL
     )
     assert bets(first)[1, "banker"] == ("100.00", "95.00")
     assert (first["alarms"], second["alarms"], second["bets"]) == ([], [], [])
@@ -125,9 +120,7 @@ def test_a_void_returns_every_stake_and_opens_the_next_round(so_far):
     assert (after["round"], bets(after), after["alarms"]) == (2, {(2, "player"): ("10.00", "10.00")}, [])
 
 
-@pytest.mark.parametrize(
-    "key", ["next", "accept", "discard", "keep", "no-card", "press 0 1 enter", "press 3"]
-)
+@pytest.mark.parametrize("key", ["next", "accept", "discard", "keep", "no-card", "press 0 1 enter", "press 3"])
 def test_a_key_that_is_not_allowed_now_changes_nothing(key):
     round_ = one_round(f"bet 1 banker 100; cards QC 4S; {key}; cards AC 4H")
     assert (bets(round_), round_["alarms"]) == ({(1, "banker"): ("100.00", "95.00")}, ["bad-move"])

@@ -90,8 +90,7 @@ def test_a_card_drawn_blind_is_keyed_into_its_true_place(shoe, mending):
 @pytest.mark.parametrize(
     "dealing",
     [
-        "unplug shoe; cards 4S; plug shoe; cards AC; unplug shoe; cards 4H; plug shoe;"
-        "key-card 4S; key-card 4H",
+        "unplug shoe; cards 4S; plug shoe; cards AC; unplug shoe; cards 4H; plug shoe;key-card 4S; key-card 4H",
         "unplug shoe; cards 4S; plug shoe; cards AC; power-cut; key-card 4S; cards 4H",
         "unplug shoe; cards 4S; plug shoe; misread; key-card 4S; key-card AC; cards 4H",
         "unplug shoe; key-card 4S; plug shoe; cards AC 4H",

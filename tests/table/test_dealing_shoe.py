@@ -18,8 +18,7 @@ from tests.support import (
 TABLE = f"{ANGEL_EYE}; bet 1 banker 100"
 PAID = {(1, "banker"): ("100.00", "95.00")}
 CARDS = [
-    ("D", position, card_byte(card))
-    for position, card in [(0x81, "QC"), (0x91, "4S"), (0x82, "AC"), (0x92, "4H")]
+    ("D", position, card_byte(card)) for position, card in [(0x81, "QC"), (0x91, "4S"), (0x82, "AC"), (0x92, "4H")]
 ]
 BANKER_WITH_A_PAIR, BANKER, PLAYER_WITH_A_BANKER_PAIR = ("G", 0xC2), ("G", 0xC0), ("G", 0x92)
 
@@ -27,9 +26,7 @@ BANKER_WITH_A_PAIR, BANKER, PLAYER_WITH_A_BANKER_PAIR = ("G", 0xC2), ("G", 0xC0)
 def wire(*reports, first=1):
     """None is a frame that is lost."""
     numbered = [((first + index - 1) % 9 + 1, report) for index, report in enumerate(reports) if report]
-    return "; ".join(
-        f"wire shoe {(frame(seq, kind, bytes(rest)) * 3).hex()}" for seq, (kind, *rest) in numbered
-    )
+    return "; ".join(f"wire shoe {(frame(seq, kind, bytes(rest)) * 3).hex()}" for seq, (kind, *rest) in numbered)
 
 
 def test_the_recorded_hand():
@@ -122,18 +119,14 @@ def test_a_restart_of_the_shoe_between_hands_voids_nothing():
 
 def test_the_rest_of_a_hand_that_a_supervisor_voided_starts_no_round():
     rest = wire(*CARDS[2:], BANKER_WITH_A_PAIR, first=3)
-    void, after = play(
-        f"{ANGEL_EYE}; {wire(*CARDS[:2])}; unplug shoe; void; plug shoe; {rest}; {PLAYER_NATURAL}"
-    )
+    void, after = play(f"{ANGEL_EYE}; {wire(*CARDS[:2])}; unplug shoe; void; plug shoe; {rest}; {PLAYER_NATURAL}")
     assert (void["status"], after["round"], after["result"]["winner"]) == ("void", 2, "player")
 
 
 @pytest.mark.parametrize(("lost", "card"), list(enumerate(["QC", "4S", "AC", "4H"])))
 def test_a_lost_frame_is_a_misread_whose_card_the_dealer_keys(lost, card):
     reports = [None if index == lost else report for index, report in enumerate(CARDS)]
-    steps = (
-        f"{TABLE}; {wire(('P',), *reports, BANKER_WITH_A_PAIR)}; wait 10; expect winner none; key-card {card}"
-    )
+    steps = f"{TABLE}; {wire(('P',), *reports, BANKER_WITH_A_PAIR)}; wait 10; expect winner none; key-card {card}"
     round_ = one_round(steps)
     assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, ["misread"])
 
@@ -142,11 +135,7 @@ def test_a_lost_frame_of_players_third_card_does_not_give_player_bankers():
     first_four = [("D", position, card_byte("AC")) for position in (0x81, 0x91, 0x82, 0x92)]
     steps = wire(*first_four, None, ("D", 0x93, card_byte("7D")), ("G", 0xC3))
     round_ = one_round(f"{TABLE}; {steps}; expect prompt KEY CARD PLAYER 3; key-card 2H")
-    assert round_["result"] == {
-        "winner": "banker",
-        "player": ["AC", "AC", "2H"],
-        "banker": ["AC", "AC", "7D"],
-    }
+    assert round_["result"] == {"winner": "banker", "player": ["AC", "AC", "2H"], "banker": ["AC", "AC", "7D"]}
 
 
 def test_a_card_that_the_shoe_reads_at_the_second_try_needs_no_key():

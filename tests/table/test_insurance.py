@@ -48,12 +48,7 @@ def test_every_row_and_nothing_else_is_offered(side, cards):
 
 @pytest.mark.parametrize(
     ("settings", "third", "net"),
-    [
-        ("", "4S", "150.00"),
-        ("", "2S", "-50.00"),
-        ("", "3S", "0.00"),
-        ("set insurance.on_tie lose", "3S", "-50.00"),
-    ],
+    [("", "4S", "150.00"), ("", "2S", "-50.00"), ("", "3S", "0.00"), ("set insurance.on_tie lose", "3S", "-50.00")],
 )
 @pytest.mark.parametrize("shoe", ["", ANGEL_EYE])
 def test_insurance_wins_when_its_side_loses(shoe, settings, third, net):
@@ -135,6 +130,4 @@ def test_a_stake_that_was_never_valued_must_be_keyed_before_it_is_insured():
 
 
 def test_a_void_returns_insurance():
-    assert insurance(one_round(f"{PLAYER_6_AGAINST_3}; bet 1 player-insurance 10; void")) == [
-        ("10.00", "0.00")
-    ]
+    assert insurance(one_round(f"{PLAYER_6_AGAINST_3}; bet 1 player-insurance 10; void")) == [("10.00", "0.00")]

@@ -43,9 +43,7 @@ def test_presence_alone_plays_it_in_full():
 
 
 def test_collecting_its_stake_is_no_alarm_and_a_late_one_does_not_play():
-    round_ = one_round(
-        "bet 1 power9 5; close; lift 1 power9; expect alarm none; bet 2 power9 5; cards 4D 9C 4S QH"
-    )
+    round_ = one_round("bet 1 power9 5; close; lift 1 power9; expect alarm none; bet 2 power9 5; cards 4D 9C 4S QH")
     assert (bets(round_), round_["alarms"]) == ({(1, "power9"): ("5.00", "495.25")}, ["late-bet"])
 
 
@@ -56,9 +54,7 @@ def test_a_pair_bet_may_be_settled_once_its_two_cards_are_out():
 
 
 def test_a_void_moves_no_meter_even_after_a_hit():
-    fed, void, after = play(
-        f"bet 2 power9 5; {BANKER_NATURAL}; next; {BANKER_HIT}; void; {PLAYER_NATURAL}; sign-off"
-    )
+    fed, void, after = play(f"bet 2 power9 5; {BANKER_NATURAL}; next; {BANKER_HIT}; void; {PLAYER_NATURAL}; sign-off")
     assert fed["jackpots"] == {"star": "100000.25", "banker": "500.25", "player": "500.25"}
     assert void["jackpots"] == after["jackpots"] == fed["jackpots"]
     assert (bets(void), after["alarms"]) == ({(1, "power9"): ("5.00", "0.00")}, ["bad-move"])
@@ -66,17 +62,13 @@ def test_a_void_moves_no_meter_even_after_a_hit():
 
 def test_meters_outlast_a_restart_and_show_on_their_panel(state):
     play(f"bet 2 power9 5; {BANKER_NATURAL}", state)
-    (round_,) = play(
-        f"power-cut; expect meters STAR 100000.25; expect meters BANKER 500.25; {BANKER_HIT}", state
-    )
+    (round_,) = play(f"power-cut; expect meters STAR 100000.25; expect meters BANKER 500.25; {BANKER_HIT}", state)
     assert (round_["bets"][0]["net"], round_["jackpots"]["banker"]) == ("495.50", "500.00")
 
 
 def test_an_award_waits_for_a_supervisor_while_play_goes_on(state):
     with bench("", state) as table:
-        table.do(
-            f"bet 2 power9 5; {BANKER_HIT}; expect prompt PAY 2 POWER9 25; expect prompt SIGN OFF JACKPOT"
-        )
+        table.do(f"bet 2 power9 5; {BANKER_HIT}; expect prompt PAY 2 POWER9 25; expect prompt SIGN OFF JACKPOT")
         table.do(f"next; {BANKER_HIT}; next; power-cut; expect prompt SEAT 1 BANKER 500.50; press 0 3 enter")
         assert [award.cents for award in table.view.unsigned] == [50050, 50025]
         table.do("sign-off; expect prompt PAY 1 BANKER 500.50; power-cut")

@@ -50,27 +50,21 @@ class Wiretap(Bench, logging.Handler):
 
     def outputs(self, state):
         self.reporter.finish(self.view)
-        return (
-            self.heard,
-            self.rounds,
-            list(self.reporter.unfinished(self.view)),
-            verify(state),
-            jackpot_hits(state),
-        )
+        return (self.heard, self.rounds, list(self.reporter.unfinished(self.view)), verify(state), jackpot_hits(state))
 
 
-def outputs(settings_, steps):
+def outputs(settings_, steps, table="squeeze"):
     logger = logging.getLogger()
-    with tempfile.TemporaryDirectory() as folder, bench(settings_, Path(folder), "squeeze", Wiretap) as table:
+    with tempfile.TemporaryDirectory() as folder, bench(settings_, Path(folder), table, Wiretap) as tap:
         level = logger.level
         logger.setLevel(logging.DEBUG)
-        logger.addHandler(table)
+        logger.addHandler(tap)
         try:
-            table.do(steps)
+            tap.do(steps)
         finally:
-            logger.removeHandler(table)
+            logger.removeHandler(tap)
             logger.setLevel(level)
-        return table.outputs(Path(folder))
+        return tap.outputs(Path(folder))
 
 
 CARD = st.sampled_from(DECK)
@@ -118,15 +112,24 @@ DEALS = [
     secrets=st.tuples(*[st.lists(CARD, min_size=7, max_size=7)] * 2),
     meddling=MEDDLING,
 )
-@example(
-    "set shoe.decks 1", DEALS[1], ["AS"] * 4, (["9S"] * 7, ["2S", "3S", "4S", "5S", "6S", "7S", "8S"]), ""
-)
+@example("set shoe.decks 1", DEALS[1], ["AS"] * 4, (["9S"] * 7, ["2S", "3S", "4S", "5S", "6S", "7S", "8S"]), "")
 @example("", DEALS[2], ["QH", "9C"] * 2, (["QH", "9C"] * 4, ["2S", "2D"] * 4), "lift 2 banker-pair")
 @example("", DEALS[-1], ["AS"] * 4, (["9S"] * 7, ["2S"] * 7), "")
 def test_face_down_cards_make_no_difference_to_any_output(shoe, deal, opened, secrets, meddling):
     first, second = (
         outputs(shoe, f"{BETS}; {deal.format(*opened).replace('?', '{}').format(*secret)}; {meddling}")
         for secret in secrets
+    )
+    assert first == second
+
+
+@settings(max_examples=10)
+@given(st.lists(CARD, min_size=15, max_size=15))
+def test_a_niu_niu_hand_that_is_not_yet_opened_makes_no_difference(cards):
+    steps = "bet 1 equal 5; bet 1 jackpot 5; dice 4 4; cards {} {} {} {} {} {} {} {} {} {}; open dealer; wait 5"
+    first, second = (
+        outputs("set niu_niu.reveal by-seat", steps.format(*cards[:5], *secret), "niu-niu")
+        for secret in (cards[5:10], cards[10:])
     )
     assert first == second
 
@@ -148,9 +151,7 @@ def test_a_face_down_card_that_is_keyed_is_not_echoed():
 
 
 def test_the_comparison_notices_a_leak(monkeypatch):
-    monkeypatch.setattr(
-        BaccaratDeal, "unread", property(lambda deal: [p for p, c in deal._cards.items() if not c])
-    )
+    monkeypatch.setattr(BaccaratDeal, "unread", property(lambda deal: [p for p, c in deal._cards.items() if not c]))
     assert outputs("", "cards 2C") != outputs("", "cards 3C")
 
 

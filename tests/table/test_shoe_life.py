@@ -22,9 +22,7 @@ TEN_CARDS = "2D 5H 7S 9D JH 3S 6D 8H TS KD"
 @pytest.mark.parametrize("shoe", SHOES)
 @pytest.mark.parametrize("burn", ["AS 9D", "3C 9D 8H 7S", f"KS {TEN_CARDS}", f"TC {TEN_CARDS}"])
 def test_the_first_card_says_how_many_are_burnt_and_bets_stay_open(shoe, burn):
-    first, second = play(
-        f"{shoe}; {PLAYER_NATURAL}; next; shuffle; cards {burn}; bet 1 banker 100; {BANKER_NATURAL}"
-    )
+    first, second = play(f"{shoe}; {PLAYER_NATURAL}; next; shuffle; cards {burn}; bet 1 banker 100; {BANKER_NATURAL}")
     assert (second["result"], second["alarms"]) == (BANKER_NATURAL_RESULT, [])
     assert bets(second) == {(1, "banker"): ("100.00", "95.00")}
     assert (first["roads"]["big"][0], second["roads"]["big"][0]) == ("b", "r")
@@ -32,22 +30,15 @@ def test_the_first_card_says_how_many_are_burnt_and_bets_stay_open(shoe, burn):
 
 @pytest.mark.parametrize("shoe", ["", ANGEL_EYE])
 @pytest.mark.parametrize(
-    ("settings", "burn"),
-    [("set shoe.burn none", ""), ("set shoe.burn fixed; set shoe.burn_cards 2", "cards 9D 9H")],
+    ("settings", "burn"), [("set shoe.burn none", ""), ("set shoe.burn fixed; set shoe.burn_cards 2", "cards 9D 9H")]
 )
 def test_the_burn_is_a_setting(shoe, settings, burn):
-    assert (
-        one_round(f"{shoe}; {settings}; shuffle; {burn}; {BANKER_NATURAL}")["result"] == BANKER_NATURAL_RESULT
-    )
+    assert one_round(f"{shoe}; {settings}; shuffle; {burn}; {BANKER_NATURAL}")["result"] == BANKER_NATURAL_RESULT
 
 
 def test_the_prompt_counts_the_burn_down_across_a_restart():
-    steps = (
-        "shuffle; expect prompt SHOW FIRST CARD; cards 3C 9D; power-cut; expect prompt BURN 2; cards 8H 7S"
-    )
-    assert (
-        one_round(f"{steps}; expect prompt PLACE BETS; {BANKER_NATURAL}")["result"] == BANKER_NATURAL_RESULT
-    )
+    steps = "shuffle; expect prompt SHOW FIRST CARD; cards 3C 9D; power-cut; expect prompt BURN 2; cards 8H 7S"
+    assert one_round(f"{steps}; expect prompt PLACE BETS; {BANKER_NATURAL}")["result"] == BANKER_NATURAL_RESULT
 
 
 @pytest.mark.parametrize(
@@ -131,10 +122,7 @@ def test_accepting_one_impossible_card_does_not_pass_the_next():
 )
 def test_eight_cards_in_order_warn_and_play_goes_on(first, second, alarms):
     rounds = play(f"cards {first}; next; cards {second}")
-    assert [(round_["status"], round_["alarms"]) for round_ in rounds] == [
-        ("settled", []),
-        ("settled", alarms),
-    ]
+    assert [(round_["status"], round_["alarms"]) for round_ in rounds] == [("settled", []), ("settled", alarms)]
 
 
 @pytest.mark.parametrize(("table", "alarms"), [("baccarat", ["unshuffled"]), ("squeeze", [])])

@@ -1,6 +1,6 @@
 """Baccarat: commission or Super 6, face up or squeezed, with insurance and Power 9."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import ClassVar
 
 from firmware_app.games import roads
@@ -9,8 +9,9 @@ from firmware_app.games.baccarat.deal import PLACES, BaccaratDeal
 from firmware_app.games.baccarat.paytable import PayTable
 from firmware_app.games.baccarat.settings import BaccaratSettings
 from firmware_app.games.baccarat.tableau import Coup
+from firmware_app.games.bets import Spot
 from firmware_app.games.cards import point_total
-from firmware_app.games.chances import GameChances
+from firmware_app.games.chances import GameChances, Progress
 from firmware_app.games.game import Game, Result
 
 _COLOURS = {"banker": roads.RED, "player": roads.BLUE, "tie": roads.TIE}
@@ -27,9 +28,9 @@ class Baccarat(Game):
         self.withheld = self._pay_table.withheld
         self.meters = self._pay_table.power9.meters
         self.roads = settings.roads
-        self.face_down = settings.dealing.face_down
+        self.face_down = self.needs_keypad = settings.dealing.face_down
 
-    def new_deal(self) -> BaccaratDeal:
+    def new_deal(self, in_play: Collection[Spot] = ()) -> BaccaratDeal:
         return BaccaratDeal(self._pay_table, self.face_down)
 
     def headline(self, result: Result) -> str:
@@ -40,7 +41,7 @@ class Baccarat(Game):
         coup = Coup(result["player"], result["banker"])
         return _COLOURS[result["winner"]] + "R" * coup.has_pair("banker") + "B" * coup.has_pair("player")
 
-    def chances(self, decks: int) -> GameChances:
+    def chances(self, decks: int, progress: Progress) -> GameChances:
         return baccarat_chances(self._pay_table, self.face_down, decks)
 
 

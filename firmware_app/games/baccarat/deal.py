@@ -76,8 +76,7 @@ class BaccaratDeal(Deal):
     @property
     def hands(self) -> tuple[Hand, ...]:
         return tuple(
-            Hand(side, self._hand(side), str(self._total(side)) if self._face_up(side) else "")
-            for side in SIDES
+            Hand(side, self._hand(side), str(self._total(side)) if self._face_up(side) else "") for side in SIDES
         )
 
     @property
@@ -103,9 +102,7 @@ class BaccaratDeal(Deal):
         return bool(sides and all(len(self._face_up(side)) >= 2 for side in sides))
 
     def make(self, move: str) -> None:
-        self._face_down -= {
-            place for place in self._face_down if place.startswith(move.removeprefix("open "))
-        }
+        self._face_down -= {place for place in self._face_down if place.startswith(move.removeprefix("open "))}
 
     def place_card(self) -> None:
         place = _DUE[self.state][0]

@@ -19,9 +19,7 @@ class InsuranceTable:
         self._rows: dict[tuple[Side, str, int], list[InsuranceRow]] = {}
         for row in settings.offers:
             if row.against[0] > row.against[1]:
-                raise KeyProblemError(
-                    "insurance.offers", f"write against = {list(row.against[::-1])}, lowest first."
-                )
+                raise KeyProblemError("insurance.offers", f"write against = {list(row.against[::-1])}, lowest first.")
             for side in SIDES if row.side == "either" else (row.side,):
                 self._rows.setdefault((side, row.cards, row.total), []).append(row)
 
@@ -29,9 +27,7 @@ class InsuranceTable:
         """`face_up` holds the open cards of a coup that is not yet decided."""
         rows = {side: self._row(side, face_up.hand(side), face_up.hand(other(side))) for side in SIDES}
         return tuple(
-            Offer(
-                f"{side}-insurance", side, Fraction(row.pays), Fraction(self._settings.cap), bool(row.on_tie)
-            )
+            Offer(f"{side}-insurance", side, Fraction(row.pays), Fraction(self._settings.cap), bool(row.on_tie))
             for side, row in rows.items()
             if row
         )

@@ -20,9 +20,9 @@ class Pays(Section, frozen=True):
     tie: Annotated[Odds, doc("The hands tie.")] = Decimal(8)
     player_pair: Annotated[Odds, doc("Player's first two cards share a rank.")] = Decimal(11)
     banker_pair: Annotated[Odds, doc("Banker's first two cards share a rank.")] = Decimal(11)
-    either_pair: Annotated[
-        Odds | None, doc("A pair in either hand. Set this, and add either-pair to table.bets.")
-    ] = None
+    either_pair: Annotated[Odds | None, doc("A pair in either hand. Set this, and add either-pair to table.bets.")] = (
+        None
+    )
     lucky6_two_cards: Annotated[Odds, doc("lucky6: Banker wins with a 6 of two cards.")] = Decimal(12)
     lucky6_three_cards: Annotated[Odds, doc("lucky6: Banker wins with a 6 of three cards.")] = Decimal(20)
 
@@ -30,9 +30,7 @@ class Pays(Section, frozen=True):
 class Dealing(Section, frozen=True):
     """How the cards are dealt."""
 
-    face_down: Annotated[
-        bool, doc("Squeeze: players turn the cards, and the dealer keys each hand open.")
-    ] = False
+    face_down: Annotated[bool, doc("Squeeze: players turn the cards, and the dealer keys each hand open.")] = False
 
 
 class InsuranceRow(Section, frozen=True):
@@ -79,9 +77,7 @@ class Insurance(Section, frozen=True):
     cap: Annotated[
         Decimal,
         decimal_range("0.01", "1000", places=2),
-        doc(
-            "All of a seat's insurance on one side in one hand may win this many times its bet on that side."
-        ),
+        doc("All of a seat's insurance on one side in one hand may win this many times its bet on that side."),
     ] = Decimal(1)
     offers: Annotated[
         tuple[InsuranceRow, ...],
@@ -100,9 +96,7 @@ class Power9(Section, frozen=True):
     printed: Annotated[tuple[str, ...], doc("The two cards that are printed at each seat.")] = (
         "QH 9C", "QD 9S", "QH 9S", "QC 9D", "QS 9H", "QS 9D",
     )  # fmt: skip
-    star_seed: Annotated[Amount, doc("The meter for both hands matching the seat's cards.")] = Decimal(
-        100_000
-    )
+    star_seed: Annotated[Amount, doc("The meter for both hands matching the seat's cards.")] = Decimal(100_000)
     banker_seed: Annotated[Amount, doc("The meter for Banker's hand matching them.")] = Decimal(500)
     player_seed: Annotated[Amount, doc("The meter for Player's hand matching them.")] = Decimal(500)
     star_percent: Annotated[Percent, doc("What each meter takes of every stake.")] = Decimal(5)

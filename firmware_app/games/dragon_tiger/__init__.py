@@ -1,10 +1,12 @@
 """Dragon Tiger: one card each, and the higher wins."""
 
+from collections.abc import Collection
 from itertools import product
 
 from firmware_app.games import roads
+from firmware_app.games.bets import Spot
 from firmware_app.games.cards import DECK
-from firmware_app.games.chances import GameChances, tally
+from firmware_app.games.chances import GameChances, Progress, tally
 from firmware_app.games.dragon_tiger.deal import DragonTigerDeal
 from firmware_app.games.dragon_tiger.rules import BETS, DragonTigerSettings, payout
 from firmware_app.games.game import Game, Result
@@ -20,7 +22,7 @@ class DragonTiger(Game):
         self.bets = BETS
         self.roads = settings.roads
 
-    def new_deal(self) -> DragonTigerDeal:
+    def new_deal(self, in_play: Collection[Spot] = ()) -> DragonTigerDeal:
         return DragonTigerDeal(self._pays)
 
     def headline(self, result: Result) -> str:
@@ -30,15 +32,10 @@ class DragonTiger(Game):
         is_pair = result["dragon"][0] == result["tiger"][0]
         return _COLOURS[result["winner"]] + ("RB" if is_pair else "")
 
-    def chances(self, decks: int) -> GameChances:
-        deals = {
-            (dragon, tiger): decks * (decks - (dragon == tiger)) for dragon, tiger in product(DECK, DECK)
-        }
+    def chances(self, decks: int, progress: Progress) -> GameChances:
+        deals = {(dragon, tiger): decks * (decks - (dragon == tiger)) for dragon, tiger in product(DECK, DECK)}
         return GameChances(
-            {
-                bet: tally((payout(self._pays, bet, *cards), ways) for cards, ways in deals.items())
-                for bet in BETS
-            }
+            {bet: tally((payout(self._pays, bet, *cards), ways) for cards, ways in deals.items()) for bet in BETS}
         )
 
 

@@ -24,8 +24,7 @@ class Pays(Section, frozen=True):
     main_loses_on_tie: Annotated[Percent, doc("The percent of such a stake that a tie takes.")] = Decimal(50)
     tie: Annotated[Odds, doc("The tie bet wins.")] = Decimal(40)
     tie_needs: Annotated[
-        Literal["rank-and-suit", "rank"],
-        doc("What the cards must share for that. On rank, 40 favours the player."),
+        Literal["rank-and-suit", "rank"], doc("What the cards must share for that. On rank, 40 favours the player.")
     ] = "rank-and-suit"
     pair: Annotated[Odds, doc("The cards share a rank.")] = Decimal(11)
     pair_includes_identical: Annotated[bool, doc("Two identical cards are a pair as well as a tie.")] = True

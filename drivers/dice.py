@@ -1,0 +1,89 @@
+"""The dice: a shaker's relay, and RFID dice on a FEIG reader.
+
+No dice reader's protocol is public, so this arrangement is our own: each face has a tag, the reader sees the
+face that lies down, and the roll is 7 minus that.
+"""
+
+from collections.abc import Callable, Sequence
+
+from drivers.bets.reader_bus import ReaderBus, Tags
+from drivers.device import LoopDevice, Socket
+from drivers.gpio import Pins
+from drivers.hal import Callback, SerialPort, Timeout
+
+STILL_SECONDS = 0.6
+DOUBT_SECONDS = 2.0  # a die may lean for a moment before it falls
+
+
+class Shaker(LoopDevice):
+    def __init__(self, socket: Socket, pin: int) -> None:
+        super().__init__(socket)
+        self._pin = pin
+        self._drive: Callable[[bool], None] | None = None
+        self._running = Timeout(self.loop)
+
+    def connect(self) -> None:
+        self._drive = self.hold(Pins(self.hardware)).output(self._pin)
+
+    def shake(self, seconds: float, done: Callback) -> None:
+        """`done` is not called if the relay cannot be reached."""
+        if drive := self._drive:
+            drive(True)
+            self._running.start(seconds, lambda: self._stop(drive, done))
+
+    def close(self) -> None:
+        if self._drive:
+            self._drive(False)  # a pin that is merely released may stay high
+        super().close()
+
+    def _stop(self, drive: Callable[[bool], None], done: Callback) -> None:
+        drive(False)
+        done()
+
+
+class DiceReader(ReaderBus):
+    def __init__(
+        self,
+        socket: Socket,
+        port: SerialPort,
+        faces: Sequence[str],
+        on_roll: Callable[[int, int], None],
+        on_doubt: Callable[[str], None],
+    ) -> None:
+        """`faces` holds the UIDs of the first die's faces from 1 to 6, and then the second's."""
+        super().__init__(socket, port, [1], lambda address, tags: None)
+        self._faces = faces
+        self._on_roll = on_roll
+        self._on_doubt = on_doubt
+        self._reading: Tags | None = None
+        self._still_from = 0.0
+        self._moved = False
+        self._must_move = False
+        self._armed = False
+
+    def watch_for_movement(self) -> None:
+        self._moved = self._armed = False
+
+    def arm(self, *, shaken: bool) -> None:
+        """Report the next roll. Dice that were `shaken` and never moved are a doubt, and others are waited for."""
+        self._armed, self._must_move = True, shaken
+        self._still_from = self.loop.now()
+
+    def disarm(self) -> None:
+        self._armed = False
+
+    def inventoried(self, address: int, tags: Tags) -> None:
+        now = self.loop.now()
+        if tags != self._reading:
+            self._moved = True  # after a restart that is the first reading, and the shake was seen through
+            self._reading, self._still_from = tags, now
+        if not self._armed or not (self._moved or self._must_move):
+            return
+        down = sorted(index for index, uid in enumerate(self._faces) if uid in tags)
+        one_face_each = len(down) == len(tags) and [index // 6 for index in down] == [0, 1]
+        if one_face_each and self._moved and now - self._still_from >= STILL_SECONDS:
+            self._armed = False
+            self._on_roll(6 - down[0], 12 - down[1])
+        elif now - self._still_from >= DOUBT_SECONDS:
+            self._armed = False
+            self._on_doubt("a die is cocked or cannot be read" if self._moved else "the dice did not move")

@@ -1,0 +1,58 @@
+"""Blackjack, with every card face up and no hole card."""
+
+from collections.abc import Collection, Mapping
+from fractions import Fraction
+from itertools import product
+from typing import ClassVar
+
+from firmware_app.games.bets import Bet, Offer, Spot
+from firmware_app.games.blackjack import rules
+from firmware_app.games.blackjack.best_play import best_play_edge
+from firmware_app.games.blackjack.deal import BlackjackDeal
+from firmware_app.games.blackjack.rules import ACE, BlackjackSettings
+from firmware_app.games.cards import DECK
+from firmware_app.games.chances import GameChances, InsuranceCell, Progress, tally
+from firmware_app.games.game import Game, Result
+
+
+class Blackjack(Game):
+    Settings = BlackjackSettings
+    keys: ClassVar[Mapping[str, str]] = {"1": "stand", "2": "double", "3": "split", "4": "surrender"}
+    can_take_back = ("stand", "double", "split", "surrender")
+    deals_to_seats = True
+    needs_keypad = True
+
+    def __init__(self, settings: BlackjackSettings, seats: int) -> None:
+        self._settings = settings
+        self.bets = {
+            "main": Bet("main", "MAIN"),
+            "pairs": Bet("side", "PAIRS", beside_main=True),
+            "insurance": Bet("insurance", "INS"),
+        }
+
+    def new_deal(self, in_play: Collection[Spot] = ()) -> BlackjackDeal:
+        return BlackjackDeal(self._settings, sorted(spot.seat for spot in in_play if spot.bet == "main"))
+
+    def headline(self, result: Result) -> str:
+        values = list(map(rules.value, result["dealer"]))
+        total = rules.best_total(values)
+        return "BLACKJACK" if rules.is_blackjack(values) else "BUST" if total > 21 else f"DEALER {total}"
+
+    def mark(self, result: Result) -> str:
+        return ""
+
+    def chances(self, decks: int, progress: Progress) -> GameChances:
+        pays = self._settings.pays
+        pairs = tally(
+            (rules.pairs_payout(first, second, pays), decks - (first == second))
+            for first, second in product(DECK, DECK)
+        )
+        insurance = tally(
+            (rules.insurance_payout([ACE, rules.value(card)], pays), decks - (card == "AS")) for card in DECK
+        )
+        offer = Offer("insurance", "main", Fraction(pays.insurance), Fraction(1))
+        cell = InsuranceCell("the dealer's ace", offer, Fraction(1, 13), insurance)
+        return GameChances({"pairs": pairs}, (cell,), {"main": best_play_edge(self._settings, decks, progress)})
+
+
+GAME = Blackjack

@@ -1,0 +1,60 @@
+"""Niu Niu: five cards against the dealer's, dealt from where two dice say."""
+
+from collections.abc import Collection, Mapping
+from fractions import Fraction
+from typing import ClassVar
+
+from firmware_app.errors import KeyProblemError
+from firmware_app.games.bets import Bet, Meter, Spot
+from firmware_app.games.chances import GameChances, Progress
+from firmware_app.games.game import Game, Result
+from firmware_app.games.money import cents
+from firmware_app.games.niu_niu import rules
+from firmware_app.games.niu_niu.chances import niu_niu_chances
+from firmware_app.games.niu_niu.deal import ROLLS, NiuNiuDeal, position_name
+from firmware_app.games.niu_niu.hands import HANDS
+from firmware_app.games.niu_niu.rules import JACKPOT, MAIN_BETS, NiuNiuSettings
+
+
+class NiuNiu(Game):
+    Settings = NiuNiuSettings
+    keys: ClassVar[Mapping[str, str]] = {
+        **{f"1{first}{second}": move for move, (first, second) in ROLLS.items()},
+        "2": "shake",
+        **{f"3{seat}": f"open {position_name(seat)}" for seat in range(10)},
+    }
+    can_take_back = tuple(ROLLS)
+    equipment = ("shoe", "dice")
+    deals_to_seats = True
+    most_decks = 1
+
+    def __init__(self, settings: NiuNiuSettings, seats: int) -> None:
+        jackpot = settings.jackpot
+        if not jackpot.stakes:
+            raise KeyProblemError("jackpot.stakes", "it is empty. List one stake or more.")
+        self._settings = settings
+        self._seats = seats
+        self.face_down = self.needs_keypad = settings.niu_niu.reveal == "by-seat"
+        self.meters = {JACKPOT: Meter(JACKPOT, cents(jackpot.seed), Fraction(jackpot.percent) / 100)}
+        self.bets = {
+            **{
+                bet: Bet("main", bet.upper(), most_lost=max(-rules.loss(settings, bet, hand) for hand in HANDS))
+                for bet in MAIN_BETS
+            },
+            JACKPOT: Bet("jackpot", "JACKPOT", stakes=tuple(map(cents, jackpot.stakes)), beside_main=True),
+        }
+
+    def new_deal(self, in_play: Collection[Spot] = ()) -> NiuNiuDeal:
+        return NiuNiuDeal(self._settings, self._seats, {spot.seat for spot in in_play if spot.bet in MAIN_BETS})
+
+    def headline(self, result: Result) -> str:
+        return f"D {result['hands']['dealer'].upper()}"
+
+    def mark(self, result: Result) -> str:
+        return ""
+
+    def chances(self, decks: int, progress: Progress) -> GameChances:
+        return niu_niu_chances(self._settings)
+
+
+GAME = NiuNiu

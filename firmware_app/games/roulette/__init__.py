@@ -1,0 +1,47 @@
+"""Single-zero roulette."""
+
+from collections.abc import Collection, Mapping
+from typing import ClassVar
+
+from firmware_app.errors import KeyProblemError
+from firmware_app.games.bets import Bet, Spot
+from firmware_app.games.chances import GameChances, Progress, tally
+from firmware_app.games.game import Game, Result
+from firmware_app.games.roulette.deal import BALLS, Spin
+from firmware_app.games.roulette.layout import NUMBERS, POSITIONS, RED, RouletteSettings
+
+BETS = {name: Bet("side", position.label, family=position.kind) for name, position in POSITIONS.items()}
+
+
+class Roulette(Game):
+    Settings = RouletteSettings
+    keys: ClassVar[Mapping[str, str]] = {f"1{number}": move for move, number in BALLS.items()}
+    equipment = ("wheel",)
+
+    def __init__(self, settings: RouletteSettings, seats: int) -> None:
+        self._pays = settings.pays
+        self.bets = BETS
+        self.colours = [colour.lower() for colour in settings.roulette.colours][:seats]
+        if len(set(self.colours)) < seats:
+            raise KeyProblemError("roulette.colours", f"give each of the {seats} seats a colour of its own.")
+
+    def new_deal(self, in_play: Collection[Spot] = ()) -> Spin:
+        return Spin(self._pays)
+
+    def headline(self, result: Result) -> str:
+        number = result["number"]
+        return f"{number} {'RED' if number in RED else 'BLACK' if number else 'GREEN'}"
+
+    def mark(self, result: Result) -> str:
+        return str(result["number"])
+
+    def chances(self, decks: int, progress: Progress) -> GameChances:
+        return GameChances(
+            {
+                name: tally((position.payout(number, self._pays), 1) for number in NUMBERS)
+                for name, position in POSITIONS.items()
+            }
+        )
+
+
+GAME = Roulette

@@ -1,0 +1,62 @@
+"""The acts that only some games have: a roll, a spin and a decision."""
+
+from firmware_app.games.bets import Spot
+from firmware_app.table.round import Task
+from hal_sim.dealer import Dealer
+from hal_sim.hands import Act, Until
+
+STATE_SECONDS = 0.1
+
+
+def roll(dealer: Dealer, first: int, second: int | None) -> Act:
+    """With None, the second die is cocked."""
+    rig = dealer.rig
+    if dealer.view.task is Task.BETS and rig.keypad:
+        yield from dealer.close()
+    yield from dealer.shown()
+    if dealer.view.shake == "no roll" and rig.keypad:
+        yield from dealer.make("shake")
+    yield Until(lambda: dealer.view.shake != "ordered", rig.table_file.setup.shaker.seconds + 1)
+    readable = "dice" in rig.devices and "dice" not in dealer.view.lost and dealer.view.shake == "done"
+    if "shaker" not in rig.devices:
+        rig.dice.throw()
+        yield 0.3
+    rig.dice.rest(first, second)
+    if readable:
+        yield Until(lambda: dealer.view.shake != "done", at_most=5.0)
+    elif second is not None and rig.keypad:
+        yield from dealer.make(f"dice {first} {second}")
+
+
+def spin(dealer: Dealer, number: int | None, pace: float = 0.0) -> Act:
+    """With None the wheel cannot read it. `pace` is how long the ball runs before the close, and after it."""
+    wheel = dealer.rig.wheel
+    keyed = not wheel or not wheel.cable.plugged or (dealer.view.needs_number and dealer.view.task is Task.DEAL)
+    if wheel and not (keyed and wheel.state == 5 and wheel.cable.plugged):
+        for state in range(wheel.state + 1 if wheel.state < 5 else 2, 6):
+            wheel.enter(state, ("" if number is None else str(number)) if state == 5 else None)
+            yield (STATE_SECONDS if wheel.streams else 1.0) + pace * (state in (3, 4))
+        yield from dealer.taken_in()
+    if keyed and number is not None and dealer.rig.keypad:
+        if dealer.view.task is Task.BETS:
+            yield from dealer.close()
+        yield from dealer.make(f"ball {number}")
+
+
+def decide(dealer: Dealer, move: str) -> Act:
+    """A blackjack decision, or its taking back. The chips on the spot follow what the table has accepted."""
+    before = dealer.view
+    yield from dealer.take_back() if move == "take-back" else dealer.make(move)
+    yield from dealer.shown()
+    for spot in sorted({*before.raised, *dealer.view.raised} & dealer.rig.stacks.keys()):
+        _change_stake(dealer, spot, dealer.view.raised.get(spot, 0) - before.raised.get(spot, 0))
+    yield from dealer.chips_read()
+
+
+def _change_stake(dealer: Dealer, spot: Spot, change: int) -> None:
+    if change > 0:
+        dealer.put_chips(spot, change)
+    elif change < 0:
+        left = dealer.rig.tray.worth(dealer.rig.stacks[spot]) + change
+        dealer.take_chips(spot)
+        dealer.put_chips(spot, max(0, left))
