@@ -55,6 +55,9 @@ class Closable(Protocol):
 class Line(Closable, Protocol):
     def write(self, data: bytes) -> None: ...
 
+    def offer(self, data: bytes) -> int:
+        """Write as much as the port takes at once, and return how much that was."""
+
 
 class Spi(Closable, Protocol):
     @property

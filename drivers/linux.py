@@ -91,8 +91,14 @@ class _Descriptor:
         loop.add_reader(descriptor, self._read)
 
     def write(self, data: bytes) -> None:
-        if os.write(self._descriptor, data) < len(data):
+        if self.offer(data) < len(data):
             raise OSError("the port has stopped sending")
+
+    def offer(self, data: bytes) -> int:
+        try:
+            return os.write(self._descriptor, data)
+        except BlockingIOError:
+            return 0
 
     def close(self) -> None:
         self._loop.remove_reader(self._descriptor)

@@ -21,7 +21,7 @@ MakeCable = Callable[[str, SerialPort | None], Cable]  # from the device's name 
 
 def device_names(table_file: TableFile) -> list[str]:
     sections: tuple[str, ...] = ("shoe", "presence", "keypad", "key_switch", "door", "buzzer", "lights", "display")
-    sections += ("shaker", "dice", "wheel")
+    sections += ("shaker", "dice", "wheel", "console")
     return [name for name in sections if getattr(table_file.setup, name).driver != "none"] + [*table_file.readers]
 
 
@@ -57,6 +57,7 @@ class Rig:
         self.shoe = self._fit_shoe()
         self.dice = self._fit_dice()
         self.wheel = self._fit_wheel()
+        self.console = self._fit_console()
         self.presence = self._fit_presence()
         self.readers = {name: self._fit_readers(name) for name in table_file.readers}
         self.keypad = self._fit_keypad()
@@ -175,6 +176,14 @@ class Rig:
         if section.driver == "none":
             return None
         return CammeghWheel(self._cable("wheel", section.port, SerialPort(section.port, 9600)), section.mode == "basic")
+
+    def _fit_console(self) -> Cable | None:
+        section = self.table_file.setup.console
+        if section.driver == "none":
+            return None
+        cable = self._cable("console", section.port, SerialPort(section.port, section.baud))
+        cable.on_bytes = lambda data: None  # until a terminal is put on it
+        return cable
 
     def _fit_presence(self) -> header.Contacts | None:
         section, count = self.table_file.setup.presence, len(self.table_file.presence)

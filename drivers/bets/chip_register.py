@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
@@ -27,14 +27,25 @@ class RegisterError(Exception):
 
 
 def load_register(path: Path) -> dict[str, Chip]:
+    return parse_register(_read(path), str(path))
+
+
+def add_chips(path: Path, uids: Iterable[str], value: str, colour: str) -> bytes:
+    """The register's text with these chips added, checked, for the caller to write."""
+    rows = _read(path).splitlines() if path.exists() else []
+    text = "\n".join([*rows, *(f"{uid},{value},{colour}".rstrip(",") for uid in uids), ""])
+    parse_register(text, str(path))
+    return text.encode()
+
+
+def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
         if len(data) > LARGEST_FILE:
             raise RegisterError(f"{path} is over {LARGEST_FILE >> 20} MB, which is too large for a chip register.")
         # Only a colour or a title can be outside ASCII, so a guess at the encoding harms no value.
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
-        return parse_register(text, str(path))
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
     except OSError as error:
         raise RegisterError(f"{path}: {error.strerror}. Put the chip register there: rows of UID,value.") from error
 

@@ -1,20 +1,20 @@
 """The `audit` commands."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
-from firmware_app.cli.exits import FAILED, FOLDER, fail
-from firmware_app.errors import printable
+from firmware_app.cli.exits import FAILED, STATE, fail
+from firmware_app.errors import UnusableInputError, printable
+from firmware_app.journal import history
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.store import FILE_NAME
+from firmware_app.journal.telling import clock_time, finished_only, timeline
 
 SUSPICIOUS = 0.01
-
-STATE = click.option("--state", type=FOLDER, required=True, help="The folder of the journal.")
 
 
 @click.group()
@@ -42,17 +42,84 @@ def verify(state: Path) -> None:
 @STATE
 def jackpots(state: Path) -> None:
     """List every hit of a jackpot meter."""
-    from firmware_app.controller.narration import describe_award
-    from firmware_app.journal.hits import jackpot_hits
+    from firmware_app.journal.hits import describe_hit, jackpot_hits
 
     with _failing_on_damage(state):
-        hits = jackpot_hits(state)
-    for hit in hits:
-        fates = [f"signed off {_time(hit.signed_off_at)}"] if hit.signed_off_at else []
-        fate = ", ".join(fates + ["voided"] * hit.voided) or "NOT SIGNED OFF"
-        click.echo(printable(f"{_time(hit.at)} round {hit.award.round}: {describe_award(hit.award)}; {fate}"))
-    if not hits:
-        click.echo("No meter has been hit.")
+        _print(list(map(describe_hit, jackpot_hits(state))) or ["No meter has been hit."])
+
+
+@audit.command()
+@click.argument("number", metavar="ROUND", type=click.IntRange(1, 10**12))
+@STATE
+def recall(number: int, state: Path) -> None:
+    """Show a finished round as a timeline."""
+    with _failing_on_damage(state):
+        told = history.recall(state, number)
+    _print([f"Round {number}, from {clock_time(told[0].at)}", *timeline(told)])
+
+
+@audit.command()
+@click.argument("text", default="")
+@STATE
+@click.option("--kind", help="Only entries of this kind, such as alarm, login or card.")
+@click.option("--user", help="Only what this user did.")
+@click.option("--from-round", type=int, default=1)
+@click.option("--to-round", type=int, default=10**12)
+def search(text: str, state: Path, kind: str | None, user: str | None, from_round: int, to_round: int) -> None:
+    """List the entries whose words hold TEXT, in any letter case."""
+    with _failing_on_damage(state):
+        told = (each for each in finished_only(history.history(state)) if from_round <= each.round <= to_round)
+        told = (
+            each
+            for each in told
+            if (kind or each.kind).lower() == each.kind and (user or each.user).lower() == each.user
+        )
+        _print(timeline((each for each in told if text.lower() in " ".join(each.words).lower()), dated=True))
+
+
+@audit.command()
+@click.argument("number", metavar="[SHIFT]", type=click.IntRange(min=0), required=False)
+@STATE
+def shift(number: int | None, state: Path) -> None:
+    """Report on a shift: the last, or the SHIFTth. 0 is the whole journal."""
+    from firmware_app.cli.shift_report import shift_report
+    from firmware_app.journal.shifts import shifts
+
+    with _failing_on_damage(state):
+        found = shifts(history.with_final_settlements(state))
+    number = len(found) - 1 if number is None else number
+    if not 0 <= number < len(found):
+        raise UnusableInputError(f"{state} has had {max(0, len(found) - 1)} shifts. Name one of them, or 0 for all.")
+    title = f"Shift {number}{' (open)' * found[number].is_open}" if number else "The whole journal"
+    _print(shift_report(title, found[number]))
+
+
+@audit.command()
+@click.argument("what", type=click.Choice(["bets", "events"]))
+@STATE
+@click.option("--format", "form", type=click.Choice(["csv", "jsonl"]), default="csv", show_default=True)
+def export(what: str, state: Path, form: str) -> None:
+    """Write finished rounds to standard output."""
+    from firmware_app.journal import export as rows
+
+    write = rows.write_csv if form == "csv" else rows.write_json_lines
+    with _failing_on_damage(state):
+        if what == "bets":
+            write(rows.BET_COLUMNS, rows.bet_rows(history.with_final_settlements(state)), sys.stdout)
+        else:
+            write(rows.EVENT_COLUMNS, rows.event_rows(finished_only(history.history(state))), sys.stdout)
+
+
+@audit.command()
+@click.argument("target", type=click.Path(path_type=Path))
+@STATE
+def backup(target: Path, state: Path) -> None:
+    """Copy the state folder to TARGET, a new folder, and verify the copy."""
+    from firmware_app.journal.backup import back_up
+
+    with _failing_on_damage(state):
+        findings = back_up(state, target)
+    _print([f"{target} holds {findings.rounds} finished rounds, and passes the audit."])
 
 
 @audit.command()
@@ -60,10 +127,9 @@ def jackpots(state: Path) -> None:
 def wheel(state: Path) -> None:
     """Test a roulette wheel's numbers for bias."""
     from firmware_app.games.roulette.bias import FEWEST_SPINS, measure_bias
-    from firmware_app.journal.history import wheel_numbers
 
     with _failing_on_damage(state):
-        spins = wheel_numbers(state)
+        spins = history.wheel_numbers(state)
     bias = measure_bias(spins)
     if bias is None:
         click.echo(f"{spins.total()} spins are too few to tell: the test needs {FEWEST_SPINS}.")
@@ -76,8 +142,9 @@ def wheel(state: Path) -> None:
     click.echo("That is no sign of bias. A slight one takes many thousands of spins to show.")
 
 
-def _time(milliseconds: int) -> str:
-    return f"{datetime.fromtimestamp(milliseconds / 1000, UTC):%Y-%m-%d %H:%M:%SZ}"
+def _print(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(printable(line))
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """What `croupier check` finds in a table file whose keys are valid."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -26,10 +25,6 @@ def inspect_table(table_file: TableFile, state: Path | None) -> Inspection:
     setup = table_file.setup
     summary = f"{setup.table.id}: {setup.game}, {setup.table.seats} seats, {len(table_file.bets)} bets"
     inspection = Inspection([summary], list(wiring.warnings(table_file)), wiring.conflicts(table_file))
-    pins: defaultdict[str, list[int]] = defaultdict(list)
-    for pin, user in wiring.pin_users(setup):
-        pins[user].append(pin)
-    inspection.facts += [f"{user}: GPIO {' '.join(map(str, numbers))}" for user, numbers in pins.items()]
     _inspect_readers(table_file, inspection)
     _inspect_odds(table_file, inspection)
     register = (state or Path()) / setup.chip_register.file
@@ -56,10 +51,8 @@ def _inspect_readers(table_file: TableFile, inspection: Inspection) -> None:
 def _inspect_odds(table_file: TableFile, inspection: Inspection) -> None:
     setup, rules = table_file.setup, table_file.rules
     sheet = work_out(table_file)
-    edges = {bet: estimate.house_edge for bet, estimate in sheet.estimates.items()}
-    edges |= {bet: float(odds.house_edge) for bet, odds in sheet.bets.items()}
     exempt = {*setup.table.favours_player, *(cell.offer.bet for cell, _ in sheet.insurance)}
-    for bet, edge in edges.items():
+    for bet, edge in sheet.edges.items():
         inspection.facts.append(f"{bet}: house edge {edge:.4%}")
         if edge < 0 and bet not in exempt:
             inspection.failures.append(

@@ -11,6 +11,7 @@ from firmware_app.errors import printable
 FAILED, UNUSABLE = 1, 2
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
+STATE = click.option("--state", type=FOLDER, required=True, help="The table's state folder.")
 
 
 def fail(status: int, message: str) -> NoReturn:

@@ -14,6 +14,7 @@ import click
 from firmware_app import VERSION
 from firmware_app.cli.audit import audit
 from firmware_app.cli.exits import FAILED, FOLDER, UNUSABLE, fail
+from firmware_app.cli.user import user
 from firmware_app.config.load import load_table, preset_names
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import require_sound_wiring
@@ -44,7 +45,7 @@ def croupier() -> None:
 @click.option("--state", type=FOLDER, required=True, help="The folder of the journal. It is made if it is new.")
 def run(table: str, state: Path) -> None:
     """Run the table on its real devices."""
-    from firmware_app.controller.daemon import serve
+    from firmware_app.daemon import serve
 
     table_file = _playable(table)
     logging.basicConfig(format="%(message)s")
@@ -139,7 +140,27 @@ def odds(table: str, as_json: bool) -> None:
         output.print_sheet(table_file, sheet)
 
 
+@croupier.command()
+@click.argument("table")
+def wiring(table: str) -> None:
+    """Print a table file's pins and parts, as Markdown."""
+    from firmware_app.cli.pins import pin_table
+
+    click.echo(printable("\n".join(pin_table(_playable(table)))))
+
+
+@croupier.command()
+@click.option("--state", type=FOLDER, default="/var/lib/croupier", show_default=True, help="The table's state folder.")
+def console(state: Path) -> None:
+    """Open the running table's service console."""
+    from firmware_app.console.client import connect
+    from firmware_app.console.ports import SOCKET_NAME
+
+    connect(state / SOCKET_NAME)
+
+
 croupier.add_command(audit)
+croupier.add_command(user)
 
 
 def _playable(table: str) -> TableFile:

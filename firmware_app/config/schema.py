@@ -89,6 +89,7 @@ class Setup(Section, frozen=True):
     buzzer: devices.Buzzer = devices.Buzzer()
     lights: devices.Lights = devices.Lights()
     display: devices.Display = devices.Display()
+    console: devices.Console = devices.Console()
     gpio: devices.Gpio = devices.Gpio()
 
     @property

@@ -68,6 +68,7 @@ class TableFile:
             abandon_after=setup.table.abandon_after,
             shuffled_every_round=setup.shoe.shuffled_every_round,
             has_wheel=setup.wheel.driver != "none",
+            has_console=setup.console.driver != "none",
             has_shaker=setup.shaker.driver != "none",
         )
 

@@ -57,6 +57,12 @@ def pin_users(setup: Setup) -> Iterator[tuple[int, str]]:
             yield section.pin, f"{name}.pin"
 
 
+def serial_ports(setup: Setup) -> dict[str, str]:
+    """The path of each device that plays a part in the game, by its name."""
+    sections = {name: getattr(setup, name) for name in ("shoe", "dice", "wheel")} | setup.reader_buses
+    return {name: section.port for name, section in sections.items() if section.driver != "none"}
+
+
 def warnings(table_file: TableFile) -> Iterator[str]:
     setup = table_file.setup
     frame = ws2812.frame_size(table_file.led_count)
@@ -65,6 +71,8 @@ def warnings(table_file: TableFile) -> Iterator[str]:
             f"lights: a frame takes {frame} bytes, and spidev allows {SPIDEV_DEFAULT_BUFSIZ} at first. "
             "Add spidev.bufsiz=65536 to /boot/firmware/cmdline.txt."
         )
+    if setup.console.driver != "none":
+        return
     if setup.keypad.driver == "none":
         yield "keypad: without one, a hand that needs a card keyed or confirmed is void."
     elif setup.key_switch.driver == "none":
@@ -86,16 +94,17 @@ def _spi1_users(setup: Setup) -> Iterator[tuple[int, str]]:
 
 def _claims(table_file: TableFile) -> Iterator[tuple[str, str]]:
     setup = table_file.setup
-    for name in ("shoe", "dice", "wheel"):
-        if (section := getattr(setup, name)).driver != "none":
-            yield section.port, f"{name}.port"
+    yield from (
+        (path, f"{'readers.' * (name in setup.readers)}{name}.port") for name, path in serial_ports(setup).items()
+    )
+    if setup.console.driver != "none":
+        yield setup.console.port, "console.port"
     if setup.keypad.driver == "usb":
         yield setup.keypad.port, "keypad.port"
     if setup.presence.driver == "mcp23017":
         for number, address in enumerate(setup.presence.addresses, 1):
             yield f"I2C address {address:#04x}", f"expander {number} of presence.addresses"
-    for name, bus in setup.reader_buses.items():
-        yield bus.port, f"readers.{name}.port"
+    for name in setup.reader_buses:
         yield from ((f"Spot {spot}", f"readers.{name}") for spot in table_file.readers[name] if spot)
 
 

@@ -1,5 +1,6 @@
 """A table file's devices, joined to the table and its journal."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 
@@ -11,18 +12,20 @@ from drivers.device import Device, Socket
 from drivers.hal import Hardware, Loop, Timeout
 from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
 from firmware_app.config.table_file import TableFile
+from firmware_app.config.wiring import serial_ports
 from firmware_app.controller.bet_inputs import PRESENCE, make_bet_sensors
 from firmware_app.controller.dealer_input import DealerInput
 from firmware_app.controller.dice_input import DiceInput
 from firmware_app.controller.felt import Felt
 from firmware_app.controller.outputs import Outputs
-from firmware_app.controller.scribe import Scribe
+from firmware_app.controller.scribe import Receipt, Scribe
 from firmware_app.controller.shoe_input import make_shoe
+from firmware_app.controller.taps import TappedHardware
 from firmware_app.controller.wheel_input import make_wheel
 from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.journal.store import WritableJournal
 from firmware_app.table import events
-from firmware_app.table.outcomes import Outcome
+from firmware_app.table.outcomes import Alarm, Outcome, RoundEnded
 from firmware_app.table.table import Timer
 from firmware_app.table.view import View
 
@@ -41,24 +44,31 @@ class Controller:
     ) -> None:
         """Without a `register`, the chips' values come from the file that the table file names."""
         self.loop = loop
+        self.table_file = table_file
+        self.state = journal.path.parent
+        self.taps = TappedHardware(hardware, loop, serial_ports(table_file.setup))
+        self.shoe_tester: Callable[[events.Event], None] | None = None
         self._watcher = watcher
         self._timeout = Timeout(loop)
         self._timer: Timer | None = None
-        self._lost: dict[str, str] = {}
+        self.lost: dict[str, str] = {}
         self._door_open = False
         self.scribe = Scribe(journal, table_file.rules, loop, self._show, self._resume)
+        self.recent_alarms = deque(self.scribe.recovered_alarms, maxlen=20)  # of the round in play
         self._standing = self.scribe.table.standing
-        self._felt = Felt(self._standing.felt, table_file.game.colours, self.scribe.post)
+        self.felt = Felt(self._standing.felt, table_file.game.colours, self.scribe.post)
 
         setup = table_file.setup
-        socket = partial(Socket, loop=loop, hardware=hardware, on_status=self._status, on_fault=self._fault)
-        self._outputs = Outputs(socket, table_file, loop, self.view)
+        self.socket = socket = partial(
+            Socket, loop=loop, hardware=self.taps, on_status=self._status, on_fault=self._fault
+        )
+        self.outputs = Outputs(socket, table_file, loop, self.view)
         self._dice = DiceInput(socket, table_file, self._post)
         self._devices: list[Device] = [
             *self._dice.devices,
-            *self._outputs.devices,
-            *make_bet_sensors(socket, table_file, self._felt),
-            *DealerInput(socket, table_file, loop, self._outputs, self._command).devices,
+            *self.outputs.devices,
+            *make_bet_sensors(socket, table_file, self.felt),
+            *DealerInput(socket, table_file, loop, self.outputs, self._command).devices,
         ]
         if setup.shoe.driver != "none":
             self._devices.append(make_shoe(socket(events.SHOE), table_file, self._standing.last_frame, self._post))
@@ -68,15 +78,27 @@ class Controller:
             sensing = Sensing(True, SWITCH_DEBOUNCE_SECONDS, self._door)
             self._devices.append(Switches(socket("door"), [setup.door.pin], sensing))
         if register is not None:
-            self._felt.use_register(register)
+            self.felt.use_register(register)
         elif table_file.readers:
-            path = journal.path.parent / setup.chip_register.file
-            self._devices.append(RegisterFile(socket("chip_register"), path, self._felt.use_register))
+            path = self.state / setup.chip_register.file
+            self._devices.append(RegisterFile(socket("chip_register"), path, self.felt.use_register))
         self._forget_unwatched_chips(table_file)
 
     @property
     def view(self) -> View:
         return self.scribe.view
+
+    @property
+    def device_names(self) -> list[str]:
+        return sorted(device.name for device in self._devices)
+
+    def fit(self, device: Device) -> None:
+        """Add a device, before the start."""
+        self._devices.append(device)
+
+    def post_for_user(self, event: events.Event, receipt: Receipt) -> None:
+        self.felt.publish_awaited()
+        self.scribe.post(event, receipt)
 
     def start(self) -> None:
         for device in self._devices:
@@ -84,7 +106,7 @@ class Controller:
 
     def go_dark(self) -> None:
         """The LEDs keep what they were last sent, which must not be a stale result."""
-        self._outputs.show(replace(self.view, halt="TABLE OFF", hands=()), quietly=True)
+        self.outputs.show(replace(self.view, halt="TABLE OFF", hands=()), quietly=True)
 
     def close(self) -> None:
         """Release the wires. The loop and its workers must have stopped."""
@@ -99,7 +121,9 @@ class Controller:
                 self.scribe.post(events.Chips(spot, 0))
 
     def _post(self, event: events.Event) -> None:
-        self._felt.publish_awaited()
+        if self.shoe_tester and self._standing.service and isinstance(event, events.FromShoe):
+            self.shoe_tester(event)
+        self.felt.publish_awaited()
         self.scribe.post(event)
 
     def _command(self, event: events.DealerEvent) -> bool:
@@ -110,12 +134,12 @@ class Controller:
 
     def _status(self, device: str, trouble: str | None) -> None:
         if trouble is None:
-            del self._lost[device]
+            del self.lost[device]
         else:
-            self._lost[device] = trouble
+            self.lost[device] = trouble
         self._publish_levels()
         if trouble and device == PRESENCE:
-            self._felt.presence_lost()
+            self.felt.presence_lost()
 
     def _fault(self, device: str, meaning: str) -> None:
         self.scribe.post(events.DeviceFault(device, meaning))
@@ -126,20 +150,25 @@ class Controller:
             self.scribe.post(events.Door(self._door_open))
 
     def _publish_levels(self) -> None:
-        for device in sorted(self._lost.keys() ^ self._standing.lost.keys()):
-            trouble = self._lost.get(device)
+        for device in sorted(self.lost.keys() ^ self._standing.lost.keys()):
+            trouble = self.lost.get(device)
             self.scribe.post(events.DeviceBack(device) if trouble is None else events.DeviceLost(device, trouble))
 
     def _resume(self) -> None:
         """If the queue overflowed, the table has missed changes that no sensor will report again."""
         self._publish_levels()
         self._door(0, not self._door_open)
-        self._felt.publish_all()
+        self.felt.publish_all()
 
     def _show(self, view: View, outcomes: list[Outcome]) -> None:
-        self._outputs.show(view)
+        self.outputs.show(view)
         if not view.halt:
             self._dice.show(view)
+        for outcome in outcomes:
+            if isinstance(outcome, Alarm):
+                self.recent_alarms.append(outcome)
+            elif isinstance(outcome, RoundEnded):
+                self.recent_alarms.clear()
         self._watcher(view, outcomes)
         # A wait starts when its cause is on show, so a slow disk takes nothing from the pay interval.
         timer = self.scribe.table.timer if self.scribe.caught_up else None

@@ -66,6 +66,13 @@ class Felt:
         for each in sorted(affected.difference(*self._rereading.values())):
             self._publish(each)
 
+    def sensed(self, spot: Spot) -> tuple[bool | None, Tags | None]:
+        """What a spot's presence sensor and its reader see. None is a sensor that is absent or lost."""
+        return self._present.get(spot), self._tags.get(spot)
+
+    def unregistered(self, spot: Spot) -> list[str]:
+        return [uid for uid in self._tags.get(spot) or () if uid not in (self._register or ())]
+
     def publish_awaited(self) -> None:
         """Bets may be about to close, so what is known so far must count."""
         for spot in sorted(self._awaiting_reader):

@@ -6,12 +6,13 @@ from drivers.device import Device, Socket
 from drivers.hal import Loop
 from drivers.max7219 import MatrixChain
 from drivers.switches import Buzzer
-from drivers.ws2812 import Strip
+from drivers.ws2812 import Colour, Strip
 from firmware_app.config.table_file import TableFile
-from firmware_app.displays.lights import SpotLights
+from firmware_app.displays.lights import DARK, SpotLights
 from firmware_app.displays.panels import Panel, Panels
 from firmware_app.displays.road_matrix import RoadMatrix
 from firmware_app.displays.text import alarm_text, award_payment
+from firmware_app.games.bets import Spot
 from firmware_app.table.view import View
 
 KEY_CLICK = (0.02,)
@@ -24,6 +25,8 @@ class Outputs:
     def __init__(self, socket: Callable[[str], Socket], table_file: TableFile, loop: Loop, view: View) -> None:
         setup = table_file.setup
         self.shown = view
+        self._led_count = table_file.led_count
+        self._testing_lights = False
         self._lights = SpotLights(table_file.lights, setup.lights.leds_per_spot, setup.lights.brightness)
         lights = setup.lights
         shape = lights.road_columns, lights.road_height, lights.road_zigzag
@@ -42,7 +45,7 @@ class Outputs:
         self.show(view)
 
     def show(self, view: View, *, quietly: bool = False) -> None:
-        if self._strip:
+        if self._strip and not self._testing_lights:
             self._strip.show(self._lights.colours(view) + (self._road.colours(view) if self._road else []))
         alarm = view.latest_alarm if view.alarm_count != self.shown.alarm_count else None
         if alarm or (view.halt and not self.shown.halt and not quietly):
@@ -56,6 +59,22 @@ class Outputs:
         if self._panels:
             self._panels.show(view)
         self.shown = view
+
+    def test_lights(self, colour: Colour, only: Spot | None = None) -> None:
+        self._testing_lights = True
+        colours = self._lights.only(only, colour) if only else [colour] * self._led_count
+        if self._strip:
+            self._strip.show(colours + [DARK] * (self._led_count - len(colours)))
+
+    def test_display(self, dots: int | None) -> None:
+        if self._panels:
+            self._panels.test(dots)
+
+    def end_test(self) -> None:
+        self._testing_lights = False
+        if self._panels:
+            self._panels.end_test()
+        self.show(self.shown)
 
     def sound(self, pattern: tuple[float, ...]) -> None:
         if self._buzzer:

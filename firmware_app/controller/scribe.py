@@ -27,6 +27,8 @@ STALLED_SECONDS = 10.0
 RETRY_SECONDS = 1.0
 STALLED = "DISK STALLED"
 
+Receipt = Callable[[list[Outcome] | None], None]  # given an event's outcomes once durable, or None if the disk fails
+
 
 class Scribe:
     def __init__(
@@ -48,6 +50,8 @@ class Scribe:
         self._pending: list[chain.Record] = []
         self._outcomes: list[Outcome] = []
         self._snapshot: chain.Snapshot | None = None
+        self._receipts: list[tuple[int, list[Outcome], Receipt]] = []
+        self.fault = ""  # the cause of the latest halt
         self._busy = False
         self._overflowed = False
         recovered, self.recovered_alarms = recover(journal)
@@ -62,7 +66,7 @@ class Scribe:
     def caught_up(self) -> bool:
         return not self._pending
 
-    def post(self, event: Event) -> None:
+    def post(self, event: Event, receipt: Receipt | None = None) -> None:
         if self.view.halt and len(self._pending) >= MOST_PENDING:
             self._overflowed = True
             return
@@ -75,6 +79,8 @@ class Scribe:
             if isinstance(outcome, RoundEnded):
                 round_number += 1
         self._outcomes += outcomes
+        if receipt:
+            self._receipts.append((self._head.seq, outcomes, receipt))
         if table.snapshot is not snapshot:
             self._snapshot = chain.seal(self._journal.kind, self._head, table.snapshot)
         if self.view.task is Task.BETS and table.round.closed:
@@ -117,6 +123,9 @@ class Scribe:
             self._loop.later(SLOW_SECONDS, self._say_no_more_bets)
         was_halted, self.view = self.view.halt, view
         self._show(view, durable)
+        while self._receipts and self._receipts[0][0] <= self._journal.head.seq:
+            _, led_to, receipt = self._receipts.pop(0)
+            receipt(led_to)
         if self._overflowed:
             self._overflowed = False
             self.post(Blind("input was dropped while the disk could not be written"))
@@ -138,7 +147,10 @@ class Scribe:
                 cause,
             )
             self.view = replace(self.view, halt=fault)
+            self.fault = cause
             self._show(self.view, [])
+        while self._receipts:
+            self._receipts.pop(0)[2](None)
 
     def _say_no_more_bets(self) -> None:
         """A slow disk must not leave the table inviting bets that will not count."""

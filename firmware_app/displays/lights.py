@@ -28,6 +28,9 @@ class SpotLights:
         self._leds = [spot for spot in wired for _ in range(leds_per_spot)]
         self._colours = {state: dimmed(colour, brightness) for state, colour in COLOURS.items()}
 
+    def only(self, spot: Spot, colour: Colour) -> list[Colour]:
+        return [colour if led == spot else DARK for led in self._leds]
+
     def colours(self, view: View) -> list[Colour]:
-        spots = {} if view.halt else view.spots  # a dark felt is a stop that nobody can miss
+        spots = {} if view.halt or view.pause else view.spots  # a dark felt is a stop that nobody can miss
         return [self._colours[spots[spot]] if spot in spots else DARK for spot in self._leds]

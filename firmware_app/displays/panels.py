@@ -70,6 +70,8 @@ class Panels:
     def __init__(self, sizes: Mapping[str, int], loop: Loop, send: Callable[[bytes], None]) -> None:
         self._panels = {name: Panel(modules, loop, self._draw) for name, modules in sizes.items()}
         self._send = send
+        self._sizes = sizes
+        self._test_picture: bytes | None = None
         self.prompt = self._panels.get("prompt")
 
     def show(self, view: View) -> None:
@@ -78,5 +80,14 @@ class Panels:
             panel.show([text.history(view, panel.width)] if name == "history" else sources[name](view))
         self._draw()
 
+    def test(self, dots: int | None) -> None:
+        """Every column shows these dots, or with None each panel shows its name."""
+        names = (font.render(name[: font.characters_in(size)], size) for name, size in self._sizes.items())
+        self._test_picture = b"".join(names) if dots is None else bytes([dots]) * 8 * sum(self._sizes.values())
+        self._draw()
+
+    def end_test(self) -> None:
+        self._test_picture = None
+
     def _draw(self) -> None:
-        self._send(b"".join(panel.columns for panel in self._panels.values()))
+        self._send(self._test_picture or b"".join(panel.columns for panel in self._panels.values()))

@@ -30,6 +30,8 @@ def history(view: View, width: int) -> str:
 def result(view: View) -> list[str]:
     if view.halt:
         return ["STOPPED"]
+    if view.pause:
+        return ["CLOSED"]
     if view.offers:
         return [f"{view.labels[offer.bet]} {_odds(offer.pays)}" for offer in view.offers]
     return ["VOID" if view.settlement and view.settlement.result is None else view.headline]
@@ -42,6 +44,8 @@ def meters(view: View) -> list[str]:
 def prompt(view: View) -> list[str]:
     if view.halt:
         return [view.halt, "STOP PLAY"]
+    if view.pause:
+        return [view.pause]
     if view.task in (Task.PAY, Task.BETS):
         overdraw = ["DISCARD 7 OR KEEP 8"] if view.overdrawn else []
         return [*overdraw, *(_burn(view) or _task(view)), *_jackpots(view)]

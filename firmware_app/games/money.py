@@ -31,6 +31,13 @@ def parse_amount(text: str) -> Cents:
     )
 
 
+def parse_net(text: str) -> Cents:
+    """A gain, a loss with a minus, or 0."""
+    if re.fullmatch(r"0(\.00?)?", text):
+        return 0
+    return -parse_amount(text[1:]) if text.startswith("-") else parse_amount(text.removeprefix("+"))
+
+
 def with_cents(amount: Cents) -> str:
     """`95.00`, for records."""
     whole, part = divmod(abs(amount), 100)

@@ -29,6 +29,11 @@ class OddsSheet(NamedTuple):
     meters: dict[str, MeterOdds]
     estimates: dict[str, Estimate]
 
+    @property
+    def edges(self) -> dict[str, float]:
+        estimated = {bet: estimate.house_edge for bet, estimate in self.estimates.items()}
+        return estimated | {bet: float(odds.house_edge) for bet, odds in self.bets.items()}
+
 
 def odds_sheet(game: Game, bets: Sequence[str], decks: int, progress: Progress = lambda done, total: None) -> OddsSheet:
     """A jackpot bet is valued with its meters at their seeds, and insurance as if every offer were taken."""

@@ -1,33 +1,74 @@
-"""Reading a journal's entries in order, with its chain checked on the way."""
+"""Reading a journal back, with its chain checked on the way."""
 
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from firmware_app.journal.chain import Record, checked, genesis
+from firmware_app.errors import UnusableInputError
+from firmware_app.games.bets import Spot
+from firmware_app.games.money import Cents
+from firmware_app.journal.chain import checked, genesis
 from firmware_app.journal.store import read_journal
-from firmware_app.table.events import Event
-from firmware_app.table.outcomes import Outcome, Settlement
+from firmware_app.journal.telling import Told, finished_only, tell
+from firmware_app.table.events import Corrected
+from firmware_app.table.outcomes import RoundEnded, Settlement
+
+OUTCOMES_BEFORE = 100  # read back this far, to find the event that the first outcome belongs to
 
 
-def history(state: Path) -> Iterator[tuple[Record, Event | Outcome]]:
+def history(state: Path) -> Iterator[Told]:
+    """Everything, the round in play included."""
     with read_journal(state) as journal:
-        for record in checked(journal.records(), genesis(journal.kind), journal.head):
-            yield record, record.entry()
+        yield from tell(checked(journal.records(), genesis(journal.kind), journal.head))
 
 
-def final_settlements(state: Path) -> Iterator[Settlement]:
-    """Each round's last settlement, since a void replaces a result."""
-    latest = None
-    for _, entry in history(state):
+def latest(state: Path, count: int) -> list[Told]:
+    """Of the round in play, even that a secret report came is left out."""
+    with read_journal(state) as journal:
+        told = list(tell(journal.records(after=journal.head.seq - 2 * count - OUTCOMES_BEFORE)))
+    ended = max((each.seq for each in told if isinstance(each.entry, RoundEnded)), default=0)
+    return [each for each in told if each.seq < ended or not each.concealed][-count:]
+
+
+def recall(state: Path, number: int) -> list[Told]:
+    """A finished round, and any corrections that were made to it later."""
+    with read_journal(state) as journal:
+        first = journal.first_of_round(number)
+        start = journal.link(max(0, first - OUTCOMES_BEFORE)) or genesis(journal.kind)
+        told = []
+        for each in tell(checked(journal.records(after=start.seq), start, journal.head)):
+            told.append(each)
+            if isinstance(each.entry, RoundEnded) and each.entry.round == number:
+                corrections = tell(journal.records_of_kind("corrected", after=each.seq))
+                later = [fix for fix in corrections if isinstance(fix.entry, Corrected) and fix.entry.round == number]
+                return [each for each in told if each.round == number] + later
+    raise UnusableInputError(f"round {number} is not over, or has not been played. Give a finished round's number.")
+
+
+def net_now(told: list[Told], spot: Spot) -> Cents:
+    """A bet's net in a recalled round, after its corrections."""
+    net = 0
+    for entry in (each.entry for each in told):
         if isinstance(entry, Settlement):
-            if latest and latest.round != entry.round:
-                yield latest
-            latest = entry
-    if latest:
-        yield latest
+            net = sum(bet.net or 0 for bet in entry.bets if bet.spot == spot)
+        elif isinstance(entry, Corrected) and entry.spot == spot and entry.round == told[0].round:
+            net = entry.now
+    return net
+
+
+def with_final_settlements(state: Path) -> Iterator[Told]:
+    """Finished rounds, without the settlements that a void or a later one replaced."""
+    last = None
+    for each in finished_only(history(state)):
+        if isinstance(each.entry, Settlement):
+            last = each
+            continue
+        if isinstance(each.entry, RoundEnded) and last:
+            yield last
+            last = None
+        yield each
 
 
 def wheel_numbers(state: Path) -> Counter[int]:
-    results = (settlement.result for settlement in final_settlements(state))
+    results = (each.entry.result for each in with_final_settlements(state) if isinstance(each.entry, Settlement))
     return Counter(result["number"] for result in results if result and "number" in result)

@@ -2,6 +2,7 @@
 
 import fcntl
 import sqlite3
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -44,6 +45,23 @@ class Journal:
     def records(self, after: int | None = None) -> Iterator[Record]:
         query = "SELECT seq, at, round, body, hash FROM records WHERE seq > ? ORDER BY seq"
         return map(Record._make, self._database.execute(query, (-(2**63) if after is None else after,)))
+
+    def records_of_kind(self, tag: str, after: int) -> Iterator[Record]:
+        query = "SELECT seq, at, round, body, hash FROM records WHERE seq > ? AND body LIKE ? ORDER BY seq"
+        return map(Record._make, self._database.execute(query, (after, f'{{"is":"{tag}"%')))
+
+    def first_of_round(self, number: int) -> int:
+        """The `seq` at which a round begins. Rounds only go up, so a search needs no index."""
+
+        def round_at(seq: int) -> int:
+            row = self._database.execute("SELECT round FROM records WHERE seq = ?", (seq,)).fetchone()
+            return int(row[0]) if row else 0
+
+        return bisect_left(range(self.head.seq + 1), number, key=round_at)
+
+    def copy_to(self, path: Path) -> None:
+        with closing(sqlite3.connect(path)) as copy:
+            self._database.backup(copy)
 
     def link(self, seq: int) -> Link | None:
         row = self._database.execute("SELECT seq, hash FROM records WHERE seq = ?", (seq,)).fetchone()

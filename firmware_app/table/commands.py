@@ -26,7 +26,7 @@ def obey(event: events.DealerEvent, round_: Round, standing: Standing) -> None:
     match event:
         case events.Key(command, supervisor):
             require(supervisor or command not in SUPERVISED, f"{command} needs the supervisor's key")
-            _obey_key(command, round_, standing)
+            _obey_key(event, round_, standing)
         case events.CardKeyed():
             _key_card(event, round_, standing)
         case events.AmountKeyed(spot, amount) if _is_insurance(spot, round_):
@@ -43,8 +43,8 @@ def void(round_: Round, standing: Standing, reason: str) -> None:
     round_.void(standing.felt, reason)
 
 
-def _obey_key(command: str, round_: Round, standing: Standing) -> None:
-    match command:
+def _obey_key(event: events.Key, round_: Round, standing: Standing) -> None:
+    match command := event.command:
         case "close":
             require(not round_.settlement, "the round is over")
             round_.close(standing.felt)
@@ -57,7 +57,7 @@ def _obey_key(command: str, round_: Round, standing: Standing) -> None:
             round_.accept()
         case "void":
             require(not round_.is_void, "the round is void already")
-            void(round_, standing, "voided by a supervisor")
+            void(round_, standing, event.reason or "voided by a supervisor")
         case "sign-off":
             require(round_.unsigned, "no jackpot is waiting")
             round_.sign_off()

@@ -65,10 +65,7 @@ class DealtInOrder(Dealt):
         return True
 
     def went_blind(self) -> None:
-        # Until a card is seen it is one blind spell, whatever moves were keyed meanwhile.
-        since = self._story[self._gap :] if self._gap is not None else None
-        if since is None or any(isinstance(step, Drawn) for step in since):
-            self._gap = len(self._story)
+        self._gap = len(self._story)
 
     def confirmed(self) -> None:
         self._gap = None

@@ -42,14 +42,19 @@ class ChipSuspect(Entry, frozen=True, tag="chip-suspect"):
     also_on: Spot | None = None  # without it, the chip is not in the register
 
 
-class Key(Entry, frozen=True, tag="key"):
+class ByUser(Entry, frozen=True, kw_only=True):
+    user: str = ""  # who was logged in at the console, if it came from there
+
+
+class Key(ByUser, frozen=True, tag="key"):
     """The dealer or a supervisor gives a command, or makes one of the game's moves."""
 
     command: str
     supervisor: bool = False
+    reason: str = ""
 
 
-class CardKeyed(Entry, frozen=True, tag="card-keyed"):
+class CardKeyed(ByUser, frozen=True, tag="card-keyed"):
     """None says that no card left the shoe when it reported a misread."""
 
     card: Card | None
@@ -89,6 +94,64 @@ class Blind(Entry, frozen=True, tag="blind"):
 
 class Elapsed(Entry, frozen=True, tag="elapsed"):
     wait: Wait
+
+
+class Login(ByUser, frozen=True, tag="login"):
+    ok: bool
+
+
+class Logout(ByUser, frozen=True, tag="logout"):
+    pass
+
+
+class UsersListed(Entry, frozen=True, tag="users"):
+    """The users are not as the journal last had them."""
+
+    roles: dict[str, str]
+
+
+class Service(ByUser, frozen=True, tag="service"):
+    test: str  # empty when it ends
+
+
+class ChipsEnrolled(ByUser, frozen=True, tag="chips-enrolled"):
+    uids: tuple[str, ...]
+    cents: Cents
+    colour: str
+
+
+class TableOpened(ByUser, frozen=True, tag="table"):
+    open: bool
+
+
+class Shift(ByUser, frozen=True, tag="shift"):
+    open: bool
+
+
+class DealerChanged(ByUser, frozen=True, tag="dealer"):
+    name: str
+
+
+class MeterAdjusted(ByUser, frozen=True, tag="meter-adjusted"):
+    meter: str
+    cents: Cents
+    reason: str
+
+
+class LimitsChanged(ByUser, frozen=True, tag="limits"):
+    bets: tuple[str, ...]
+    least: Cents
+    most: Cents
+
+
+class Corrected(ByUser, frozen=True, tag="corrected"):
+    """A reversing entry for one bet of a finished round. Its settlement stays in the journal as it was."""
+
+    round: int
+    spot: Spot
+    was: Cents
+    now: Cents
+    reason: str
 
 
 class Shaken(Entry, frozen=True, tag="shaken"):
@@ -169,5 +232,8 @@ class WheelReport(FromShoe, frozen=True, tag="wheel"):
 ShoeEvent = CardDrawn | CardRevealed | Misread | FrameLost | ShoeResult | ShoeRestarted | Overdraw | CardBurnt | CutCard
 DealerEvent = Key | CardKeyed | AmountKeyed
 DeviceEvent = DeviceLost | DeviceBack | DeviceFault | Door | Blind
+_Access = Login | Logout | UsersListed | Service | ChipsEnrolled
+ConsoleEvent = _Access | TableOpened | Shift | DealerChanged | MeterAdjusted | LimitsChanged | Corrected
 DiceEvent = Shaken | DiceRead | DiceUnread
-Event = Started | Chips | ChipSuspect | Elapsed | ShoeEvent | WheelReport | DiceEvent | DealerEvent | DeviceEvent
+_Play = Chips | ChipSuspect | Elapsed | ShoeEvent | WheelReport | DiceEvent
+Event = Started | _Play | ConsoleEvent | DealerEvent | DeviceEvent

@@ -82,6 +82,7 @@ class Settlement(Entry, frozen=True, tag="settlement"):
 
 class RoundEnded(Entry, frozen=True, tag="round-ended"):
     round: int
+    hands: tuple[str, ...] = ()  # as they were last on show
 
 
 class SignedOff(Entry, frozen=True, tag="signed-off"):
@@ -92,4 +93,14 @@ class ShakeOrdered(Entry, frozen=True, tag="shake-ordered"):
     count: int  # in this round
 
 
-Outcome = Alarm | Settlement | RoundEnded | SignedOff | ShakeOrdered
+class Concealed(Entry, frozen=True, tag="concealed"):
+    """The event before this tells of a card that was not face up, which no report may do."""
+
+
+class Refused(Entry, frozen=True, tag="refused"):
+    """The answer to a command from the console that is not allowed now. It is no alarm for the table."""
+
+    why: str
+
+
+Outcome = Concealed | Refused | Alarm | Settlement | RoundEnded | SignedOff | ShakeOrdered

@@ -1,8 +1,10 @@
 """One round, from open bets to its settlement."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import Any
+
+from msgspec.structs import replace
 
 from firmware_app.games.bets import Offer, Spot
 from firmware_app.games.cards import Card
@@ -15,7 +17,7 @@ from firmware_app.table.dealt_in_order import DealtInOrder
 from firmware_app.table.insurance import Policies
 from firmware_app.table.jackpots import Meters
 from firmware_app.table.outcomes import Alarm, AlarmCode, Award, Outcome, SettledBet, Settlement, SignedOff
-from firmware_app.table.rules import Rules
+from firmware_app.table.rules import Limit, Rules
 from firmware_app.table.shaking import Shake
 from firmware_app.table.stakes import Felt, Stakes
 from firmware_app.table.standing import Standing
@@ -130,6 +132,16 @@ class Round:
             self._raised.add(alarm)
             self._tell(alarm)
 
+    @property
+    def hands_in_words(self) -> tuple[str, ...]:
+        hands = self.cards.deal.hands if self.cards.count else ()
+        return tuple(" ".join([hand.name, *(card or "??" for card in hand.cards)]) for hand in hands)
+
+    def use_limits(self, limits: Mapping[str, Limit]) -> None:
+        self.rules = replace(self.rules, limits={**self.rules.limits, **limits})
+        self.stakes = Stakes(self.rules, self.game, self.alarm_once)
+        self.policies = Policies(self.stakes)
+
     def close(self, felt: Felt) -> None:
         if self.closed:
             return
@@ -189,6 +201,8 @@ class Round:
         standing, cards = self._standing, self.cards
         standing.unsigned = self.unsigned
         standing.meters |= self.meters
+        if self.settlement:
+            standing.counters.count(self.settlement)
         if cards.count or self.mark:
             self.shoe.note(cards.face_up)
             self.shoe.end_hand(self.mark)

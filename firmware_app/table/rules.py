@@ -41,6 +41,7 @@ class Rules(Struct, frozen=True):
     shuffled_every_round: bool = False
     has_wheel: bool = False
     has_shaker: bool = False
+    has_console: bool = False
 
     @property
     def hears_of_shuffles(self) -> bool:

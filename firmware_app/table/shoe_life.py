@@ -49,6 +49,11 @@ class ShoeLife(Struct):
     def end_burn(self) -> None:
         self.awaits_first_card, self.first_card_unread, self.to_burn = False, False, 0
 
+    def spend(self) -> None:
+        """Cards have left it outside play, so it must be shuffled."""
+        self.end_burn()
+        self.hands_left, self.has_secrets = 0, True
+
     def cut(self, rules: Rules) -> None:
         if self.hands_left is None:
             self.hands_left = 1 + rules.hands_after_cut

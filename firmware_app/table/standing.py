@@ -1,13 +1,15 @@
 """What a table carries from one round to the next. A snapshot is this, encoded."""
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import Card
 from firmware_app.games.money import Cents
+from firmware_app.table.counters import Counters
 from firmware_app.table.events import ShoeEvent, WheelReport
 from firmware_app.table.outcomes import Award
-from firmware_app.table.rules import Rules
+from firmware_app.table.rules import Limit, Rules
 from firmware_app.table.shoe_life import ShoeLife
 
 
@@ -36,3 +38,20 @@ class Standing(Struct):
     shoe: ShoeLife = field(default_factory=ShoeLife)
     meters: dict[str, Cents] = field(default_factory=dict)
     unsigned: list[Award] = field(default_factory=list)  # from rounds that have ended
+    counters: Counters = field(default_factory=Counters)
+    limits: dict[str, Limit] = field(default_factory=dict)  # a supervisor's, over those of the table file
+    is_open: bool = True
+    in_shift: bool = False
+    dealer: str = ""
+    service: str = ""  # the technician's test that is running
+    users: dict[str, str] = field(default_factory=dict)
+    failed_logins: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def pause(self) -> str:
+        """Why the table takes no bets or cards, if it does not."""
+        return "IN SERVICE" if self.service else "" if self.is_open else "TABLE CLOSED"
+
+    @property
+    def rules_in_force(self) -> Rules:
+        return replace(self.rules, limits=self.rules.limits | self.limits) if self.limits else self.rules

@@ -4,9 +4,9 @@ from typing import NamedTuple, Self
 
 import msgspec
 
-from firmware_app.table import commands, events, shoe_reports, wheel_reports
+from firmware_app.table import commands, events, management, shoe_reports, wheel_reports
 from firmware_app.table.dealt_by_place import DealtByPlace
-from firmware_app.table.outcomes import Alarm, AlarmCode, Outcome, RoundEnded, Settlement
+from firmware_app.table.outcomes import Alarm, AlarmCode, Concealed, Outcome, Refused, RoundEnded, Settlement
 from firmware_app.table.round import Round, Task
 from firmware_app.table.rules import Rules
 from firmware_app.table.shoe_life import ShoeLife
@@ -14,6 +14,7 @@ from firmware_app.table.standing import Queued, Standing
 
 SHOE_RESULT_SECONDS = 3.0  # after this the table goes by its own result, and checks the shoe's if it comes
 OVERDRAW_SECONDS = 5.0  # with no keypad, a card this soon after the result is taken for an overdraw
+WHILE_PAUSED = ("shuffle", "sign-off")
 MOST_QUEUED = 200  # shoe reports: a dozen hands
 
 
@@ -34,7 +35,7 @@ class Table:
         self.alarm_count = 0
         self._outcomes: list[Outcome] = []
         self._shoe_reports = 0
-        self.round = Round(standing, standing.rules, standing.rules.load_game(), self._tell)
+        self.round = Round(standing, standing.rules_in_force, standing.rules.load_game(), self._tell)
 
     @classmethod
     def first(cls, rules: Rules, release: str) -> Self:
@@ -48,9 +49,19 @@ class Table:
         return table
 
     def apply(self, event: events.Event) -> list[Outcome]:
+        round_, face_up = self.round, self.round.cards.face_up
+        first_of_shoe = self.standing.shoe.awaits_first_card and not self.standing.shoe.first_card_unread
         self._dispatch(event)
         self.round.advance()
         self._take_queued()
+        card = getattr(event, "card", None)
+        turned_up = self.round.cards.face_up.count(card) > (face_up.count(card) if round_ is self.round else 0)
+        if self.round.game.face_down:  # even the shoe's call, or the place that it names, would tell
+            secret = isinstance(event, events.FromShoe | events.CardKeyed)
+        else:
+            secret = card is not None and not turned_up
+        if secret and not first_of_shoe:
+            self._tell(Concealed())
         outcomes, self._outcomes = self._outcomes, []
         return outcomes
 
@@ -71,7 +82,7 @@ class Table:
         if task is Task.SHOE_RESULT:
             return Timer("shoe-result", SHOE_RESULT_SECONDS, *progress)
         needs_a_person = task in (Task.KEY_CARD, Task.CHECK_CARDS, Task.SUPERVISOR) or self.round.needs_number
-        if needs_a_person and not rules.has_keypad:
+        if needs_a_person and not rules.has_keypad and not rules.has_console:
             return Timer("abandon", rules.abandon_after, *progress)
         return None
 
@@ -97,10 +108,14 @@ class Table:
                 self.round.watch(spot, worth)
             case events.Shaken() | events.DiceRead() | events.DiceUnread():
                 self._hear_dice(event)
+            case events.FromShoe() if self.standing.pause:
+                self.standing.last_frame = event.frame
+                if getattr(event, "card", None) or isinstance(event, events.Misread | events.CardDrawn):
+                    self.standing.shoe.spend()
             case events.FromShoe():
                 self._hear_shoe(event)
-            case events.Key() | events.CardKeyed() | events.AmountKeyed():
-                self._hear_dealer(event)
+            case _ if isinstance(event, events.DealerEvent | events.ConsoleEvent):
+                self._hear_person(event)
             case events.Started():
                 self._restart(event)
             case events.Elapsed(wait):
@@ -158,14 +173,25 @@ class Table:
                 round_.shake.state = "no roll"
                 round_.alarm(AlarmCode.MISREAD, reason)
 
-    def _hear_dealer(self, event: events.DealerEvent) -> None:
+    def _hear_person(self, event: events.DealerEvent | events.ConsoleEvent) -> None:
         try:
-            if isinstance(event, events.Key) and event.command == "next":
+            if isinstance(event, events.ConsoleEvent):
+                self._manage(event)
+                return
+            command = event.command if isinstance(event, events.Key) else ""
+            commands.require(not self.standing.pause or command in WHILE_PAUSED, "the table is closed or in service")
+            if command == "next":
                 self._next()
             else:
                 commands.obey(event, self.round, self.standing)
         except commands.RefusedError as refusal:
-            self.round.alarm(AlarmCode.BAD_MOVE, str(refusal))
+            from_console = getattr(event, "user", "")
+            self._tell(Refused(str(refusal)) if from_console else Alarm(AlarmCode.BAD_MOVE, str(refusal)))
+
+    def _manage(self, event: events.ConsoleEvent) -> None:
+        management.manage(event, self.round, self.standing)
+        if isinstance(event, events.LimitsChanged) and not self.round.closed and not self.standing.felt:
+            self.round.use_limits(self.standing.limits)
 
     def _next(self) -> None:
         if self.standing.reopened_itself and not self.round.closed:
@@ -189,6 +215,7 @@ class Table:
                 self._tell(Alarm(AlarmCode.DEVICE_FAULT, meaning, device=device))
             case events.Door(is_open):
                 self.standing.door_open = is_open
+                self.standing.counters.door_openings += is_open
             case events.Blind(reason):
                 self.round.alarm(AlarmCode.MISREAD, reason)
                 self.round.went_blind()
@@ -196,7 +223,9 @@ class Table:
     def _restart(self, event: events.Started) -> None:
         self.standing.release = event.release
         self.standing.lost.clear()  # each device reports afresh
+        self.standing.service = ""
         if event.rules:
+            self.standing.limits.clear()
             self.standing.rules = event.rules
             if not self.round.closed:
                 self._open_round()
@@ -220,13 +249,13 @@ class Table:
 
     def _end_round(self, *, by_itself: bool = False) -> None:
         self.standing.reopened_itself = by_itself
-        self._tell(RoundEnded(self.round.number))
+        self._tell(RoundEnded(self.round.number, self.round.hands_in_words))
         self.round.end()
         self._open_round()
         self.snapshot = msgspec.msgpack.encode(self.standing)
 
     def _open_round(self) -> None:
-        rules = self.standing.rules
+        rules = self.standing.rules_in_force
         if rules.game != self.round.rules.game:
             self.standing.shoe = ShoeLife(self.standing.shoe.number + 1)
         game = self.round.game if rules == self.round.rules else rules.load_game()

@@ -69,6 +69,7 @@ class View(Struct, frozen=True):
     alarm_count: int
     lost: tuple[str, ...]
     door_open: bool
+    pause: str  # why the table takes no bets, if it is closed or in service
     halt: str = ""  # why play must stop; it comes from the controller, not from the table
 
 
@@ -116,6 +117,7 @@ def public_view(table: Table) -> View:
         alarm_count=table.alarm_count,
         lost=tuple(table.standing.lost),
         door_open=table.standing.door_open,
+        pause=table.standing.pause,
     )
 
 

@@ -8,7 +8,7 @@ from typing import Protocol
 from rich.console import Console
 from rich.live import Live
 
-from firmware_app.controller.narration import describe
+from firmware_app.journal.narration import describe
 from firmware_app.table.outcomes import Outcome
 from firmware_app.table.view import View
 from hal_sim.demo.picture import picture

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from drivers.realtime import RealLoop
 from firmware_app.config.table_file import TableFile
 from firmware_app.controller.controller import Watcher
-from firmware_app.controller.daemon import running, until_stopped
+from firmware_app.daemon import running, until_stopped
 from firmware_app.journal.store import WritableJournal, write_journal
 from firmware_app.table.outcomes import Outcome
 from firmware_app.table.view import View

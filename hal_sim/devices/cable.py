@@ -51,6 +51,7 @@ class MemoryCable(Cable):
     """Its host end is the `Line` that a driver holds."""
 
     _listener: Listener | None = None
+    stalled = False
 
     def open(self, port: SerialPort | None, listener: Listener) -> "MemoryCable":
         if not self.plugged:
@@ -63,6 +64,11 @@ class MemoryCable(Cable):
     def write(self, data: bytes) -> None:
         insist(self._listener, "the host wrote to a port that it had closed")
         self.on_bytes(data)
+
+    def offer(self, data: bytes) -> int:
+        if not self.stalled:
+            self.write(data)
+        return 0 if self.stalled else len(data)
 
     def close(self) -> None:
         self._listener = None

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from firmware_app.controller.narration import describe
 from firmware_app.displays.text import prompt
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import with_cents
 from firmware_app.games.roads import Roads, as_rows
+from firmware_app.journal.narration import describe
 from firmware_app.table.outcomes import Alarm, Outcome, RoundEnded, Settlement
 from firmware_app.table.round import Task
 from firmware_app.table.view import View

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from firmware_app.config.table_file import TableFile
+from firmware_app.console.ports import Consoles
 from firmware_app.controller.controller import Controller
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.store import write_journal
@@ -62,6 +63,7 @@ class Stage:
         self._powered.callback(controller.close)
         self._powered.callback(setattr, loop, "alive", False)
         self.dealer.controller = controller
+        Consoles(controller)
         controller.start()
 
     def switch_off(self) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from firmware_app.config.table_file import TableFile
 from firmware_app.errors import suggest
 from firmware_app.games.bets import Spot
-from firmware_app.games.money import Cents, parse_amount
+from firmware_app.games.money import Cents, parse_amount, parse_net
 
 LONGEST_WAIT = 31 * 24 * 3600
 
@@ -64,10 +64,7 @@ class Words:
         return parse_amount(self.word())
 
     def net(self) -> Cents:
-        word = self.word()
-        if re.fullmatch(r"0(\.00?)?", word):
-            return 0
-        return -parse_amount(word[1:]) if word.startswith("-") else parse_amount(word.removeprefix("+"))
+        return parse_net(self.word())
 
     def seconds(self) -> float:
         word = self.word()

@@ -3,6 +3,7 @@
 import os
 import pty
 import signal
+import socket
 import subprocess
 import sys
 import termios
@@ -13,6 +14,7 @@ import pytest
 
 from firmware_app.config.load import preset_names
 from firmware_app.table.outcomes import Settlement
+from tests.console.terminal import PASSWORD, add_users
 from tests.drivers.frames import ANGEL_EYE_HAND
 from tests.support import CROUPIER, croupier, entries
 
@@ -145,3 +147,40 @@ def test_on_a_terminal_the_demo_draws_the_table_and_gives_the_cursor_back():
         assert demo.wait() == 0
     os.close(master)
     os.close(slave)
+
+
+def test_the_console_through_a_real_pty_and_through_the_socket(tmp_path, state):
+    master, slave = pty.openpty()
+    table = tmp_path / "t.toml"
+    table.write_text(
+        f"game = 'baccarat'\nshoe = {{ driver = 'bee-tek', port = '{tmp_path / 'shoe'}' }}\n"
+        f"console = {{ driver = 'serial', port = '{os.ttyname(slave)}' }}"
+    )
+    add_users(state)
+    screen = pyte.Screen(80, 24)
+    stream = pyte.ByteStream(screen)
+    with started("run", table, "--state", state) as daemon:
+        read_until(daemon, "is ready")
+        os.write(master, f"tech\r{PASSWORD}\rfau\t\r".encode())
+        while "remedy" not in "".join(screen.display):
+            stream.feed(os.read(master, 4096))
+        assert "device-lost: shoe: cannot open" in "".join(screen.display)
+        status, out, _ = croupier("console", "--state", state, stdin=f"pit\n{PASSWORD}\nstatus\n".encode())
+        assert (status, "round 1, bets" in out, PASSWORD in out) == (0, True, False)
+        daemon.terminate()
+        assert (daemon.wait(), "Traceback" in daemon.stdout.read()) == (0, False)
+    assert croupier("console", "--state", state)[0] == 2
+    os.close(master)
+    os.close(slave)
+
+
+def test_systemd_is_told_of_readiness_life_and_the_stop(shoe_table, state):
+    name = f"croupier-test-{os.getpid()}"
+    environment = os.environ | {"NOTIFY_SOCKET": f"@{name}", "WATCHDOG_USEC": "200000"}
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(f"\0{name}")
+        with started("run", shoe_table, "--state", state, env=environment) as daemon:
+            assert [systemd.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
+            daemon.terminate()
+            while systemd.recv(99) != b"STOPPING=1":
+                pass

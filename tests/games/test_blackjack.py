@@ -147,8 +147,16 @@ def test_a_supervisor_can_take_back_a_decision_on_the_record(slip, state):
     assert entries(state, Key)[:2] == [Key(slip), Key("take-back", supervisor=True)]
 
 
-def test_a_card_that_was_drawn_blind_goes_before_the_decision_that_followed_it():
-    round_ = hand("cards 5S 7D 5C; unplug shoe; cards KD; stand; plug shoe; key-card KD; confirm; cards KH")
+@pytest.mark.parametrize(
+    "blind",
+    [
+        "unplug shoe; cards KD; plug shoe; key-card KD; confirm; stand; cards KH",
+        "unplug shoe; key-card KD; stand; key-card KH",
+        "unplug shoe; cards KD; stand; plug shoe; take-back; key-card KD; stand; confirm; cards KH",
+    ],
+)
+def test_keyed_cards_and_decisions_count_in_the_order_in_which_they_are_keyed(blind):
+    round_ = hand(f"cards 5S 7D 5C; {blind}")
     assert (round_["bets"][0]["net"], round_["result"]["dealer"]) == ("10.00", ["7D", "KH"])
 
 

@@ -16,7 +16,7 @@ from tests.support import (
 
 BARE = "; ".join(
     f"set {device}.driver none"
-    for device in ("presence", "readers.chips", "keypad", "key_switch", "door", "buzzer", "display")
+    for device in ("presence", "readers.chips", "keypad", "key_switch", "door", "buzzer", "display", "console")
 )
 
 

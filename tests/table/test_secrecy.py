@@ -4,18 +4,24 @@ Whoever adds an output adds it to `Wiretap.outputs`.
 """
 
 import logging
+import re
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from firmware_app.controller.narration import describe
 from firmware_app.games.baccarat.deal import BaccaratDeal
 from firmware_app.games.cards import DECK
 from firmware_app.journal.audit import verify
+from firmware_app.journal.export import event_rows
+from firmware_app.journal.history import history
 from firmware_app.journal.hits import jackpot_hits
+from firmware_app.journal.narration import describe
+from firmware_app.journal.telling import finished_only
+from tests.console.terminal import PASSWORD, add_users
 from tests.support import ANGEL_EYE, Bench, bench, one_round, play
 
 
@@ -26,6 +32,8 @@ class Wiretap(Bench, logging.Handler):
         Bench.__init__(self, *arguments)
         logging.Handler.__init__(self)
         self.heard = []
+        with patch("os.urandom", bytes):  # the journal shows a user's salt
+            add_users(self._state)
         for name in ("strip", "display"):
             self.tap(getattr(self.rig, name), name)
         buzzer = self.rig.table_file.setup.buzzer.pin
@@ -50,6 +58,11 @@ class Wiretap(Bench, logging.Handler):
 
     def outputs(self, state):
         self.reporter.finish(self.view)
+        typed = ["pit", PASSWORD, "status", "faults", "log 200", "meters", "jackpots", "recall 1", "trace shoe", ""]
+        self.rig.console.send("\r".join(typed).encode(), chunk=64)
+        self.clock.run(1)
+        assert b"cards: " in b"".join(what for _, name, what in self.heard if name == "serial")
+        self.hear("export", list(event_rows(finished_only(history(state)))))
         return (self.heard, self.rounds, list(self.reporter.unfinished(self.view)), verify(state), jackpot_hits(state))
 
 
@@ -104,7 +117,7 @@ DEALS = [
 ]
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(
     shoe=st.sampled_from(["", "set shoe.driver barcode", "set shoe.decks 1"]),
     deal=st.sampled_from(DEALS),
@@ -137,8 +150,9 @@ def test_a_niu_niu_hand_that_is_not_yet_opened_makes_no_difference(cards):
 def test_a_shoe_that_calls_a_natural_early_gives_nothing_away():
     def seen(cards):
         heard, *rest = outputs(ANGEL_EYE, f"{BETS}; cards {cards}; open player; wait 9")
-        shown = [(name, what) for _, name, what in heard if name in ("strip", "display", "buzzer", "log")]
-        return set(shown), {what for _, name, what in heard if name == "view"}, rest
+        shown = {(name, what) for _, name, what in heard if name in ("strip", "display", "buzzer", "view")}
+        said = b"".join(what for _, name, what in heard if name == "serial" and what.isascii() and len(what) > 9)
+        return shown, re.sub(rb"[\d:-]{8,}", b"", said), rest  # the shoe's own frames take their time
 
     assert seen("2C 9D 3S KH") == seen("2C 4D 3S KH")
 

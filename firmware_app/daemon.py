@@ -15,11 +15,12 @@ from drivers.hal import Hardware
 from drivers.linux import LinuxHardware
 from drivers.realtime import RealLoop
 from firmware_app.config.table_file import TableFile
+from firmware_app.console.ports import Consoles
 from firmware_app.controller.controller import Controller, Watcher
-from firmware_app.controller.narration import describe
 from firmware_app.controller.scribe import STALLED
 from firmware_app.controller.watchdog import feed_watchdog, notify
 from firmware_app.errors import UnusableInputError
+from firmware_app.journal.narration import describe
 from firmware_app.journal.store import WritableJournal, write_journal
 from firmware_app.release import release_name
 from firmware_app.table.outcomes import Outcome
@@ -60,8 +61,10 @@ async def running(
     loop = RealLoop(asyncio.get_running_loop())
     controller = Controller(table_file, journal, loop, hardware, watcher, register)
     try:
+        consoles = Consoles(controller)
         controller.start()
-        yield controller
+        async with consoles.listening():
+            yield controller
     finally:
         controller.go_dark()
         loop.stop()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from firmware_app.errors import printable
 from firmware_app.games.money import with_cents
-from firmware_app.table.outcomes import Alarm, Award, Outcome, SettledBet, Settlement, SignedOff
+from firmware_app.table.outcomes import Alarm, Award, Outcome, Refused, SettledBet, Settlement, SignedOff
 
 
 def describe(outcome: Outcome) -> Iterator[str]:
@@ -13,12 +13,14 @@ def describe(outcome: Outcome) -> Iterator[str]:
             where = f" ({spot or device})" if spot or device else ""
             yield printable(f"alarm {code}{where}: {detail}")
         case Settlement(number, result=None):
-            yield f"round {number} is void: {outcome.void_reason}"
+            yield f"round {number} is void: {printable(outcome.void_reason)}"
             yield from (f"  {_stake(bet)} returned" for bet in outcome.bets)
         case Settlement(number, result=dict(result)):
             yield f"round {number}: {', '.join(f'{key} {_plain(value)}' for key, value in result.items())}"
             yield from (f"  {_stake(bet)} {_fate(bet)}" for bet in outcome.bets)
             yield from (f"  {describe_award(award)}, to be signed off" for award in outcome.awards)
+        case Refused(why):
+            yield f"refused: {why}"
         case SignedOff(award):
             yield f"signed off: {describe_award(award)} in round {award.round}"
 

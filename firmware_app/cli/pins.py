@@ -1,0 +1,33 @@
+"""A table file's wiring, as Markdown."""
+
+from collections.abc import Iterator
+
+from firmware_app.config.table_file import TableFile
+from firmware_app.config.wiring import pin_users, serial_ports
+
+# The pin of the 40-pin header for each GPIO from 0 to 27.
+HEADER = (27, 28, 3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33, 8, 10, 36, 11, 12, 35, 38, 40, 15, 16, 18, 22, 37, 13)
+SIGNALS = {2: "SDA", 3: "SCL", 10: "data", 14: "TX", 15: "RX", 19: "MISO", 20: "MOSI", 21: "SCLK"}
+
+
+def pin_table(table_file: TableFile) -> Iterator[str]:
+    users: dict[str, list[int]] = {}
+    for pin, user in pin_users(table_file.setup):
+        users.setdefault(user, []).append(pin)
+    yield "| Use | GPIO (header pin) |"
+    yield "|---|---|"
+    for user, pins in users.items():
+        named = (
+            f"{pin} ({HEADER[pin]}){f' {SIGNALS[pin]}' if pin in SIGNALS and '.' not in user else ''}" for pin in pins
+        )
+        yield f"| {user} | {', '.join(named)} |"
+    setup = table_file.setup
+    parts = {
+        "presence sensors": sum(map(bool, table_file.presence)),
+        "RFID readers": sum(bool(spot) for bus in table_file.readers.values() for spot in bus),
+        "WS2812 LEDs": table_file.led_count,
+        "MAX7219 modules": sum(setup.display.panels.values()) * (setup.display.driver != "none"),
+    }
+    yield ""
+    yield f"It takes {', '.join(f'{count} {part}' for part, count in parts.items() if count) or 'no sensors or LEDs'}."
+    yield f"On USB: {', '.join(serial_ports(setup)) or 'nothing'}."

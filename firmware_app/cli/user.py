@@ -1,0 +1,73 @@
+"""The `user` commands. They work whether or not the table is running."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from firmware_app.cli.exits import STATE
+from firmware_app.console import users
+from firmware_app.errors import UnusableInputError, suggest
+
+FROM_STDIN = click.option("--password-stdin", is_flag=True, help="Read the password from standard input's first line.")
+
+
+@click.group()
+def user() -> None:
+    """Manage the console's users."""
+
+
+@user.command()
+@click.argument("name")
+@click.option("--role", type=click.Choice(["technician", "supervisor"], case_sensitive=False), required=True)
+@STATE
+@FROM_STDIN
+def add(name: str, role: users.Role, state: Path, password_stdin: bool) -> None:
+    """Add a user."""
+    name = users.user_name(name)
+    made = users.new_user(role, _password(password_stdin))
+    with users.editing_users(state) as known:
+        if name in known:
+            raise UnusableInputError(f"{name} is a user already. `croupier user password` changes a password.")
+        known[name] = made
+
+
+@user.command()
+@click.argument("name")
+@STATE
+@FROM_STDIN
+def password(name: str, state: Path, password_stdin: bool) -> None:
+    """Change a user's password."""
+    secret = _password(password_stdin)
+    with users.editing_users(state) as known:
+        known[name.lower()] = users.new_user(_existing(name, known).role, secret)
+
+
+@user.command()
+@click.argument("name")
+@STATE
+def remove(name: str, state: Path) -> None:
+    """Remove a user. A login that is open goes on until it ends."""
+    with users.editing_users(state) as known:
+        _existing(name, known)
+        del known[name.lower()]
+
+
+@user.command("list")
+@STATE
+def list_users(state: Path) -> None:
+    """List the users and their roles."""
+    for name, found in users.load_users(state).items():
+        click.echo(f"{name} {found.role}")
+
+
+def _existing(name: str, known: dict[str, users.User]) -> users.User:
+    if name.lower() not in known:
+        raise UnusableInputError(f"{name} is not a user. {suggest(name, known)}")
+    return known[name.lower()]
+
+
+def _password(from_stdin: bool) -> str:
+    if from_stdin:
+        return sys.stdin.buffer.readline(1000).decode("latin-1").rstrip("\r\n")
+    return str(click.prompt("Password", hide_input=True, confirmation_prompt=True))

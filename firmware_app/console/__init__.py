@@ -1,0 +1,1 @@
+"""The service console, on a serial line and on a local socket."""

@@ -1,0 +1,85 @@
+"""What a console command is, and what it may use."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Protocol
+
+from firmware_app.console.users import Role
+from firmware_app.controller.controller import Controller
+from firmware_app.errors import suggest
+from firmware_app.games.bets import Spot
+from firmware_app.table.events import Event
+
+
+class Activity(ABC):
+    """A command that goes on until it is done or a key stops it."""
+
+    @abstractmethod
+    def tick(self) -> bool:
+        """It is called several times a second. Returns whether to go on."""
+
+    def press(self, key: str) -> bool:
+        """Returns whether to go on."""
+        return False
+
+    def stop(self) -> None:  # noqa: B027
+        """Put things back. It is called however the activity ends."""
+
+
+class Desk(Protocol):
+    """The logged-in user's end of a console. A command that calls none of the last three is over on its return."""
+
+    controller: Controller
+    user: str
+
+    def say(self, lines: Iterable[str]) -> None: ...
+
+    def work(self, job: Callable[[], Callable[[], None] | Iterable[str]]) -> None:
+        """Do something slow away from the table's loop. Then say its lines, or go on with what it returns."""
+
+    def submit(self, event: Event, then: str | Callable[[], None]) -> None:
+        """Journal an act. Once that is durable, say why it was refused, or else say or do `then`."""
+
+    def begin(self, activity: Activity) -> None: ...
+
+
+class Command(NamedTuple):
+    """`run` raises ValueError for words that it cannot use."""
+
+    usage: str  # its name, and then its words; [] marks an optional one, and ... the rest of the line
+    role: Role | None
+    help: str
+    run: Callable[..., None]
+
+    @property
+    def name(self) -> str:
+        return self.usage.split()[0]
+
+    def arguments(self, words: list[str]) -> list[str]:
+        wanted = self.usage.split()[1:]
+        if wanted and "..." in wanted[-1] and len(words) >= len(wanted):
+            words = [*words[: len(wanted) - 1], " ".join(words[len(wanted) - 1 :])]
+        if not sum(not word.startswith("[") for word in wanted) <= len(words) <= len(wanted):
+            raise ValueError(f"Write: {self.usage}")
+        for word, given in zip(wanted, words, strict=False):
+            if "|" in word and word.islower():
+                choose(given, word.split("|"))
+        return words
+
+
+def choose(word: str, choices: Iterable[str]) -> str:
+    known = list(choices)
+    if word.lower() not in known:
+        raise ValueError(f"'{word}' is not known here. {suggest(word, known)}")
+    return word.lower()
+
+
+def whole_number(word: str, most: int = 10**12) -> int:
+    if not word.isdecimal() or not 1 <= int(word) <= most:
+        raise ValueError(f"'{word}' is not a number from 1 to {most}.")
+    return int(word)
+
+
+def spot_named(desk: Desk, word: str) -> Spot:
+    spots = {str(spot): spot for spot in desk.controller.table_file.spots}
+    return spots[choose(word, spots)]

@@ -1,0 +1,78 @@
+"""Where consoles connect: the serial line, and the socket in the state folder."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from drivers.hal import SerialPort
+from drivers.terminal import MOST_UNSENT, TerminalLine
+from firmware_app.console.gate import Gate
+from firmware_app.console.session import Session
+from firmware_app.controller.controller import Controller
+
+log = logging.getLogger(__name__)
+
+SOCKET_NAME = "console.sock"
+MOST_CONNECTIONS = 8
+
+
+class Consoles:
+    """Make it before the controller starts, so that the serial line starts with the other devices."""
+
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
+        self._worker = controller.loop.worker("console")
+        self._gate = Gate(controller, self._worker)
+        self._connections: set[asyncio.StreamWriter] = set()
+        section = controller.table_file.setup.console
+        if section.driver != "none":
+            line = TerminalLine(controller.socket("console"), SerialPort(section.port, section.baud))
+            session = self.session(line.send)
+            line.on_bytes, line.on_lost = session.feed, session.hang_up
+            controller.fit(line)
+
+    def session(self, send: Callable[[bytes], None]) -> Session:
+        return Session(self._controller, self._gate, self._worker, send)
+
+    @asynccontextmanager
+    async def listening(self) -> AsyncIterator[None]:
+        path, server = self._controller.state / SOCKET_NAME, None
+        try:
+            server = await asyncio.start_unix_server(self._serve, path, limit=4096)
+            path.chmod(0o600)
+        except OSError as error:
+            log.warning("`croupier console` will not work, as %s cannot be made: %s", path, error)
+        try:
+            yield
+        finally:
+            if server:
+                server.close()
+                path.unlink(missing_ok=True)
+            for writer in list(self._connections):
+                writer.transport.abort()
+            await asyncio.sleep(0)
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if len(self._connections) >= MOST_CONNECTIONS:
+            writer.write(b"Too many consoles are connected.\r\n")
+            writer.close()
+            return
+
+        def send(data: bytes) -> None:
+            if not writer.is_closing() and writer.transport.get_write_buffer_size() < MOST_UNSENT:
+                writer.write(data)
+
+        self._connections.add(writer)
+        session = self.session(send)
+        try:
+            while not writer.is_closing() and (data := await reader.read(256)):
+                session.feed(data)
+                while not session.is_quiet and not writer.is_closing():  # so piped input is answered whole
+                    await asyncio.sleep(0.01)
+        except ConnectionError as error:
+            log.info("a console went away: %s", error)
+        finally:
+            session.hang_up()
+            self._connections.discard(writer)
+            writer.close()

@@ -1,0 +1,194 @@
+"""One console, from its login prompt on. It never blocks, and it is told of nothing that is face down."""
+
+import textwrap
+from collections import deque
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from drivers.hal import Callback, Timeout, Worker
+from firmware_app.console.catalogue import commands_for, completions
+from firmware_app.console.command import Activity, choose
+from firmware_app.console.editor import COLUMNS, KeyDecoder, LineEditor
+from firmware_app.console.gate import Gate
+from firmware_app.console.users import Role
+from firmware_app.controller.controller import Controller
+from firmware_app.errors import UnusableInputError
+from firmware_app.journal.chain import DamageError
+from firmware_app.table import events
+from firmware_app.table.outcomes import Outcome, Refused
+
+TICK_SECONDS = 0.2
+MOST_TYPED_AHEAD = 2000
+KEYS_AT_A_TIME = 64  # then the table gets the loop back
+
+
+class Session:
+    def __init__(self, controller: Controller, gate: Gate, worker: Worker, send: Callable[[bytes], None]) -> None:
+        self.controller = controller
+        self.user = ""
+        self._gate = gate
+        self._worker = worker
+        self._send = send
+        self._role: Role | None = None
+        self._name: str | None = None  # given, and awaiting its password
+        self._decoder = KeyDecoder()
+        self._editor = LineEditor(self._write, self._complete)
+        self._keys: deque[str] = deque()
+        self._waits = 0  # what the command in hand is still waiting for
+        self._visit = 0  # counts logouts, so that a late answer finds no one else at the desk
+        self._activity: Activity | None = None
+        self._ticker, self._idle, self._catch_up = (Timeout(controller.loop) for _ in range(3))
+        self._editor.ask("login: ")
+
+    @property
+    def is_quiet(self) -> bool:
+        return not self._keys and not self._waits
+
+    def feed(self, data: bytes) -> None:
+        if keys := self._decoder.feed(data):
+            self._keys.extend(keys[: MOST_TYPED_AHEAD - len(self._keys)])
+            self._idle.start(self.controller.table_file.setup.console.idle_seconds, self._time_out)
+            self._catch_up.start(0, self._take_keys)
+
+    def log_out(self) -> None:
+        if self._activity:
+            self._end_activity()
+        if self.user:
+            self.controller.scribe.post(events.Logout(user=self.user))
+        self.user, self._role, self._name, self._waits = "", None, None, 0
+        self._visit += 1
+        self._editor.history.clear()
+
+    def hang_up(self) -> None:
+        self._keys.clear()
+        self._idle.cancel()
+        self.log_out()
+
+    # The `Desk` protocol.
+
+    def say(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            plain = "".join(c if " " <= c <= "~" else "?" for c in line)
+            parts = [plain] if len(plain) < COLUMNS else textwrap.wrap(plain, COLUMNS - 1, subsequent_indent="    ")
+            self._write("".join(f"{part}\r\n" for part in parts))
+
+    def work(self, job: Callable[[], Callback | Iterable[str]]) -> None:
+        resume = self._wait()
+
+        def do() -> Callback:
+            try:
+                found = job()
+                return partial(resume, found if callable(found) else partial(self.say, list(found)))
+            except (UnusableInputError, DamageError, OSError) as error:
+                return partial(resume, partial(self.say, [f"Failed: {error}"]))
+
+        self._worker.submit(do)
+
+    def submit(self, event: events.Event, then: str | Callback) -> None:
+        if halt := self.controller.view.halt:
+            self.say([f"Refused: {halt}. Nothing can be changed until the journal can be written."])
+            return
+        resume = self._wait()
+
+        def journaled(outcomes: list[Outcome] | None) -> None:
+            refusals = [f"Refused: {outcome.why}." for outcome in outcomes or () if isinstance(outcome, Refused)]
+            if outcomes is None:
+                refusals = ["The disk has failed. This will be done when it is mended, unless the table restarts."]
+            if refusals:
+                resume(partial(self.say, refusals))
+            else:
+                resume(partial(self.say, [then]) if isinstance(then, str) else then)
+
+        self.controller.post_for_user(event, journaled)
+
+    def begin(self, activity: Activity) -> None:
+        self._activity = activity
+        self._tick()
+
+    def _wait(self) -> Callable[[Callback], None]:
+        self._waits += 1
+        visit = self._visit
+
+        def resume(go_on: Callback) -> None:
+            if visit == self._visit:
+                self._waits -= 1
+                go_on()
+                self._prompt()
+                self._catch_up.start(0, self._take_keys)
+
+        return resume
+
+    def _take_keys(self) -> None:
+        for _ in range(KEYS_AT_A_TIME):
+            if not self._keys or self._waits:
+                return
+            key = self._keys.popleft()
+            if self._activity:
+                if not self._activity.press(key):
+                    self._end_activity()
+                    self._prompt()
+            elif (line := self._editor.press(key)) is not None:
+                self._obey(line) if self.user else self._log_in(line)
+                self._prompt()
+        self._catch_up.start(0.001, self._take_keys)
+
+    def _log_in(self, line: str) -> None:
+        name, self._name = self._name, None
+        if name is None:
+            self._name = line.strip().lower() or None
+        elif line:
+            resume = self._wait()
+            self._gate.log_in(name, line, lambda role, why: resume(partial(self._admit, name, role, why)))
+
+    def _admit(self, name: str, role: Role | None, why_not: str) -> None:
+        self.user, self._role = name if role else "", role
+        self.say([f"{self.controller.table_file.setup.table.id}: {role} {name}. Type help." if role else why_not])
+
+    def _obey(self, line: str) -> None:
+        if not (words := line.split()):
+            return
+        commands = commands_for(None)
+        try:
+            command = commands[choose(words[0], commands)]
+            self._editor.history.append(line)
+            if command.role not in (None, self._role):
+                raise ValueError(f"Only a {command.role} may do that.")
+            if command.name == "logout":
+                self.log_out()
+            else:
+                command.run(self, *command.arguments(words[1:]))
+        except (ValueError, UnusableInputError) as error:
+            self.say([str(error)])
+
+    def _prompt(self) -> None:
+        if not self._waits and not self._activity:
+            prompt = f"{self.user}> " if self.user else "password: " if self._name else "login: "
+            self._editor.ask(prompt, secret=prompt == "password: ")
+
+    def _tick(self) -> None:
+        if self._activity and not self._activity.tick():
+            self._ticker.start(0, self._finish_activity)
+        else:
+            self._ticker.start(TICK_SECONDS, self._tick)
+
+    def _finish_activity(self) -> None:
+        self._end_activity()
+        self._prompt()
+
+    def _end_activity(self) -> None:
+        self._ticker.cancel()
+        activity, self._activity = self._activity, None
+        if activity:
+            activity.stop()
+
+    def _time_out(self) -> None:
+        if self.user or self._name:
+            self.log_out()
+            self.say(["", "Logged out: idle."])
+            self._prompt()
+
+    def _complete(self, words: list[str]) -> Iterable[str]:
+        return completions(self.controller, self._role, words) if self.user else ()
+
+    def _write(self, text: str) -> None:
+        self._send(text.encode("ascii"))

@@ -1,0 +1,89 @@
+"""The guided walk over every bet spot."""
+
+from drivers.bets.reader_bus import sweep_seconds
+from firmware_app.console.command import Activity, Desk
+from firmware_app.games.bets import Spot
+
+WHITE = (120, 120, 120)
+
+Active = dict[str, set[Spot]]  # for presence and for readers, the spots that see something
+
+
+class Walk(Activity):
+    def __init__(self, desk: Desk) -> None:
+        table_file = desk.controller.table_file
+        self._desk = desk
+        self._fitted = {
+            "presence sensor": set(table_file.presence),
+            "reader": {spot for bus in table_file.readers.values() for spot in bus},
+        }
+        self._left = [spot for spot in table_file.spots if any(spot in spots for spots in self._fitted.values())]
+        buses = table_file.readers.items()
+        self._patience = 0.5 + max(
+            (sweep_seconds(len(bus), table_file.setup.readers[name].baud) for name, bus in buses), default=0
+        )
+        self._faults: list[str] = []
+        self._walked = 0
+        self._judge_at: float | None = None
+        desk.say(["Move one chip to each spot as it lights. Press Enter if nothing happens, or q to stop."])
+        self._before = self._active()
+        for sensor, spots in self._before.items():
+            self._note([f"{spot}: its {sensor} is active already: clear it, or it is stuck" for spot in sorted(spots)])
+        self._ask()
+
+    def tick(self) -> bool:
+        if not self._left:
+            return False
+        now, active = self._desk.controller.loop.now(), self._active()
+        self._before = {sensor: spots & active[sensor] for sensor, spots in self._before.items()}
+        fresh = self._fresh()
+        if self._judge_at is None and any(fresh.values()):
+            self._judge_at = now + self._patience  # a reader that no presence sensor hurries takes a sweep
+        all_seen = all(
+            self._left[0] in fresh[sensor] for sensor, spots in self._fitted.items() if self._left[0] in spots
+        )
+        if all_seen or (self._judge_at is not None and now >= self._judge_at):
+            self._judge()
+        return bool(self._left)
+
+    def press(self, key: str) -> bool:
+        if key == "enter" and self._left:
+            self._judge()
+        return key not in ("q", "cancel") and bool(self._left)
+
+    def stop(self) -> None:
+        self._desk.say(
+            [f"{self._walked} spots walked, {len(self._left)} left, {len(self._faults)} faults.", *self._faults]
+        )
+
+    def _judge(self) -> None:
+        spot, faults = self._left.pop(0), []
+        for sensor, seen in self._fresh().items():
+            if others := sorted(seen - {spot}):
+                faults.append(f"{spot}: SWAPPED, the {sensor} wired as {others[0]} saw the chip")
+            elif spot in self._fitted[sensor] and spot not in seen | self._before[sensor]:
+                faults.append(f"{spot}: DEAD, its {sensor} saw nothing")
+        self._note(faults)
+        self._desk.say([] if faults else [f"{spot}: ok"])
+        self._walked += 1
+        self._before, self._judge_at = self._active(), None
+        self._ask()
+
+    def _ask(self) -> None:
+        if self._left:
+            self._desk.controller.outputs.test_lights(WHITE, only=self._left[0])
+            self._desk.say([f"Put the chip on {self._left[0]}, which should be the one that is lit."])
+
+    def _note(self, faults: list[str]) -> None:
+        self._faults += faults
+        self._desk.say(faults)
+
+    def _active(self) -> Active:
+        sensed = {spot: self._desk.controller.felt.sensed(spot) for spot in self._desk.controller.table_file.spots}
+        return {
+            "presence sensor": {spot for spot, (covered, _) in sensed.items() if covered},
+            "reader": {spot for spot, (_, tags) in sensed.items() if tags},
+        }
+
+    def _fresh(self) -> Active:
+        return {sensor: spots - self._before[sensor] for sensor, spots in self._active().items()}
