@@ -24,7 +24,7 @@ _BASIC = re.compile(r"\*(?:(S)|(N)|W ?([ \d]?\d))$")
 _FLAGS: dict[Model, dict[int, tuple[str, str]]] = {
     "mercury-360": {
         1: ("rotor speed out of limits", "nothing"),
-        2: ("ball runs with the rotor: spin again", "no result"),
+        2: ("ball runs with the rotor: spin again", "spin again"),
         4: ("rim sensor fault", "no result"),
         8: ("the wheel voided the game", "void"),
     },
@@ -38,7 +38,7 @@ _FLAGS: dict[Model, dict[int, tuple[str, str]]] = {
 
 
 class Report(NamedTuple):
-    what: Literal["begun", "closed", "number", "unread", "impossible", "void", "fault", "reset"]
+    what: Literal["begun", "closed", "number", "unread", "impossible", "again", "void", "fault", "reset"]
     spin: str = ""  # the wheel's count of games, if it gives one
     number: int | None = None
     text: str = ""
@@ -57,7 +57,7 @@ class CammeghCodec:
         self._flags = 0
         self._voided = False
         self._ball_missing_from: float | None = None
-        self._last_basic = ""
+        self._last_basic = last_frame
         self.lines = 0
 
     def reconnected(self) -> None:
@@ -76,10 +76,10 @@ class CammeghCodec:
         return reports
 
     def _basic(self, message: re.Match[str]) -> list[Report]:
-        repeated, self._last_basic = message[0] == self._last_basic, message[0]
-        if repeated:
-            return []
-        return [Report("begun") if message[1] else Report("closed") if message[2] else _number(message[3])]
+        frame = message[0].encode().hex()
+        repeated, self._last_basic = frame == self._last_basic, frame
+        report = Report("begun") if message[1] else Report("closed") if message[2] else _number(message[3])
+        return [] if repeated else [report._replace(frame=frame)]
 
     def _status(self, state: int, spin: str, number: str, flags: int, now: float) -> list[Report]:
         frame, first_heard = f"{state}{spin}", self._state is None
@@ -93,20 +93,22 @@ class CammeghCodec:
             reports.append(Report("begun"))
         if entered and state in (NO_MORE_BETS, UNDECIDED) and not self._voided:
             reports.append(Report("closed"))
-        effects = self._read_flags(state, flags, now, reports)
+        effects = self._read_flags(state, entered, flags, now, reports)
         if entered and state == UNDECIDED and self._model == "slingshot-2" and not self._voided:
             reports.append(Report("unread", text="the wheel did not see the ball"))
-        if state == WINNING_NUMBER and (entered or changed) and not self._voided:
+        if state == WINNING_NUMBER and (entered or changed) and not self._voided and "spin again" not in effects:
             doubted = Report("unread", text="the wheel's number came with a fault")
             reports.append(doubted if "no result" in effects else _number(number))
         return [report._replace(spin=spin, stale=first_heard, frame=frame) for report in reports]
 
-    def _read_flags(self, state: int, flags: int, now: float, reports: list[Report]) -> set[str]:
+    def _read_flags(self, state: int, entered: bool, flags: int, now: float, reports: list[Report]) -> set[str]:
         if state not in (BALL_IN_RIM, NO_MORE_BETS, WINNING_NUMBER, UNDECIDED):
             flags &= 4  # between spins a wheel raises others that no manual explains
         raised, self._flags = flags & ~self._flags, flags
         effects = {effect: meaning for bit, (meaning, effect) in _FLAGS[self._model].items() if flags & bit}
         reports += [Report("fault", text=text) for bit, (text, _) in _FLAGS[self._model].items() if raised & bit]
+        if "spin again" in effects and (raised or entered):
+            reports.append(Report("again"))
         if "void if it lasts" not in effects or state != NO_MORE_BETS:
             self._ball_missing_from = None
         elif self._ball_missing_from is None:

@@ -12,6 +12,7 @@ from drivers.gpio import Pins
 from drivers.hal import Callback, SerialPort, Timeout
 
 STILL_SECONDS = 0.6
+FEWEST_AGREEING = 8  # inventories; after a stall, time alone would take two glimpses for a rest
 DOUBT_SECONDS = 2.0  # a die may lean for a moment before it falls
 
 
@@ -57,6 +58,7 @@ class DiceReader(ReaderBus):
         self._on_doubt = on_doubt
         self._reading: Tags | None = None
         self._still_from = 0.0
+        self._agreeing = 0
         self._moved = False
         self._must_move = False
         self._armed = False
@@ -76,8 +78,9 @@ class DiceReader(ReaderBus):
         now = self.loop.now()
         if tags != self._reading:
             self._moved = True  # after a restart that is the first reading, and the shake was seen through
-            self._reading, self._still_from = tags, now
-        if not self._armed or not (self._moved or self._must_move):
+            self._reading, self._still_from, self._agreeing = tags, now, 0
+        self._agreeing += 1
+        if not self._armed or self._agreeing < FEWEST_AGREEING or not (self._moved or self._must_move):
             return
         down = sorted(index for index, uid in enumerate(self._faces) if uid in tags)
         one_face_each = len(down) == len(tags) and [index // 6 for index in down] == [0, 1]

@@ -21,6 +21,7 @@ class Dealer(Hands):
         self._last_card_at = -card_seconds
         self._drew_blind = False
         self._missed: list[tuple[Card, int]] = []  # drawn unseen and not yet keyed, with its number in the round
+        self._put_off: list[tuple[tuple[Card, int], Act]] = []  # a decision, and the missed card that it follows
         self.angel_eye = rig.shoe if isinstance(rig.shoe, AngelEyeShoe) else None
 
     def take_over(self) -> None:
@@ -38,6 +39,8 @@ class Dealer(Hands):
             settled = table.round.settlement is not None and not table.standing.kept
             cards = table.standing.kept or table.round.cards.on_felt
             self.angel_eye.resume(cards, last_frame[0] & 15, announced=settled)
+            shoe = table.standing.shoe
+            self.angel_eye.resume_burn(table.round.rules.burn, shoe.awaits_first_card, shoe.to_burn)
 
     def bet(self, spot: Spot, amount: Cents) -> Act:
         if self.rig.site(spot) in self.rig.table_file.spots:
@@ -81,6 +84,13 @@ class Dealer(Hands):
     def take_back(self) -> Act:
         yield from self._supervise("4")
 
+    def in_its_turn(self, act: Act) -> Act:
+        """A decision is not keyed until the table has been told of the cards that came before it."""
+        if self._missed:
+            self._put_off.append((self._missed[-1], act))
+        else:
+            yield from act
+
     def close(self) -> Act:
         yield from self.press("A")
 
@@ -123,6 +133,8 @@ class Dealer(Hands):
         number = None if missed is None else self._missed.pop(missed)[1] - missed
         asked = number and not self.view.settlement and self.controller.scribe.table.round.unchecked
         yield from self.press(f"C{rank(card)}{'ABCD'['SHCD'.index(card[1])]}{number if asked else ''}#")
+        while self._put_off and self._put_off[0][0] not in self._missed:
+            yield from self._put_off.pop(0)[1]
         if self.angel_eye:
             told = self.angel_eye.key_in(card)
             if not told and missed is None and not self.angel_eye.cable.plugged:
@@ -203,6 +215,7 @@ class Dealer(Hands):
     def _forget_missed(self) -> None:
         self._drew_blind = False
         self._missed.clear()
+        self._put_off.clear()
 
     def _reach_for_card(self) -> Act:
         yield max(0.0, self._last_card_at + self._card_seconds - self.rig.loop.now())

@@ -24,7 +24,7 @@ def roll(dealer: Dealer, first: int, second: int | None) -> Act:
     rig.dice.rest(first, second)
     if readable:
         yield Until(lambda: dealer.view.shake != "done", at_most=5.0)
-    elif second is not None and rig.keypad:
+    if second is not None and rig.keypad and (not readable or dealer.view.shake == "no roll"):
         yield from dealer.make(f"dice {first} {second}")
 
 
@@ -33,6 +33,8 @@ def spin(dealer: Dealer, number: int | None, pace: float = 0.0) -> Act:
     wheel = dealer.rig.wheel
     keyed = not wheel or not wheel.cable.plugged or (dealer.view.needs_number and dealer.view.task is Task.DEAL)
     if wheel and not (keyed and wheel.state == 5 and wheel.cable.plugged):
+        if dealer.view.settlement:
+            wheel.state = max(wheel.state, 5)  # a spin that was voided is not taken up again
         for state in range(wheel.state + 1 if wheel.state < 5 else 2, 6):
             wheel.enter(state, ("" if number is None else str(number)) if state == 5 else None)
             yield (STATE_SECONDS if wheel.streams else 1.0) + pace * (state in (3, 4))
@@ -48,15 +50,17 @@ def decide(dealer: Dealer, move: str) -> Act:
     before = dealer.view
     yield from dealer.take_back() if move == "take-back" else dealer.make(move)
     yield from dealer.shown()
+    played = dealer.controller.scribe.table.round.stakes.played
     for spot in sorted({*before.raised, *dealer.view.raised} & dealer.rig.stacks.keys()):
-        _change_stake(dealer, spot, dealer.view.raised.get(spot, 0) - before.raised.get(spot, 0))
+        raised = dealer.view.raised.get(spot, 0)
+        if raised != before.raised.get(spot, 0):
+            _make_up(dealer, spot, (played[spot] or 0) + raised, take_back=move == "take-back")
     yield from dealer.chips_read()
 
 
-def _change_stake(dealer: Dealer, spot: Spot, change: int) -> None:
-    if change > 0:
-        dealer.put_chips(spot, change)
-    elif change < 0:
-        left = dealer.rig.tray.worth(dealer.rig.stacks[spot]) + change
+def _make_up(dealer: Dealer, spot: Spot, total: int, *, take_back: bool) -> None:
+    """The player may have put the chips down already."""
+    lying = dealer.rig.tray.worth(dealer.rig.stacks[spot])
+    if take_back:
         dealer.take_chips(spot)
-        dealer.put_chips(spot, max(0, left))
+    dealer.put_chips(spot, total if take_back else max(0, total - lying))

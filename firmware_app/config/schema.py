@@ -31,7 +31,7 @@ class TableSection(Section, frozen=True):
     abandon_after: Annotated[
         float,
         Meta(ge=1, le=3600),
-        doc("With no keypad: seconds of a quiet shoe after which a hand that needs a key is void."),
+        doc("With no keypad or console: seconds of a quiet shoe after which a hand that needs a key is void."),
     ] = 15.0
 
 

@@ -46,10 +46,9 @@ def prompt(view: View) -> list[str]:
         return [view.halt, "STOP PLAY"]
     if view.pause:
         return [view.pause]
-    if view.task in (Task.PAY, Task.BETS):
-        overdraw = ["DISCARD 7 OR KEEP 8"] if view.overdrawn else []
-        return [*overdraw, *(_burn(view) or _task(view)), *_jackpots(view)]
-    return _burn(view) or _task(view)
+    overdraw = ["DISCARD 7 OR KEEP 8"] if view.overdrawn and view.task is not Task.CHECK_CARDS else []
+    jackpots = _jackpots(view) if view.task in (Task.PAY, Task.BETS) else []
+    return [*overdraw, *(_burn(view) or _task(view)), *jackpots]
 
 
 def alarm_text(alarm: Alarm, view: View) -> str:

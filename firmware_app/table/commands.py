@@ -80,7 +80,7 @@ def _obey_key(event: events.Key, round_: Round, standing: Standing) -> None:
             require(round_.cards.overdrawn and not round_.unchecked, "no card is overdrawn")
             require(command == "discard" or not standing.kept, "only one card can be kept")
             require(command == "discard" or not round_.rules.shuffled_every_round, "the deck is to be shuffled")
-            card = round_.take_overdrawn()
+            card = round_.take_overdrawn(keep=command == "keep")
             if command == "keep":
                 standing.kept.append(card)
         case _:

@@ -23,7 +23,7 @@ class DealtInOrder(Dealt):
 
     @property
     def overdrawn(self) -> list[Drawn]:
-        return self._unplaced if self.deal.finished else []
+        return self._unplaced if self.deal.finished or self.deal.wants_roll else []
 
     def draw(self, card: Card | None, place: Place | None = None) -> None:
         drawn = Drawn(card)
@@ -78,6 +78,8 @@ class DealtInOrder(Dealt):
 
     def make(self, move: str) -> bool:
         if made := super().make(move):
+            if self._gap == len(self._story):  # with no card seen since, things count in the order of their keying
+                self._gap += 1
             self._story.append(move)
         return made
 

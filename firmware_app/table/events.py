@@ -222,7 +222,7 @@ class CutCard(FromShoe, frozen=True, tag="cut-card"):
 
 
 class WheelReport(FromShoe, frozen=True, tag="wheel"):
-    what: Literal["begun", "closed", "number", "unread", "impossible", "void"]
+    what: Literal["begun", "closed", "number", "unread", "impossible", "again", "void"]
     spin: str = ""  # the wheel's count of games, if it gives one
     number: int | None = None
     text: str = ""

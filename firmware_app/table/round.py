@@ -44,6 +44,7 @@ class Round:
         self._accepted: set[Alarm] = set()
         self._raised: set[Alarm] = set()
         self._overdraws_told = 0
+        self._discarded: list[Card | None] = []
         self.number = standing.round
         self.rules = rules
         self.game = game
@@ -184,10 +185,17 @@ class Round:
         self.signed_off.append(award)
         self._tell(SignedOff(award))
 
-    def take_overdrawn(self) -> Card | None:
+    def take_overdrawn(self, *, keep: bool) -> Card | None:
         self._overdraws_told -= 1
         self.shoe.has_secrets = True
-        return self.cards.remove_overdrawn().card
+        card = self.cards.remove_overdrawn().card
+        self._discarded += [] if keep else [card]
+        return card
+
+    def _cards_to_tell_of(self) -> list[Card | None]:
+        """At a table of secrets an overdrawn card is one too."""
+        extra = [*self._discarded, *(drawn.card for drawn in self.cards.overdrawn)]
+        return self.cards.face_up + ([None] * len(extra) if self.game.face_down else extra)
 
     def void(self, felt: Felt, reason: str) -> None:
         if not self.closed:
@@ -204,7 +212,7 @@ class Round:
         if self.settlement:
             standing.counters.count(self.settlement)
         if cards.count or self.mark:
-            self.shoe.note(cards.face_up)
+            self.shoe.note(self._cards_to_tell_of())
             self.shoe.end_hand(self.mark)
             self.shoe.has_secrets |= cards.count > len(list(filter(None, cards.face_up))) or bool(cards.overdrawn)
         if self.rules.shuffled_every_round:
@@ -231,6 +239,7 @@ class Round:
             self._settle()
         if len(self.cards.overdrawn) > self._overdraws_told:
             self._tell(_OVERDRAW)
+            self._check_order(self._cards_to_tell_of())
         self._overdraws_told = len(self.cards.overdrawn)
 
     def check_cards(self, cards: list[Card | None], *, burnt: bool = False) -> None:
@@ -240,6 +249,9 @@ class Round:
         for card in self.shoe.one_too_many(cards, self.rules.decks):
             which = "a burnt card" if burnt else card
             self.hold(AlarmCode.IMPOSSIBLE_CARD, f"{which} has come more often than the decks hold it")
+        self._check_order(cards)
+
+    def _check_order(self, cards: list[Card | None]) -> None:
         if self.shoe.looks_unshuffled(cards):
             self.alarm_once(Alarm(AlarmCode.UNSHUFFLED, "eight cards of one suit came in order"))
 

@@ -99,7 +99,7 @@ def _take_overdraw(event: events.Overdraw, round_: Round, cards: DealtByPlace, s
         return
     round_.shoe.has_secrets = True
     if cards.overdrawn:
-        round_.take_overdrawn()
+        round_.take_overdrawn(keep=event.fate == "kept")
     else:
         cards.withdraw()
     if event.fate == "kept":

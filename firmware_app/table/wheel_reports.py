@@ -22,6 +22,9 @@ def missed_number(round_: Round) -> None:
 
 
 def take_report(report: WheelReport, round_: Round, standing: Standing, felt: Felt) -> None:
+    if report.what == "again":
+        round_.spin = ""  # the stakes stand for the next spin, whatever its count
+        return
     # With its bets still open, a round cannot be the one that an old spin's ending is about.
     is_old = report.stale or (report.spin != "" and report.spin == standing.last_spin)
     if report.what == "begun" or round_.is_void or (is_old and not round_.closed and report.what != "closed"):

@@ -90,7 +90,7 @@ class Crowd:
         spots = []
         for seat in chance.sample(seats, chance.randint((len(seats) + 1) // 2, len(seats))):
             spots += [
-                Spot(seat, bet) for bet in chance.sample(main, min(len(main), 3 if table_file.game.colours else 1))
+                Spot(seat, bet) for bet in chance.sample(main, min(len(main), 2 if table_file.game.colours else 1))
             ]
             spots += [Spot(seat, bet) for bet in side if chance.random() < 0.15]
         return spots

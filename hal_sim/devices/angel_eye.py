@@ -38,6 +38,7 @@ class AngelEyeShoe(Shoe):
         self._announced = False
         self._overdrawn: list[int] = []
         self._kept: int | None = None
+        self._spelt_out = False  # a script is giving the frames, and could not know of any of ours
         self._has_kept_card = False
         self._burn = "none"
         self._to_burn = 0
@@ -65,7 +66,11 @@ class AngelEyeShoe(Shoe):
     def cut_card(self) -> None:
         self._send("C")
 
+    def resume_burn(self, burn: str, awaits_first_card: bool, to_burn: int) -> None:
+        self._burn, self._to_burn = burn, -1 if awaits_first_card else max(0, to_burn)
+
     def draw(self, card: str | None) -> None:
+        self._spelt_out = False
         if self._to_burn:
             self._burn_card(card)
             return
@@ -101,7 +106,7 @@ class AngelEyeShoe(Shoe):
 
     def announce(self) -> None:
         """The dealer presses the result button, which does nothing until the hand is in order."""
-        if self._announced or self._overdrawn or not self.hand_is_dealt:
+        if self._announced or self._spelt_out or self._overdrawn or not self.hand_is_dealt:
             return
         self._announced = True
         for position, byte in self._hand.items() if self._hides else ():
@@ -129,17 +134,20 @@ class AngelEyeShoe(Shoe):
         self.announce()
 
     def abort(self) -> None:
-        if self._hand and not self._announced and self._kept is None:
-            self._send("G", 0xF0)
+        if len(self._hand) > self._has_kept_card and not self._announced and self._kept is None:
+            if not self._spelt_out:
+                self._send("G", 0xF0)
             self._overdrawn.clear()
             self._new_hand()
 
     def stand_by(self) -> None:
-        self._send("P")
+        if not self._spelt_out:
+            self._send("P")
 
     def send_raw(self, data: bytes) -> None:
         """Frames that a script spells out count as this shoe's own, so that it can carry on from them."""
         super().send_raw(data)
+        self._spelt_out = True
         for seq, kind, payload in re.findall(rb"\x05(\d)(\w)([\x80-\xff]*)\x03", data):
             self._seq = int(seq)
             if kind in b"DIR" and len(payload) == 2 and payload[0] < 0xA0:

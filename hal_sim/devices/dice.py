@@ -18,7 +18,7 @@ class Dice(Pluggable):
         self._loop = loop
         self._reader = reader
         self._faces = [uid.upper() for uid in faces]
-        self._turns = cycle([(1, 4), (5, 2), (3, 3), (6, 1)])
+        self._turns = cycle([(1, 4), (5, 2), (3, 3), (6, 1), (2, 5)])
         self.motor_runs = False
         self.tumbling = False
         self.shakes = 0

@@ -51,7 +51,7 @@ def _decision(move: str) -> Reader:
             words.needs("keypad", "key_switch")
         elif move not in words.table_file.game.keys.values():
             raise ValueError(f"{words.table_file.setup.game} has no {move}. Remove the step.")
-        return lambda stage: game_acts.decide(stage.dealer, move)
+        return lambda stage: stage.dealer.in_its_turn(game_acts.decide(stage.dealer, move))
 
     return read
 

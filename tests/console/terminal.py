@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pyte
 
 from firmware_app.console import users
-from tests.support import Bench, bench
+from tests.support import bench
 
 PASSWORD = "correct horse"
 USERS = {"tech": "technician", "pit": "supervisor"}
@@ -23,7 +23,7 @@ class Terminal:
     def __init__(self, table):
         self.table = table
         self.raw = bytearray()
-        self.screen = pyte.Screen(80, 300)
+        self.screen = pyte.Screen(80, 120)
         self._stream = pyte.ByteStream(self.screen)
         table.rig.console.on_bytes = self._show
 
@@ -33,7 +33,8 @@ class Terminal:
 
     @property
     def text(self):
-        return "\n".join(line.rstrip() for line in self.screen.display).strip()
+        rows = (self.screen.buffer[y] for y in range(self.screen.cursor.y + 1))
+        return "\n".join("".join(row[x].data for x in range(80)).rstrip() for row in rows).strip()
 
     def type(self, keys, seconds=0.3):
         self.table.rig.console.send(keys.encode("latin-1"), chunk=16)
@@ -54,7 +55,7 @@ def console(user="pit", settings="", table="baccarat", state=None):
     with tempfile.TemporaryDirectory() as folder:
         state = state or Path(folder)
         add_users(state)
-        with bench(settings, state, table, Bench) as stage:
+        with patch.object(users, "COST", 16), bench(settings, state, table) as stage:
             terminal = Terminal(stage)
             if user:
                 assert terminal.log_in(user).endswith(f"{user}>")

@@ -82,12 +82,14 @@ def test_a_mistake_gets_a_remedy_and_a_prompt(line, answer):
 def test_a_noisy_or_stalled_line_neither_delays_the_table_nor_kills_the_console(user, trouble):
     with console(user) as (terminal, table):
         table.rig.console.stalled = trouble == "stall"
+        show, table.rig.console.on_bytes = table.rig.console.on_bytes, terminal.raw.extend
         noise = random.Random(1).randbytes(30_000) if trouble == "noise" else b"help\r" * 400 + b"\x13"
         table.rig.console.send(noise, chunk=64)
         table.do(f"bet 1 banker 100; {BANKER_NATURAL}; expect light 1 banker win; next; wait 5")
         assert (bets(table.rounds[0]), table.rounds[0]["alarms"]) == ({(1, "banker"): ("100.00", "95.00")}, [])
         table.rig.console.stalled = False
         terminal.type("\x03\x03\x03", 3)
+        table.rig.console.on_bytes = show
         assert terminal.type("\r").endswith("tech>" if user else "login:")
 
 

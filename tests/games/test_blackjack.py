@@ -129,6 +129,7 @@ def test_the_hand_in_turn_shows_both_its_totals():
 @pytest.mark.parametrize(
     ("steps", "net", "alarms"),
     [
+        ("bet 1 main 10; double; cards TH KH", "20.00", []),
         ("bet 1 main 10; press 2; cards TH KH", "20.00", []),
         ("bet 1 main 10; cards TH KH", "10.00", ["late-bet"]),
         ("bet 1 main 11; press 2; cards TH KH", "20.00", ["late-bet"]),
@@ -152,12 +153,18 @@ def test_a_supervisor_can_take_back_a_decision_on_the_record(slip, state):
     [
         "unplug shoe; cards KD; plug shoe; key-card KD; confirm; stand; cards KH",
         "unplug shoe; key-card KD; stand; key-card KH",
-        "unplug shoe; cards KD; stand; plug shoe; take-back; key-card KD; stand; confirm; cards KH",
+        "unplug shoe; cards KD; key-card KD; stand; cards KH; key-card KH; confirm",
+        "unplug shoe; cards KD; stand; cards KH; plug shoe; key-card KD; key-card KH; confirm",
     ],
 )
 def test_keyed_cards_and_decisions_count_in_the_order_in_which_they_are_keyed(blind):
     round_ = hand(f"cards 5S 7D 5C; {blind}")
     assert (round_["bets"][0]["net"], round_["result"]["dealer"]) == ("10.00", ["7D", "KH"])
+
+
+def test_a_hand_from_the_keypad_is_right_though_nothing_is_confirmed_until_its_end():
+    with bench("set shoe.driver none", table="blackjack") as table:
+        table.do("bet 1 main 10; cards TS 9D TH; stand; cards KD; confirm; expect net 1 main 10")
 
 
 def test_nobody_decides_on_an_unread_card_and_one_card_is_burnt():

@@ -147,7 +147,13 @@ def test_by_seat_a_hand_is_shown_when_it_is_opened():
 
 @pytest.mark.parametrize(
     "wiring",
-    ["set dice.driver none", "set shaker.driver none", "set dice.driver none; set shaker.driver none", "unplug dice"],
+    [
+        "set dice.driver none",
+        "set shaker.driver none",
+        "set dice.driver none; set shaker.driver none",
+        "unplug dice",
+        "unplug shaker",
+    ],
 )
 def test_the_roll_may_come_from_the_keypad_or_a_hand_shaken_cup(wiring):
     assert niu(f"{wiring}; {ROUND}")["result"]["hands"] == {"dealer": "niu-8", "1": "niu-niu"}
@@ -179,3 +185,13 @@ def test_the_shaker_waits_for_its_order_to_be_durable_and_a_restart_does_not_rep
 def test_a_mis_keyed_roll_can_be_taken_back():
     round_ = niu(f"set dice.driver none; bet 1 equal 100; dice 1 1; take-back; dice 3 4; cards {NIU_8} {NIU_NIU}")
     assert (round_["result"]["hands"]["1"], round_["alarms"]) == ("niu-niu", [])
+
+
+@pytest.mark.parametrize("wait", [125, 200, 4000])
+def test_tumbling_dice_are_no_roll_however_seldom_they_are_seen(wait):
+    assert niu(ROUND.replace("close;", f"close; wait {wait};")) == niu(ROUND)
+
+
+def test_a_card_before_the_dice_is_an_overdraw():
+    round_ = niu(ROUND.replace("close;", "close; cards 9H; discard;"))
+    assert (round_["result"], round_["alarms"]) == (niu(ROUND)["result"], ["overdraw"])

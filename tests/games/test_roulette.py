@@ -231,3 +231,15 @@ def test_the_bias_report(state):
     play(keyed + "".join(f"ball {chance.choice([*range(37), *[7] * 8])}; next;" for _ in range(184)), state, "roulette")
     status_, out, err = croupier("audit", "wheel", "--state", state)
     assert (status_, "Most often: 7 " in out, "inspected" in err) == (1, True, True)
+
+
+@pytest.mark.parametrize("count", ["002", "003"])
+def test_a_spin_that_must_be_made_again_settles_its_round_once(count):
+    again = status("4 002 31 2", "5 002 _4 2", f"2 {count} 31 0", f"4 {count} 31 0", f"5 {count} 17 0")
+    round_ = spin(f"{BET}; {CLOSED}; {again}; next")
+    assert (bets(round_), round_["alarms"]) == (WON, ["device-fault"])
+
+
+def test_a_basic_wheels_repeat_across_a_restart_is_no_second_result():
+    said = f"wire wheel {b'*W 17'.hex()} 0d 0a"
+    assert len(play(f"set wheel.mode basic; {said}; next; power-cut; {said}", table="roulette")) == 1

@@ -164,3 +164,15 @@ def test_the_dealer_is_told_how_to_go_on_if_hidden_values_never_come():
         "confirm; expect prompt OR KEY CARD PLAYER 1; key-card QC; key-card 4S"
     )
     assert round_["result"] == BANKER_NATURAL_RESULT
+
+
+@pytest.mark.parametrize("ending", ["next", "void"])
+def test_the_simulated_shoe_takes_no_numbers_from_a_script_that_spells_its_frames_out(ending):
+    hand = (*CARDS, BANKER_WITH_A_PAIR)
+    rounds = play(f"{ANGEL_EYE}; {wire(*hand)}; {ending}; {wire(*hand, first=6)}")
+    assert [round_["alarms"] for round_ in rounds] == [[], []]
+
+
+def test_a_kept_card_outlasts_a_void():
+    _, second = play(f"{ANGEL_EYE}; {BANKER_NATURAL} 9D; keep; void; cards 2D KH 3C")
+    assert second["result"]["player"] == ["9D", "KH"]

@@ -135,3 +135,15 @@ def test_burnt_cards_count_toward_an_alarm_only_where_cards_are_dealt_face_up(ta
 def test_a_table_that_cannot_hear_of_a_shuffle_counts_no_cards():
     rounds = play(f"{KEYLESS}; set shoe.decks 1; {HAND}; {HAND}")
     assert [round_["alarms"] for round_ in rounds] == [[], []]
+
+
+@pytest.mark.parametrize("cards", ["cards AS 2S 3S 4S 5S 6S 7S 8S", "cards AS 2S 3S 4S 5S 6S; next; cards 7S 8S 9S TS"])
+def test_overdrawn_cards_are_part_of_a_run(cards):
+    with bench() as table:
+        table.do(f"{cards}; expect alarm unshuffled")
+
+
+@pytest.mark.parametrize("shoe", ["", ANGEL_EYE])
+def test_a_burn_goes_on_from_a_state_folder(shoe, state):
+    play(f"{shoe}; shuffle; cards 2C 5D", state)
+    assert play(f"{shoe}; cards 6D; {BANKER_NATURAL}", state)[0]["result"] == BANKER_NATURAL_RESULT

@@ -1,0 +1,71 @@
+"""The parts of the docs that are drawn from the code. To redraw them, run this file as a module."""
+
+import importlib
+import re
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from firmware_app.cli.pins import pin_table
+from firmware_app.config.load import load_table, preset_names
+from firmware_app.console.catalogue import COMMANDS
+from firmware_app.console.faults import FAULTS
+from firmware_app.games import game_names
+from firmware_app.games.machine import DealingMachine
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def diagram(game):
+    module = importlib.import_module(f"firmware_app.games.{game.replace('-', '_')}.deal")
+    (machine,) = (value for value in vars(module).values() if isinstance(value, DealingMachine))
+    yield from ("```mermaid", "stateDiagram-v2", f"    [*] --> {machine.start.name}")
+    for row in machine.rows:
+        yield f"    {row.source.name} --> {row.dest.name}: {row.trigger}" + f" [{row.condition}]" * bool(row.condition)
+    yield "```"
+
+
+def wiring():
+    for preset in preset_names():
+        yield from (f"### {preset}", "", *pin_table(load_table(preset)), "")
+
+
+def commands():
+    yield from ("| Command | Who | Does |", "|---|---|---|")
+    for command in COMMANDS:
+        usage = command.usage.replace("|", "\\|")
+        yield f"| `{usage}` | {command.role or 'anyone'} | {command.help} |"
+
+
+def faults():
+    yield from ("| Code | Cause | Remedy |", "|---|---|---|")
+    yield from (f"| `{code}` | {cause} | {remedy} |" for code, (cause, remedy) in FAULTS.items())
+
+
+PAGES = {"wiring.md": wiring, "console.md": commands, "faults.md": faults}
+PAGES |= {f"games/{game}.md": partial(diagram, game) for game in game_names()}
+
+
+def redrawn(page):
+    drawn = "\n".join(["<!-- generated -->", *PAGES[page](), "<!-- end -->"])
+    text, found = re.subn(r"(?s)<!-- generated -->.*<!-- end -->", lambda _: drawn, (DOCS / page).read_text())
+    assert found == 1
+    return text
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_page_is_as_the_code_draws_it(page):
+    assert (DOCS / page).read_text() == redrawn(page)
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for page in [DOCS.parent / "README.md", *DOCS.rglob("*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            headings = re.findall(r"^#+ (.*)", (page.parent / path if path else page).read_text(), re.MULTILINE)
+            assert anchor in ("", *(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings)), page
+
+
+if __name__ == "__main__":
+    for name in PAGES:
+        (DOCS / name).write_text(redrawn(name))
