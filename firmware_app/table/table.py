@@ -5,15 +5,15 @@ from typing import NamedTuple, Self
 import msgspec
 
 from firmware_app.table import commands, events, management, shoe_reports, wheel_reports
+from firmware_app.table.concealment import Concealment
 from firmware_app.table.dealt_by_place import DealtByPlace
 from firmware_app.table.outcomes import Alarm, AlarmCode, Concealed, Outcome, Refused, RoundEnded, Settlement
-from firmware_app.table.round import Round, Task
+from firmware_app.table.round import Round
 from firmware_app.table.rules import Rules
 from firmware_app.table.shoe_life import ShoeLife
 from firmware_app.table.standing import Queued, Standing
+from firmware_app.table.waits import current_wait
 
-SHOE_RESULT_SECONDS = 3.0  # after this the table goes by its own result, and checks the shoe's if it comes
-OVERDRAW_SECONDS = 5.0  # with no keypad, a card this soon after the result is taken for an overdraw
 WHILE_PAUSED = ("shuffle", "sign-off")
 MOST_QUEUED = 200  # shoe reports: a dozen hands
 
@@ -49,42 +49,19 @@ class Table:
         return table
 
     def apply(self, event: events.Event) -> list[Outcome]:
-        round_, face_up = self.round, self.round.cards.face_up
-        first_of_shoe = self.standing.shoe.awaits_first_card and not self.standing.shoe.first_card_unread
+        concealment = Concealment(self.round, self.standing)
         self._dispatch(event)
         self.round.advance()
         self._take_queued()
-        card = getattr(event, "card", None)
-        turned_up = self.round.cards.face_up.count(card) > (face_up.count(card) if round_ is self.round else 0)
-        if self.round.game.face_down:  # even the shoe's call, or the place that it names, would tell
-            secret = isinstance(event, events.FromShoe | events.CardKeyed)
-        else:
-            secret = card is not None and not turned_up
-        if secret and not first_of_shoe:
+        if concealment.covers(event, self.round):
             self._tell(Concealed())
         outcomes, self._outcomes = self._outcomes, []
         return outcomes
 
     @property
     def timer(self) -> Timer | None:
-        rules, task = self.round.rules, self.round.task
-        progress = (self.round.number, self._shoe_reports)
-        if task is Task.PAY and (rules.shoe_deals or rules.has_wheel):
-            return Timer("pay-interval", rules.pay_interval, *progress)
-        if task is Task.PAY and not rules.has_keypad:
-            window = min(OVERDRAW_SECONDS, rules.pay_interval)
-            if self.round.next_card_begins_a_hand:
-                return Timer("pay-interval", rules.pay_interval - window, *progress)
-            return Timer("overdraw-window", window, *progress)
-        if task is Task.BETS and self.round.unchecked and rules.has_shoe and not rules.has_keypad:
-            # A hand that was begun unseen would have gone on by now.
-            return None if events.SHOE in self.standing.lost else Timer("quiet-shoe", rules.abandon_after, *progress)
-        if task is Task.SHOE_RESULT:
-            return Timer("shoe-result", SHOE_RESULT_SECONDS, *progress)
-        needs_a_person = task in (Task.KEY_CARD, Task.CHECK_CARDS, Task.SUPERVISOR) or self.round.needs_number
-        if needs_a_person and not rules.has_keypad and not rules.has_console:
-            return Timer("abandon", rules.abandon_after, *progress)
-        return None
+        wait = current_wait(self.round, self.standing)
+        return wait and Timer(*wait, self.round.number, self._shoe_reports)
 
     def trust(self, stored: Settlement | RoundEnded) -> None:
         """In a replay, what the journal says was done stands, whatever this release would have done."""
@@ -108,10 +85,6 @@ class Table:
                 self.round.watch(spot, worth)
             case events.Shaken() | events.DiceRead() | events.DiceUnread():
                 self._hear_dice(event)
-            case events.FromShoe() if self.standing.pause:
-                self.standing.last_frame = event.frame
-                if getattr(event, "card", None) or isinstance(event, events.Misread | events.CardDrawn):
-                    self.standing.shoe.spend()
             case events.FromShoe():
                 self._hear_shoe(event)
             case _ if isinstance(event, events.DealerEvent | events.ConsoleEvent):
@@ -131,6 +104,9 @@ class Table:
         standing = self.standing
         self._shoe_reports += 1
         standing.last_frame = event.frame
+        if standing.pause:
+            self._hear_while_paused(event)
+            return
         if len(standing.queued) >= MOST_QUEUED:
             self.round.alarm_once(Alarm(AlarmCode.MISREAD, "the shoe is too many hands ahead of the table"))
             return
@@ -139,6 +115,13 @@ class Table:
         on_time = len(standing.queued) == 1 and self.round.settlement
         if on_time and self._belongs_to_next_round(event):
             self._end_round(by_itself=True)
+
+    def _hear_while_paused(self, event: events.ShoeEvent | events.WheelReport) -> None:
+        if isinstance(event, events.WheelReport):
+            if event.what != "begun":  # its bets closed without us, so its number is for no round
+                self.standing.last_spin = event.spin
+        elif isinstance(event, events.CardDrawn | events.CardBurnt | events.Misread | events.Overdraw):
+            self.standing.shoe.spend()
 
     def _take_queued(self) -> None:
         queued = self.standing.queued

@@ -45,7 +45,7 @@ def _winner(stage: Stage) -> str:
     settlement = stage.view.settlement
     if settlement is None:
         return "none"
-    return "void" if settlement.result is None else str(settlement.result.get("winner"))
+    return "void" if settlement.result is None else str(settlement.result.get("winner", "settled"))
 
 
 def _alarm(code: str) -> Step:

@@ -201,3 +201,13 @@ class TestSupervising:
             terminal.log_in("pit")
             terminal.ask("table open")
             table.do("expect prompt SHUFFLE; expect light 1 banker bet")
+
+    def test_a_spin_whose_bets_closed_while_the_table_was_closed_settles_nothing(self):
+        with console(table="roulette") as (terminal, table):
+            terminal.ask("table close")
+            table.rig.wheel.enter(4)
+            table.do("wait 1")
+            terminal.ask("table open", 1)
+            table.do("bet 1 red 5")
+            table.rig.wheel.enter(5, "1")
+            table.do("wait 1; expect winner none; ball 2; expect net 1 red -5")
