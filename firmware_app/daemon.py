@@ -14,6 +14,8 @@ from drivers.bets.chip_register import ChipRegister
 from drivers.hal import Hardware
 from drivers.linux import LinuxHardware
 from drivers.realtime import RealLoop
+from firmware_app.board.feed import Feed, socket_path
+from firmware_app.board.sign import sign
 from firmware_app.config.table_file import TableFile
 from firmware_app.console.ports import Consoles
 from firmware_app.controller.controller import Controller, Watcher
@@ -27,6 +29,10 @@ from firmware_app.table.outcomes import Outcome
 from firmware_app.table.view import View
 
 log = logging.getLogger(__name__)
+
+
+class PowerCutError(Exception):
+    """Thrown into `running` by a simulator, so that what is not yet durable is dropped."""
 
 
 def until_stopped() -> "asyncio.Future[None]":
@@ -58,13 +64,23 @@ async def running(
     watcher: Watcher,
     register: ChipRegister | None = None,
 ) -> AsyncIterator[Controller]:
-    loop = RealLoop(asyncio.get_running_loop())
-    controller = Controller(table_file, journal, loop, hardware, watcher, register)
+    loop, feed = RealLoop(asyncio.get_running_loop()), Feed()
+
+    def watch(view: View, outcomes: list[Outcome]) -> None:
+        feed.changed()
+        watcher(view, outcomes)
+
+    controller = Controller(table_file, journal, loop, hardware, watch, register)
+    feeding = feed.serving(
+        socket_path(controller.state), lambda: sign(table_file, controller.view, controller.recent_alarms)
+    )
     try:
         consoles = Consoles(controller)
         controller.start()
-        async with consoles.listening():
+        async with consoles.listening(), feeding:
             yield controller
+    except PowerCutError:
+        return
     finally:
         controller.go_dark()
         loop.stop()

@@ -77,7 +77,7 @@ def _cells(line: str) -> list[str]:
 def _is_title(cells: list[str]) -> bool:
     """A title has no value and nothing like a UID, so a damaged first row is not taken for one."""
     has_value = len(cells) > 1 and re.fullmatch(r"[$\d.,]+", cells[1])
-    return not has_value and not re.search(r"[0-9A-Fa-f]{10}", re.sub(r"[:\s]", "", cells[0]))
+    return not has_value and not re.search(r"[0-9A-Fa-f]{10}", re.sub(r"[:\s]", "", ",".join(cells)))
 
 
 def _row(cells: list[str]) -> tuple[str, Chip]:

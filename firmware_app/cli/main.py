@@ -60,13 +60,14 @@ def run(table: str, state: Path) -> None:
 @click.option("--fast", is_flag=True, help="Drop the human pauses.")
 @click.option("--seed", type=int, help="Deal the same cards and bets each time.")
 @click.option("--state", type=FOLDER, help="Keep the journal in this folder.")
-def demo(table: str, rounds: int | None, fast: bool, seed: int | None, state: Path | None) -> None:
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The board's port. Without it, any free one.")
+def demo(table: str, rounds: int | None, fast: bool, seed: int | None, state: Path | None, port: int) -> None:
     """Watch the real daemon play on simulated devices."""
     from hal_sim.demo.show import show
 
     table_file = _playable(table)
     with _state_folder(state) as folder:
-        asyncio.run(show(table_file, folder, rounds, fast, seed))
+        asyncio.run(show(table_file, folder, rounds, fast, seed, port))
 
 
 @croupier.command()
@@ -157,6 +158,27 @@ def console(state: Path) -> None:
     from firmware_app.console.ports import SOCKET_NAME
 
     connect(state / SOCKET_NAME)
+
+
+@croupier.command()
+@click.option(
+    "--state", type=FOLDER, default="/run/croupier", show_default=True, help="The folder of the table's feed."
+)
+@click.option("--host", default="127.0.0.1", show_default=True, help="Anyone who can reach it sees every page.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8080, show_default=True)
+def board(state: Path, host: str, port: int) -> None:
+    """Serve the players' board and the dealer's screen."""
+    from firmware_app.board import feed, server
+    from firmware_app.daemon import until_stopped
+
+    async def serve() -> None:
+        stopped = until_stopped()
+        async with server.serving(state / feed.SOCKET_NAME, host, port) as address:
+            print(f"The board is at {address} and the dealer's screen at /dealer.", flush=True)
+            await stopped
+
+    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    asyncio.run(serve())
 
 
 croupier.add_command(audit)

@@ -16,6 +16,9 @@ class TableSection(Section, frozen=True):
     """The table itself."""
 
     id: Annotated[str, Meta(min_length=1, max_length=64), doc("Its name in the journal.")] = "table-1"
+    name: Annotated[
+        Annotated[str, Meta(max_length=64)] | None, doc("Its name on the players' board. Unset, it is the id.")
+    ] = None
     seats: Annotated[int, Meta(ge=1, le=9), doc("Counted clockwise from the dealer's left.")] = 6
     bets: Annotated[
         tuple[str, ...] | None, doc("The bets on the felt, in order. Unset, it is the game's usual ones.")

@@ -23,6 +23,7 @@ class Bet(Struct, frozen=True):
     stakes: tuple[Cents, ...] = ()  # a jackpot bet takes one of these, and no other
     beside_main: bool = False  # it is refused at a seat with no main bet
     most_lost: Fraction = Fraction(1)  # in stakes; above 1, the player needs a reserve
+    commission: bool = False  # what it pays is a whole multiple, less commission
     family: str = ""  # bets that differ only in their numbers are one line of the odds sheet
 
 

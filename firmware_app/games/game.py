@@ -35,6 +35,7 @@ class Deal(ABC):
 
     pays_at_once: ClassVar[bool] = False  # a bet is shown, and paid, as soon as it is `decided`
 
+    dice: tuple[int, ...] = ()
     insured = False  # the table says whether any seat has taken insurance
 
     @property
@@ -135,6 +136,7 @@ class Game(ABC):
     meters: Mapping[str, Meter] = {}
     roads: RoadSettings | None = None
     colours: Sequence[str] = ()  # if the seats share one layout, each one's chip colour
+    scheme = ""  # which of the game's pay tables is in force, where the board should say
     face_down = False
     needs_keypad = False
 
@@ -149,6 +151,10 @@ class Game(ABC):
     @abstractmethod
     def headline(self, result: Result) -> str:
         """The result in a word or two, such as `BANKER 8`."""
+
+    @abstractmethod
+    def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
+        """The pay table for the board. A line's name starts with the bet, or the family, whose limits it takes."""
 
     @abstractmethod
     def mark(self, result: Result) -> str:

@@ -27,3 +27,7 @@ def decimal_range(least: str, most: str, places: int) -> Meta:
 Amount = Annotated[Decimal, decimal_range("0.01", str(LARGEST_AMOUNT), places=2)]
 Odds = Annotated[Decimal, decimal_range("0.01", "100000", places=4)]
 Percent = Annotated[Decimal, decimal_range("0", "100", places=2)]
+
+
+def to_one(odds: Decimal) -> str:
+    return f"{odds.normalize():f} : 1"

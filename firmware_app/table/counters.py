@@ -1,6 +1,6 @@
 """A table's running totals, over its whole journal."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from firmware_app.games.money import Cents
 from firmware_app.table.outcomes import Settlement
@@ -12,6 +12,7 @@ class Counters(Struct):
     handle: Cents = 0  # all that was staked, as far as it was valued
     win: Cents = 0  # the house's
     door_openings: int = 0
+    alarms: dict[str, int] = field(default_factory=dict)
 
     def count(self, settlement: Settlement) -> None:
         if settlement.result is None:

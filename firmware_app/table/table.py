@@ -249,3 +249,5 @@ class Table:
         if isinstance(outcome, Alarm):
             self.latest_alarm = outcome
             self.alarm_count += 1
+            alarms = self.standing.counters.alarms
+            alarms[outcome.code.value] = alarms.get(outcome.code, 0) + 1

@@ -5,15 +5,18 @@ from math import ceil
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from firmware_app.games.bets import ANY_SEAT, DEALER, DEALERS_LIGHT, Offer, Spot
-from firmware_app.games.game import Hand, Place
+from firmware_app.games.game import Game, Hand, Place
 from firmware_app.games.money import Cents
 from firmware_app.games.roads import Roads, RoadSettings, draw_roads
+from firmware_app.table.counters import Counters
 from firmware_app.table.events import WHEEL
 from firmware_app.table.outcomes import Alarm, Award, SettledBet, Settlement, Verdict
 from firmware_app.table.pricing import verdict
 from firmware_app.table.round import Round, Task
+from firmware_app.table.rules import Rules
 from firmware_app.table.shaking import ShakeState
 from firmware_app.table.table import Table
 
@@ -35,6 +38,10 @@ class ShoeView(Struct, frozen=True):
 
 
 class View(Struct, frozen=True):
+    rules: Rules
+    game: Game  # its bets and pay table; it holds nothing of any round
+    counters: Counters
+    dice: tuple[int, ...]
     round: int
     task: Task
     instruction: str  # the game's own words for the dealer's next act
@@ -79,8 +86,12 @@ def public_view(table: Table) -> View:
     in_play, game = round_.closed and not round_.is_void, round_.game
     stakes = {spot: stake for spot, stake in round_.stakes.played.items() if stake and in_play}
     wheel_is_out = not round_.rules.has_wheel or WHEEL in table.standing.lost
-    early_bets = round_.early_bets
+    early_bets, counters = round_.early_bets, table.standing.counters
     return View(
+        rules=round_.rules,
+        game=game,
+        counters=replace(counters, alarms=dict(counters.alarms)),
+        dice=deal.dice if in_play else (),
         round=round_.number,
         task=round_.task,
         instruction=deal.instruction,

@@ -1,7 +1,6 @@
 """Players who bet at random, and a dealer who does what the prompt says."""
 
 import random
-from itertools import count
 
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import DECK, Card, points
@@ -22,26 +21,46 @@ class Crowd:
         self._dealer = dealer
         self._table_file = dealer.rig.table_file
         self._chance = chance
-        self._pace = pace
+        self._pace = self._usual_pace = pace
         self._shoe: list[Card] = []
 
-    def play(self, rounds: int | None) -> Act:
+    def sit_down(self) -> Act:
+        self._dealer.take_over()
+        yield from self._dealer.all_sensors_read()
+        if self._dealer.view.task is Task.PAY:
+            yield from self._dealer.next_round()
+
+    def hurry(self) -> None:
+        self._pace = 0.0
+
+    def resume(self) -> Act:
+        """Take the table back from a person, who may have left it in any state."""
         dealer = self._dealer
-        dealer.take_over()
-        yield from dealer.all_sensors_read()
-        if dealer.view.task is Task.PAY:
-            yield from dealer.next_round()
-        for _ in count() if rounds is None else range(rounds):
-            if dealer.view.task is Task.BETS:
-                yield from self._take_bets()
-            yield from self._deal()
-            settlement = dealer.view.settlement
-            winners = sum(bet.verdict == "win" for bet in settlement.bets) if settlement else 0
-            yield self._pace * 2.0 * max(2, winners)  # the prompt shows each payment for two seconds
-            for _ in dealer.view.unsigned if dealer.rig.key_switch else ():
-                yield from dealer.sign_off()
-                yield self._pace * 2.0
-            yield from dealer.next_round()
+        self._pace, self._shoe = self._usual_pace, []
+        for name in [name for name, device in dealer.rig.devices.items() if not device.plugged]:
+            yield from dealer.plug(name)
+        if dealer.rig.keypad:
+            yield from dealer.press("*")
+        if dealer.view.task is not Task.BETS:
+            yield from dealer.next_round() if dealer.view.settlement else dealer.void()
+
+    def play_round(self) -> Act:
+        dealer = self._dealer
+        while dealer.view.pause:  # somebody is at the console
+            yield 0.5
+        if dealer.view.task is Task.BETS:
+            yield from self._take_bets()
+        yield from self._deal()
+        if dealer.view.pause:
+            return
+        settlement = dealer.view.settlement
+        winners = sum(bet.verdict == "win" for bet in settlement.bets) if settlement else 0
+        # The prompt shows each payment for two seconds.
+        yield Until(lambda: not self._pace, at_most=self._pace * 2.0 * max(2, winners))
+        for _ in dealer.view.unsigned if dealer.rig.key_switch else ():
+            yield from dealer.sign_off()
+            yield self._pace * 2.0
+        yield from dealer.next_round()
 
     def _new_shoe(self) -> Act:
         dealer, shoe = self._dealer, self._table_file.setup.shoe
@@ -97,7 +116,7 @@ class Crowd:
 
     def _deal(self) -> Act:
         dealer = self._dealer
-        while dealer.view.task is not Task.PAY:
+        while dealer.view.task is not Task.PAY and not dealer.view.pause:
             yield self._pace * (0.6 if self._table_file.game.deals_to_seats else 1.2)
             yield from self._insure()
             yield from self._next_act(dealer.view)

@@ -2,39 +2,29 @@
 
 import asyncio
 import random
-import tempfile
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from drivers.realtime import RealLoop
+from firmware_app.board import feed, server
 from firmware_app.config.table_file import TableFile
-from firmware_app.controller.controller import Watcher
-from firmware_app.daemon import running, until_stopped
-from firmware_app.journal.store import WritableJournal, write_journal
+from firmware_app.console import users
+from firmware_app.daemon import until_stopped
 from firmware_app.table.outcomes import Outcome
 from firmware_app.table.view import View
-from hal_sim.dealer import CARD_SECONDS, Dealer
+from hal_sim.dealer import CARD_SECONDS
+from hal_sim.demo.controls import Controls
 from hal_sim.demo.crowd import Crowd
-from hal_sim.demo.hardware import PtyHardware
-from hal_sim.demo.screens import Screen, open_screen
-from hal_sim.devices.pty_cable import PtyCable
-from hal_sim.hands import Act, Until
-from hal_sim.rig import Rig
+from hal_sim.demo.house import House
+from hal_sim.demo.screens import open_screen
+from hal_sim.demo.simulator_page import SimulatorPage
 
-GLANCE_SECONDS = 0.01
 FRAME_SECONDS = 0.1
+DEMO_PASSWORD = "croupier"
 
 
-async def show(table_file: TableFile, state: Path, rounds: int | None, fast: bool, seed: int | None) -> None:
+async def show(table_file: TableFile, state: Path, rounds: int | None, fast: bool, seed: int | None, port: int) -> None:
     stopped = until_stopped()
-    if fast:  # with no keypad, the pay interval is the one pause that the dealer cannot cut short
-        setup = table_file.setup
-        quick = replace(setup.table, pay_interval=1.0) if setup.keypad.driver == "none" else setup.table
-        setup = replace(setup, table=quick, shaker=replace(setup.shaker, seconds=0.3))
-        table_file = TableFile(table_file.source, setup, table_file.settings)
     outcomes: list[Outcome] = []
 
     def watch(view: View, durable: list[Outcome]) -> None:
@@ -42,49 +32,41 @@ async def show(table_file: TableFile, state: Path, rounds: int | None, fast: boo
 
     # A scanner takes two equal cards in quick succession for one, however little time we have.
     hurried = fast and not table_file.setup.shoe.driver.startswith("barcode")
-    async with on_ptys(table_file, state, watch, 0.0 if hurried else CARD_SECONDS) as dealer:
-        crowd = Crowd(dealer, random.Random(seed), pace=0.0 if fast else 1.0)
-        playing = asyncio.ensure_future(perform(crowd.play(rounds)))
-        with open_screen(dealer.rig) as screen:
-            try:
-                while not (stopped.done() or playing.done()):
-                    await asyncio.wait([stopped, playing], timeout=FRAME_SECONDS, return_when="FIRST_COMPLETED")
-                    _draw(screen, dealer.view, outcomes)
-            finally:
-                playing.cancel()
-        (stopped if stopped.done() else playing).result()
+    house = House(_quickened(table_file) if fast else table_file, state, watch, 0.0 if hurried else CARD_SECONDS)
+    controls = Controls(house, Crowd(house.dealer, random.Random(seed), pace=0.0 if fast else 1.0))
+    simulator = SimulatorPage(house.rig, controls)
+    tasks: list[asyncio.Future[None]] = [stopped]
+    try:
+        await house.switch_on()
+        _add_demo_users(state)
+        async with server.serving(feed.socket_path(state), "127.0.0.1", port, simulator.add_to) as address:
+            print(f"The board is at {address} and the dealer's screen at /dealer. Play at /sim.", flush=True)
+            tasks += [asyncio.create_task(controls.run(rounds)), asyncio.create_task(simulator.keep_drawing())]
+            with open_screen(house.rig) as screen:
+                done: set[asyncio.Future[None]] = set()
+                while not done:
+                    done, _ = await asyncio.wait(tasks, timeout=FRAME_SECONDS, return_when="FIRST_COMPLETED")
+                    while outcomes:
+                        screen.tell(outcomes.pop(0))
+                    screen.refresh(house.view)
+            done.pop().result()
+    finally:
+        for task in tasks[1:]:
+            task.cancel()
+        await house.close()
 
 
-def _draw(screen: Screen, view: View, outcomes: list[Outcome]) -> None:
-    while outcomes:
-        screen.tell(outcomes.pop(0))
-    screen.refresh(view)
+def _add_demo_users(state: Path) -> None:
+    """The folder is stamped simulated by now, so these can never be a real table's users."""
+    with users.editing_users(state) as known:
+        if not known:
+            known["demo"] = users.new_user("technician", DEMO_PASSWORD)
+            known["pit"] = replace(known["demo"], role="supervisor")
 
 
-@asynccontextmanager
-async def on_ptys(table_file: TableFile, state: Path, watcher: Watcher, card_seconds: float) -> AsyncIterator[Dealer]:
-    """The real daemon, with a rig on the far side of its ports."""
-    world = RealLoop(asyncio.get_running_loop())
-    with write_journal(state, "simulated", WritableJournal) as journal, tempfile.TemporaryDirectory() as ports:
-        rig = Rig(table_file, world, lambda name, port: PtyCable(world, port, Path(tempfile.mkdtemp(dir=ports), "tty")))
-        dealer = Dealer(rig, card_seconds)
-        try:
-            async with running(table_file, journal, PtyHardware(world, rig), watcher, rig.register) as controller:
-                dealer.controller = controller
-                yield dealer
-        finally:
-            world.stop()
-            for cable in rig.cables.values():
-                cable.unplug()
-
-
-async def perform(act: Act) -> None:
-    clock = asyncio.get_running_loop()
-    for wait in act:
-        if isinstance(wait, Until):
-            give_up_at = clock.time() + wait.at_most
-            await asyncio.sleep(0)
-            while not wait.condition() and clock.time() < give_up_at:
-                await asyncio.sleep(GLANCE_SECONDS)
-        else:
-            await asyncio.sleep(wait)
+def _quickened(table_file: TableFile) -> TableFile:
+    """The shake, and with no keypad the pay interval, are pauses that the dealer cannot cut short."""
+    setup = table_file.setup
+    table = replace(setup.table, pay_interval=1.0) if setup.keypad.driver == "none" else setup.table
+    setup = replace(setup, table=table, shaker=replace(setup.shaker, seconds=0.3))
+    return TableFile(table_file.source, setup, table_file.settings)

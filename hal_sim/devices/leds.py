@@ -104,9 +104,12 @@ class MatrixChain(_WriteOnly):
             rows = [row[::-1] for row in reversed(rows)]
         return bytes(int("".join(reversed(column)), 2) for column in zip(*rows, strict=True))
 
+    def dots(self, first: int, modules: int) -> bytes:
+        return b"".join(self.columns(module) for module in range(first, first + modules))
+
     def text(self, first: int, modules: int) -> str:
         """A panel, read from its dots. A shape that is no character reads as `~`."""
-        dots = b"".join(self.columns(module) for module in range(first, first + modules))
+        dots = self.dots(first, modules)
         shapes = (dots[start : start + PITCH].ljust(PITCH, b"\0") for start in range(0, len(dots), PITCH))
         return "".join(_CHARACTERS.get(shape, "~") for shape in shapes).strip()
 

@@ -55,6 +55,13 @@ def parse_script(text: str, source: str, folder: Path) -> Script:
     return Script(table_file, [(line, _step(line, table_file)) for line in lines[first_step:]])
 
 
+def parse_step(text: str, table_file: TableFile) -> tuple[Line, Step]:
+    lines = list(_lines(text, "step"))
+    if len(lines) != 1:
+        raise UnusableInputError("Give one step.")
+    return lines[0], _step(lines[0]._replace(where="step"), table_file)
+
+
 def _lines(text: str, source: str) -> Iterator[Line]:
     for number, line in enumerate(text.split("\n"), 1):
         step = _BEFORE_COMMENT.match(line)

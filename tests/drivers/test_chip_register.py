@@ -35,6 +35,7 @@ def test_a_register_reads_the_same_however_it_was_saved(saved, tmp_path):
         ("E00402000001AA76,0\n", "not a chip's value"),
         ("E00402000001AA76;1.000\n", "not a chip's value"),
         ("E00402000001AA76\n", "not a chip's value"),
+        ("value,UID\n5,E00402000001AA76\n", "line 2: '5' is not a UID"),
         ("UID,value\n", "lists no chips"),
     ],
 )

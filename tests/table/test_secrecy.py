@@ -3,16 +3,19 @@
 Whoever adds an output adds it to `Wiretap.outputs`.
 """
 
+import json
 import logging
 import re
 import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
+import msgspec
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from firmware_app.board.sign import sign
 from firmware_app.games.baccarat.deal import BaccaratDeal
 from firmware_app.games.cards import DECK
 from firmware_app.journal.audit import verify
@@ -53,7 +56,8 @@ class Wiretap(Bench, logging.Handler):
 
     def watch(self, view, outcomes):
         super().watch(view, outcomes)
-        self.hear("view", repr(view))
+        self.hear("view", repr(msgspec.structs.replace(view, game=None)))
+        self.hear("board", json.dumps(sign(self.rig.table_file, view, self.dealer.controller.recent_alarms)))
         self.hear("outcomes", [line for outcome in outcomes for line in describe(outcome)])
 
     def outputs(self, state):
@@ -150,7 +154,7 @@ def test_a_niu_niu_hand_that_is_not_yet_opened_makes_no_difference(cards):
 def test_a_shoe_that_calls_a_natural_early_gives_nothing_away():
     def seen(cards):
         heard, *rest = outputs(ANGEL_EYE, f"{BETS}; cards {cards}; open player; wait 9")
-        shown = {(name, what) for _, name, what in heard if name in ("strip", "display", "buzzer", "view")}
+        shown = {(name, what) for _, name, what in heard if name in ("strip", "display", "buzzer", "view", "board")}
         said = b"".join(what for _, name, what in heard if name == "serial" and what.isascii() and len(what) > 9)
         return shown, re.sub(rb"[\d:-]{8,}", b"", said), rest  # the shoe's own frames take their time
 

@@ -13,6 +13,7 @@ from firmware_app.games.bets import Spot
 from firmware_app.games.cards import point_total
 from firmware_app.games.chances import GameChances, Progress
 from firmware_app.games.game import Game, Result
+from firmware_app.games.settings import to_one
 
 _COLOURS = {"banker": roads.RED, "player": roads.BLUE, "tie": roads.TIE}
 
@@ -28,6 +29,8 @@ class Baccarat(Game):
         self.withheld = self._pay_table.withheld
         self.meters = self._pay_table.power9.meters
         self.roads = settings.roads
+        self.scheme = "commission" if settings.pays.banker_six is None else "super-6"
+        self._pays = settings.pays
         self.face_down = self.needs_keypad = settings.dealing.face_down
 
     def new_deal(self, in_play: Collection[Spot] = ()) -> BaccaratDeal:
@@ -36,6 +39,17 @@ class Baccarat(Game):
     def headline(self, result: Result) -> str:
         best = max(point_total(result["player"]), point_total(result["banker"]))
         return f"{result['winner'].upper()} {best}"
+
+    def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
+        lines = {}
+        for bet in bets:
+            if odds := getattr(self._pays, bet.replace("-", "_"), None):
+                lines[bet] = to_one(odds)
+            if bet == "banker" and self._pays.banker_six:
+                lines["banker six"] = to_one(self._pays.banker_six)
+            if bet == "lucky6":
+                lines[bet] = f"{self._pays.lucky6_two_cards} / {to_one(self._pays.lucky6_three_cards)}"
+        return lines
 
     def mark(self, result: Result) -> str:
         coup = Coup(result["player"], result["banker"])

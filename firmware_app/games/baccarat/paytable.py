@@ -31,7 +31,7 @@ class PayTable:
             self.withheld[POWER9] = f"Give each of the {seats} seats its cards in power9.printed."
         bets = {
             "player": Bet("main", "PLAYER"),
-            "banker": Bet("main", "BANKER"),
+            "banker": Bet("main", "BANKER", commission=settings.pays.banker < 1 and settings.pays.banker_six is None),
             "tie": Bet("side", "TIE"),
             "player-pair": Bet("side", "P-PAIR"),
             "banker-pair": Bet("side", "B-PAIR"),

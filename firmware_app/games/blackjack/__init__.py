@@ -13,6 +13,7 @@ from firmware_app.games.blackjack.rules import ACE, BlackjackSettings
 from firmware_app.games.cards import DECK
 from firmware_app.games.chances import GameChances, InsuranceCell, Progress, tally
 from firmware_app.games.game import Game, Result
+from firmware_app.games.settings import to_one
 
 
 class Blackjack(Game):
@@ -37,6 +38,12 @@ class Blackjack(Game):
         values = list(map(rules.value, result["dealer"]))
         total = rules.best_total(values)
         return "BLACKJACK" if rules.is_blackjack(values) else "BUST" if total > 21 else f"DEALER {total}"
+
+    def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
+        pays = self._settings.pays
+        blackjack = Fraction(pays.blackjack)
+        lines = {"main": "1 : 1", "main blackjack": f"{blackjack.numerator} : {blackjack.denominator}"}
+        return lines | {bet: to_one(getattr(pays, bet)) for bet in bets if bet != "main"}
 
     def mark(self, result: Result) -> str:
         return ""

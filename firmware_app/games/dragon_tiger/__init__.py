@@ -10,6 +10,7 @@ from firmware_app.games.chances import GameChances, Progress, tally
 from firmware_app.games.dragon_tiger.deal import DragonTigerDeal
 from firmware_app.games.dragon_tiger.rules import BETS, DragonTigerSettings, payout
 from firmware_app.games.game import Game, Result
+from firmware_app.games.settings import to_one
 
 _COLOURS = {"dragon": roads.RED, "tiger": roads.BLUE, "tie": roads.TIE}
 
@@ -27,6 +28,9 @@ class DragonTiger(Game):
 
     def headline(self, result: Result) -> str:
         return str(result["winner"]).upper()
+
+    def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
+        return {bet: to_one(getattr(self._pays, bet, self._pays.main)) for bet in bets}
 
     def mark(self, result: Result) -> str:
         is_pair = result["dragon"][0] == result["tiger"][0]

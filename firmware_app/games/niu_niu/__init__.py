@@ -14,6 +14,7 @@ from firmware_app.games.niu_niu.chances import niu_niu_chances
 from firmware_app.games.niu_niu.deal import ROLLS, NiuNiuDeal, position_name
 from firmware_app.games.niu_niu.hands import HANDS
 from firmware_app.games.niu_niu.rules import JACKPOT, MAIN_BETS, NiuNiuSettings
+from firmware_app.games.settings import to_one
 
 
 class NiuNiu(Game):
@@ -38,7 +39,12 @@ class NiuNiu(Game):
         self.meters = {JACKPOT: Meter(JACKPOT, cents(jackpot.seed), Fraction(jackpot.percent) / 100)}
         self.bets = {
             **{
-                bet: Bet("main", bet.upper(), most_lost=max(-rules.loss(settings, bet, hand) for hand in HANDS))
+                bet: Bet(
+                    "main",
+                    bet.upper(),
+                    commission=True,
+                    most_lost=max(-rules.loss(settings, bet, hand) for hand in HANDS),
+                )
                 for bet in MAIN_BETS
             },
             JACKPOT: Bet("jackpot", "JACKPOT", stakes=tuple(map(cents, jackpot.stakes)), beside_main=True),
@@ -49,6 +55,10 @@ class NiuNiu(Game):
 
     def headline(self, result: Result) -> str:
         return f"D {result['hands']['dealer'].upper()}"
+
+    def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
+        multiples = {bet: getattr(self._settings.pays, bet) for bet in bets if bet in MAIN_BETS}
+        return {bet: f"{min(each)} to {to_one(max(each))}" for bet, each in multiples.items()}
 
     def mark(self, result: Result) -> str:
         return ""

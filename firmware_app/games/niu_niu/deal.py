@@ -42,7 +42,6 @@ class NiuNiuDeal(Deal):
         self._hands: dict[int, dict[Place, Card | None]] = {seat: {} for seat in (DEALER, *sorted(playing))}
         self._face_down = set(self._hands) if self._play.reveal == "by-seat" else set()
         self._to_deal: list[int] = []
-        self._dice = ""
         self.state = DEALING.start
 
     @property
@@ -89,7 +88,7 @@ class NiuNiuDeal(Deal):
             label = position_name(seat)[0]
             split = "/".join(" ".join(part) for part in arrange(self._cards(seat)) if part)
             pages += [f"{label} {self._name(seat)}", f"{label} {split}"]
-        return pages or [self._dice]
+        return pages or [f"DICE {self.dice[0]}+{self.dice[1]}={sum(self.dice)}" if self.dice else ""]
 
     @property
     def instruction(self) -> str:
@@ -116,7 +115,7 @@ class NiuNiuDeal(Deal):
         order = sorted(self._hands, key=lambda seat: (seat - start) % self._positions)
         one_at_a_time = self._play.deal == "one-at-a-time"
         self._to_deal = order * CARDS if one_at_a_time else [seat for seat in order for _ in range(CARDS)]
-        self._dice = f"DICE {first}+{second}={first + second}"
+        self.dice = (first, second)
         DEALING.fire("roll", self)
 
     def place_card(self) -> None:

@@ -9,6 +9,7 @@ from firmware_app.games.chances import GameChances, Progress, tally
 from firmware_app.games.game import Game, Result
 from firmware_app.games.roulette.deal import BALLS, Spin
 from firmware_app.games.roulette.layout import NUMBERS, POSITIONS, RED, RouletteSettings
+from firmware_app.games.settings import to_one
 
 BETS = {name: Bet("side", position.label, family=position.kind) for name, position in POSITIONS.items()}
 
@@ -31,6 +32,10 @@ class Roulette(Game):
     def headline(self, result: Result) -> str:
         number = result["number"]
         return f"{number} {'RED' if number in RED else 'BLACK' if number else 'GREEN'}"
+
+    def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
+        kinds = {bet: POSITIONS[bet].kind if ":" in bet else "red even-money" for bet in bets}
+        return {kind: to_one(POSITIONS[bet].odds(self._pays)) for bet, kind in kinds.items()}
 
     def mark(self, result: Result) -> str:
         return str(result["number"])

@@ -47,9 +47,11 @@ class Position(NamedTuple):
     def kind(self) -> str:
         return self.name.partition(":")[0]
 
+    def odds(self, pays: Pays) -> Decimal:
+        return getattr(pays, self.kind.replace("-", "_"), pays.even_money)
+
     def payout(self, number: int, pays: Pays) -> Fraction:
-        odds = getattr(pays, self.kind.replace("-", "_"), pays.even_money)
-        return Fraction(odds) if number in self.covers else LOSE
+        return Fraction(self.odds(pays)) if number in self.covers else LOSE
 
 
 def _inside(kind: str, groups: Iterable[Iterable[int]]) -> Iterator[Position]:

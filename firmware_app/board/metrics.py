@@ -1,0 +1,43 @@
+"""The table's state, for Prometheus. It holds no stakes and no win, since the board may be on a network."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+CONTENT_TYPE = CONTENT_TYPE_LATEST
+
+
+class _Table(Collector):
+    def __init__(self, sign: dict[str, Any] | None) -> None:
+        self._sign = sign
+
+    def collect(self) -> Iterator[Metric]:
+        sign = self._sign
+        yield GaugeMetricFamily("croupier_up", "Whether the daemon is feeding the board.", float(sign is not None))
+        if sign is None:
+            return
+        counters = sign["counters"]
+        yield GaugeMetricFamily("croupier_halted", "Whether a disk fault has stopped play.", float(bool(sign["halt"])))
+        yield GaugeMetricFamily("croupier_devices_lost", "Devices that are lost.", len(sign["lost"]))
+        yield GaugeMetricFamily("croupier_awards_unsigned", "Jackpots that await a supervisor.", counters["unsigned"])
+        rounds = CounterMetricFamily("croupier_rounds", "Rounds that have ended.", labels=["status"])
+        for status in ("settled", "void"):
+            rounds.add_metric([status], counters[status])
+        yield rounds
+        alarms = CounterMetricFamily("croupier_alarms", "Alarms that were raised.", labels=["code"])
+        for code, count in counters["alarms"].items():
+            alarms.add_metric([code], count)
+        yield alarms
+        meters = GaugeMetricFamily("croupier_meter_cents", "Each jackpot meter.", labels=["meter"])
+        for name, level in sign["meters"].items():
+            meters.add_metric([name], int(level.replace(",", "").replace(".", "")))
+        yield meters
+
+
+def metrics(sign: dict[str, Any] | None) -> bytes:
+    registry = CollectorRegistry()
+    registry.register(_Table(sign))
+    return generate_latest(registry)

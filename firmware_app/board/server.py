@@ -1,0 +1,134 @@
+"""The board's web server. It only reads the daemon's feed, and takes nothing from a browser."""
+
+import asyncio
+import json
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from aiohttp import web
+
+from firmware_app.board.metrics import CONTENT_TYPE, metrics
+from firmware_app.errors import UnusableInputError
+
+log = logging.getLogger(__name__)
+
+STATIC = Path(__file__).with_name("static")
+SILENCE_SECONDS = 3.0  # the daemon speaks every second
+RETRY_SECONDS = 0.5
+STUCK_SECONDS = 10.0
+MOST_BROWSERS = 64
+LONGEST_LINE = 1 << 20
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+class Stream:
+    """The latest line, sent as server-sent events. A browser that is slow misses the ones in between."""
+
+    def __init__(self) -> None:
+        self.line = b"null"
+        self._changed = asyncio.Event()
+        self.browsers = 0
+
+    def publish(self, line: bytes) -> None:
+        self.line = line
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def serve(self, request: web.Request) -> web.StreamResponse:
+        if self.browsers >= MOST_BROWSERS:
+            raise web.HTTPServiceUnavailable(text="Too many browsers are connected.")
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        self.browsers += 1
+        try:
+            await response.prepare(request)
+            while True:
+                changed = self._changed
+                await asyncio.wait_for(response.write(b"retry: 1000\ndata: %s\n\n" % self.line), STUCK_SECONDS)
+                await changed.wait()
+        except (ConnectionError, TimeoutError):
+            if request.transport:
+                request.transport.abort()
+            return response
+        finally:
+            self.browsers -= 1
+
+
+async def follow(path: Path, stream: Stream) -> None:
+    """While the daemon is gone or silent, browsers are told `null`."""
+    trouble = None
+    while True:
+        try:
+            reader, writer = await asyncio.open_unix_connection(path, limit=LONGEST_LINE)
+            try:
+                while (line := await asyncio.wait_for(reader.readline(), SILENCE_SECONDS)).endswith(b"\n"):
+                    trouble = None
+                    stream.publish(line.rstrip())
+            finally:
+                writer.close()
+        except (OSError, ValueError) as error:
+            if trouble != (trouble := repr(error)):
+                log.info("no word from the table at %s: %s", path, trouble)
+        stream.publish(b"null")
+        await asyncio.sleep(RETRY_SECONDS)
+
+
+def page(path: Path) -> Handler:
+    async def serve(request: web.Request) -> web.StreamResponse:
+        return web.FileResponse(path)
+
+    return serve
+
+
+def board_app(stream: Stream) -> web.Application:
+    async def health(request: web.Request) -> web.Response:
+        table = json.loads(stream.line)
+        trouble = "the table is not running" if table is None else table["halt"]
+        return web.Response(status=503 if trouble else 200, text=f"{trouble or 'ok'}\n")
+
+    async def measure(request: web.Request) -> web.Response:
+        return web.Response(body=metrics(json.loads(stream.line)), headers={"Content-Type": CONTENT_TYPE})
+
+    async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(_HEADERS)
+
+    app = web.Application()
+    app.on_response_prepare.append(add_headers)
+    pages = {"/": page(STATIC / "board.html"), "/dealer": page(STATIC / "dealer.html")}
+    for route, handler in (pages | {"/events": stream.serve, "/healthz": health, "/metrics": measure}).items():
+        app.router.add_get(route, handler, allow_head=False)
+    app.router.add_static("/static", STATIC)
+    return app
+
+
+@asynccontextmanager
+async def serving(
+    feed: Path, host: str, port: int, extend: Callable[[web.Application], None] | None = None
+) -> AsyncIterator[str]:
+    """Yields the board's address."""
+    stream = Stream()
+    app = board_app(stream)
+    if extend:
+        extend(app)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, handler_cancellation=True)
+    await runner.setup()
+    following = asyncio.create_task(follow(feed, stream))
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            raise UnusableInputError(f"cannot listen on {host}, port {port}: {error}. Choose another.") from error
+        yield f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}/"
+    finally:
+        following.cancel()
+        with suppress(asyncio.CancelledError):
+            await following
+        await runner.cleanup()

@@ -1,0 +1,50 @@
+// What every page shares. Text only ever becomes a text node, so nothing that a user typed can be markup.
+
+const SILENCE_MS = 4000; // the table speaks every second
+
+export function el(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = document.createElement(tag || "div");
+  node.classList.add(...classes.filter(Boolean));
+  node.append(...children.flat().filter((child) => child || child === 0));
+  return node;
+}
+
+export function svg(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children.flat().filter(Boolean));
+  return node;
+}
+
+// Calls `draw` with each new message, and with null when there is none to trust.
+export function follow(path, draw) {
+  let source, silence, last;
+  const show = (data) => {
+    if (data !== last) draw(JSON.parse((last = data)));
+  };
+  const listen = () => {
+    source?.close();
+    source = new EventSource(path);
+    source.onmessage = (message) => (wait(), show(message.data));
+    source.onerror = () => show("null");
+    wait();
+  };
+  const wait = () => {
+    clearTimeout(silence);
+    silence = setTimeout(() => (show("null"), listen()), SILENCE_MS);
+  };
+  show("null");
+  listen();
+}
+
+const SUITS = { S: "♠", H: "♥", C: "♣", D: "♦" };
+
+export function card(code) {
+  if (!code) return el(".card.back");
+  const face = el(`.card.${"HD".includes(code[1]) ? "red" : "black"}`);
+  face.append(el("b", code[0].replace("T", "10")), el("i", SUITS[code[1]]));
+  return face;
+}
+
+export const offline = () => el(".offline", el("h1", "Table offline"), el("h2", "赌台离线"), el("p", "No result can be shown. Reconnecting…"));

@@ -1,0 +1,65 @@
+// The five roads. No mark differs by colour alone: red is round or leans right, and blue is square or leans left.
+
+import { el, svg } from "./common.js";
+import { chinese, english, label } from "./words.js";
+
+const text = (words, size, kind) => svg("text", { x: 5, y: 5, "font-size": size, class: kind }, words);
+const shape = (colour, inset, kind) =>
+  colour === "b"
+    ? svg("rect", { x: inset + 0.3, y: inset + 0.3, width: 9.4 - 2 * inset, height: 9.4 - 2 * inset, rx: 1.2, class: kind })
+    : svg("circle", { cx: 5, cy: 5, r: 5 - inset, class: kind });
+
+const MARKS = {
+  bead_plate: (colour, ties, pairs, sides) => [
+    shape(colour, 0.6, "solid"),
+    text(chinese(sides[colour]), 5, "ink"),
+    pairs.includes("R") && svg("circle", { cx: 1.7, cy: 1.7, r: 1.2, class: "r pair" }),
+    pairs.includes("B") && svg("rect", { x: 7.2, y: 7.2, width: 2.2, height: 2.2, class: "b pair" }),
+  ],
+  big: (colour, ties) => [
+    shape(colour, 1.4, "ring"),
+    ties === 1 && svg("path", { d: "M1.5 8.5 8.5 1.5", class: "g ring" }),
+    ties > 1 && text(String(ties), 5.5, "g solid"),
+  ],
+  big_eye: (colour) => [shape(colour, 1.6, "ring heavy")],
+  small: (colour) => [shape(colour, 1, "solid")],
+  cockroach: (colour) => [svg("path", { d: colour === "r" ? "M2 8 8 2" : "M2 2 8 8", class: "ring heavy" })],
+};
+
+// A road that has outgrown its grid scrolls, keeping one column free.
+function road(name, cells, columns, sides) {
+  const first = Math.max(0, ...cells.map(([column]) => column + 2 - columns));
+  const lines = Array.from({ length: columns - 1 }, (_, n) => `M${10 * n + 10} 0v60`);
+  lines.push(...[1, 2, 3, 4, 5].map((row) => `M0 ${10 * row}h${10 * columns}`));
+  const marks = cells
+    .filter(([column]) => column >= first)
+    .map(([column, row, colour, ties, pairs]) =>
+      svg("g", { class: `mark ${colour}`, transform: `translate(${10 * (column - first)} ${10 * row})` }, MARKS[name](colour, ties, pairs, sides)),
+    );
+  return svg("svg", { class: `road ${name}`, viewBox: `0 0 ${10 * columns} 60` }, svg("path", { d: lines.join(""), class: "grid" }), marks);
+}
+
+const icon = (name, colour, sides) =>
+  svg("svg", { viewBox: "0 0 10 10", class: `icon ${colour}` }, colour !== "." && MARKS[name](colour, 0, "", sides));
+
+export function roads(sign) {
+  const sides = sign.game === "baccarat" ? { r: "banker", b: "player", g: "tie" } : { r: "dragon", b: "tiger", g: "tie" };
+  const { counts, ask } = sign.roads;
+  const wide = innerWidth > innerHeight;
+  const draw = (name, across, down) => road(name, sign.roads[name], wide ? across : down, sides);
+  const count = (key, mark, number) => el(".count", mark, label(key), el("b", number ?? 0));
+  const pairs = sign.game === "baccarat" ? { "banker-pair": counts.R, "player-pair": counts.B } : { pair: counts.R };
+  const asked = (colour) =>
+    el(`.ask.${colour}`, el("span", `${english(sides[colour])} ${chinese(sides[colour])}`), ["big_eye", "small", "cockroach"].map((name, n) => icon(name, ask[colour][n])));
+  return el(
+    "section.roads",
+    draw("bead_plate", 10, 12),
+    draw("big", 30, 24),
+    el(".derived", draw("big_eye", 26, 24), draw("small", 26, 24), draw("cockroach", 26, 24)),
+    el(
+      ".tally.panel",
+      el(".counts", Object.entries(sides).map(([colour, key]) => count(key, icon("bead_plate", colour, sides), counts[colour])), Object.entries(pairs).map(([key, number]) => count(key, null, number))),
+      el(".asks", label("next"), asked("r"), asked("b")),
+    ),
+  );
+}

@@ -1,0 +1,63 @@
+"""A person's turn at the simulated table. What they do is the steps of a script, and is kept as one."""
+
+import asyncio
+from typing import cast
+
+from firmware_app.errors import UnusableInputError
+from hal_sim.demo.crowd import Crowd
+from hal_sim.demo.house import House, perform
+from hal_sim.script.parse import parse_step
+from hal_sim.script.stage import Stage
+
+MOST_STEPS = 10_000
+ONLY_IN_SCRIPTS = ("expect", "disk", "wait")
+
+
+class Controls:
+    def __init__(self, house: House, crowd: Crowd) -> None:
+        self._house = house
+        self._crowd = crowd
+        self._one_at_a_time = asyncio.Lock()
+        self._handed_back = asyncio.Event()
+        self.dealing = "simulated"  # or "handing over", or "person"
+        self.steps: list[str] = []
+
+    async def run(self, rounds: int | None) -> None:
+        """Returns once the simulated dealer has played that many rounds."""
+        await perform(self._crowd.sit_down())
+        while rounds != 0:
+            if self.dealing == "handing over":
+                self.dealing, self.steps = "person", []
+                self._handed_back.clear()
+                await self._handed_back.wait()
+                await perform(self._crowd.resume())
+            else:
+                await perform(self._crowd.play_round())
+                rounds = rounds and rounds - 1
+
+    async def take_over(self, wanted: bool) -> None:
+        """The simulated dealer first hurries its round to an end, so that the script starts on a clear felt."""
+        if wanted and self.dealing == "simulated":
+            self.dealing = "handing over"
+            self._crowd.hurry()
+        elif not wanted and self.dealing == "person":
+            async with self._one_at_a_time:
+                self.dealing = "simulated"
+                self._handed_back.set()
+
+    async def do(self, text: str) -> None:
+        line, step = parse_step(text, self._house.rig.table_file)
+        if line.verb in ONLY_IN_SCRIPTS:
+            raise UnusableInputError(f"`{line.verb}` is only for scripts.")
+        async with self._one_at_a_time:
+            if self.dealing != "person" or len(self.steps) >= MOST_STEPS:
+                raise UnusableInputError("Take over from the simulated dealer first.")
+            self.steps.append(f"{line.verb} {line.rest}".strip())
+            if line.verb == "power-cut":
+                await self._house.power_cut()
+            else:
+                await perform(step(cast(Stage, self._house)))
+
+    @property
+    def script(self) -> str:
+        return "\n".join([f"table {self._house.rig.table_file.source}", *self.steps, ""])

@@ -1,0 +1,80 @@
+"""The real daemon on a rig whose cables are ptys, with a power switch."""
+
+import asyncio
+import tempfile
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+from drivers.hal import SerialPort
+from drivers.realtime import RealLoop
+from firmware_app.config.table_file import TableFile
+from firmware_app.controller.controller import Watcher
+from firmware_app.daemon import PowerCutError, running
+from firmware_app.journal.store import WritableJournal, write_journal
+from firmware_app.table.view import View
+from hal_sim.dealer import Dealer
+from hal_sim.demo.hardware import PtyHardware
+from hal_sim.devices.pty_cable import PtyCable
+from hal_sim.hands import Act, Until
+from hal_sim.rig import Rig
+
+GLANCE_SECONDS = 0.01
+DARK_SECONDS = 1.5
+
+
+class House:
+    upcoming = "cards"  # as a script's stage has it: nobody can say here what the dealer will do next
+
+    def __init__(self, table_file: TableFile, state: Path, watcher: Watcher, card_seconds: float) -> None:
+        self._state = state
+        self._watcher = watcher
+        self._ports = tempfile.TemporaryDirectory()
+        self._powered = AsyncExitStack()
+        self.world = RealLoop(asyncio.get_running_loop())
+        self.rig = Rig(table_file, self.world, self._cable)
+        self.dealer = Dealer(self.rig, card_seconds)
+
+    @property
+    def view(self) -> View:
+        return self.dealer.view
+
+    async def switch_on(self) -> None:
+        journal = self._powered.enter_context(write_journal(self._state, "simulated", WritableJournal))
+        hardware = PtyHardware(self.world, self.rig)
+        daemon = running(self.rig.table_file, journal, hardware, self._watcher, self.rig.register)
+        self.dealer.controller = await self._powered.enter_async_context(daemon)
+
+    async def power_cut(self) -> None:
+        await self._powered.__aexit__(PowerCutError, PowerCutError(), None)
+        # LEDs lose their picture, and a pty must be new before it takes parity again.
+        for device in (self.rig.strip, self.rig.display, *self.rig.cables.values()):
+            if device and device.plugged:
+                device.unplug()
+                device.plug()
+        await asyncio.sleep(DARK_SECONDS)
+        await self.switch_on()
+        await perform(self.dealer.all_sensors_read())
+
+    async def close(self) -> None:
+        try:
+            await self._powered.aclose()
+        finally:
+            self.world.stop()
+            for cable in self.rig.cables.values():
+                cable.unplug()
+            self._ports.cleanup()
+
+    def _cable(self, name: str, port: SerialPort | None) -> PtyCable:
+        return PtyCable(self.world, port, Path(tempfile.mkdtemp(dir=self._ports.name), "tty"))
+
+
+async def perform(act: Act) -> None:
+    clock = asyncio.get_running_loop()
+    for wait in act:
+        if isinstance(wait, Until):
+            give_up_at = clock.time() + wait.at_most
+            await asyncio.sleep(0)
+            while not wait.condition() and clock.time() < give_up_at:
+                await asyncio.sleep(GLANCE_SECONDS)
+        else:
+            await asyncio.sleep(wait)

@@ -1,0 +1,110 @@
+"""The simulator's page and its controls. Only the demo adds these routes to a board."""
+
+import asyncio
+import json
+import secrets
+from pathlib import Path
+from typing import Any
+
+from aiohttp import web
+
+from firmware_app.board.server import Handler, Stream, page
+from firmware_app.errors import UnusableInputError
+from firmware_app.games.bets import Spot
+from firmware_app.games.money import briefly
+from hal_sim.demo.controls import Controls
+from hal_sim.rig import Rig
+
+STATIC = Path(__file__).with_name("static")
+FRAME_SECONDS = 0.1
+CONSOLE_BYTES = 6000
+LOCAL_HOSTS = ("127.0.0.1", "localhost")
+
+
+class SimulatorPage:
+    def __init__(self, rig: Rig, controls: Controls) -> None:
+        self._rig = rig
+        self._controls = controls
+        self._stream = Stream()
+        self._token = secrets.token_hex(16)
+        self._console = b""
+        if rig.console:
+            rig.console.on_bytes = self._hear_console
+
+    def add_to(self, app: web.Application) -> None:
+        app.middlewares.append(_only_by_a_local_name)
+        app.router.add_get("/sim", page(STATIC / "simulator.html"))
+        app.router.add_get("/sim/events", self._stream.serve)
+        app.router.add_get("/sim/script", self._script)
+        app.router.add_post("/sim/act", self._act)
+        app.router.add_static("/sim/static", STATIC)
+
+    async def keep_drawing(self) -> None:
+        while True:
+            self._stream.publish(json.dumps(self._picture()).encode() if self._stream.browsers else b"null")
+            await asyncio.sleep(FRAME_SECONDS)
+
+    def _hear_console(self, data: bytes) -> None:
+        self._console = (self._console + data)[-CONSOLE_BYTES:]
+
+    async def _script(self, request: web.Request) -> web.Response:
+        return web.Response(
+            text=self._controls.script, headers={"Content-Disposition": "attachment; filename=demo.play"}
+        )
+
+    async def _act(self, request: web.Request) -> web.Response:
+        # Another site can make a browser send a request here, and cannot read the token from the stream.
+        if not secrets.compare_digest(
+            request.headers.get("X-Token", "").encode("utf-8", "replace"), self._token.encode()
+        ):
+            raise web.HTTPForbidden(text="Use the simulator's own page.")
+        form = await request.post()
+        try:
+            if "take-over" in form:
+                await self._controls.take_over(form["take-over"] == "yes")
+            elif "console" in form and self._rig.console:
+                self._rig.console.send(str(form["console"])[:300].encode("ascii", "ignore"), chunk=64)
+            else:
+                await asyncio.shield(self._controls.do(str(form.get("step", ""))))
+        except UnusableInputError as error:
+            raise web.HTTPBadRequest(text=str(error)) from error
+        return web.Response(text="")
+
+    def _picture(self) -> dict[str, Any]:
+        rig, table_file = self._rig, self._rig.table_file
+        panels, first = {}, 0
+        for name, modules in table_file.setup.display.panels.items():
+            if rig.display:
+                panels[name] = {"dots": rig.display.dots(first, modules).hex(), "text": rig.panel(name)}
+            first += modules
+        game = table_file.game
+        return {
+            "token": self._token,
+            "table": table_file.setup.table.id,
+            "dealing": self._controls.dealing,
+            "seats": list(game.colours) or list(range(1, table_file.setup.table.seats + 1)),
+            "shared": bool(game.colours),
+            "bets": table_file.bets,
+            "equipment": list(game.equipment),
+            "moves": [move for keys, move in game.keys.items() if len(keys) == 1 and move != "shake"],
+            "lights": {str(spot): self._light(spot) for spot in table_file.lights if spot},
+            "stacks": [[*spot, briefly(rig.tray.worth(uids))] for spot, uids in rig.stacks.items()],
+            "panels": panels,
+            "road": rig.road(),
+            "buzzing": bool(rig.buzzer and rig.buzzer.sounding),
+            "plugged": {name: device.plugged for name, device in rig.devices.items()},
+            "console": self._console.decode("ascii", "replace"),
+            "steps": self._controls.steps[-200:],
+        }
+
+    def _light(self, spot: Spot) -> list[object]:
+        led = self._rig.led(spot)
+        return [self._rig.light(spot), *(self._rig.strip.colour(led) if self._rig.strip and led is not None else ())]
+
+
+@web.middleware
+async def _only_by_a_local_name(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """A site that points its own name at this machine would otherwise be this page's own origin."""
+    if request.host.partition(":")[0] not in LOCAL_HOSTS:
+        raise web.HTTPForbidden(text="Open the demo by its own address.")
+    return await handler(request)
