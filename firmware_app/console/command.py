@@ -34,6 +34,9 @@ class Desk(Protocol):
 
     def say(self, lines: Iterable[str]) -> None: ...
 
+    def stay(self) -> None:
+        """The user is at work, though they press no key."""
+
     def work(self, job: Callable[[], Callable[[], None] | Iterable[str]]) -> None:
         """Do something slow away from the table's loop. Then say its lines, or go on with what it returns."""
 

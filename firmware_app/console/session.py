@@ -47,7 +47,7 @@ class Session:
     def feed(self, data: bytes) -> None:
         if keys := self._decoder.feed(data):
             self._keys.extend(keys[: MOST_TYPED_AHEAD - len(self._keys)])
-            self._idle.start(self.controller.table_file.setup.console.idle_seconds, self._time_out)
+            self.stay()
             self._catch_up.start(0, self._take_keys)
 
     def log_out(self) -> None:
@@ -63,6 +63,7 @@ class Session:
         self._keys.clear()
         self._idle.cancel()
         self.log_out()
+        self._prompt()  # half a line, left behind, would be taken for the next person's name
 
     # The `Desk` protocol.
 
@@ -71,6 +72,9 @@ class Session:
             plain = "".join(c if " " <= c <= "~" else "?" for c in line)
             parts = [plain] if len(plain) < COLUMNS else textwrap.wrap(plain, COLUMNS - 1, subsequent_indent="    ")
             self._write("".join(f"{part}\r\n" for part in parts))
+
+    def stay(self) -> None:
+        self._idle.start(self.controller.table_file.setup.console.idle_seconds, self._time_out)
 
     def work(self, job: Callable[[], Callback | Iterable[str]]) -> None:
         resume = self._wait()
@@ -88,12 +92,15 @@ class Session:
         if halt := self.controller.view.halt:
             self.say([f"Refused: {halt}. Nothing can be changed until the journal can be written."])
             return
-        resume = self._wait()
+        resume, visit = self._wait(), self._visit
 
         def journaled(outcomes: list[Outcome] | None) -> None:
             refusals = [f"Refused: {outcome.why}." for outcome in outcomes or () if isinstance(outcome, Refused)]
             if outcomes is None:
                 refusals = ["The disk has failed. This will be done when it is mended, unless the table restarts."]
+            if isinstance(event, events.Service) and (outcomes is None or (visit != self._visit and not refusals)):
+                self.controller.scribe.post(events.Service("", user=event.user))  # nobody will run the test
+                refusals = ["The disk has failed, so the test is not run."]
             if refusals:
                 resume(partial(self.say, refusals))
             else:
@@ -182,7 +189,7 @@ class Session:
             activity.stop()
 
     def _time_out(self) -> None:
-        if self.user or self._name:
+        if self.user:  # a password prompt is left as it is, or a password typed late would be echoed
             self.log_out()
             self.say(["", "Logged out: idle."])
             self._prompt()

@@ -27,11 +27,22 @@ def _correct(desk: Desk, round_number: str, seat: str, bet: str, net: str, reaso
     number, now = whole_number(round_number), parse_net(net)
     spot = Spot(whole_number(seat, table_file.setup.table.seats), choose(bet, table_file.bets))
 
-    def look_up() -> Callable[[], None]:
-        was = history.net_now(history.recall(state, number), spot)
+    counters = desk.controller.scribe.table.standing.counters
+    corrections = desk.controller.view.counters.corrections  # those that the journal will show
+
+    def enter(was: int) -> None:
+        if counters.corrections != corrections:
+            desk.say(["Refused: another correction was being made. Recall the round, and try again."])
+            return
         settle = f"{'Pay' if now >= was else 'Take'} {with_cents(abs(now - was))}."
         done = f"Round {number}, {spot}: {with_cents(was)} is reversed, and {with_cents(now)} entered. {settle}"
-        return lambda: desk.submit(events.Corrected(number, spot, was, now, reason, user=desk.user), done)
+        desk.submit(events.Corrected(number, spot, was, now, reason, user=desk.user), done)
+
+    def look_up() -> Callable[[], None] | list[str]:
+        was = history.net_now(history.recall(state, number), spot)
+        if was is None and not reason.lower().startswith("missed"):
+            return [f"Round {number} settled no bet on {spot}. If one was missed, start the reason with `missed`."]
+        return lambda: enter(was or 0)
 
     desk.work(look_up)
 

@@ -28,6 +28,10 @@ class User(msgspec.Struct, frozen=True):
     cost: int
     digest: bytes
 
+    def __post_init__(self) -> None:
+        if self.cost not in (1 << power for power in range(1, 19)):
+            raise ValueError("a password's cost is damaged")
+
     def has_password(self, password: str) -> bool:
         return hmac.compare_digest(self.digest, _hashed(password, self.salt, self.cost))
 

@@ -66,6 +66,7 @@ class Walk(Activity):
         self._note(faults)
         self._desk.say([] if faults else [f"{spot}: ok"])
         self._walked += 1
+        self._desk.stay()
         self._before, self._judge_at = self._active(), None
         self._ask()
 

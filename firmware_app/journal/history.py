@@ -42,15 +42,18 @@ def recall(state: Path, number: int) -> list[Told]:
                 corrections = tell(journal.records_of_kind("corrected", after=each.seq))
                 later = [fix for fix in corrections if isinstance(fix.entry, Corrected) and fix.entry.round == number]
                 return [each for each in told if each.round == number] + later
-    raise UnusableInputError(f"round {number} is not over, or has not been played. Give a finished round's number.")
+    raise UnusableInputError(
+        f"round {number} is not over, or has not been played. A round is over once the next is opened."
+    )
 
 
-def net_now(told: list[Told], spot: Spot) -> Cents:
-    """A bet's net in a recalled round, after its corrections."""
-    net = 0
+def net_now(told: list[Told], spot: Spot) -> Cents | None:
+    """A bet's net in a recalled round, after its corrections. None if no such bet was settled."""
+    net = None
     for entry in (each.entry for each in told):
         if isinstance(entry, Settlement):
-            net = sum(bet.net or 0 for bet in entry.bets if bet.spot == spot)
+            nets = [bet.net or 0 for bet in entry.bets if bet.spot == spot and entry.result is not None]
+            net = sum(nets) if nets else None
         elif isinstance(entry, Corrected) and entry.spot == spot and entry.round == told[0].round:
             net = entry.now
     return net

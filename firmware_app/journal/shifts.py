@@ -46,7 +46,7 @@ def shifts(told: Iterable[Told]) -> list[ShiftFigures]:
     found: list[ShiftFigures] = []
     rules: list[Rules] = []
     dealer = ""
-    for each in told:
+    for each in (each for each in told if not each.refused):
         entry = each.entry
         if isinstance(entry, events.Started) and entry.rules:
             rules.append(entry.rules)

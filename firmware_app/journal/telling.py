@@ -11,10 +11,10 @@ from firmware_app.games.money import with_cents
 from firmware_app.journal.chain import Record
 from firmware_app.journal.narration import describe
 from firmware_app.table import events
-from firmware_app.table.outcomes import Concealed, Outcome, RoundEnded
+from firmware_app.table.outcomes import Alarm, Concealed, Outcome, Refused, RoundEnded
 
-_MASKS = {"card": "??", "call": ("??",)}
-_OUTSIDE_PLAY = events.ConsoleEvent | events.DeviceEvent | events.Started
+_MASKS = {"card": "??", "call": ("??",), "place": None}
+_OUTSIDE_PLAY = events.ConsoleEvent | events.DeviceEvent | events.Started | Refused
 
 
 class Told(NamedTuple):
@@ -23,6 +23,7 @@ class Told(NamedTuple):
     round: int
     entry: events.Event | Outcome  # with any secret taken out
     concealed: bool = False
+    refused: bool = False  # a command that was not carried out
 
     @property
     def kind(self) -> str:
@@ -43,7 +44,8 @@ class Told(NamedTuple):
         if isinstance(entry, RoundEnded):
             return [f"round {entry.round} ended", *(f"  {hand}" for hand in entry.hands)]
         lines = list(describe(entry)) if isinstance(entry, Outcome) else [_event(entry, self.kind, self.fields)]
-        return [printable(line) + f" (by {self.user})" * bool(self.user) for line in lines or [self.kind]]
+        by = f" ({'REFUSED, asked ' * self.refused}by {self.user})" * bool(self.user)
+        return [printable(line) + by for line in lines or [self.kind]]
 
 
 def clock_time(milliseconds: int) -> str:
@@ -57,6 +59,8 @@ def tell(records: Iterable[Record]) -> Iterator[Told]:
         if not isinstance(entry, Outcome):
             yield from turn
             turn = []
+        if isinstance(entry, Refused) and turn:
+            turn[0] = turn[0]._replace(refused=True)
         if not isinstance(entry, Concealed):
             turn.append(Told(record.seq, record.at, record.round, _without_frame(entry)))
         elif turn:
@@ -73,7 +77,13 @@ def finished_only(told: Iterable[Told]) -> Iterator[Told]:
         if isinstance(each.entry, RoundEnded):
             yield from in_play
             in_play = []
-    yield from (each for each in in_play if isinstance(each.entry, _OUTSIDE_PLAY))
+    yield from (each for each in in_play if _is_outside_play(each))
+
+
+def _is_outside_play(told: Told) -> bool:
+    entry = told.entry
+    by_hand = isinstance(entry, events.Key) and entry.user
+    return isinstance(entry, _OUTSIDE_PLAY) or bool(by_hand or (isinstance(entry, Alarm) and entry.device))
 
 
 def timeline(told: Iterable[Told], *, dated: bool = False) -> Iterator[str]:

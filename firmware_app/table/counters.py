@@ -11,6 +11,7 @@ class Counters(Struct):
     voids: int = 0
     handle: Cents = 0  # all that was staked, as far as it was valued
     win: Cents = 0  # the house's
+    corrections: int = 0
     door_openings: int = 0
     alarms: dict[str, int] = field(default_factory=dict)
 

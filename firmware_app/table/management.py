@@ -6,6 +6,8 @@ from firmware_app.table.round import Round
 from firmware_app.table.rules import Limit
 from firmware_app.table.standing import Standing
 
+IN_PLAY = "a round is in play. Wait until it is paid, and the next is opened"
+
 
 def manage(event: events.ConsoleEvent, round_: Round, standing: Standing) -> None:
     """Raises RefusedError, having changed nothing."""
@@ -18,29 +20,30 @@ def manage(event: events.ConsoleEvent, round_: Round, standing: Standing) -> Non
         case events.UsersListed(roles):
             standing.users = roles
         case events.Service(test):
-            require(between_rounds or not test, "a round is in play. Wait for the dealer to open the next")
+            require(between_rounds or not test, IN_PLAY)
             require(not (test and standing.service), f"the {standing.service} test is running on another console")
             standing.service = test
         case events.ChipsEnrolled():
-            require(between_rounds, "a round is in play. Wait for the dealer to open the next")
+            require(between_rounds, IN_PLAY)
         case events.TableOpened(is_open):
             require(is_open != standing.is_open, f"the table is {'open' if is_open else 'closed'} already")
-            require(between_rounds, "a round is in play. Finish or void it first")
+            require(between_rounds, IN_PLAY)
             standing.is_open = is_open
         case events.Shift(is_open):
             require(is_open != standing.in_shift, "a shift is open already" if is_open else "no shift is open")
-            require(between_rounds, "a round is in play. Finish or void it first")
+            require(between_rounds, IN_PLAY)
             standing.in_shift = is_open
         case events.DealerChanged(name):
             standing.dealer = name
         case events.MeterAdjusted(meter, level):
             require(meter in round_.meters, f"this table has no {meter} meter")
-            require(between_rounds, "a round is in play. Wait for the dealer to open the next")
+            require(between_rounds, IN_PLAY)
             require(level >= round_.game.meters[meter].seed, "a meter cannot stand below its seed")
             standing.meters[meter] = level
         case events.LimitsChanged(bets, least, most):
             require(least <= most, "the minimum is over the maximum")
             standing.limits |= dict.fromkeys(bets, Limit(least, most))
         case events.Corrected(number, _, was, now):
-            require(number < round_.number, "that round is not over. Void it instead")
+            require(number < round_.number, IN_PLAY)
             standing.counters.win -= now - was
+            standing.counters.corrections += 1

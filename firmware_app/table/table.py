@@ -173,7 +173,8 @@ class Table:
 
     def _manage(self, event: events.ConsoleEvent) -> None:
         management.manage(event, self.round, self.standing)
-        if isinstance(event, events.LimitsChanged) and not self.round.closed and not self.standing.felt:
+        nothing_staked = not (self.round.closed or self.standing.felt or self.round.stakes.keyed_spots())
+        if isinstance(event, events.LimitsChanged) and nothing_staked:
             self.round.use_limits(self.standing.limits)
 
     def _next(self) -> None:

@@ -4,6 +4,8 @@ from firmware_app.console import health
 from firmware_app.console.faults import FAULTS
 from firmware_app.controller.controller import Controller
 from firmware_app.games.bets import Spot
+from firmware_app.journal.history import with_final_settlements
+from firmware_app.journal.shifts import shifts
 from firmware_app.table import events
 from firmware_app.table.outcomes import AlarmCode
 from tests.console.terminal import console
@@ -211,3 +213,42 @@ class TestSupervising:
             table.do("bet 1 red 5")
             table.rig.wheel.enter(5, "1")
             table.do("wait 1; expect winner none; ball 2; expect net 1 red -5")
+
+    def test_limits_leave_a_keyed_stake_alone(self):
+        with console(settings="set presence.driver none; set readers.chips.driver none") as (terminal, table):
+            table.do("key-amount 1 banker 100")
+            terminal.ask("limits main 5 50")
+            table.do(f"{BANKER_NATURAL}; expect net 1 banker 95")
+
+    def test_a_correction_to_a_bet_that_was_not_settled_must_say_that_it_was_missed(self):
+        with console() as (terminal, table):
+            table.do(f"{ROUND}; next")
+            assert "settled no bet on 4:banker" in terminal.ask("correct 1 4 banker 95 wrong seat")
+            assert "Pay 95.00" in terminal.ask("correct 1 4 banker 95 missed by a dead reader")
+
+    def test_two_consoles_cannot_reverse_one_net_twice(self):
+        with console() as (terminal, table):
+            table.do(f"{ROUND}; next; disk slow 3")
+            rival = events.Corrected(1, Spot(1, "banker"), 9500, 9000, "elsewhere", user="other")
+            table.dealer.controller.scribe.post(rival)
+            assert "another correction" in terminal.ask("correct 1 1 banker 90 x")
+
+    def test_a_refused_command_counts_in_no_report(self, state):
+        with console(table="dragon-tiger", state=state) as (terminal, table):
+            terminal.ask("shift open")
+            table.do("bet 1 dragon 100; cards KS 2D")
+            assert "Refused" in terminal.ask("shift close")
+            table.do("next; unplug shoe")
+            assert "shift open=False (REFUSED, asked by pit)" in terminal.ask("log")
+        _, shift = shifts(with_final_settlements(state))
+        assert (shift.is_open, shift.rounds, shift.alarms) == (True, 1, {"device-lost": 1})
+
+
+@pytest.mark.parametrize(
+    ("disk", "trouble"), [("full", "wait 1"), ("slow 11", "wait 12"), ("slow 2", "unplug console")]
+)
+def test_a_test_that_never_begins_does_not_leave_the_table_in_service(disk, trouble):
+    with console("tech") as (terminal, table):
+        table.do(f"disk {disk}")
+        terminal.ask("test lamps")
+        table.do(f"{trouble}; disk ok; wait 1; expect prompt PLACE BETS")

@@ -78,7 +78,17 @@ def test_a_name_is_plain(name, state):
     assert croupier("user", "add", name, "--role", "technician", "--state", state)[0] == 2
 
 
-def test_a_damaged_list_of_users_lets_nobody_in(state):
+@pytest.mark.parametrize("lapse", ["type half a line; unplug console; plug console", "give a name; wait 400"])
+def test_no_lapse_shifts_a_password_onto_an_echoing_prompt(lapse):
+    with console("tech" if "half" in lapse else None) as (terminal, table):
+        terminal.type("sens" if "half" in lapse else "pit\r")
+        table.do(lapse.partition(";")[2])
+        assert terminal.type("\rpit\r" * ("half" in lapse) + f"{PASSWORD}\r").endswith("pit>")
+        assert b"horse" not in terminal.raw
+
+
+@pytest.mark.parametrize(("sound", "damaged"), [("}}", ""), ('"cost":16', '"cost":17')])
+def test_a_damaged_list_of_users_lets_nobody_in(sound, damaged, state):
     with console(None, state=state) as (terminal, _):
-        (state / "users.json").write_text("{")
+        (state / "users.json").write_text((state / "users.json").read_text().replace(sound, damaged))
         assert "cannot be read" in terminal.log_in("pit")

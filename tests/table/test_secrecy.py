@@ -207,3 +207,16 @@ def test_the_audit_gives_a_shoes_chain_head_once_its_burnt_cards_are_no_secret(s
     assert (verify(state).rounds, verify(state).head_round) == (3, 1)
     play("shuffle", state, "squeeze")
     assert verify(state).head_round == 3
+
+
+def test_a_void_hand_keeps_even_the_places_of_its_cards(state):
+    def recalled(cards):
+        play(f"{ANGEL_EYE}; cards {cards}; void", state / cards, "squeeze")
+        return [each.words for each in history(state / cards) if each.kind == "card"]
+
+    assert recalled("2C 7S 3C KH 9D") == recalled("7S 2C KH 3C 9D")
+
+
+def test_a_hands_first_card_is_not_taken_for_the_shown_card_of_a_burn(state):
+    play(f"{ANGEL_EYE}; press 9 enter; cards 9S", state, "squeeze")
+    assert "9S" not in str([each.words for each in history(state)])
