@@ -58,7 +58,7 @@ class NiuNiu(Game):
 
     def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
         multiples = {bet: getattr(self._settings.pays, bet) for bet in bets if bet in MAIN_BETS}
-        return {bet: f"{min(each)} to {to_one(max(each))}" for bet, each in multiples.items()}
+        return {bet: f"up to {to_one(max(each))}" for bet, each in multiples.items()}
 
     def mark(self, result: Result) -> str:
         return ""
