@@ -1,8 +1,9 @@
 PYTHON ?= python3
 TABLE ?= baccarat
 BIN := .venv/bin
+SYSTEM_PACKAGES := debootstrap e2fsprogs git picocom qemu-system-x86 shellcheck systemd
 
-.PHONY: demo test test-system lint bench clean
+.PHONY: demo test test-system system-packages lint bench clean
 
 demo: .venv/has-product
 	$(BIN)/croupier demo $(TABLE) $(ARGS)
@@ -10,8 +11,15 @@ demo: .venv/has-product
 test: .venv/has-test
 	$(BIN)/pytest -n auto --ignore tests/system $(ARGS)
 
-test-system: .venv/has-test
-	$(BIN)/pytest tests/system $(ARGS)
+# By file, so that only one worker boots the test machine.
+test-system: .venv/has-test system-packages
+	$(BIN)/pytest -n 2 --dist loadfile tests/system $(ARGS)
+
+# The lists are updated even if nothing is missing: the test machine is built from them.
+system-packages:
+	@[ "$$(id -u)" = 0 ] || { echo 'The system tests need root, for apt and debootstrap.' >&2; exit 1; }
+	apt-get update -qq
+	DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-upgrade $(SYSTEM_PACKAGES)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

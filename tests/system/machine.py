@@ -1,0 +1,77 @@
+"""A Debian machine under qemu, with no network: a root shell, a UART and a USB serial adapter."""
+
+import shlex
+import socket
+import subprocess
+from contextlib import ExitStack, contextmanager
+
+from tests.system.terminal import Terminal
+
+UART = "/dev/ttyS2"
+ADAPTER = "/dev/serial/by-id/usb-QEMU_QEMU_USB_SERIAL_shoe-if00-port0"
+
+
+class Machine:
+    def __init__(self, folder, shell, uart):
+        self._folder = folder
+        self._shell = shell
+        self.uart = uart  # the pty at our end of UART
+
+    def attempt(self, command, seconds=80):
+        """Returns the exit status, and both outputs together."""
+        self._shell.send(f'bash -c {shlex.quote(command)} </dev/null; echo "<status $?>"\n')
+        done = self._shell.expect(r"\A(.*?)<status (\d+)>\n", seconds)
+        return int(done[2]), done[1].strip()
+
+    def run(self, command, seconds=80):
+        status, output = self.attempt(command, seconds)
+        assert status == 0, f"{command} ended with {status}:\n{output}"
+        return output
+
+    def write(self, path, text):
+        self.run(f"mkdir -p $(dirname {path}) && printf %s {shlex.quote(text)} > {path}")
+
+    def reboot(self):
+        self._shell.send("systemctl reboot\n")
+        self._shell.expect("shell is up\n", 240)
+
+    def until(self, condition):
+        self.run(f"timeout 70 bash -c {shlex.quote(f'until {condition}; do sleep 0.2; done')}")
+
+    @contextmanager
+    def adapter(self):
+        """qemu keeps the adapter plugged in for as long as its far end is connected."""
+        with socket.socket(socket.AF_UNIX) as cable:
+            cable.connect(str(self._folder / "adapter"))
+            self.until(f"[ -e {ADAPTER} ]")
+            yield Terminal(cable.fileno())
+        self.until(f"[ ! -e {ADAPTER} ]")
+
+
+@contextmanager
+def booted(debian, supplies, folder):
+    """The kernel's messages go to `boot.log` in the folder. The Debian disk is left unchanged."""
+    with ExitStack() as held:
+        ours, theirs = map(held.enter_context, socket.socketpair())
+        command = f"""qemu-system-x86_64 -accel tcg -smp 1 -m 1024 -nodefaults -display none -nic none
+            -kernel vmlinuz -initrd initrd.img -append 'root=/dev/vda rw console=ttyS0 quiet mitigations=off'
+            -drive file=disk,format=raw,if=virtio,snapshot=on -drive file={supplies},format=raw,if=virtio
+            -device virtio-rng-pci -serial file:{folder}/boot.log
+            -chardev socket,id=shell,fd={theirs.fileno()} -serial chardev:shell -serial pty
+            -chardev socket,id=adapter,path={folder}/adapter,server=on,wait=off
+            -device qemu-xhci -device usb-serial,chardev=adapter,serial=shoe"""
+        qemu = subprocess.Popen(
+            shlex.split(command),
+            cwd=debian,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            pass_fds=[theirs.fileno()],
+        )
+        held.enter_context(qemu)
+        held.callback(qemu.kill)
+        theirs.close()
+        uart = Terminal(qemu.stdout.fileno()).expect(r"redirected to (/dev/pts/\d+) ")[1]
+        shell = Terminal(ours.fileno())
+        shell.expect("shell is up\n", 240)
+        yield Machine(folder, shell, uart)

@@ -1,0 +1,53 @@
+"""The installed service, as its administrator sees it."""
+
+import itertools
+import shlex
+
+from tests.system.machine import ADAPTER, UART
+
+TABLE_FILE = "/etc/croupier/table.toml"
+STATE = "/var/lib/croupier"
+LOG = "journalctl --unit croupier --output cat --no-tail"
+USER, PASSWORD = "pat", "a $ecret of 'ours'"
+
+TABLE = f"""\
+game = "baccarat"
+table = {{ id = "pit-7", pay_interval = 1 }}
+shoe = {{ driver = "bee-tek", port = "{ADAPTER}", burn = "none" }}
+console = {{ driver = "serial", port = "{UART}", baud = 115200 }}
+"""
+
+
+class Service:
+    _marks = itertools.count()
+
+    def __init__(self, machine):
+        self._machine = machine
+        self._log = LOG
+
+    def __getitem__(self, name):
+        return self._machine.run(f"systemctl show croupier --value --property {name}")
+
+    def forget_log(self):
+        # From a mark of our own: with --unit, systemd 252's --after-cursor skips a line too many.
+        mark = f"mark-{next(self._marks)}"
+        self._machine.run(f"journalctl --sync; logger --tag {mark} here")
+        self._machine.until(f"journalctl --quiet --identifier {mark} | grep --quiet here")
+        cursor = self._machine.run(f"journalctl --identifier {mark} --show-cursor").rpartition("cursor: ")[2]
+        self._log = f"{LOG} --cursor '{cursor}'"
+
+    def start_afresh(self):
+        self._machine.run(f"systemctl stop croupier && rm -f {STATE}/journal.db*")
+        self._machine.write(TABLE_FILE, TABLE)
+        self.forget_log()
+        self._machine.run("systemctl start croupier")
+
+    def log(self):
+        return self._machine.run(f"journalctl --sync; {self._log}")
+
+    def logs(self, text):
+        """Waits for the first line that holds the text, and returns it."""
+        follow = f"exec 3< <(exec timeout 70 {self._log} --follow)"
+        status, line = self._machine.attempt(f"{follow}; grep -m 1 -F {shlex.quote(text)} <&3 && kill $!")
+        assert status == 0, f"{text!r} is not in the log:\n{self.log()}"
+        return line

@@ -1,0 +1,226 @@
+"""The installer and the service, on a Debian that boots under qemu with real systemd."""
+
+import json
+import os
+import shlex
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from tests.system.machine import UART
+from tests.system.service import PASSWORD, STATE, TABLE, TABLE_FILE, USER
+from tests.system.terminal import Terminal
+
+# Whichever test runs first also builds the machine, boots it and installs.
+pytestmark = pytest.mark.timeout(1800)
+
+INSTALL = "/mnt/croupier/systemd/install.sh"
+AS_THE_SERVICE = "runuser -u croupier --"
+PROMPT = f"{USER}> "
+
+
+def draw(shoe, cards):
+    shoe.send("".join(f"[Game]<Card:{card}>\r\n" for card in cards.split()))
+
+
+@contextmanager
+def picocom(pty):
+    keyboard, tty = os.openpty()
+    command = ["picocom", "--baud", "115200", "--nolock", pty]
+    with subprocess.Popen(command, stdin=tty, stdout=tty, stderr=tty) as program:
+        os.close(tty)
+        try:
+            terminal = Terminal(keyboard)
+            terminal.expect("Terminal ready")
+            yield terminal
+        finally:
+            program.kill()
+            os.close(keyboard)
+
+
+def log_in(terminal):
+    for typed, answer in [("", "login: "), (USER, "password: "), (PASSWORD, PROMPT)]:
+        terminal.send(f"{typed}\r")
+        terminal.expect(answer)
+
+
+def ask(terminal, command):
+    terminal.send(f"{command}\r")
+    return terminal.expect(f"{command}(.*?){PROMPT}")[1]
+
+
+def test_a_first_install_leaves_the_table_ready_and_unprivileged(machine, first_install, service):
+    assert "croupier is running" in first_install
+    assert (service["ActiveState"], service["UnitFileState"]) == ("active", "enabled")
+    assert machine.run(f"stat -c %U /proc/{service['MainPID']}") == "croupier"
+    assert "table pit-7, round 1" in service.logs("is ready")
+    assert machine.run(f"find {STATE} ! -user croupier -o -perm /o=rwx") == ""
+    assert "supervisor" in machine.run(f"{AS_THE_SERVICE} croupier user list --state {STATE} | grep {USER}")
+    assert PASSWORD not in first_install + machine.run("journalctl")
+    assert not machine.run("find /mnt/croupier -newer /root/ours.toml")
+
+
+def test_the_installer_takes_from_apt_what_it_has(machine, first_install):
+    assert "dist-packages" in machine.run(
+        "/opt/croupier/current/bin/python -c 'import spidev; print(spidev)'"
+    )
+    assert "apt has no python3-lgpio" in first_install
+
+
+def test_a_first_install_that_cannot_ask_for_a_user_stops_at_once(machine):
+    status, said = machine.attempt(f"unshare --mount sh -c 'mount -t tmpfs none /var/lib && {INSTALL}'")
+    assert status == 1
+    assert said.startswith("install.sh: The console needs a first user.")
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ("--force", "--force is not an option"),
+        ("--user --password-stdin", "--user needs a value"),
+        ("--password-stdin", "--password-stdin needs --user"),
+        ("--role dealer", "supervisor or technician"),
+    ],
+)
+def test_the_installer_names_a_wrong_option(machine, options, complaint):
+    status, said = machine.attempt(f"{INSTALL} {options}")
+    assert status == 2
+    assert complaint in said
+
+
+def test_the_console_answers_picocom(machine, shoe):
+    with picocom(machine.uart) as terminal:
+        log_in(terminal)
+        assert "round 1" in ask(terminal, "status")
+        terminal.send("logout\r\r")
+        terminal.expect("login: ")
+    assert PASSWORD not in terminal.transcript
+
+
+def test_the_console_answers_on_its_socket(machine, shoe):
+    typed = shlex.quote(f"\n{USER}\n{PASSWORD}\nstatus\nlogout\n")
+    assert "round 1" in machine.run(f"printf %s {typed} | croupier console")
+
+
+def test_a_hang_trips_the_watchdog_and_the_same_round_goes_on(machine, service, shoe):
+    draw(shoe, "QC 4S AC 4H")
+    service.logs("round 1: winner banker")
+    with picocom(machine.uart) as terminal:
+        log_in(terminal)
+        while "round 2" not in ask(terminal, "status"):
+            pass
+        draw(shoe, "9D 2S")
+        while "2S" not in ask(terminal, "status"):
+            pass
+        service.forget_log()
+        machine.run(f"kill -STOP {service['MainPID']}")
+        service.logs("Watchdog timeout")
+        assert "round 2" in service.logs("is ready")
+        assert "Fatal Python error: Aborted" in service.log()
+        assert service["NRestarts"] == "1"
+
+        log_in(terminal)
+        draw(shoe, "KH 3C")
+        while "3C" not in ask(terminal, "status"):
+            pass
+        assert "round 2: winner" not in service.log()
+        ask(terminal, "confirm")
+    assert "player 9D KH, banker 2S 3C" in service.logs("round 2: winner player")
+
+
+def test_a_healthy_table_feeds_the_watchdog(machine, service, shoe):
+    fed, process = service["WatchdogTimestampMonotonic"], service["MainPID"]
+    machine.until(f"[ $(systemctl show croupier --value --property WatchdogTimestampMonotonic) != {fed} ]")
+    assert service["MainPID"] == process
+
+
+def test_a_stop_is_clean(machine, service, shoe):
+    machine.run("systemctl stop croupier")
+    assert "\nstopped\n" in service.log()
+    assert (service["Result"], service["ExecMainStatus"]) == ("success", "0")
+
+
+def test_a_bad_table_file_stops_the_service_once_and_says_why(machine, service):
+    machine.write(TABLE_FILE, TABLE + "lihgts = {}\n")
+    service.forget_log()
+    assert machine.attempt("systemctl restart croupier")[0] != 0
+    # A unit that is to be started again is "activating", and never "failed".
+    assert (service["ActiveState"], service["ExecMainStatus"], service["NRestarts"]) == ("failed", "2", "0")
+    assert "lights" in service.logs("lihgts")
+
+
+def test_a_second_install_builds_nothing_and_keeps_everything(machine, service, shoe):
+    draw(shoe, "QC 4S AC 4H")
+    service.logs("round 1: winner banker")
+    said = machine.run(f"{INSTALL} --table dragon-tiger", seconds=300)
+    assert "already built" in said
+    assert "Keeping the console's users" in said
+    assert machine.run(f"cat {TABLE_FILE}") == TABLE.strip()
+    assert service["ActiveState"] == "active"
+    assert "Finished rounds: 1" in machine.run(f"{AS_THE_SERVICE} croupier audit verify --state {STATE}")
+
+
+def test_an_upgrade_waits_for_a_sound_table_file_and_keeps_the_round(machine, service, shoe):
+    draw(shoe, "QC 4S AC 4H")
+    service.logs("round 1: winner banker")
+    process, old = service["MainPID"], machine.run("readlink /opt/croupier/current")
+    machine.run("cp -r /mnt/croupier /root/newer")
+    machine.run("""sed -i 's/^VERSION = .*/VERSION = "99.0"/' /root/newer/firmware_app/__init__.py""")
+
+    machine.write(TABLE_FILE, TABLE + "lihgts = {}\n")
+    status, said = machine.attempt("/root/newer/systemd/install.sh", seconds=600)
+    assert status == 1
+    assert "lihgts" in said
+    assert (service["MainPID"], machine.run("readlink /opt/croupier/current")) == (process, old)
+
+    # The boot files make it a Pi to the installer.
+    machine.write(TABLE_FILE, TABLE)
+    machine.write("/boot/firmware/config.txt", "arm_64bit=1\n")
+    machine.write("/boot/firmware/cmdline.txt", "console=serial0,115200 console=tty1 rootwait\n")
+    service.forget_log()
+    assert "Reboot now" in machine.run("/root/newer/systemd/install.sh", seconds=300)
+    assert "croupier 99.0+" in service.logs("is ready")
+    assert machine.run("readlink /opt/croupier/previous") == old
+    assert "Finished rounds: 1" in machine.run(f"{AS_THE_SERVICE} croupier audit verify --state {STATE}")
+    assert "serial0" not in machine.run("cat /boot/firmware/cmdline.txt")
+    assert machine.attempt("systemctl is-enabled serial-getty@ttyAMA0")[1] == "masked"
+
+
+def test_the_table_starts_at_boot_and_takes_a_shoe_that_is_plugged_in_later(machine, service):
+    machine.write(TABLE_FILE, TABLE)
+    service.forget_log()
+    machine.reboot()
+    service.logs("is ready")
+    service.logs("device-lost (shoe)")
+    with machine.adapter():
+        service.logs("shoe is back")
+
+
+def test_the_sandbox_allows_the_tables_devices_and_no_network(machine, service):
+    wanted = {
+        f"write:{UART}": True,
+        "write:/dev/i2c-0": True,
+        "read:/dev/input/event0": True,
+        "read:/proc/cpuinfo": True,
+        "read:/sys/class/thermal": True,
+        "fifo:in-the-working-directory": True,
+        f"fifo:{STATE}/probe": True,
+        "socket:AF_UNIX": True,
+        "socket:AF_INET": False,
+        "socket:AF_INET6": False,
+        # The user alone could do these, so it is the unit that refuses them.
+        "write:/dev/input/event0": False,
+        "write:/dev/fuse": False,
+        "fifo:/run/lock/probe": False,
+        "fifo:/dev/shm/probe": False,
+    }
+    probe = f"/usr/bin/python3 /mnt/croupier/tests/system/sandbox_probe.py {' '.join(wanted)}"
+    machine.run("modprobe i2c-stub chip_addr=0x20 && modprobe fuse && udevadm settle")
+    machine.run("cp /etc/systemd/system/croupier.service /run/systemd/system/probe.service")
+    machine.write(
+        "/run/systemd/system/probe.service.d/probe.conf",
+        f"[Service]\nType=oneshot\nRestart=no\nExecStart=\nExecStart={probe}\nStandardOutput=truncate:/run/probed\n",
+    )
+    machine.run("systemctl stop croupier && systemctl daemon-reload && systemctl start probe")
+    assert json.loads(machine.run(f"rm {STATE}/probe; cat /run/probed")) == wanted
