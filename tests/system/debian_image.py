@@ -26,9 +26,7 @@ TTYPath=/dev/ttyS1
 
 
 def run(*command, cwd=None):
-    done = subprocess.run(
-        command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
-    )
+    done = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
     return done.stdout
 
@@ -56,9 +54,7 @@ def debian():
 
 
 def _mirror(suite):
-    mirrors = run(
-        "apt-get", "indextargets", "--format", "$(REPO_URI)", "Origin: Debian", f"Codename: {suite}"
-    ).split()
+    mirrors = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Origin: Debian", f"Codename: {suite}").split()
     assert mirrors, f"apt knows no Debian mirror for {suite}: run apt-get update"
     return mirrors[0]
 

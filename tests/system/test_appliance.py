@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import subprocess
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -50,6 +51,12 @@ def ask(terminal, command):
     return terminal.expect(f"{command}(.*?){PROMPT}")[1]
 
 
+def await_status(terminal, text):
+    deadline = time.monotonic() + 60
+    while text not in (status := ask(terminal, "status")):
+        assert time.monotonic() < deadline, status
+
+
 def test_a_first_install_leaves_the_table_ready_and_unprivileged(machine, first_install, service):
     assert "croupier is running" in first_install
     assert (service["ActiveState"], service["UnitFileState"]) == ("active", "enabled")
@@ -62,9 +69,7 @@ def test_a_first_install_leaves_the_table_ready_and_unprivileged(machine, first_
 
 
 def test_the_installer_takes_from_apt_what_it_has(machine, first_install):
-    assert "dist-packages" in machine.run(
-        "/opt/croupier/current/bin/python -c 'import spidev; print(spidev)'"
-    )
+    assert "dist-packages" in machine.run("/opt/croupier/current/bin/python -c 'import spidev; print(spidev)'")
     assert "apt has no python3-lgpio" in first_install
 
 
@@ -108,11 +113,9 @@ def test_a_hang_trips_the_watchdog_and_the_same_round_goes_on(machine, service, 
     service.logs("round 1: winner banker")
     with picocom(machine.uart) as terminal:
         log_in(terminal)
-        while "round 2" not in ask(terminal, "status"):
-            pass
+        await_status(terminal, "round 2")
         draw(shoe, "9D 2S")
-        while "2S" not in ask(terminal, "status"):
-            pass
+        await_status(terminal, "2S")
         service.forget_log()
         machine.run(f"kill -STOP {service['MainPID']}")
         service.logs("Watchdog timeout")
@@ -122,8 +125,7 @@ def test_a_hang_trips_the_watchdog_and_the_same_round_goes_on(machine, service, 
 
         log_in(terminal)
         draw(shoe, "KH 3C")
-        while "3C" not in ask(terminal, "status"):
-            pass
+        await_status(terminal, "3C")
         assert "round 2: winner" not in service.log()
         ask(terminal, "confirm")
     assert "player 9D KH, banker 2S 3C" in service.logs("round 2: winner player")
@@ -159,6 +161,25 @@ def test_a_second_install_builds_nothing_and_keeps_everything(machine, service, 
     assert machine.run(f"cat {TABLE_FILE}") == TABLE.strip()
     assert service["ActiveState"] == "active"
     assert "Finished rounds: 1" in machine.run(f"{AS_THE_SERVICE} croupier audit verify --state {STATE}")
+
+
+def test_at_a_terminal_the_installer_asks_for_the_first_user_and_starts_a_preset(machine, service):
+    machine.run(f"systemctl stop croupier && rm {TABLE_FILE} && mv {STATE} /root/state")
+    service.forget_log()
+    try:
+        with picocom(machine.uart) as terminal:
+            on_the_uart = f"-p TTYPath={UART} -p StandardInput=tty -p StandardOutput=tty"
+            install = f"stty sane; {INSTALL} --table dragon-tiger --role technician"
+            machine.run(f"systemd-run {on_the_uart} sh -c '{install}'")
+            for question, answer in [("technician: ", "sam"), ("assword: ", PASSWORD), (": ", PASSWORD)]:
+                terminal.expect(question, seconds=200)
+                terminal.send(f"{answer}\r")
+            terminal.expect("croupier is running")
+        assert PASSWORD not in terminal.transcript
+        assert machine.run(f"croupier user list --state {STATE}") == "sam technician"
+        assert "dragon-tiger" in service.logs("is ready")
+    finally:
+        machine.run(f"systemctl stop croupier && rm -rf {STATE} && mv /root/state {STATE}")
 
 
 def test_an_upgrade_waits_for_a_sound_table_file_and_keeps_the_round(machine, service, shoe):
