@@ -188,19 +188,20 @@ fit_the_pi() {
 }
 
 switch_to_release() {
-    install -D -m 644 "$HERE/croupier.service" /etc/systemd/system/croupier.service
+    install -D -m 644 -t /etc/systemd/system "$HERE"/croupier{,-board}.service
     if [[ -L $PREFIX/current && $(readlink "$PREFIX/current") != "$release" ]]; then
         ln -sfn "$(readlink "$PREFIX/current")" "$PREFIX/previous"
     fi
     ln -sfn "$release" "$PREFIX/current"
     ln -sfn "$PREFIX/current/bin/croupier" /usr/local/bin/croupier
-    systemctl enable --quiet --no-reload croupier.service
+    systemctl enable --quiet --no-reload croupier{,-board}.service
     systemctl daemon-reload
     sync # a table is more often unplugged than shut down
     if ! systemctl restart croupier.service; then
         journalctl --unit croupier.service --lines 20 --no-pager >&2
         die "The service did not start. Its log is above."
     fi
+    systemctl restart croupier-board.service
 }
 
 drop_old_releases() {

@@ -52,7 +52,8 @@ class Stream:
             await response.prepare(request)
             while True:
                 changed = self._changed
-                await asyncio.wait_for(response.write(b"retry: 1000\ndata: %s\n\n" % self.line), STUCK_SECONDS)
+                async with asyncio.timeout(STUCK_SECONDS):
+                    await response.write(b"retry: 1000\ndata: %s\n\n" % self.line)
                 await changed.wait()
         except (ConnectionError, TimeoutError):
             if request.transport:
@@ -69,7 +70,7 @@ async def follow(path: Path, stream: Stream) -> None:
         try:
             reader, writer = await asyncio.open_unix_connection(path, limit=LONGEST_LINE)
             try:
-                while (line := await asyncio.wait_for(reader.readline(), SILENCE_SECONDS)).endswith(b"\n"):
+                while (line := await _next_line(reader)).endswith(b"\n"):
                     trouble = None
                     stream.publish(line.rstrip())
             finally:
@@ -79,6 +80,11 @@ async def follow(path: Path, stream: Stream) -> None:
                 log.info("no word from the table at %s: %s", path, trouble)
         stream.publish(b"null")
         await asyncio.sleep(RETRY_SECONDS)
+
+
+async def _next_line(reader: asyncio.StreamReader) -> bytes:
+    async with asyncio.timeout(SILENCE_SECONDS):  # Python 3.11's wait_for can swallow the cancel at a stop
+        return await reader.readline()
 
 
 def page(path: Path) -> Handler:

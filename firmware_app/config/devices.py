@@ -206,9 +206,7 @@ class Console(Section, frozen=True):
     """The service console on a serial line, 8N1. `croupier console` works with or without it."""
 
     driver: Annotated[Literal["serial", "none"], doc("Whether it is fitted.")] = "none"
-    port: Annotated[FilePath, doc("On a Pi 5, serial0 is the debug header; GPIO 14 and 15 are /dev/ttyAMA0.")] = (
-        "/dev/serial0"
-    )
+    port: Annotated[FilePath, doc("The installer puts serial0 on GPIO 14 and 15.")] = "/dev/serial0"
     baud: Annotated[Baud, doc("As set in the terminal.")] = 115200
     idle_seconds: Annotated[float, Meta(ge=30, le=3600), doc("A login ends after this long with no key.")] = 300.0
 

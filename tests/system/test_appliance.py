@@ -108,6 +108,13 @@ def test_the_console_answers_on_its_socket(machine, shoe):
     assert "round 1" in machine.run(f"printf %s {typed} | croupier console")
 
 
+def test_the_board_is_fed_and_runs_as_a_user_who_cannot_open_the_journal(machine, service, shoe):
+    health = "import urllib.request as web; web.urlopen('http://127.0.0.1:8080/healthz')"
+    machine.until(f"python3 -c {shlex.quote(health)}")
+    user = machine.run("stat -c %u /proc/$(systemctl show croupier-board --value --property MainPID)")
+    assert machine.attempt(f"setpriv --reuid {user} --regid {user} --clear-groups ls {STATE}")[0] != 0
+
+
 def test_a_hang_trips_the_watchdog_and_the_same_round_goes_on(machine, service, shoe):
     draw(shoe, "QC 4S AC 4H")
     service.logs("round 1: winner banker")

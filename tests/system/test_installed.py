@@ -31,4 +31,6 @@ def test_the_last_commit_installs_with_its_presets(source, tmp_path):
     played = run(croupier, "play", PROJECT / "tests/scripts/baccarat.play", "--state", "state", cwd=tmp_path)
     assert "round 4: winner player" in played
     assert "Finished rounds: 4" in run(croupier, "audit", "verify", "--state", "state", cwd=tmp_path)
+    for pages in ("firmware_app/board/static/board.js", "hal_sim/demo/static/simulator.js"):
+        assert list(tmp_path.glob(f"venv/lib/*/site-packages/{pages}"))
     assert "round 1: winner" in run(croupier, "demo", "--rounds", "1", "--fast", cwd=tmp_path)

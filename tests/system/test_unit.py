@@ -4,21 +4,25 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.system.debian_image import PROJECT, run
 
-UNIT = PROJECT / "systemd/croupier.service"
+EACH_UNIT = pytest.mark.parametrize("unit", sorted(PROJECT.glob("systemd/*.service")), ids=lambda path: path.stem)
 INSTALL = PROJECT / "systemd/install.sh"
 
 
-def test_systemd_finds_nothing_wrong_with_the_unit(tmp_path):
-    unit = tmp_path / UNIT.name
-    unit.write_text(UNIT.read_text().replace("/opt/croupier/current/bin/croupier", sys.executable))
-    done = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True, check=True)
-    assert UNIT.name not in done.stderr  # a misspelt key is only a warning
+@EACH_UNIT
+def test_systemd_finds_nothing_wrong_with_the_unit(unit, tmp_path):
+    copy = tmp_path / unit.name
+    copy.write_text(unit.read_text().replace("/opt/croupier/current/bin/croupier", sys.executable))
+    done = subprocess.run(["systemd-analyze", "verify", copy], capture_output=True, text=True, check=True)
+    assert unit.name not in done.stderr  # a misspelt key is only a warning
 
 
-def test_the_exposure_is_at_most_two():
-    report = run("systemd-analyze", "security", "--offline=true", UNIT)
+@EACH_UNIT
+def test_the_exposure_is_at_most_two(unit):
+    report = run("systemd-analyze", "security", "--offline=true", unit)
     assert float(re.search(r"Overall exposure level for \S+ ([\d.]+)", report)[1]) <= 2.0
 
 

@@ -1,0 +1,163 @@
+"""The pages, in the system's Chromium, on the real daemon."""
+
+import json
+import re
+import signal
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.board.test_serving import address_of
+from tests.cli.test_real_time import read_until, shoe_at, started
+from tests.drivers.frames import ANGEL_EYE_HAND
+from tests.support import croupier
+
+pytestmark = pytest.mark.timeout(400)
+expect.set_options(timeout=90_000)
+
+SIZES = [(1920, 1080), (1080, 1920), (1024, 768), (820, 1180)]
+SPILLS = """() => [...document.querySelectorAll('main :is(.panel, .side, .status, .title, .felt), main')]
+    .filter((box) => !box.matches('.last'))
+    .filter((box) => Math.max(box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight) > 2)
+    .map((box) => box.className)"""
+
+
+@pytest.fixture
+def visit():
+    """Every page must stay on its own address, and raise no error."""
+    troubles = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path="/usr/bin/chromium")
+
+        def visit(address, path=""):
+            page = browser.new_page(viewport={"width": 1920, "height": 1080})
+            page.set_default_timeout(90_000)
+            page.on("pageerror", troubles.append)
+            page.on("request", lambda request: request.url.startswith(address) or troubles.append(request.url))
+            page.goto(address + path)
+            return page
+
+        yield visit
+        browser.close()
+    assert troubles == []
+
+
+@contextmanager
+def taken_over(preset, visit):
+    with started("demo", preset, "--seed", 1) as demo:
+        address = address_of(demo)
+        simulator = visit(address, "sim")
+        expect(simulator.locator("#title")).to_contain_text(preset)
+        simulator.get_by_role("button", name="Take over").click()
+        expect(simulator.get_by_role("button", name="Hand back")).to_be_visible()
+        yield simulator, address
+        demo.terminate()
+        assert demo.wait() == 0
+
+
+def do(simulator, steps):
+    for step in steps.split("; "):
+        simulator.get_by_label("Step").fill(step)
+        simulator.get_by_label("Step").press("Enter")
+
+
+@pytest.mark.parametrize(
+    ("preset", "steps", "on_board", "for_dealer"),
+    [
+        (
+            "baccarat",
+            "bet 3 banker 100; cards QC 4S AC 4H",
+            ["Banker wins", "庄赢", "Commission", "100,000."],
+            "pay955",
+        ),
+        ("super6", "bet 3 banker 100; cards 2C 6D 2D KH AS", ["Banker wins", "Super 6", "Lucky 6"], "pay50"),
+        ("squeeze", "cards 7C 3D KS QH; open player", ["Player insurance", "2 : 1", "7♣K♠"], "OPEN BANKER"),
+        ("dragon-tiger", "bet 1 tiger 25; cards AS 2D", ["Tiger wins", "虎赢"], "pay25"),
+        (
+            "niu-niu",
+            "bet 1 super 10; dice 4 4; cards AS AH 2C 4D QH KS 4H 6C 3D 5D",
+            ["No Niu", "Niu 8", "牛八", "K♠4♥6♣3♦5♦"],
+            "pay764",
+        ),
+        ("blackjack", "bet 2 main 10; cards AS 9D 6C", ["Seat 2", "7/17"], "SEAT 2: 7/17?"),
+        ("roulette", "bet 2 straight:17 1; ball 17", ["17 Black", "Hot", "Cold"], "bluestraight:171▲ pay35"),
+    ],
+)
+def test_each_game(preset, steps, on_board, for_dealer, visit):
+    with taken_over(preset, visit) as (simulator, address):
+        board, dealer = visit(address), visit(address, "dealer")
+        do(simulator, steps)
+        for words in on_board:
+            expect(board.locator("main")).to_contain_text(words)
+        expect(dealer.locator("main")).to_contain_text(for_dealer)
+        assert board.locator(".card.back").count() == (2 if preset == "squeeze" else 0)
+        for width, height in SIZES:
+            board.set_viewport_size({"width": width, "height": height})
+            board.reload()
+            expect(board.locator("main")).to_contain_text(on_board[0])
+            assert board.evaluate(SPILLS) == [], (width, height)
+
+
+def test_a_person_plays_the_table_and_saves_a_script_that_plays_the_same(visit, tmp_path):
+    with taken_over("baccarat", visit) as (simulator, address):
+        dealer = visit(address, "dealer")
+        spot, prompt = simulator.get_by_label("3:banker"), simulator.locator("canvas.prompt")
+        simulator.get_by_label("Chip").select_option("100")
+        spot.click()
+        expect(spot).to_have_attribute("data-light", "bet")
+        simulator.get_by_role("button", name="A", exact=True).click()
+        expect(spot).to_have_attribute("data-light", "closed")
+        simulator.get_by_role("button", name="shoe", exact=True).click()
+        expect(dealer.locator(".alarm")).to_contain_text("Check its cable")
+        simulator.get_by_role("button", name="shoe", exact=True).click()
+        simulator.get_by_label("Rank").select_option("Q")
+        simulator.get_by_role("button", name="Draw").click()
+        expect(dealer.locator(".hands")).to_contain_text("Q♠")
+        simulator.get_by_role("button", name="Cut the power").click()
+        expect(dealer.locator(".offline")).to_be_visible()
+        do(simulator, "cards 4S AC 4H; confirm")
+        expect(prompt).to_have_attribute("aria-label", "PAY 3 BANKER 95")
+
+        simulator.locator("#console").click()
+        simulator.keyboard.type("demo\ncroupier\nstatus\n")
+        expect(simulator.locator("#console")).to_contain_text("player QS AC; banker 4S 4H")
+        with simulator.expect_download() as saving:
+            simulator.get_by_text("Save as a script").click()
+        saving.value.save_as(tmp_path / "saved.play")
+        simulator.get_by_role("button", name="Hand back").click()
+        expect(dealer.locator("header")).to_contain_text(re.compile("Round [34]"))
+    (bet,) = json.loads(croupier("play", tmp_path / "saved.play", "--json")[1])["bets"]
+    assert (bet["seat"], bet["net"], bet["light"]) == (3, "95.00", "win")
+
+
+def test_markup_stays_text_and_no_stale_result_outlasts_the_daemon_or_the_board(visit, tmp_path, state):
+    name = "<img src=x onerror=alert(1)><b>VIP</b> & 贵宾"
+    table = tmp_path / "t.toml"
+    table.write_text(
+        f"game = 'baccarat'\ntable = {{ name = '{name}', pay_interval = 600 }}\n"
+        f"shoe = {{ driver = 'angel-eye', port = '{tmp_path / 'shoe'}' }}",
+        encoding="utf-8",
+    )
+    with shoe_at(tmp_path / "shoe") as send, started("board", "--state", state, "--port", 0) as board:
+        address = address_of(board)
+        pages = [visit(address), visit(address, "dealer")]
+
+        def shows(result):
+            expect(pages[0].locator(".offline" if result is None else ".status")).to_contain_text(result or "offline")
+            expect(pages[1].locator(".card")).to_have_count(0 if result is None else 4)
+
+        with started("run", table, "--state", state) as daemon:
+            read_until(daemon, "is ready")
+            send(ANGEL_EYE_HAND)
+            shows("Banker wins")
+            for page in pages:
+                assert (page.locator("h1").text_content(), page.locator("h1 *, img").count()) == (name, 0)
+            for process in (daemon, board):
+                process.send_signal(signal.SIGSTOP)
+                shows(None)
+                process.send_signal(signal.SIGCONT)
+                shows("Banker wins")
+        shows(None)
+        with started("run", table, "--state", state):
+            shows("Banker wins")
