@@ -20,7 +20,7 @@ SIZES = [(1920, 1080), (1080, 1920), (1024, 768), (820, 1180)]
 SPILLS = """() => [...document.querySelectorAll('main :is(.panel, .side, .status, .title, .felt), main')]
     .filter((box) => !box.matches('.last'))
     .filter((box) => Math.max(box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight) > 2)
-    .map((box) => box.className)"""
+    .map((box) => `${box.className} ${box.scrollWidth - box.clientWidth} ${box.scrollHeight - box.clientHeight}`)"""
 
 
 @pytest.fixture
@@ -102,8 +102,8 @@ def test_each_game(preset, steps, on_board, for_dealer, visit):
 def test_a_person_plays_the_table_and_saves_a_script_that_plays_the_same(visit, tmp_path):
     with taken_over("baccarat", visit) as (simulator, address):
         dealer = visit(address, "dealer")
-        spot, prompt = simulator.get_by_label("3:banker"), simulator.locator("canvas.prompt")
-        simulator.get_by_label("Chip").select_option("100")
+        spot, prompt = simulator.get_by_label("3:banker", exact=True), simulator.locator("canvas.prompt")
+        simulator.get_by_label("Chip", exact=True).select_option("100")
         spot.click()
         expect(spot).to_have_attribute("data-light", "bet")
         simulator.get_by_role("button", name="A", exact=True).click()
