@@ -10,6 +10,7 @@ from firmware_app.cli.odds import work_out
 from firmware_app.config import wiring
 from firmware_app.config.table_file import TableFile
 from firmware_app.games.money import briefly
+from firmware_app.games.odds import OddsSheet
 
 SLOW_SWEEP_SECONDS = 2.0
 
@@ -59,6 +60,7 @@ def _inspect_odds(table_file: TableFile, inspection: Inspection) -> None:
                 f"{bet} favours the player by {-edge:.2%}. Lower what it pays, or say that "
                 f'this is meant with favours_player = ["{bet}"] under [table].'
             )
+    _inspect_machines(sheet, inspection)
     for bet, limit in rules.limits.items():
         odds = sheet.bets.get(table_file.game.bets[bet].family or bet)
         chances = odds.chances.items() if odds and odds.house_edge >= 0 else ()
@@ -74,3 +76,15 @@ def _inspect_odds(table_file: TableFile, inspection: Inspection) -> None:
         for cell, odds in sheet.insurance
         if odds.house_edge < 0
     ]
+
+
+def _inspect_machines(sheet: OddsSheet, inspection: Inspection) -> None:
+    """A machine returns the same for any number of lines, so one figure stands for them all."""
+    least, most = sheet.allowed_return
+    for name, odds in sheet.machines.items():
+        returns = f"machines.{name}: it returns {float(odds.total_return):.4%}"
+        inspection.facts.append(returns)
+        if odds.total_return < least:
+            inspection.failures.append(f"{returns}, under slot.least_return of {float(least):.2%}. Raise its pays.")
+        elif odds.total_return > most:
+            inspection.failures.append(f"{returns}, over slot.most_return of {float(most):.2%}. Lower its pays.")

@@ -1,6 +1,6 @@
 """The odds sheet, for people and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -11,6 +11,7 @@ from rich.table import Table
 
 from firmware_app.config.table_file import TableFile
 from firmware_app.games.bets import Payout, Prize
+from firmware_app.games.chances import MachineOdds
 from firmware_app.games.money import briefly, with_cents
 from firmware_app.games.odds import BetOdds, OddsSheet, odds_sheet
 
@@ -42,7 +43,9 @@ def as_json(table_file: TableFile, sheet: OddsSheet) -> dict[str, Any]:
     bets = {name: estimate._asdict() for name, estimate in sheet.estimates.items()}
     bets |= {name: _bet_json(odds) for name, odds in sheet.bets.items()}
     setup = table_file.setup
-    return {"game": setup.game, "decks": setup.shoe.decks, "bets": bets, "insurance": cells, "jackpots": meters}
+    found = {"game": setup.game, "decks": setup.shoe.decks, "bets": bets, "insurance": cells, "jackpots": meters}
+    machines = {name: _machine_json(odds) for name, odds in sheet.machines.items()}
+    return found | ({"machines": machines} if machines else {})
 
 
 def print_sheet(table_file: TableFile, sheet: OddsSheet) -> None:
@@ -52,6 +55,10 @@ def print_sheet(table_file: TableFile, sheet: OddsSheet) -> None:
     console.print(f"{setup.table.id}: {setup.game}{shoe}")
     for name, estimate in sheet.estimates.items():
         console.print(f"{name}: house edge {estimate.house_edge:.3%}, within {estimate.error:.3%}. {estimate.method}")
+    if sheet.machines:
+        console.print("Figures are for each unit staked, at the most lines. Fewer lines return the same.")
+        console.print(_machines_table(sheet.machines))
+        return
     console.print("Payouts are to 1. A negative edge favours the player.")
     for table in _tables(table_file, sheet):
         if table.row_count:
@@ -61,6 +68,42 @@ def print_sheet(table_file: TableFile, sheet: OddsSheet) -> None:
 def _bet_json(odds: BetOdds) -> dict[str, Any]:
     outcomes = [{"payout": _payout(payout), "probability": float(chance)} for payout, chance in odds.chances.items()]
     return {"house_edge": float(odds.house_edge), "exact_house_edge": str(odds.house_edge), "outcomes": outcomes}
+
+
+def _machine_json(odds: MachineOdds) -> dict[str, Any]:
+    return {
+        "title": odds.title,
+        "lines": odds.lines,
+        "return": float(odds.total_return),
+        "exact_return": str(odds.total_return),
+        "return_from": {source: float(share) for source, share in odds.returns.items()},
+        "hit_rate": float(odds.hit_rate),
+        "exact_hit_rate": str(odds.hit_rate),
+        "volatility": odds.volatility,
+        "exact_variance": str(odds.variance),
+        "free_spins_chance": float(odds.free_spins_chance),
+        "free_spins_a_game": float(odds.free_spins_a_game),
+    }
+
+
+def _machines_table(machines: Mapping[str, MachineOdds]) -> Table:
+    table = _table("Machine", "Figure", "Value", words=2)
+    for name, odds in machines.items():
+        figures = {"return": _percent(odds.total_return)}
+        figures |= {
+            f"  from {part.replace('_', ' ')}": _percent(share) for part, share in odds.returns.items() if share
+        }
+        figures["house edge"] = _percent(1 - odds.total_return)
+        figures["lines"] = str(odds.lines)
+        figures["hit rate"] = _percent(odds.hit_rate)
+        figures["volatility (standard deviation)"] = f"{odds.volatility:.4f}"
+        if odds.free_spins_chance:
+            figures["chance of free spins"] = _chance(odds.free_spins_chance)
+            figures["free spins when won, on average"] = f"{float(odds.free_spins_a_game / odds.free_spins_chance):.2f}"
+        for line, (figure, value) in enumerate(figures.items()):
+            table.add_row(name * (not line), figure, value)
+        table.add_section()
+    return table
 
 
 def _tables(table_file: TableFile, sheet: OddsSheet) -> Iterator[Table]:

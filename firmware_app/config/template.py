@@ -8,7 +8,7 @@ from msgspec import inspect
 from firmware_app.config.schema import EQUIPMENT
 from firmware_app.config.shapes import Shape, fields_of
 from firmware_app.config.table_file import TableFile
-from firmware_app.config.toml_text import toml_value
+from firmware_app.config.toml_text import toml_key, toml_value
 from firmware_app.games.settings import Section
 
 WIDTH = 100
@@ -50,11 +50,25 @@ def _sections(section: Section, name: str) -> Iterator[tuple[str, str]]:
 def _key(key: str, value: object, shape: Shape) -> list[str]:
     line = f"# {key} = ..." if value is None else f"{key} = {toml_value(value)}"
     if len(line) > WIDTH and isinstance(value, tuple):
-        line = "\n".join([f"{key} = [", *(f"    {toml_value(item)}," for item in value), "]"])
+        line = "\n".join([f"{key} = [", *map(_item, value), "]"])
+    elif len(line) > WIDTH and isinstance(value, dict):
+        line = "\n".join(f"{key}.{toml_key(name)} = {toml_value(item)}" for name, item in value.items())
     obvious = isinstance(shape.type, inspect.BoolType | inspect.StrType | inspect.DictType)
     if not obvious and not shape.wanted.endswith(("each text", "each a table of keys", "characters")):
         line = f"{line:<{RANGE_COLUMN}}  # {shape.wanted}"
     return [*_comment(shape.description), line]
+
+
+def _item(item: object) -> str:
+    """One item of a long list. A list that is itself too long is folded between its own items."""
+    if not isinstance(item, tuple):
+        return f"    {toml_value(item)},"
+    lines = ["    ["]
+    for word in map(toml_value, item):
+        if len(lines[-1]) + len(word) + 2 > WIDTH:
+            lines[-1:] = [lines[-1].rstrip(), "     "]
+        lines[-1] += f"{word}, "
+    return "\n".join(lines).removesuffix(", ") + "],"
 
 
 def _comment(text: str) -> list[str]:

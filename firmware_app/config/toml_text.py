@@ -1,6 +1,7 @@
 """Values as TOML text, and back."""
 
 import json
+import re
 import tomllib
 from decimal import Decimal
 from typing import Any
@@ -16,6 +17,10 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise ValueError("a value is nested too deeply, or is too large") from error
 
 
+def toml_key(key: str) -> str:
+    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else json.dumps(key)
+
+
 def toml_value(value: object) -> str:
     match value:
         case bool() | str():
@@ -25,5 +30,5 @@ def toml_value(value: object) -> str:
         case msgspec.Struct():
             return toml_value({key: v for key, v in msgspec.structs.asdict(value).items() if v is not None})
         case dict():
-            return f"{{ {', '.join(f'{key} = {toml_value(v)}' for key, v in value.items())} }}"
+            return f"{{ {', '.join(f'{toml_key(key)} = {toml_value(v)}' for key, v in value.items())} }}"
     return str(value)

@@ -15,9 +15,12 @@ ANY_SEAT = 0  # on a layout that all seats share: the position itself, or chips 
 
 
 class Bet(Struct, frozen=True):
-    """Insurance has no spot: the dealer keys it while an offer stands."""
+    """Insurance has no spot: the dealer keys it while an offer stands.
 
-    kind: Literal["main", "side", "jackpot", "insurance"]
+    A credit bet is staked from a cabinet's credit, and takes no table limits.
+    """
+
+    kind: Literal["main", "side", "jackpot", "insurance", "credit"]
     label: str  # short enough for an LED display
     usual: bool = True  # a bet that a game gains later is not, or it would shift existing tables' wiring
     stakes: tuple[Cents, ...] = ()  # a jackpot bet takes one of these, and no other

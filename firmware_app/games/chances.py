@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from math import sqrt
 from typing import NamedTuple
 
 from firmware_app.games.bets import Offer, Payout
@@ -28,10 +29,32 @@ class Estimate(NamedTuple):
     method: str
 
 
+class MachineOdds(NamedTuple):
+    """A slot machine's figures for each unit staked. With retriggers its payouts have no end, so none is listed."""
+
+    title: str
+    lines: int
+    returns: Mapping[str, Fraction]  # by where they come from; the same for any number of lines
+    hit_rate: Fraction  # the chance that the paid spin pays something, or awards free spins
+    variance: Fraction
+    free_spins_chance: Fraction
+    free_spins_a_game: Fraction  # on average, over all games
+
+    @property
+    def total_return(self) -> Fraction:
+        return sum(self.returns.values(), Fraction(0))
+
+    @property
+    def volatility(self) -> float:
+        return sqrt(self.variance)
+
+
 class GameChances(NamedTuple):
     bets: Mapping[str, Chances]  # for seat 1, and a jackpot bet's highest stake
     insurance: tuple[InsuranceCell, ...] = ()
     estimates: Mapping[str, Estimate] = {}
+    machines: Mapping[str, MachineOdds] = {}  # a credit bet has the edge of the first
+    allowed_return: tuple[Fraction, Fraction] = (Fraction(0), Fraction(1))  # of each machine
 
 
 def tally(weighted: Iterable[tuple[Payout, int]]) -> Chances:

@@ -126,7 +126,7 @@ class Game(ABC):
     Settings: ClassVar[type[Section]]  # its fields are the game's own sections of the table file
     keys: ClassVar[Mapping[str, str]] = {}  # each move's keys, which start with 1 to 4. Several keys take ENTER
     can_take_back: ClassVar[Collection[str]] = ()  # moves that a supervisor may undo before the next card
-    equipment: ClassVar[Collection[str]] = ("shoe",)  # of the table file's shoe, dice and wheel
+    equipment: ClassVar[Collection[str]] = ("shoe",)  # of the table file's shoe, dice, wheel and cabinet
     deals_to_seats: ClassVar[bool] = False  # each seat with a main bet gets a hand of its own
     most_decks: ClassVar[int | None] = None
     places: ClassVar[Sequence[Place]] = ()  # in dealing order, if a shoe can deal this game itself

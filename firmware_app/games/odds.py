@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from firmware_app.games.bets import Payout, Prize
-from firmware_app.games.chances import Chances, Estimate, InsuranceCell, Progress
+from firmware_app.games.chances import Chances, Estimate, InsuranceCell, MachineOdds, Progress
 from firmware_app.games.game import Game
 from firmware_app.games.money import Cents
 
@@ -28,6 +28,8 @@ class OddsSheet(NamedTuple):
     insurance: list[tuple[InsuranceCell, BetOdds]]
     meters: dict[str, MeterOdds]
     estimates: dict[str, Estimate]
+    machines: Mapping[str, MachineOdds]
+    allowed_return: tuple[Fraction, Fraction]
 
     @property
     def edges(self) -> dict[str, float]:
@@ -41,9 +43,12 @@ def odds_sheet(game: Game, bets: Sequence[str], decks: int, progress: Progress =
     cells = [cell for cell in found.insurance if cell.offer.bet in bets]
     seeds = {name: meter.seed for name, meter in game.meters.items()}
     estimates = {bet: estimate for bet, estimate in found.estimates.items() if bet in bets}
-    sheet = OddsSheet({}, [(cell, _bet_odds(cell.chances, 1, seeds)) for cell in cells], {}, estimates)
+    insurance = [(cell, _bet_odds(cell.chances, 1, seeds)) for cell in cells]
+    sheet = OddsSheet({}, insurance, {}, estimates, found.machines, found.allowed_return)
     for bet in bets:
-        if chances := found.bets.get(bet) or _over_all_offers([cell for cell in cells if cell.offer.bet == bet]):
+        if game.bets[bet].kind == "credit":
+            sheet.bets[bet] = BetOdds(1 - next(iter(found.machines.values())).total_return, {})
+        elif chances := found.bets.get(bet) or _over_all_offers([cell for cell in cells if cell.offer.bet == bet]):
             sheet.bets[game.bets[bet].family or bet] = _bet_odds(chances, max(game.bets[bet].stakes, default=1), seeds)
     for name, meter in game.meters.items():
         if odds := sheet.bets.get(meter.bet):

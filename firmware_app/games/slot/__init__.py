@@ -1,0 +1,74 @@
+"""The slot: machines of four or five reels, each given as data."""
+
+from collections.abc import Collection, Mapping
+from fractions import Fraction
+
+from firmware_app.errors import KeyProblemError, suggest
+from firmware_app.games.bets import Bet, Spot
+from firmware_app.games.chances import GameChances, Progress
+from firmware_app.games.game import Game, Result
+from firmware_app.games.money import Cents, cents
+from firmware_app.games.slot.chances import machine_odds
+from firmware_app.games.slot.deal import Play
+from firmware_app.games.slot.reels import Machine
+from firmware_app.games.slot.settings import SlotSettings
+from firmware_app.games.slot.soundness import require_sound
+
+MOST_GAMES = 4  # `croupier odds` counts them all
+MOST_LINE_BETS = 10  # one button steps through them
+
+
+class Slot(Game):
+    Settings = SlotSettings
+    equipment = ("cabinet",)
+
+    def __init__(self, settings: SlotSettings, seats: int) -> None:
+        offering = settings.slot
+        if seats != 1:
+            raise KeyProblemError("table.seats", f"a cabinet has one seat, not {seats}. Set it to 1.")
+        self.bets = {"spin": Bet("credit", "SPIN")}
+        self.machines: Mapping[str, Machine] = _offered(settings)
+        self.line_bets: tuple[Cents, ...] = tuple(sorted(map(cents, offering.line_bets)))
+        if not 1 <= len(set(self.line_bets)) == len(self.line_bets) <= MOST_LINE_BETS:
+            raise KeyProblemError("slot.line_bets", f"list 1 to {MOST_LINE_BETS} amounts, each once.")
+        least, most = offering.least_return, offering.most_return
+        if least > most:
+            raise KeyProblemError("slot.least_return", f"{least} is over most_return. It must be at most {most}.")
+        self._allowed_return = (Fraction(least) / 100, Fraction(most) / 100)
+
+    def new_deal(self, in_play: Collection[Spot] = ()) -> Play:
+        return Play(self.machines)
+
+    def headline(self, result: Result) -> str:
+        return f"PAYS {result['pay']}" if result["pay"] else "NO WIN"
+
+    def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
+        """None, for each machine has a `pay_table` of its own."""
+        return {}
+
+    def mark(self, result: Result) -> str:
+        return ""
+
+    def chances(self, decks: int, progress: Progress) -> GameChances:
+        found = {}
+        for done, (name, machine) in enumerate(self.machines.items()):
+            progress(done, len(self.machines))
+            found[name] = machine_odds(machine, len(machine.lines))
+        return GameChances({}, machines=found, allowed_return=self._allowed_return)
+
+
+def _offered(settings: SlotSettings) -> dict[str, Machine]:
+    if not settings.machines:
+        raise KeyProblemError("machines", "it holds no machine. Remove it, or copy one from `croupier init slot`.")
+    for name, design in settings.machines.items():
+        require_sound(name, design)
+    games = [name.lower() for name in settings.slot.games]
+    for name in games:
+        if name not in settings.machines:
+            raise KeyProblemError("slot.games", f"there is no [machines.{name}]. {suggest(name, settings.machines)}")
+    if not 1 <= len(set(games)) == len(games) <= MOST_GAMES:
+        raise KeyProblemError("slot.games", f"list 1 to {MOST_GAMES} machines, each once.")
+    return {name: Machine(settings.machines[name]) for name in games}
+
+
+GAME = Slot
