@@ -27,11 +27,16 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/has-product
-	$(BIN)/python tests/benchmarks/play_speed.py
+bench: .venv/has-product .venv-mpf/bin/mpf
+	$(BIN)/python -m tests.benchmarks --mpf .venv-mpf/bin/mpf $(ARGS)
+
+# MPF pins its own dependencies, so it is kept apart from ours.
+.venv-mpf/bin/mpf:
+	$(PYTHON) -m venv .venv-mpf
+	.venv-mpf/bin/pip install --quiet --disable-pip-version-check mpf==0.81.0
 
 clean:
-	rm -rf .venv build dist *.egg-info
+	rm -rf .venv .venv-mpf build dist *.egg-info
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

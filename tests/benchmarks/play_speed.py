@@ -1,7 +1,5 @@
 """Rounds a second through `croupier play`, beside the same journal's commits with nothing else to do."""
 
-import platform
-import random
 import sqlite3
 import subprocess
 import sys
@@ -11,39 +9,31 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from firmware_app.config.load import load_table
-from firmware_app.games.cards import DECK, points
 from firmware_app.journal.store import FILE_NAME, read_journal
 from firmware_app.table.outcomes import Outcome
+from tests.benchmarks.coups import BETS, coups
+from tests.benchmarks.figure import Figure, beside
+from tests.benchmarks.process import ENVIRONMENT, WORK
 
-ROUNDS = 300
 RUNS = 3
 
 
-def script():
-    """Four bets a round, on a freshly shuffled shoe every 50 rounds."""
-    chance, game = random.Random(1), load_table("baccarat").game
+def script(rounds):
     lines = ["table baccarat"]
-    for number in range(ROUNDS):
-        if number % 50 == 0:
-            shoe = chance.sample(DECK * 8, 52 * 8)
-            lines += ["shuffle", f"cards {' '.join(shoe.pop() for _ in range(1 + (points(shoe[-1]) or 10)))}"]
-        deal, cards = game.new_deal(), []
-        while place := deal.due:
-            cards.append(shoe.pop())
-            deal.place_card()
-            deal.show(place, cards[-1])
-        lines += ["bet 1 banker 100", "bet 2 player 50", "bet 2 banker-pair 10", "bet 3 tie 5"]
-        lines += ["close", f"cards {' '.join(cards)}", "next"]
+    for coup in coups(rounds):
+        if coup.burn:
+            lines += ["shuffle", f"cards {' '.join(coup.burn)}"]
+        lines += [f"bet {spot.seat} {spot.bet} {cents // 100}" for spot, cents in BETS.items()]
+        lines += ["close", f"cards {' '.join(coup.cards)}", "next"]
     return "\n".join(lines)
 
 
-def time_play(text, state):
+def time_play(text, state, rounds):
     command = [sys.executable, "-m", "firmware_app", "play", "-", "--json", "--state", state]
     start = time.perf_counter()
-    done = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, input=text, env=ENVIRONMENT, capture_output=True, text=True, check=True)
     seconds = time.perf_counter() - start
-    assert done.stdout.count('"alarms": []') == ROUNDS
+    assert done.stdout.count('"alarms": []') == rounds
     return seconds
 
 
@@ -58,19 +48,16 @@ def time_commits(state):
         return time.perf_counter() - start
 
 
-def main():
-    text, plays, commits = script(), [], []
+def play(rounds):
+    text, plays, commits = script(rounds), [], []
     for _ in range(RUNS):
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory(dir=WORK) as folder:
             state = Path(folder)
-            plays.append(time_play(text, state))
+            plays.append(time_play(text, state, rounds))
             commits.append(time_commits(state))
-            size = (state / FILE_NAME).stat().st_size
-    print(f"{ROUNDS} rounds, median of {RUNS} runs, Python {platform.python_version()} on {platform.machine()}")
-    print(f"croupier play, start-up included: {ROUNDS / median(plays):6.0f} rounds a second")
-    print(f"one bare commit for each event:   {ROUNDS / median(commits):6.0f} rounds a second")
-    print(f"journal: {size / ROUNDS:.0f} bytes a round")
-
-
-if __name__ == "__main__":
-    main()
+            size = (state / FILE_NAME).stat().st_size / rounds
+    speeds = rounds / median(plays), "one bare commit an event", rounds / median(commits)
+    return [
+        Figure("Journal, a round", f"{size:,.0f} bytes", "", "at most 4,000", size <= 4000),
+        beside("`croupier play`, start included", "{:.0f} rounds a second", *speeds),
+    ]
