@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import Literal
 
 from drivers.device import LoopDevice, Socket
@@ -13,6 +14,7 @@ from drivers.hal import SerialPort, Timeout
 POLL_SECONDS = 1.0
 BUSY_POLL_SECONDS = 0.1
 REPLY_SECONDS = 0.5
+SETTLE_SECONDS = 0.05
 PRINT_SECONDS = 1.0  # the least time that a ticket is given
 LONGEST_PRINT_SECONDS = 8.0
 TRIES = 3
@@ -24,7 +26,7 @@ _OFFLINE, _PAPER_LOW, _PAPER_OUT = 0x08, 0x0C, 0x60
 _STATES = {byte for byte in range(256) if byte & 0x93 == 0x12}
 _PAPERS = {0x12 | low | out for low in (0, _PAPER_LOW) for out in (0, _PAPER_OUT)}
 # The two questions above jump the queue, and a printer that has lost a ticket in a power cut answers them as usual.
-# This one waits its turn, so its answer shows that the printer got to the end of the ticket.
+# This one waits its turn, so its answer shows that the printer got to the end of all that it was sent.
 _ASK_IN_TURN = b"\x1d\x72\x01"
 _REACHED_WITH_PAPER = (0x00, 0x03)
 
@@ -45,8 +47,9 @@ class _Job:
     data: bytes
     done: Callable[[Outcome], None]
     asked_at: float
-    sent_at: float | None = None
-    reached_end: bool = False
+    sent: bool = False
+    marked_at: float | None = None  # when the question that waits its turn was last asked
+    answered_at: float = inf
 
 
 class TicketPrinter(LoopDevice):
@@ -93,8 +96,8 @@ class TicketPrinter(LoopDevice):
     def received(self, data: bytes) -> None:
         asked = self._asked  # no byte of this read can answer a question that we have yet to ask
         for byte in data:
-            if byte in _REACHED_WITH_PAPER and self._jobs and self._jobs[0].sent_at is not None:
-                self._jobs[0].reached_end = True
+            if byte in _REACHED_WITH_PAPER and self._jobs and self._jobs[0].marked_at is not None:
+                self._jobs[0].answered_at = self.loop.now()
             elif asked == _ASK_STATE and byte in _STATES:
                 asked, self._offline = b"", bool(byte & _OFFLINE)
                 self._ask(_ASK_PAPER)
@@ -142,17 +145,27 @@ class TicketPrinter(LoopDevice):
             self._advance(self._jobs[0])
 
     def _advance(self, job: _Job) -> None:
+        """An earlier ticket is first let out of the buffer, or its end would be taken for the end of this one."""
+        caught_up = self._polled_at - job.answered_at > SETTLE_SECONDS
         if self._condition:
             self._give_up()
-        elif job.sent_at is None:
-            job.sent_at = self.loop.now()
+        elif job.marked_at is None:
+            self._mark(job, b"")
+        elif caught_up and not job.sent:
+            job.sent = True
             self._timeout.start(PRINT_SECONDS, self._poll)
-            self._write(job.data + _ASK_IN_TURN)
-        elif job.reached_end or self._polled_at - job.sent_at > LONGEST_PRINT_SECONDS:
-            self._jobs.popleft()
-            job.done("printed" if job.reached_end else "in doubt")
+            self._mark(job, job.data)
+        elif caught_up:
+            self._jobs.popleft().done("printed")
+        elif self._polled_at - job.marked_at > LONGEST_PRINT_SECONDS:
+            self.report_fault("the printer does not confirm its work")
+            self._give_up()
+
+    def _mark(self, job: _Job, data: bytes) -> None:
+        job.marked_at, job.answered_at = self.loop.now(), inf
+        self._write(data + _ASK_IN_TURN)
 
     def _give_up(self) -> None:
         jobs, self._jobs = self._jobs, deque()
         for job in jobs:
-            job.done("not printed" if job.sent_at is None else "in doubt")
+            job.done("in doubt" if job.sent else "not printed")

@@ -153,8 +153,8 @@ class Validator(LoopDevice):
             self._publish(Report("fault", meaning=meaning))
 
     def _heard(self, status: Frame) -> None:
-        self._status = status.code
-        if status.code in id003.POWER_UPS:
+        before, self._status = self._status, status.code
+        if status.code != before and status.code in (*id003.POWER_UPS, id003.INITIALISING):
             self._echoed.clear()
         elif status.code == (id003.DISABLED if self.accepting else id003.IDLE):
             self._echoed.pop(id003.INHIBIT, None)
