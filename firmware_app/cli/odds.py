@@ -56,7 +56,7 @@ def print_sheet(table_file: TableFile, sheet: OddsSheet) -> None:
     for name, estimate in sheet.estimates.items():
         console.print(f"{name}: house edge {estimate.house_edge:.3%}, within {estimate.error:.3%}. {estimate.method}")
     if sheet.machines:
-        console.print("Figures are for each unit staked, at the most lines. Fewer lines return the same.")
+        console.print("For each unit staked, at the most lines. Fewer lines return the same.")
         console.print(_machines_table(sheet.machines))
         return
     console.print("Payouts are to 1. A negative edge favours the player.")

@@ -66,14 +66,21 @@ class Count:
             return Counter((symbol, strip[(stop + gap) % len(strip)]) for stop, symbol in enumerate(strip))
 
         @cache
+        def alone(reading: Reading, reel: int) -> int:
+            if not reading.following:
+                return reading.pay * self._ways_from[reel]
+            return sum(alone(reading.then(symbol), reel + 1) for symbol in self._machine.strips[reel])
+
+        @cache
         def both(one: Reading, other: Reading, gaps: Rows) -> int:
-            reel = len(self._reels) - len(gaps)
-            if not (one.following or other.following):
-                return one.pay * other.pay * self._ways_from[reel]
-            if not (one.following or one.pay) or not (other.following or other.pay):
-                return 0
-            pairs, rest = side_by_side(reel, gaps[0]), gaps[1:]
-            return sum(stops * both(one.then(a), other.then(b), rest) for (a, b), stops in pairs.items())
+            reel, rest, total = len(self._reels) - len(gaps), gaps[1:], 0
+            for (symbol, beside), stops in side_by_side(reel, gaps[0]).items():
+                a, b = one.following[symbol], other.following[beside]
+                if a.following and b.following:
+                    total += stops * both(a, b, rest)
+                elif a.pay or b.pay:  # one is settled, so where the other lies no longer matters
+                    total += stops * (b.pay * alone(a, reel + 1) if a.following else a.pay * alone(b, reel + 1))
+            return total
 
         # Every stop is as likely as the next, so only the gaps between two lines matter, and not which is first.
         gaps = [tuple(b - a for a, b in zip(*pair, strict=True)) for pair in product(self._lines, repeat=2)]

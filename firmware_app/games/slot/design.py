@@ -14,12 +14,12 @@ class Design(Section, frozen=True, kw_only=True):
     """One machine. A list of pays or of free spins gives what 1, 2, 3 and so on of a symbol win."""
 
     title: Annotated[Name, doc("Its name on the board.")]
-    rows: Annotated[int, Meta(ge=1, le=5), doc("How many symbols of each reel are on show.")] = 3
+    rows: Annotated[int, Meta(ge=1, le=4), doc("How many symbols of each reel are on show.")] = 3
     strips: Annotated[
         tuple[tuple[Name, ...], ...], doc("Four or five reels from the left, each with its symbols from the top down.")
     ]
     lines: Annotated[
-        tuple[tuple[Annotated[int, Meta(ge=1, le=5)], ...], ...],
+        tuple[tuple[Annotated[int, Meta(ge=1, le=4)], ...], ...],
         doc("Each line's row on every reel, with 1 at the top. A player who takes three lines has the first three."),
     ]
     pays: Annotated[dict[str, Pays], doc("In line bets, for a run along a line from the left reel.")]

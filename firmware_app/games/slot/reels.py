@@ -37,6 +37,7 @@ class Machine:
         self.pays = {symbol: (0, *pays) for symbol, pays in design.pays.items()}
         self.scatter_pays = (0, *(design.scatter_pays or nothing))
         self.free_spins = (0, *(design.free_spins or nothing))
+        self._wilds_as = [self._best_symbol(count) for count in range(len(self.strips) + 1)]
 
     def column(self, reel: int, stop: int) -> list[str]:
         """A stop is the place on the strip, from 0, of the symbol in the top row."""
@@ -44,7 +45,8 @@ class Machine:
         return [strip[(stop + row) % len(strip)] for row in range(self.rows)]
 
     def window(self, stops: Sequence[int]) -> Window:
-        if not all(0 <= stop < len(strip) for stop, strip in zip(stops, self.strips, strict=True)):
+        in_range = (0 <= stop < len(strip) for stop, strip in zip(stops, self.strips, strict=True))
+        if len(stops) != len(self.strips) or not all(in_range):
             raise ValueError(f"{list(stops)} are not stops of {self.title}")
         return [self.column(reel, stop) for reel, stop in enumerate(stops)]
 
@@ -62,8 +64,10 @@ class Machine:
         """A line's symbol, count and pay: its run, or the wilds that lead it if they pay more by themselves."""
         symbol, count = self.run(symbols)
         wilds = next((reel for reel, each in enumerate(symbols) if each != self.wild), len(symbols))
-        pay, wilds_pay = self._pay(symbol, count), self._pay(self.wild, wilds)
-        return (self.wild, wilds, wilds_pay) if wilds_pay > pay else (symbol, count, pay)
+        alone = self._wilds_as[wilds]
+        if self._pay(alone, wilds) > self._pay(symbol, count) or symbol == self.wild:
+            symbol, count = alone, wilds
+        return symbol, count, self._pay(symbol, count)
 
     def scatters(self, window: Window) -> int:
         return sum(column.count(self.scatter) for column in window)
@@ -100,6 +104,10 @@ class Machine:
             "multiplier": self.multiplier,
             "retrigger": self.retrigger,
         }
+
+    def _best_symbol(self, count: int) -> str:
+        """What so many wilds alone stand for. A tie goes to the wild itself, and then by the alphabet."""
+        return max([self.wild, *sorted(self.pays)], key=lambda symbol: self._pay(symbol, count))
 
     def _pay(self, symbol: str, count: int) -> int:
         return self.pays[symbol][count] if symbol in self.pays else 0

@@ -9,8 +9,8 @@ from firmware_app.games.slot.reels import Machine
 
 # These bound the work of counting a machine's odds.
 MOST_STOPS = 64
-MOST_LINES = 25
-MOST_SYMBOLS = 16
+MOST_LINES = 20
+MOST_SYMBOLS = 12
 
 _NAME = re.compile(r"[a-z][a-z0-9-]{0,23}")
 _NAMING = "Use up to 24 small letters, digits and hyphens, with a letter first."
