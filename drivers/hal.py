@@ -87,6 +87,9 @@ class Hardware(Protocol):
     def pin_factory(self) -> Any:
         """A gpiozero pin factory."""
 
+    def random_below(self, limit: int) -> int:
+        """Each number from 0 up is equally likely."""
+
 
 class Timeout:
     """One pending callback. Starting it again replaces the one before."""

@@ -4,6 +4,7 @@ import asyncio
 import fcntl
 import logging
 import os
+import secrets
 import termios
 import threading
 from collections.abc import Callable
@@ -61,6 +62,9 @@ class LinuxHardware:
 
     def open_i2c(self, bus: int) -> I2c:
         return _Smbus(bus)
+
+    def random_below(self, limit: int) -> int:
+        return secrets.randbelow(limit)  # the kernel's generator, with no modulo bias
 
     def pin_factory(self) -> Any:
         with self._pin_factory_lock:

@@ -1,5 +1,7 @@
 """Every device of a table file, simulated. The rig is also the `Hardware` that drivers open."""
 
+import random
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -13,6 +15,8 @@ from hal_sim.devices.cable import Cable, MemoryCable
 from hal_sim.devices.chips import UNTAGGED, Tray
 from hal_sim.devices.dice import Dice
 from hal_sim.devices.feig import FeigReaders
+from hal_sim.devices.printer import EscPosPrinter
+from hal_sim.devices.validator import JcmValidator
 from hal_sim.devices.wheel import CammeghWheel
 from hal_sim.devices.wire import Pluggable, insist
 
@@ -21,7 +25,7 @@ MakeCable = Callable[[str, SerialPort | None], Cable]  # from the device's name 
 
 def device_names(table_file: TableFile) -> list[str]:
     sections: tuple[str, ...] = ("shoe", "presence", "keypad", "key_switch", "door", "buzzer", "lights", "display")
-    sections += ("shaker", "dice", "wheel", "console")
+    sections += ("shaker", "dice", "wheel", "console", "buttons", "validator", "printer")
     return [name for name in sections if getattr(table_file.setup, name).driver != "none"] + [*table_file.readers]
 
 
@@ -43,6 +47,11 @@ class _TrayRegister(Mapping[str, Chip]):
 
 
 class Rig:
+    # Only a cabinet has these.
+    buttons: header.PinContacts
+    validator: JcmValidator
+    printer: EscPosPrinter
+
     def __init__(self, table_file: TableFile, loop: Loop, make_cable: MakeCable | None = None) -> None:
         self.table_file = table_file
         self.loop = loop
@@ -66,6 +75,10 @@ class Rig:
         self.buzzer = self._fit_buzzer()
         self.strip = self._fit_strip()
         self.display = self._fit_display()
+        self.chance: random.Random = random.SystemRandom()  # only here can it be seeded
+        self.next_stops: deque[int] = deque()
+        if table_file.is_cabinet:
+            self._fit_cabinet()
 
     def lay(self, spot: Spot, uids: list[str]) -> None:
         """These chips, and no others, now lie on the spot."""
@@ -139,6 +152,9 @@ class Rig:
     def pin_factory(self) -> Any:
         return self.header.factory
 
+    def random_below(self, limit: int) -> int:
+        return self.next_stops.popleft() % limit if self.next_stops else self.chance.randrange(limit)
+
     def _memory_cable(self, path: str) -> MemoryCable:
         cable = self.cables[path]
         assert isinstance(cable, MemoryCable), "a pty is opened through the real hardware"
@@ -176,6 +192,15 @@ class Rig:
         if section.driver == "none":
             return None
         return CammeghWheel(self._cable("wheel", section.port, SerialPort(section.port, 9600)), section.mode == "basic")
+
+    def _fit_cabinet(self) -> None:
+        setup = self.table_file.setup
+        validator, printer = setup.validator, setup.printer
+        self.devices["buttons"] = self.buttons = header.PinContacts(
+            self.loop, self.header, [*setup.buttons.pins.values()]
+        )
+        self.validator = JcmValidator(self._cable("validator", validator.port, SerialPort(validator.port, 9600, "E")))
+        self.printer = EscPosPrinter(self._cable("printer", printer.port, SerialPort(printer.port, printer.baud)))
 
     def _fit_console(self) -> Cable | None:
         section = self.table_file.setup.console

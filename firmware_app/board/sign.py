@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Any
 
+from firmware_app.board.cabinet_sign import cabinet_sign
 from firmware_app.config.table_file import TableFile
 from firmware_app.console.faults import FAULTS
 from firmware_app.displays import text
@@ -52,6 +53,13 @@ def sign(table_file: TableFile, view: View, alarms: Iterable[Alarm]) -> Json:
         "shuffling": view.shoe.hands_left == 0 or view.shoe.awaits_first_card or view.shoe.to_burn > 0,
         "roads": _roads(roads, view.shoe.marks) if (roads := view.shoe.roads) else None,
         "numbers": _numbers(view.shoe.marks) if game.colours else None,
+        "cabinet": view.cabinet and cabinet_sign(view.cabinet, game),
+        "pending": [
+            {"seat": hit.seat, "meter": hit.meter, "round": moves.round}
+            for moves in view.pending_hits
+            for hit in moves.hits
+        ],
+        "floor_lost": view.floor_lost,
         "prompt": [page.upper() for page in text.prompt(view)],
         "payments": [_payment(bet, view) for bet in _decided(view)],
         "reserves": [
@@ -81,7 +89,11 @@ def _payment(bet: SettledBet, view: View) -> Json:
     multiple = Fraction(bet.multiple or 0)
     amount: Cents | None = bet.prize or (None if bet.net is None else abs(bet.net))
     act = "pay" if bet.prize or multiple > 0 else "take" if bet.verdict == "lose" else "return"
-    if any((award.seat, award.cents) == (bet.seat, bet.prize) for award in view.unsigned if award.round == view.round):
+    if bet.pending:
+        act, amount = "pending", 0
+    elif any(
+        (award.seat, award.cents) == (bet.seat, bet.prize) for award in view.unsigned if award.round == view.round
+    ):
         act = "sign off"
     elif view.settlement and view.settlement.result and bet.spot in view.shown_early:
         act = "done"
@@ -93,7 +105,11 @@ def _payment(bet: SettledBet, view: View) -> Json:
         "bet": bet.bet,
         "stake": "?" if bet.stake is None else briefly(bet.stake),
         "act": act,
-        "amount": "" if act == "return" else f"{float(abs(multiple)):g} to 1" if amount is None else briefly(amount),
+        "amount": ""
+        if act in ("return", "pending")
+        else f"{float(abs(multiple)):g} to 1"
+        if amount is None
+        else briefly(amount),
         "commission": briefly(commission) if commission else "",
     }
 

@@ -21,4 +21,6 @@ def shift_report(title: str, shift: ShiftFigures) -> Iterator[str]:
         yield f"{name:18}{count or '':>8}" + "".join(f"{with_cents(cents):>16}" for cents in amounts)
     if unvalued := sum(figures.unvalued for figures in shift.by_bet.values()):
         yield f"{unvalued} bets were not valued, and are in no amount."
+    if shift.cabinet:
+        yield f"Meters: {', '.join(f'{meter} {with_cents(amount)}' for meter, amount in shift.cabinet.items())}"
     yield f"Alarms: {', '.join(f'{code} {count}' for code, count in shift.alarms.most_common()) or 'none'}"

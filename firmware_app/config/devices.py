@@ -189,6 +189,9 @@ class Display(Section, frozen=True):
     result: Annotated[Modules, doc("The modules that show the result.")] = 8
     meters: Annotated[Modules, doc("The modules that show the jackpot meters in turn.")] = 0
     history: Annotated[Modules, doc("The modules that show a wheel's last numbers.")] = 0
+    credit: Annotated[Modules, doc("The modules that show a cabinet's credit.")] = 0
+    bet: Annotated[Modules, doc("The modules that show a cabinet's bet.")] = 0
+    win: Annotated[Modules, doc("The modules that show a cabinet's win.")] = 0
     chip_select: Annotated[ChipSelect, doc("The chip select of SPI1 that goes to LOAD.")] = 0
     digits: Annotated[
         Literal["rows-upward", "rows-downward", "columns"],
@@ -198,7 +201,7 @@ class Display(Section, frozen=True):
 
     @property
     def panels(self) -> dict[str, int]:
-        names = ("prompt", "totals", "result", "meters", "history")
+        names = ("prompt", "totals", "result", "meters", "history", "credit", "bet", "win")
         return {name: getattr(self, name) for name in names if getattr(self, name)}
 
 

@@ -1,15 +1,27 @@
 """The sections that every table file has. A game adds its own."""
 
+from collections.abc import Collection
 from decimal import Decimal
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from firmware_app.config import cabinet as slot_cabinet
 from firmware_app.config import devices
 from firmware_app.games.settings import Amount, Section, doc
 
 # The sections that only some games use, and the equipment that each belongs to.
 EQUIPMENT = {"shoe": "shoe", "shaker": "dice", "dice": "dice", "wheel": "wheel"}
+_OF_A_CABINET = ("cabinet", "buttons", "validator", "printer")
+_OF_A_FELT = ("limits", "payouts", "presence", "readers", "chip_register", "keypad")
+
+
+def unused_sections(equipment: Collection[str]) -> dict[str, str]:
+    """Each section that a game with this equipment has no use for, and what the game lacks."""
+    unused = {section: kind for section, kind in EQUIPMENT.items() if kind not in equipment}
+    return unused | (
+        dict.fromkeys(_OF_A_FELT, "felt") if "cabinet" in equipment else dict.fromkeys(_OF_A_CABINET, "cabinet")
+    )
 
 
 class TableSection(Section, frozen=True):
@@ -74,11 +86,24 @@ class Payouts(Section, frozen=True):
     smallest_chip: Amount = Decimal(1)
 
 
+class Floor(Section, frozen=True):
+    """The casino's floor, which shares jackpot meters and tickets between tables."""
+
+    url: Annotated[
+        Annotated[str, Meta(max_length=1000)] | None,
+        doc("Its PostgreSQL database, as postgresql://ROLE@HOST/NAME. Unset, the table stands alone."),
+    ] = None
+
+
 class Setup(Section, frozen=True):
     game: Annotated[str, doc("The game that is played.")]
     table: TableSection = TableSection()
     limits: Limits = Limits()
     payouts: Payouts = Payouts()
+    cabinet: slot_cabinet.Cabinet = slot_cabinet.Cabinet()
+    buttons: slot_cabinet.Buttons = slot_cabinet.Buttons()
+    validator: slot_cabinet.Validator = slot_cabinet.Validator()
+    printer: slot_cabinet.Printer = slot_cabinet.Printer()
     shoe: devices.Shoe = devices.Shoe()
     shaker: devices.Shaker = devices.Shaker()
     dice: devices.Dice = devices.Dice()
@@ -94,6 +119,7 @@ class Setup(Section, frozen=True):
     display: devices.Display = devices.Display()
     console: devices.Console = devices.Console()
     gpio: devices.Gpio = devices.Gpio()
+    floor: Floor = Floor()
 
     @property
     def reader_buses(self) -> dict[str, devices.Readers]:

@@ -2,15 +2,19 @@
 
 import re
 
-from firmware_app.config.schema import EQUIPMENT, Setup
+from firmware_app.config.schema import Setup, unused_sections
 from firmware_app.errors import KeyProblemError
 from firmware_app.games.game import Game
 
 
 def require_devices_that_suit(game: Game, setup: Setup) -> None:
-    for section, equipment in EQUIPMENT.items():
-        if equipment not in game.equipment and getattr(setup, section).driver != "none":
-            raise KeyProblemError(f"{section}.driver", f'{setup.game} has no {equipment}. Set it to "none".')
+    for section, lacks in unused_sections(game.equipment).items():
+        given = getattr(setup, section)
+        if getattr(given, "driver", "none") != "none":
+            raise KeyProblemError(f"{section}.driver", f'{setup.game} has no {lacks}. Set it to "none".')
+        if not hasattr(given, "driver") and given != type(given)():
+            raise KeyProblemError(section, f"{setup.game} has no {lacks}. Remove the section.")
+    _require_a_whole_cabinet(game, setup)
     if setup.keypad.driver == "none" and (game.needs_keypad or "dice" in game.equipment):
         raise KeyProblemError("keypad.driver", f"this table's {setup.game} needs the dealer's keys. Fit a keypad.")
     if setup.lights.road != "none" and game.roads is None:
@@ -35,3 +39,13 @@ def _require_a_shoe_that_suits(game: Game, setup: Setup) -> None:
             "such a shoe gives its values when the hand is over, which tells on face-down cards. "
             "Set the shoe to give each value as it is drawn.",
         )
+
+
+def _require_a_whole_cabinet(game: Game, setup: Setup) -> None:
+    if "cabinet" not in game.equipment:
+        for panel in {"credit", "bet", "win"} & setup.display.panels.keys():
+            raise KeyProblemError(f"display.{panel}", f"{setup.game} has no cabinet. Set it to 0.")
+        return
+    for section in ("buttons", "validator", "printer", "door"):
+        if getattr(setup, section).driver == "none":
+            raise KeyProblemError(f"{section}.driver", f"a cabinet holds money, and needs its {section}. Set it.")

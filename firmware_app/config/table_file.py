@@ -14,6 +14,7 @@ from firmware_app.games.bets import ANY_SEAT, DEALERS_LIGHT, Spot
 from firmware_app.games.cards import DECK, parse_card
 from firmware_app.games.money import Rounding, cents
 from firmware_app.games.settings import Section
+from firmware_app.table.cabinet.reels import BUTTONS
 from firmware_app.table.rules import Limit, Rules
 
 Wired = Sequence[Spot | None]  # the spot at each input, address or LED; None is unused
@@ -32,7 +33,9 @@ class TableFile:
         seats = [ANY_SEAT] if self.game.colours else range(1, setup.table.seats + 1)
         self.spots = [Spot(seat, bet) for seat in seats for bet in on_felt]  # a shared layout has each bet once
         self.presence = self._wired("presence", setup.presence.driver, setup.presence.spots, self.spots)
-        lit = [*self.spots, *[DEALERS_LIGHT] * self.game.deals_to_seats]
+        self.is_cabinet = "cabinet" in self.game.equipment
+        lamps = [Spot(ANY_SEAT, button) for button in BUTTONS if self.is_cabinet]
+        lit = [*self.spots, *[DEALERS_LIGHT] * self.game.deals_to_seats, *lamps]
         self.lights = self._wired("lights", setup.lights.driver, setup.lights.spots, lit)
         self.readers = {name: self._reader_spots(name, bus) for name, bus in setup.reader_buses.items()}
         self.barcodes = self._barcodes()
@@ -70,6 +73,8 @@ class TableFile:
             has_wheel=setup.wheel.driver != "none",
             has_console=setup.console.driver != "none",
             has_shaker=setup.shaker.driver != "none",
+            cabinet=setup.cabinet.rules if self.is_cabinet else None,
+            linked=setup.floor.url is not None,
         )
 
     def _bets(self) -> list[str]:

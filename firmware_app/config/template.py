@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import inspect
 
-from firmware_app.config.schema import EQUIPMENT
+from firmware_app.config.schema import unused_sections
 from firmware_app.config.shapes import Shape, fields_of
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.toml_text import toml_key, toml_value
@@ -15,16 +15,16 @@ WIDTH = 100
 RANGE_COLUMN = 28
 
 _HEADING = "# A croupier table file. Change what differs at your table, and run `croupier check` on it."
-_RULE_SECTIONS = ("table", "limits", "payouts")
+_RULE_SECTIONS = ("table", "limits", "payouts", "cabinet")
 
 
 def commented(table_file: TableFile) -> str:
     """The rules first, then the game's own sections, and then the devices."""
-    setup = list(_sections(table_file.setup, ""))
+    unused = unused_sections(table_file.game.equipment)
+    setup = [each for each in _sections(table_file.setup, "") if each[0].partition(".")[0] not in unused]
     rules = [text for name, text in setup if name.partition(".")[0] in ("", *_RULE_SECTIONS)]
     game = [text for _, text in _sections(table_file.settings, "")]
-    unused = {section for section, equipment in EQUIPMENT.items() if equipment not in table_file.game.equipment}
-    devices = [text for name, text in setup if text not in rules and name not in unused]
+    devices = [text for _, text in setup if text not in rules]
     return "\n\n".join([_HEADING, *rules, *game, *devices]) + "\n"
 
 

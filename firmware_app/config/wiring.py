@@ -52,6 +52,8 @@ def pin_users(setup: Setup) -> Iterator[tuple[int, str]]:
     if setup.keypad.driver == "matrix":
         yield from ((pin, "keypad.rows") for pin in setup.keypad.rows)
         yield from ((pin, "keypad.columns") for pin in setup.keypad.columns)
+    if setup.buttons.driver != "none":
+        yield from ((pin, f"buttons.{name.replace('-', '_')}") for name, pin in setup.buttons.pins.items())
     for name in ("key_switch", "door", "buzzer", "shaker"):
         if (section := getattr(setup, name)).driver != "none":
             yield section.pin, f"{name}.pin"
@@ -59,7 +61,8 @@ def pin_users(setup: Setup) -> Iterator[tuple[int, str]]:
 
 def serial_ports(setup: Setup) -> dict[str, str]:
     """The path of each device that plays a part in the game, by its name."""
-    sections = {name: getattr(setup, name) for name in ("shoe", "dice", "wheel")} | setup.reader_buses
+    names = ("shoe", "dice", "wheel", "validator", "printer")
+    sections = {name: getattr(setup, name) for name in names} | setup.reader_buses
     return {name: section.port for name, section in sections.items() if section.driver != "none"}
 
 
@@ -71,7 +74,7 @@ def warnings(table_file: TableFile) -> Iterator[str]:
             f"lights: a frame takes {frame} bytes, and spidev allows {SPIDEV_DEFAULT_BUFSIZ} at first. "
             "Add spidev.bufsiz=65536 to /boot/firmware/cmdline.txt."
         )
-    if setup.console.driver != "none":
+    if setup.console.driver != "none" or table_file.is_cabinet:
         return
     if setup.keypad.driver == "none":
         yield "keypad: without one, a hand that needs a card keyed or confirmed is void."
@@ -125,5 +128,5 @@ def _misfits(table_file: TableFile) -> Iterator[str]:
     if setup.display.driver != "none" and min(setup.display.panels.values(), default=0) < FEWEST_MODULES:
         yield f"display: give one panel or more {FEWEST_MODULES} modules at least, and any other 0."
     source, what = ("wheel", "number") if "wheel" in table_file.game.equipment else ("shoe", "card")
-    if getattr(setup, source).driver == "none" and setup.keypad.driver == "none":
+    if getattr(setup, source).driver == "none" and setup.keypad.driver == "none" and not table_file.is_cabinet:
         yield f"{source}.driver and keypad.driver are both none, so no {what} can reach the table. Fit one of them."

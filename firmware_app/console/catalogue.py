@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from firmware_app.console import look, service, supervise
+from firmware_app.console import cabinet, look, service, supervise
 from firmware_app.console.command import Command, Desk, choose
 from firmware_app.console.users import Role
 from firmware_app.controller.controller import Controller
@@ -27,6 +27,7 @@ COMMANDS = (
     Command("logout", None, "End this login.", lambda desk: None),
     *service.COMMANDS,
     *supervise.COMMANDS,
+    *cabinet.COMMANDS,
 )
 
 

@@ -56,6 +56,18 @@ FAULTS: dict[str, tuple[str, str]] = {
         "Two spots see one chip: it lies between them, or is a copy.",
         "Neither has a value until it is moved.",
     ),
+    AlarmCode.TICKET_REFUSED: (
+        "A ticket is unknown, paid or expired, the floor cannot check it, or the cabinet cannot take it now.",
+        "It is handed back, and is worth what it was. A cashier can look it up.",
+    ),
+    AlarmCode.BILL_REFUSED: (
+        "The cabinet locked up as a bill went in, or its credit would be too high.",
+        "It is handed back.",
+    ),
+    AlarmCode.IN_DOUBT: (
+        "A jam or a power cut left it unknown whether a note was stacked, or a ticket printed.",
+        "Look. A supervisor enters `found stacked`, `found returned` or `found printed`, or signs the hand pay off.",
+    ),
     "DISK FULL": ("The journal's disk has no room.", _DISK),
     "DISK FAULT": ("The journal's disk returns errors, or has gone read-only.", _DISK),
     "DISK STALLED": (

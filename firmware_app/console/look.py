@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from firmware_app.config.toml_text import toml_value
-from firmware_app.console import health
+from firmware_app.console import cabinet, health
 from firmware_app.console.command import Activity, Command, Desk, choose, whole_number
 from firmware_app.console.faults import FAULTS
 from firmware_app.displays.text import prompt
@@ -15,7 +15,7 @@ from firmware_app.journal.hits import describe_hit, jackpot_hits
 from firmware_app.journal.narration import describe, describe_award
 from firmware_app.journal.telling import timeline
 from firmware_app.release import release_name
-from firmware_app.table.events import SHOE
+from firmware_app.table.events import PRINTER, SHOE, VALIDATOR
 from firmware_app.table.outcomes import AlarmCode
 
 MOST_LINES = 200
@@ -30,11 +30,13 @@ def _status(desk: Desk) -> None:
         [
             f"{standing.rules.table_id}: round {view.round}, {view.halt or view.pause or view.task}",
             f"prompt: {' / '.join(prompt(view)[:3]).upper()}",
-            f"cards: {hands or 'none'}",
+            *(cabinet.status_lines(view.cabinet) if view.cabinet else [f"cards: {hands or 'none'}"]),
             f"dealer: {standing.dealer or 'not named'}; shift {'open' if standing.in_shift else 'closed'}",
             f"lost: {' '.join(view.lost) or 'nothing'}; door {'open' if view.door_open else 'shut'}",
         ]
     )
+    if view.rules.linked:
+        desk.say([f"floor: {'out of reach' if view.floor_lost else 'in contact'}"])
     if view.settlement:
         desk.say(describe(view.settlement))
 
@@ -49,9 +51,11 @@ def _faults(desk: Desk) -> None:
     controller = desk.controller
     found = [(controller.view.halt, controller.scribe.fault)] if controller.view.halt else []
     found += [(AlarmCode.DEVICE_LOST, f"{name}: {why}") for name, why in controller.lost.items()]
+    standing = controller.scribe.table.standing.cabinet.faults
+    found += [(AlarmCode.DEVICE_FAULT, f"{name}: {why}") for name, why in standing.items() if why != "lost"]
     alarms = [alarm for alarm in controller.recent_alarms if alarm.code != AlarmCode.DEVICE_LOST]
     found += [(alarm.code, f"{alarm.spot or alarm.device or 'round'}: {alarm.detail}") for alarm in alarms]
-    for code, detail in found:
+    for code, detail in dict.fromkeys(found):
         cause, remedy = FAULTS[code]
         desk.say([f"{code}: {detail}", f"  cause: {cause}", f"  remedy: {remedy}"])
     desk.say([] if found else ["No fault stands, and this round has had no alarm."])
@@ -96,18 +100,25 @@ def _meters(desk: Desk) -> None:
             f"handle {with_cents(counters.handle)}, house's win {with_cents(counters.win)}",
         ]
     )
+    if slot := desk.controller.view.cabinet:
+        desk.say(cabinet.meter_lines(slot))
 
 
 def _jackpots(desk: Desk) -> None:
     view, state = desk.controller.view, desk.controller.state
     desk.say([f"{name} meter: {with_cents(level)}" for name, level in view.meters.items()] or ["No meters here."])
     desk.say(f"to sign off: {describe_award(award)} in round {award.round}" for award in view.unsigned)
+    for moves in view.pending_hits:
+        desk.say(f"pending: seat {hit.seat} hit the {hit.meter} meter in round {moves.round}" for hit in moves.hits)
     desk.work(lambda: map(describe_hit, jackpot_hits(state)[-10:]))
 
 
 def _rules(desk: Desk) -> None:
     rules = desk.controller.scribe.table.round.rules
-    desk.say([f"{rules.game}: {rules.seats} seats, {rules.decks} decks, burn {rules.burn}"])
+    if slot := rules.cabinet:
+        desk.say([f"hand pay over {briefly(slot.hand_pay_over)}; tickets are valid for {slot.ticket_days} days"])
+    else:
+        desk.say([f"{rules.game}: {rules.seats} seats, {rules.decks} decks, burn {rules.burn}"])
     for limit in dict.fromkeys(rules.limits.values()):
         bets = [bet for bet, its in rules.limits.items() if its == limit]
         named = " ".join(bets) if len(bets) < 10 else f"{len(bets)} positions"
@@ -141,6 +152,8 @@ class Trace(Activity):
 def _trace(desk: Desk, device: str) -> None:
     if choose(device, desk.controller.taps.ports) == SHOE:
         raise ValueError("The shoe's bytes would tell its cards. `test shoe` shows them, between rounds.")
+    if device.lower() in (VALIDATOR, PRINTER):
+        raise ValueError(f"Its bytes would tell tickets' numbers. `test {device.lower()}` shows them, out of play.")
     desk.say(["< is from the device, and > is to it. Any key stops."])
     desk.begin(Trace(desk, device.lower()))
 

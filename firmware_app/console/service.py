@@ -8,6 +8,7 @@ from firmware_app.console.command import Activity, Command, Desk, choose, spot_n
 from firmware_app.console.look import Trace
 from firmware_app.console.walk import Walk
 from firmware_app.files import replace_file
+from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.money import parse_amount, with_cents
 from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError
@@ -94,6 +95,35 @@ class _ShoeTest(Trace):
         self._controller.shoe_tester = None
 
 
+class _ButtonTest(Activity):
+    def __init__(self, desk: Desk) -> None:
+        assert desk.controller.cabinet
+        self._desk = desk
+        self._cabinet = desk.controller.cabinet
+        self._cabinet.button_tester = self._pressed
+        desk.say(["Press each button, and its lamp should light. Any key stops."])
+
+    def tick(self) -> bool:
+        return True
+
+    def stop(self) -> None:
+        self._cabinet.button_tester = None
+
+    def _pressed(self, name: str) -> None:
+        self._desk.stay()
+        self._desk.say([name])
+        self._desk.controller.outputs.test_lights(_COLOURS["green"], Spot(ANY_SEAT, name))
+
+
+def _money_test(desk: Desk, device: str) -> Trace:
+    """In service a cabinet moves no ticket, so these bytes hold no number."""
+    cabinet = desk.controller.cabinet
+    if cabinet and device == events.PRINTER:
+        cabinet.printer.print_ticket(["TEST TICKET", "NO VALUE"], "0" * 18, lambda how: desk.say([f"test: {how}"]))
+    desk.say(["< is from the device, and > is to it. Any key stops."])
+    return Trace(desk, device)
+
+
 def _test(desk: Desk, what: str) -> None:
     what = what.lower()
     device = {"lamps": "lights"}.get(what, what)
@@ -103,6 +133,10 @@ def _test(desk: Desk, what: str) -> None:
         raise ValueError(f"This table has no {device}.")
     elif what == "shoe":
         _in_service(desk, what, _ShoeTest)
+    elif what in (events.VALIDATOR, events.PRINTER):
+        _in_service(desk, what, lambda desk: _money_test(desk, what))
+    elif what == "buttons":
+        _in_service(desk, what, _ButtonTest)
     else:
         _in_service(desk, what, lambda desk: _Steps(desk, _lamps(desk) if what == "lamps" else _display(desk)))
 
@@ -135,6 +169,8 @@ def _self_test(desk: Desk) -> None:
 
 
 def _walk(desk: Desk) -> None:
+    if desk.controller.cabinet:
+        raise ValueError("A cabinet has no bet spots. Use `test buttons`.")
     _in_service(desk, "walk", Walk)
 
 
@@ -158,7 +194,9 @@ def _enrol(desk: Desk, where: str, value: str, colour: str = "") -> None:
 
 
 COMMANDS = (
-    Command("test lamps|display|shoe|self", "technician", "Run a test. Any key stops it.", _test),
+    Command(
+        "test lamps|display|shoe|buttons|validator|printer|self", "technician", "Run a test. Any key stops it.", _test
+    ),
     Command("walk", "technician", "Light each spot in turn for a chip, to find swapped or dead sensors.", _walk),
     Command("enrol SPOT VALUE [COLOUR]", "technician", "Add the unknown chips on a spot to the register.", _enrol),
 )

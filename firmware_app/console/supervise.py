@@ -83,7 +83,11 @@ COMMANDS = tuple(
         ("card CARD [NUMBER]", "Key a card in, perhaps as the round's NUMBERth.", _card),
         ("confirm", "Say that the cards in `status` are those on the felt.", _key("confirm", "Confirmed.")),
         ("next", "Open the next round, as the dealer's key does.", _key("next", "Bets are open.")),
-        ("sign-off", "Sign off the oldest award in `jackpots`.", _key("sign-off", "Signed off. It may be paid.")),
+        (
+            "sign-off",
+            "Sign off the oldest award in `jackpots`, or a hand pay.",
+            _key("sign-off", "Signed off. It may be paid."),
+        ),
         ("correct ROUND SEAT BET NET REASON...", "Reverse a finished bet's net, and enter the right one.", _correct),
         ("adjust METER AMOUNT REASON...", "Set a jackpot meter, between rounds.", _adjust),
         (

@@ -14,9 +14,11 @@ from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import serial_ports
 from firmware_app.controller.bet_inputs import PRESENCE, make_bet_sensors
+from firmware_app.controller.cabinet_io import CabinetIo
 from firmware_app.controller.dealer_input import DealerInput
 from firmware_app.controller.dice_input import DiceInput
 from firmware_app.controller.felt import Felt
+from firmware_app.controller.floor_contact import FloorContact
 from firmware_app.controller.outputs import Outputs
 from firmware_app.controller.scribe import Receipt, Scribe
 from firmware_app.controller.shoe_input import make_shoe
@@ -54,6 +56,7 @@ class Controller:
         self.lost: dict[str, str] = {}
         self._door_open = False
         self.scribe = Scribe(journal, table_file.rules, loop, self._show, self._resume)
+        self.floor = FloorContact(self.scribe, lambda: self._show(self.scribe.view, []))
         self.recent_alarms = deque(self.scribe.recovered_alarms, maxlen=20)  # of the round in play
         self._standing = self.scribe.table.standing
         self.felt = Felt(self._standing.felt, table_file.game.colours, self.scribe.post)
@@ -64,11 +67,12 @@ class Controller:
         )
         self.outputs = Outputs(socket, table_file, loop, self.view)
         self._dice = DiceInput(socket, table_file, self._post)
+        self.cabinet = CabinetIo(socket, table_file, self.scribe) if table_file.is_cabinet else None
         self._devices: list[Device] = [
             *self._dice.devices,
             *self.outputs.devices,
             *make_bet_sensors(socket, table_file, self.felt),
-            *DealerInput(socket, table_file, loop, self.outputs, self._command).devices,
+            *(self.cabinet or DealerInput(socket, table_file, loop, self.outputs, self._command)).devices,
         ]
         if setup.shoe.driver != "none":
             self._devices.append(make_shoe(socket(events.SHOE), table_file, self._standing.last_frame, self._post))
@@ -86,7 +90,7 @@ class Controller:
 
     @property
     def view(self) -> View:
-        return self.scribe.view
+        return self.floor.over(self.scribe.view)
 
     @property
     def device_names(self) -> list[str]:
@@ -158,10 +162,14 @@ class Controller:
         """If the queue overflowed, the table has missed changes that no sensor will report again."""
         self._publish_levels()
         self._door(0, not self._door_open)
-        self.felt.publish_all()
+        (self.cabinet or self.felt).publish_all()
 
     def _show(self, view: View, outcomes: list[Outcome]) -> None:
+        view = self.floor.over(view)
         self.outputs.show(view)
+        if self.cabinet:
+            self.floor.refuse_what_cannot_be_checked(view)
+            self.cabinet.act()
         if not view.halt:
             self._dice.show(view)
         for outcome in outcomes:
@@ -181,4 +189,5 @@ class Controller:
     def _elapsed(self, timer: Timer) -> None:
         self._timer = None
         if timer == self.scribe.table.timer:
-            self._post(events.Elapsed(timer.wait))
+            stops = self.cabinet.draw_stops() if self.cabinet and timer.wait == "reels" else None
+            self._post(stops or events.Elapsed(timer.wait))

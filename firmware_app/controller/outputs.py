@@ -50,7 +50,7 @@ class Outputs:
         alarm = view.latest_alarm if view.alarm_count != self.shown.alarm_count else None
         if alarm or (view.halt and not self.shown.halt and not quietly):
             self.sound(ALARM)
-        elif len(view.unsigned) > len(self.shown.unsigned):
+        elif _awaiting_supervisor(view) > _awaiting_supervisor(self.shown):
             self.sound(JACKPOT)
         if self.prompt and (signed := view.signed_off[len(self.shown.signed_off) :]):
             self.prompt.interrupt(award_payment(signed[-1]))
@@ -79,3 +79,7 @@ class Outputs:
     def sound(self, pattern: tuple[float, ...]) -> None:
         if self._buzzer:
             self._buzzer.sound(pattern)
+
+
+def _awaiting_supervisor(view: View) -> int:
+    return len(view.cabinet.hand_pays if view.cabinet else view.unsigned)

@@ -12,7 +12,7 @@ from firmware_app.journal import chain
 from firmware_app.journal.replay import recover
 from firmware_app.journal.store import WritableJournal
 from firmware_app.release import release_name
-from firmware_app.table.events import Blind, Event, Started
+from firmware_app.table.events import Blind, Escrowed, Event, NoteMoved, Printed, Started
 from firmware_app.table.outcomes import Outcome, RoundEnded
 from firmware_app.table.round import Task
 from firmware_app.table.rules import Rules
@@ -26,6 +26,7 @@ SLOW_SECONDS = 0.05
 STALLED_SECONDS = 10.0
 RETRY_SECONDS = 1.0
 STALLED = "DISK STALLED"
+_OF_MONEY = Escrowed | NoteMoved | Printed
 
 Receipt = Callable[[list[Outcome] | None], None]  # given an event's outcomes once durable, or None if the disk fails
 
@@ -67,7 +68,8 @@ class Scribe:
         return not self._pending
 
     def post(self, event: Event, receipt: Receipt | None = None) -> None:
-        if self.view.halt and len(self._pending) >= MOST_PENDING:
+        # Money's events are never dropped, and are few: a cabinet that is halted moves no more of it.
+        if self.view.halt and len(self._pending) >= MOST_PENDING and not isinstance(event, _OF_MONEY):
             self._overflowed = True
             return
         table, snapshot = self.table, self.table.snapshot

@@ -77,5 +77,8 @@ class TappedHardware:
     def open_i2c(self, bus: int) -> I2c:
         return self._hardware.open_i2c(bus)
 
+    def random_below(self, limit: int) -> int:
+        return self._hardware.random_below(limit)
+
     def pin_factory(self) -> Any:
         return self._hardware.pin_factory()

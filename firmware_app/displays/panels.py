@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from drivers import font
 from drivers.hal import Callback, Loop, Timeout
-from firmware_app.displays import text
+from firmware_app.displays import cabinet_text, text
 from firmware_app.table.view import View
 
 PAGE_SECONDS = 2.0
@@ -76,8 +76,12 @@ class Panels:
 
     def show(self, view: View) -> None:
         sources = {"prompt": text.prompt, "totals": text.totals, "result": text.result, "meters": text.meters}
+        amounts = cabinet_text.amounts(view.cabinet) if view.cabinet else {}
         for name, panel in self._panels.items():
-            panel.show([text.history(view, panel.width)] if name == "history" else sources[name](view))
+            if name in sources:
+                panel.show(sources[name](view))
+            else:
+                panel.show([text.history(view, panel.width) if name == "history" else amounts.get(name, "")])
         self._draw()
 
     def test(self, dots: int | None) -> None:

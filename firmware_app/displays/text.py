@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from firmware_app.displays import cabinet_text
 from firmware_app.games.bets import Offer, Spot
 from firmware_app.games.game import Hand
 from firmware_app.games.money import briefly, with_cents
@@ -46,6 +47,8 @@ def prompt(view: View) -> list[str]:
         return [view.halt, "STOP PLAY"]
     if view.pause:
         return [view.pause]
+    if view.cabinet:
+        return cabinet_text.prompt(view.cabinet) + ["FLOOR LOST"] * (view.floor_lost and not view.cabinet.in_play)
     overdraw = ["DISCARD 7 OR KEEP 8"] if view.overdrawn and view.task is not Task.CHECK_CARDS else []
     jackpots = _jackpots(view) if view.task in (Task.PAY, Task.BETS) else []
     return [*overdraw, *(_burn(view) or _task(view)), *jackpots]
@@ -54,6 +57,8 @@ def prompt(view: View) -> list[str]:
 def alarm_text(alarm: Alarm, view: View) -> str:
     if alarm.code == "device-lost":
         return _lost(alarm.device)
+    if alarm.code == "bad-move" and view.cabinet:
+        return alarm.detail
     where = _spot(alarm.spot, view) if alarm.spot else alarm.device
     meaning = alarm.detail if alarm.code == "device-fault" else ""
     return " ".join(filter(None, [_words(alarm.code), where, meaning]))
@@ -64,7 +69,7 @@ def award_payment(award: Award) -> str:
 
 
 def _task(view: View) -> list[str]:
-    missing = [*map(_lost, view.lost), *(["DOOR OPEN"] if view.door_open else [])]
+    missing = [*map(_lost, view.lost), *(["DOOR OPEN"] * view.door_open), *["FLOOR LOST"] * view.floor_lost]
     key_card = f"KEY CARD {_words(view.to_key or '')}"
     match view.task:
         case Task.BETS:
@@ -105,7 +110,9 @@ def _burn(view: View) -> list[str]:
 
 def _jackpots(view: View) -> list[str]:
     to_pay = list(map(award_payment, view.signed_off))
-    return to_pay + [page for award in view.unsigned[:1] for page in ("SIGN OFF JACKPOT", f"SEAT {_award(award)}")]
+    to_sign = [page for award in view.unsigned[:1] for page in ("SIGN OFF JACKPOT", f"SEAT {_award(award)}")]
+    pending = [f"SEAT {hit.seat} {hit.meter} PENDING" for moves in view.pending_hits for hit in moves.hits]
+    return to_pay + to_sign + pending
 
 
 def _award(award: Award) -> str:
@@ -118,7 +125,7 @@ def _payments(settlement: Settlement, view: View) -> list[str]:
     from_meters = {(award.seat, award.cents) for award in settlement.awards}  # these wait for a supervisor
     bets = [bet for bet in settlement.bets if (bet.seat, bet.prize) not in from_meters]
     pages = [page for bet in bets if (page := _payment(bet, view))] + ["PAY THE GREEN SPOTS"] * view.pays_unseen
-    return pages if pages or settlement.awards else ["NOTHING TO PAY"]
+    return pages if pages or settlement.awards or any(bet.pending for bet in bets) else ["NOTHING TO PAY"]
 
 
 def _payment(bet: SettledBet, view: View) -> str | None:

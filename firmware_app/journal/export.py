@@ -9,7 +9,7 @@ from typing import TextIO
 from firmware_app.games.money import Cents, with_cents
 from firmware_app.journal.telling import Told, clock_time
 from firmware_app.table.events import Corrected
-from firmware_app.table.outcomes import Settlement
+from firmware_app.table.outcomes import LateAward, Settlement
 
 Row = tuple[str | int | Decimal | None, ...]
 
@@ -25,6 +25,9 @@ def bet_rows(told: Iterable[Told]) -> Iterator[Row]:
             for bet in entry.bets:
                 amounts = _amount(bet.stake), _amount(bet.net)
                 yield time, entry.round, entry.game, entry.status, bet.seat, bet.bet, *amounts, "", entry.void_reason
+        elif isinstance(entry, LateAward):
+            award = entry.award
+            yield time, award.round, "", "award", award.seat, entry.bet, None, _amount(award.cents), "", ""
         elif isinstance(entry, Corrected):
             for status, net in (("reversal", -entry.was), ("correction", entry.now)):
                 yield time, entry.round, "", status, *entry.spot, None, _amount(net), entry.user, entry.reason

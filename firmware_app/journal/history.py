@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from firmware_app.errors import UnusableInputError
@@ -11,7 +12,7 @@ from firmware_app.journal.chain import checked, genesis
 from firmware_app.journal.store import read_journal
 from firmware_app.journal.telling import Told, finished_only, tell
 from firmware_app.table.events import Corrected
-from firmware_app.table.outcomes import RoundEnded, Settlement
+from firmware_app.table.outcomes import LateAward, RoundEnded, Settlement
 
 OUTCOMES_BEFORE = 100  # read back this far, to find the event that the first outcome belongs to
 
@@ -39,23 +40,31 @@ def recall(state: Path, number: int) -> list[Told]:
         for each in tell(checked(journal.records(after=start.seq), start, journal.head)):
             told.append(each)
             if isinstance(each.entry, RoundEnded) and each.entry.round == number:
-                corrections = tell(journal.records_of_kind("corrected", after=each.seq))
-                later = [fix for fix in corrections if isinstance(fix.entry, Corrected) and fix.entry.round == number]
+                records = [journal.records_of_kind(kind, after=each.seq) for kind in ("corrected", "late-award")]
+                later = [each for each in tell(sorted(chain(*records))) if _amends(each) == number]
                 return [each for each in told if each.round == number] + later
     raise UnusableInputError(
         f"round {number} is not over, or has not been played. A round is over once the next is opened."
     )
 
 
+def _amends(told: Told) -> int | None:
+    entry = told.entry
+    return entry.round if isinstance(entry, Corrected) else entry.award.round if isinstance(entry, LateAward) else None
+
+
 def net_now(told: list[Told], spot: Spot) -> Cents | None:
     """A bet's net in a recalled round, after its corrections. None if no such bet was settled."""
     net = None
-    for entry in (each.entry for each in told):
+    for each in told:
+        entry = each.entry
         if isinstance(entry, Settlement):
             nets = [bet.net or 0 for bet in entry.bets if bet.spot == spot and entry.result is not None]
             net = sum(nets) if nets else None
-        elif isinstance(entry, Corrected) and entry.spot == spot and entry.round == told[0].round:
+        elif isinstance(entry, Corrected) and entry.spot == spot and _amends(each) == told[0].round:
             net = entry.now
+        elif isinstance(entry, LateAward) and (entry.award.seat, entry.bet) == spot and _amends(each) == told[0].round:
+            net = (net or 0) + entry.award.cents
     return net
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from firmware_app.journal.history import history
 from firmware_app.journal.narration import describe_award
 from firmware_app.journal.telling import clock_time
-from firmware_app.table.outcomes import Award, Settlement, SignedOff
+from firmware_app.table.outcomes import Award, LateAward, Settlement, SignedOff
 
 
 class Hit(NamedTuple):
@@ -29,6 +29,8 @@ def jackpot_hits(state: Path) -> list[Hit]:
         entry = told.entry
         if isinstance(entry, SignedOff):
             hits[entry.award] = hits[entry.award]._replace(signed_off_at=told.at)
+        elif isinstance(entry, LateAward):
+            hits[entry.award] = Hit(entry.award, told.at)
         elif isinstance(entry, Settlement):
             for award in latest:
                 if award.round == entry.round and award not in entry.awards:

@@ -11,7 +11,7 @@ from firmware_app.errors import UnusableInputError
 from firmware_app.journal.chain import DamageError, Link, Record, Snapshot, checked, genesis, seal
 from firmware_app.journal.store import Journal
 from firmware_app.table.events import Event, Started
-from firmware_app.table.outcomes import Alarm, Outcome, RoundEnded, Settlement
+from firmware_app.table.outcomes import Alarm, Outcome, RoundEnded
 from firmware_app.table.table import Table
 
 log = logging.getLogger(__name__)
@@ -50,8 +50,7 @@ def replay(table: Table | None, turn: Turn) -> tuple[Table, list[Outcome]]:
     outcomes = table.apply(turn.event)
     if outcomes != turn.stored:
         for stored in turn.stored:
-            if isinstance(stored, Settlement | RoundEnded):
-                table.trust(stored)
+            table.trust(stored)
     return table, outcomes
 
 

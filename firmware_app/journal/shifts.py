@@ -11,7 +11,7 @@ from firmware_app.games.money import Cents
 from firmware_app.games.odds import odds_sheet
 from firmware_app.journal.telling import Told
 from firmware_app.table import events
-from firmware_app.table.outcomes import Alarm, Settlement
+from firmware_app.table.outcomes import Alarm, LateAward, Metered, Settlement
 from firmware_app.table.rules import Rules
 
 
@@ -34,6 +34,7 @@ class ShiftFigures:
     corrections: Cents = 0  # to the house's win
     dealers: list[str] = field(default_factory=list)
     alarms: Counter[str] = field(default_factory=Counter)
+    cabinet: Counter[str] = field(default_factory=Counter)  # what each of its meters gained
     by_bet: defaultdict[str, BetFigures] = field(default_factory=lambda: defaultdict(BetFigures))
 
     @property
@@ -67,6 +68,10 @@ def _count(shift: ShiftFigures, told: Told, rules: list[Rules], dealer: str) -> 
             shift.alarms[code] += 1
         case events.Corrected(was=was, now=now):
             shift.corrections += was - now
+        case Metered(meter, amount):
+            shift.cabinet[meter] += amount
+        case LateAward(award, name):
+            shift.by_bet[name].win -= award.cents
         case Settlement(result=None):
             shift.voids += 1
         case Settlement(game=game, bets=bets):

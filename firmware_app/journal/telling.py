@@ -11,10 +11,24 @@ from firmware_app.games.money import with_cents
 from firmware_app.journal.chain import Record
 from firmware_app.journal.narration import describe
 from firmware_app.table import events
-from firmware_app.table.outcomes import Alarm, Concealed, Outcome, Refused, RoundEnded
+from firmware_app.table.cabinet.state import last_digits
+from firmware_app.table.outcomes import (
+    Alarm,
+    AlarmCode,
+    Concealed,
+    HandPay,
+    LateAward,
+    Metered,
+    Outcome,
+    Refused,
+    RoundEnded,
+    TicketMoved,
+)
 
 _MASKS = {"card": "??", "call": ("??",), "place": None}
-_OUTSIDE_PLAY = events.ConsoleEvent | events.DeviceEvent | events.Started | Refused
+_OF_MONEY = (AlarmCode.TICKET_REFUSED, AlarmCode.BILL_REFUSED)
+_OF_A_CABINET = events.CabinetEvent | Metered | HandPay | TicketMoved
+_OUTSIDE_PLAY = events.ConsoleEvent | events.DeviceEvent | events.Started | Refused | LateAward | _OF_A_CABINET
 
 
 class Told(NamedTuple):
@@ -62,7 +76,7 @@ def tell(records: Iterable[Record]) -> Iterator[Told]:
         if isinstance(entry, Refused) and turn:
             turn[0] = turn[0]._replace(refused=True)
         if not isinstance(entry, Concealed):
-            turn.append(Told(record.seq, record.at, record.round, _without_frame(entry)))
+            turn.append(Told(record.seq, record.at, record.round, _without_secrets(entry)))
         elif turn:
             masks = {name: mask for name, mask in _MASKS.items() if hasattr(turn[0].entry, name)}
             turn[0] = turn[0]._replace(entry=msgspec.structs.replace(turn[0].entry, **masks), concealed=True)
@@ -83,7 +97,9 @@ def finished_only(told: Iterable[Told]) -> Iterator[Told]:
 def _is_outside_play(told: Told) -> bool:
     entry = told.entry
     by_hand = isinstance(entry, events.Key) and entry.user
-    return isinstance(entry, _OUTSIDE_PLAY) or bool(by_hand or (isinstance(entry, Alarm) and entry.device))
+    return isinstance(entry, _OUTSIDE_PLAY) or bool(
+        by_hand or (isinstance(entry, Alarm) and (entry.device or entry.code in _OF_MONEY))
+    )
 
 
 def timeline(told: Iterable[Told], *, dated: bool = False) -> Iterator[str]:
@@ -94,7 +110,11 @@ def timeline(told: Iterable[Told], *, dated: bool = False) -> Iterator[str]:
         yield from (f"{' ' * 8} {line}" for line in more)
 
 
-def _without_frame(entry: events.Event | Outcome) -> events.Event | Outcome:
+def _without_secrets(entry: events.Event | Outcome) -> events.Event | Outcome:
+    if isinstance(entry, TicketMoved):
+        return msgspec.structs.replace(entry, number=last_digits(entry.number))
+    if isinstance(entry, events.CashOut | events.Escrowed | events.TicketCashed) and entry.ticket:
+        return msgspec.structs.replace(entry, ticket=last_digits(entry.ticket))
     return msgspec.structs.replace(entry, frame="") if isinstance(entry, events.FromShoe) else entry
 
 
@@ -112,6 +132,14 @@ def _event(event: events.Event, kind: str, fields: dict[str, Any]) -> str:
             return f"{with_cents(amount)} keyed for {spot}"
         case events.Started(release, rules):
             return f"release {release} started" + " under new rules" * bool(rules)
+        case events.Escrowed(amount, ticket):
+            return f"{f'ticket {ticket}' if ticket else f'a bill of {with_cents(amount)}'} is in escrow"
+        case events.CashOut():
+            return "button cash-out"
+        case events.Button(name):
+            return f"button {name}"
+        case events.ReelsStopped(stops):
+            return f"reels stopped at {' '.join(map(str, stops))}"
         case events.Login():
             return "login" if event.ok else "login failed"
         case events.Service(test):

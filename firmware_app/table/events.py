@@ -14,8 +14,12 @@ from firmware_app.games.money import Cents
 from firmware_app.table.rules import Rules
 
 SHOE, WHEEL = "shoe", "wheel"  # the devices whose loss can cost the table a card or a number
+VALIDATOR, PRINTER = "validator", "printer"
 
-Wait = Literal["overdraw-window", "pay-interval", "quiet-shoe", "shoe-result", "abandon"]
+Finding = Literal["stacked", "returned", "printed"]
+Wait = Literal[
+    "overdraw-window", "pay-interval", "quiet-shoe", "shoe-result", "abandon", "reels", "auto-play", "floor-answer"
+]
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, tag_field="is"):
@@ -229,6 +233,79 @@ class WheelReport(FromShoe, frozen=True, tag="wheel"):
     stale: bool = False  # the wheel was already showing this when the controller began to listen
 
 
+class Button(Entry, frozen=True, tag="button"):
+    name: str
+
+
+class CashOut(Entry, frozen=True, tag="cash-out"):
+    """The button, with the number that a ticket would bear."""
+
+    ticket: str
+    at: int  # seconds since 1970
+
+
+class ReelsStopped(Entry, frozen=True, tag="reels-stopped"):
+    """The stops are drawn only as the reels come to rest, so a spin has no secret to keep."""
+
+    stops: tuple[int, ...]
+
+
+class Escrowed(Entry, frozen=True, tag="escrowed"):
+    """The validator holds a bill of this worth, or a ticket, and can still hand it back."""
+
+    cents: Cents
+    ticket: str
+    at: int
+
+
+class NoteMoved(Entry, frozen=True, tag="note-moved"):
+    what: Literal["clear", "vend-valid", "stacked", "power-up", "note-in-acceptor", "note-in-stacker"]
+
+
+class Condition(Entry, frozen=True, tag="condition"):
+    """What is wrong with the validator or the printer, if anything is."""
+
+    device: str
+    fault: str
+
+
+class Printed(Entry, frozen=True, tag="printed"):
+    how: Literal["printed", "not printed", "in doubt"]
+
+
+class DoubtResolved(ByUser, frozen=True, tag="doubt-resolved"):
+    """An attendant has looked, and says what became of a note or a ticket."""
+
+    finding: Finding
+
+
+class TicketCashed(ByUser, frozen=True, tag="ticket-cashed"):
+    """One of a cabinet's own tickets is paid by hand."""
+
+    ticket: str
+
+
+class TicketChecked(Entry, frozen=True, tag="ticket-checked"):
+    """The floor's answer to a claim. 0 refuses it."""
+
+    claim: int
+    cents: Cents
+    why: str = ""
+
+
+class HitsPriced(Entry, frozen=True, tag="hits-priced"):
+    """What the floor awards for each hit of one `MeterMoves`."""
+
+    serial: int
+    cents: tuple[Cents, ...]
+
+
+class SharedMeters(Entry, frozen=True, tag="shared-meters"):
+    """The floor's meters, with all of this table's moves counted."""
+
+    levels: dict[str, Cents]
+
+
 ShoeEvent = CardDrawn | CardRevealed | Misread | FrameLost | ShoeResult | ShoeRestarted | Overdraw | CardBurnt | CutCard
 DealerEvent = Key | CardKeyed | AmountKeyed
 DeviceEvent = DeviceLost | DeviceBack | DeviceFault | Door | Blind
@@ -236,4 +313,7 @@ _Access = Login | Logout | UsersListed | Service | ChipsEnrolled
 ConsoleEvent = _Access | TableOpened | Shift | DealerChanged | MeterAdjusted | LimitsChanged | Corrected
 DiceEvent = Shaken | DiceRead | DiceUnread
 _Play = Chips | ChipSuspect | Elapsed | ShoeEvent | WheelReport | DiceEvent
-Event = Started | _Play | ConsoleEvent | DealerEvent | DeviceEvent
+_Money = CashOut | Escrowed | NoteMoved | Condition | Printed | DoubtResolved | TicketCashed | TicketChecked
+CabinetEvent = Button | ReelsStopped | _Money
+FloorEvent = HitsPriced | SharedMeters
+Event = Started | _Play | ConsoleEvent | DealerEvent | DeviceEvent | CabinetEvent | FloorEvent

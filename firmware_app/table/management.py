@@ -11,7 +11,8 @@ IN_PLAY = "a round is in play. Wait until it is paid, and the next is opened"
 
 def manage(event: events.ConsoleEvent, round_: Round, standing: Standing) -> None:
     """Raises RefusedError, having changed nothing."""
-    between_rounds = not round_.closed and not standing.queued
+    moving_money = standing.cabinet.printing or standing.cabinet.note
+    between_rounds = not (round_.closed or standing.queued or (moving_money and not standing.cabinet.faults))
     match event:
         case events.Login(ok=True):
             standing.failed_logins.pop(event.user, None)
@@ -37,6 +38,7 @@ def manage(event: events.ConsoleEvent, round_: Round, standing: Standing) -> Non
             standing.dealer = name
         case events.MeterAdjusted(meter, level):
             require(meter in round_.meters, f"this table has no {meter} meter")
+            require(not round_.rules.linked, "its meters are the floor's. Use `croupier floor adjust`")
             require(between_rounds, IN_PLAY)
             require(level >= round_.game.meters[meter].seed, "a meter cannot stand below its seed")
             standing.meters[meter] = level

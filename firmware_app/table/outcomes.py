@@ -11,6 +11,7 @@ from firmware_app.games.money import Cents
 from firmware_app.table.events import Entry
 
 Verdict = Literal["win", "lose", "push"]
+CabinetMeter = Literal["bills-in", "tickets-in", "coin-in", "coin-out", "tickets-out", "hand-pays"]
 
 
 class AlarmCode(StrEnum):
@@ -29,6 +30,9 @@ class AlarmCode(StrEnum):
     DEVICE_LOST = "device-lost"
     UNKNOWN_CHIP = "unknown-chip"
     DUPLICATE_CHIP = "duplicate-chip"
+    TICKET_REFUSED = "ticket-refused"
+    BILL_REFUSED = "bill-refused"
+    IN_DOUBT = "in-doubt"
 
 
 class Alarm(Entry, frozen=True, tag="alarm"):
@@ -48,6 +52,7 @@ class SettledBet(Struct, frozen=True, array_like=True, omit_defaults=True):
     verdict: Verdict
     multiple: str  # of the stake, as an exact fraction: "19/20", "-1"; empty for a jackpot bet
     prize: Cents = 0  # what a jackpot bet won, its stake being collected
+    pending: bool = False  # it hit a shared meter, and the floor's award is yet to be added to `net`
 
     @property
     def spot(self) -> Spot:
@@ -103,4 +108,54 @@ class Refused(Entry, frozen=True, tag="refused"):
     why: str
 
 
-Outcome = Concealed | Refused | Alarm | Settlement | RoundEnded | SignedOff | ShakeOrdered
+class Metered(Entry, frozen=True, tag="metered"):
+    """A line of a cabinet's books. Coin in is a bet, and coin out a win."""
+
+    meter: CabinetMeter
+    cents: Cents
+    credit: Cents  # after it
+
+
+class HandPay(Entry, frozen=True, tag="hand-pay"):
+    """Money that a cabinet owes, and that an attendant pays once a supervisor has signed it off."""
+
+    cents: Cents
+    why: str
+
+
+class TicketMoved(Entry, frozen=True, tag="ticket"):
+    """A line of the ticket ledger. A claim on the floor's ledger is asked, and then redeemed or released."""
+
+    number: str
+    cents: Cents
+    fate: Literal["issued", "asked", "released", "redeemed", "expired"]
+    claim: int = 0
+    days: int = 0  # for which an issued ticket is valid
+
+
+class Hit(Struct, frozen=True):
+    seat: int
+    bet: str
+    meter: str
+    share: str  # of the meter, as an exact fraction
+
+
+class MeterMoves(Entry, frozen=True, tag="meter-moves"):
+    """What a round does to the floor's meters: its contributions, and then its hits in paying order."""
+
+    serial: int
+    round: int
+    contributions: dict[str, Cents]
+    hits: tuple[Hit, ...] = ()
+    replaces: int = 0  # the serial of moves that are first to be reversed
+
+
+class LateAward(Entry, frozen=True, tag="late-award"):
+    """The floor priced a hit after its round had ended. It adds to that bet's net."""
+
+    award: Award
+    bet: str
+
+
+_Money = Metered | HandPay | TicketMoved | MeterMoves | LateAward
+Outcome = Concealed | Refused | Alarm | Settlement | RoundEnded | SignedOff | ShakeOrdered | _Money

@@ -30,9 +30,10 @@ def price(
         payout = deal.insurance_payout(offer) if offer else deal.payout(spot)
         if isinstance(payout, Prize):
             share = Fraction(stake or 0, max(bets[spot.bet].stakes))
-            prize = meters.pay(spot, Prize(floor(payout.flat * share), payout.meter, payout.share * share))
-            net = prize - (stake or 0)
-            yield SettledBet(*spot, stake, net, verdict(net), "", prize)
+            of_meter = Prize(0, payout.meter, payout.share * share)
+            prize = meters.pay(spot, of_meter) if payout.meter else floor(payout.flat * share)
+            net = (prize or 0) - (stake or 0)
+            yield SettledBet(*spot, stake, net, "win" if prize is None else verdict(net), "", prize or 0, prize is None)
         else:
             yield _at_odds(rules, spot, stake, payout)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from enum import StrEnum
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,7 +16,8 @@ from firmware_app.table.dealt import Dealt
 from firmware_app.table.dealt_by_place import DealtByPlace
 from firmware_app.table.dealt_in_order import DealtInOrder
 from firmware_app.table.insurance import Policies
-from firmware_app.table.jackpots import Meters
+from firmware_app.table.jackpots import FloorsMeters, Meters
+from firmware_app.table.linking import FloorShare
 from firmware_app.table.outcomes import Alarm, AlarmCode, Award, Outcome, SettledBet, Settlement, SignedOff
 from firmware_app.table.rules import Limit, Rules
 from firmware_app.table.shaking import Shake
@@ -53,6 +55,7 @@ class Round:
         self.shoe = standing.shoe  # a shuffle while it is being paid does not change it
         self.cards: Dealt = DealtByPlace(game) if rules.shoe_deals else DealtInOrder(game)
         self.shake = Shake(rules.has_shaker, tell)
+        self.share = FloorShare(standing, tell)
         self.spin = ""  # the wheel's count when it closed the bets
         self.heard_number = False
         self.needs_number = False  # the wheel could not give it
@@ -90,7 +93,7 @@ class Round:
 
     @property
     def meters(self) -> dict[str, int]:
-        return self.settlement.meters if self.settlement else self._meters().levels
+        return self.settlement.meters if self.settlement and not self.rules.linked else self._meters().levels
 
     @property
     def unsigned(self) -> list[Award]:
@@ -158,7 +161,7 @@ class Round:
         self._standing.kept.clear()
 
     def went_blind(self) -> None:
-        if not self.settlement:
+        if not self.settlement and not self.rules.cabinet:
             self.unchecked = True
             self.cards.went_blind()
 
@@ -202,6 +205,8 @@ class Round:
             self.closed = True
             self.stakes.close(felt)
         bets = tuple(pricing.refund(self.rules, self.stakes, self.policies))
+        if self.rules.linked:
+            self.share.send(self._meters())
         self._record(result=None, bets=bets, void_reason=reason, meters=self._meters().levels)
 
     def end(self) -> None:
@@ -236,7 +241,7 @@ class Round:
         if self.task is Task.DEAL:
             self.shown_early = {bet.spot for bet in self.early_bets}
         if self.task is Task.SHOE_RESULT and not self.awaits_shoe:
-            self._settle()
+            self.settle()
         if len(self.cards.overdrawn) > self._overdraws_told:
             self._tell(_OVERDRAW)
             self._check_order(self._cards_to_tell_of())
@@ -274,9 +279,14 @@ class Round:
         in_play = {name: meter for name, meter in self.game.meters.items() if meter.bet in self.rules.bets}
         return Meters(in_play, self._standing.meters, self.number)
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
         deal, meters = self.cards.deal, self._meters()
-        bets = tuple(pricing.price(self.rules, self.game.bets, self.stakes, self.policies, deal, meters))
+        price = partial(pricing.price, self.rules, self.game.bets, self.stakes, self.policies, deal)
+        bets = tuple(price(meters))
+        if self.rules.linked:
+            self.share.send(meters)
+            meters = FloorsMeters(self._meters(), self.share.prices)
+            bets = tuple(price(meters))
         self._record(result=deal.result(), bets=bets, meters=meters.levels, awards=tuple(meters.awards))
 
     def _record(self, **fields: Any) -> None:

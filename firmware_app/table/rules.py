@@ -18,6 +18,13 @@ class Limit(Struct, frozen=True):
     most: Cents
 
 
+class CabinetRules(Struct, frozen=True):
+    hand_pay_over: Cents
+    most_credit: Cents
+    ticket_days: int
+    spin_seconds: float
+
+
 class Rules(Struct, frozen=True):
     """The journal stores these whole, so a replay needs no table file and no later default."""
 
@@ -42,6 +49,8 @@ class Rules(Struct, frozen=True):
     has_wheel: bool = False
     has_shaker: bool = False
     has_console: bool = False
+    cabinet: CabinetRules | None = None
+    linked: bool = False  # its meters and tickets are the floor's
 
     @property
     def hears_of_shuffles(self) -> bool:

@@ -6,9 +6,10 @@ from msgspec.structs import replace
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import Card
 from firmware_app.games.money import Cents
+from firmware_app.table.cabinet.state import Cabinet
 from firmware_app.table.counters import Counters
 from firmware_app.table.events import ShoeEvent, WheelReport
-from firmware_app.table.outcomes import Award
+from firmware_app.table.outcomes import Award, MeterMoves
 from firmware_app.table.rules import Limit, Rules
 from firmware_app.table.shoe_life import ShoeLife
 
@@ -18,6 +19,12 @@ class Queued(Struct, frozen=True):
 
     event: ShoeEvent | WheelReport
     felt: dict[Spot, Cents | None]
+
+
+class FloorAccount(Struct, omit_defaults=True):
+    joined: bool = False
+    serial: int = 0  # of the latest moves
+    pending: list[MeterMoves] = field(default_factory=list)  # those with hits that the floor has not priced
 
 
 class Standing(Struct):
@@ -46,6 +53,8 @@ class Standing(Struct):
     service: str = ""  # the technician's test that is running
     users: dict[str, str] = field(default_factory=dict)
     failed_logins: dict[str, int] = field(default_factory=dict)
+    cabinet: Cabinet = field(default_factory=Cabinet)
+    floor: FloorAccount = field(default_factory=FloorAccount)
 
     @property
     def pause(self) -> str:

@@ -4,14 +4,16 @@ from typing import NamedTuple, Self
 
 import msgspec
 
-from firmware_app.table import commands, events, management, shoe_reports, wheel_reports
+from firmware_app.table import commands, events, linking, management, shoe_reports, wheel_reports
+from firmware_app.table.cabinet import turn
+from firmware_app.table.cabinet.books import Books
 from firmware_app.table.concealment import Concealment
 from firmware_app.table.dealt_by_place import DealtByPlace
-from firmware_app.table.outcomes import Alarm, AlarmCode, Concealed, Outcome, Refused, RoundEnded, Settlement
+from firmware_app.table.outcomes import Alarm, AlarmCode, Concealed, Metered, Outcome, Refused, RoundEnded, Settlement
 from firmware_app.table.round import Round
 from firmware_app.table.rules import Rules
 from firmware_app.table.shoe_life import ShoeLife
-from firmware_app.table.standing import Queued, Standing
+from firmware_app.table.standing import FloorAccount, Queued, Standing
 from firmware_app.table.waits import current_wait
 
 WHILE_PAUSED = ("shuffle", "sign-off")
@@ -39,7 +41,7 @@ class Table:
 
     @classmethod
     def first(cls, rules: Rules, release: str) -> Self:
-        return cls(Standing(rules, release))
+        return cls(Standing(rules, release, floor=FloorAccount(joined=rules.linked)))
 
     @classmethod
     def from_snapshot(cls, snapshot: bytes) -> Self:
@@ -50,8 +52,18 @@ class Table:
 
     def apply(self, event: events.Event) -> list[Outcome]:
         concealment = Concealment(self.round, self.standing)
-        self._dispatch(event)
+        try:
+            self._dispatch(event)
+            if self.round.rules.cabinet:
+                turn.hear(event, self.round, self._books())
+        except commands.RefusedError as refusal:
+            from_console = getattr(event, "user", "")
+            self._tell(Refused(str(refusal)) if from_console else Alarm(AlarmCode.BAD_MOVE, str(refusal)))
         self.round.advance()
+        if self.round.rules.cabinet:
+            turn.conclude(self.round, self._books())
+            if self.round.settlement:  # no dealer has to pay it
+                self._end_round()
         self._take_queued()
         if concealment.covers(event, self.round):
             self._tell(Concealed())
@@ -63,9 +75,11 @@ class Table:
         wait = current_wait(self.round, self.standing)
         return wait and Timer(*wait, self.round.number, self._shoe_reports)
 
-    def trust(self, stored: Settlement | RoundEnded) -> None:
+    def trust(self, stored: Outcome) -> None:
         """In a replay, what the journal says was done stands, whatever this release would have done."""
-        if stored.round != self.round.number:
+        if isinstance(stored, Metered):
+            self.standing.cabinet.credit = stored.credit
+        if not isinstance(stored, Settlement | RoundEnded) or stored.round != self.round.number:
             return
         if isinstance(stored, Settlement):
             self.round.closed = True
@@ -87,8 +101,18 @@ class Table:
                 self._hear_dice(event)
             case events.FromShoe():
                 self._hear_shoe(event)
-            case _ if isinstance(event, events.DealerEvent | events.ConsoleEvent):
-                self._hear_person(event)
+            case _ if isinstance(event, events.ConsoleEvent):
+                self._manage(event)
+            case _ if isinstance(event, events.DealerEvent) and not self.round.rules.cabinet:
+                self._hear_dealer(event)
+            case events.DoubtResolved() | events.TicketCashed():
+                commands.require(self.round.rules.cabinet, "this table is no cabinet")
+            case events.HitsPriced():
+                in_play = linking.take_prices(event, self.round.share, self.standing, self._tell)
+                if in_play and self.round.settlement:
+                    self.round.settle()
+            case events.SharedMeters(levels) if self.round.rules.linked:
+                self.standing.meters = dict(levels)
             case events.Started():
                 self._restart(event)
             case events.Elapsed(wait):
@@ -156,20 +180,13 @@ class Table:
                 round_.shake.state = "no roll"
                 round_.alarm(AlarmCode.MISREAD, reason)
 
-    def _hear_person(self, event: events.DealerEvent | events.ConsoleEvent) -> None:
-        try:
-            if isinstance(event, events.ConsoleEvent):
-                self._manage(event)
-                return
-            command = event.command if isinstance(event, events.Key) else ""
-            commands.require(not self.standing.pause or command in WHILE_PAUSED, "the table is closed or in service")
-            if command == "next":
-                self._next()
-            else:
-                commands.obey(event, self.round, self.standing)
-        except commands.RefusedError as refusal:
-            from_console = getattr(event, "user", "")
-            self._tell(Refused(str(refusal)) if from_console else Alarm(AlarmCode.BAD_MOVE, str(refusal)))
+    def _hear_dealer(self, event: events.DealerEvent) -> None:
+        command = event.command if isinstance(event, events.Key) else ""
+        commands.require(not self.standing.pause or command in WHILE_PAUSED, "the table is closed or in service")
+        if command == "next":
+            self._next()
+        else:
+            commands.obey(event, self.round, self.standing)
 
     def _manage(self, event: events.ConsoleEvent) -> None:
         management.manage(event, self.round, self.standing)
@@ -243,7 +260,11 @@ class Table:
         if rules.game != self.round.rules.game:
             self.standing.shoe = ShoeLife(self.standing.shoe.number + 1)
         game = self.round.game if rules == self.round.rules else rules.load_game()
+        linking.join_or_leave(self.standing, rules, game, self._tell)
         self.round = Round(self.standing, rules, game, self._tell)
+
+    def _books(self) -> Books:
+        return Books(self.standing, self.round.rules, self._tell)
 
     def _tell(self, outcome: Outcome) -> None:
         self._outcomes.append(outcome)

@@ -11,9 +11,11 @@ from firmware_app.games.bets import ANY_SEAT, DEALER, DEALERS_LIGHT, Offer, Spot
 from firmware_app.games.game import Game, Hand, Place
 from firmware_app.games.money import Cents
 from firmware_app.games.roads import Roads, RoadSettings, draw_roads
+from firmware_app.table.cabinet.reels import SPIN
+from firmware_app.table.cabinet.view import CabinetView, cabinet_view
 from firmware_app.table.counters import Counters
 from firmware_app.table.events import WHEEL
-from firmware_app.table.outcomes import Alarm, Award, SettledBet, Settlement, Verdict
+from firmware_app.table.outcomes import Alarm, Award, MeterMoves, SettledBet, Settlement, Verdict
 from firmware_app.table.pricing import verdict
 from firmware_app.table.round import Round, Task
 from firmware_app.table.rules import Rules
@@ -77,7 +79,11 @@ class View(Struct, frozen=True):
     lost: tuple[str, ...]
     door_open: bool
     pause: str  # why the table takes no bets, if it is closed or in service
-    halt: str = ""  # why play must stop; it comes from the controller, not from the table
+    cabinet: CabinetView | None
+    pending_hits: tuple[MeterMoves, ...]  # that the floor has yet to price
+    # These come from the controller, not from the table.
+    halt: str = ""  # why play must stop
+    floor_lost: bool = False
 
 
 def public_view(table: Table) -> View:
@@ -87,6 +93,7 @@ def public_view(table: Table) -> View:
     stakes = {spot: stake for spot, stake in round_.stakes.played.items() if stake and in_play}
     wheel_is_out = not round_.rules.has_wheel or WHEEL in table.standing.lost
     early_bets, counters = round_.early_bets, table.standing.counters
+    cabinet = cabinet_view(round_, table.standing) if round_.rules.cabinet else None
     return View(
         rules=round_.rules,
         game=game,
@@ -121,7 +128,7 @@ def public_view(table: Table) -> View:
         overdrawn=0 if round_.is_void else len(round_.cards.overdrawn),
         headline=round_.game.headline(settlement.result) if settlement and settlement.result else "",
         settlement=settlement,
-        spots=_spots(table, early_bets),
+        spots=_lamps(cabinet) if cabinet else _spots(table, early_bets),
         labels={name: bet.label for name, bet in round_.game.bets.items()},
         holds=tuple(dict.fromkeys(alarm.code for alarm in round_.holds)),
         latest_alarm=table.latest_alarm,
@@ -129,6 +136,8 @@ def public_view(table: Table) -> View:
         lost=tuple(table.standing.lost),
         door_open=table.standing.door_open,
         pause=table.standing.pause,
+        cabinet=cabinet,
+        pending_hits=tuple(table.standing.floor.pending),
     )
 
 
@@ -165,6 +174,18 @@ def _spots(table: Table, early_bets: tuple[SettledBet, ...]) -> dict[Spot, SpotS
         for spot, state in sorted(spots.items(), key=lambda item: item[1] == "disturbed"):
             spots[Spot(ANY_SEAT, spot.bet)] = state
     return spots
+
+
+def _lamps(cabinet: CabinetView) -> dict[Spot, SpotState]:
+    """Each button's lamp, and the light on top, which tells of the last game or calls an attendant."""
+    lamps: dict[Spot, SpotState] = {Spot(ANY_SEAT, button): "bet" for button in cabinet.buttons}
+    if cabinet.auto_play:
+        lamps[Spot(ANY_SEAT, "auto-play")] = "due"
+    if cabinet.lock_ups and cabinet.lock_ups != ("hand pay",):
+        lamps[SPIN] = "disturbed"
+    elif cabinet.reels:
+        lamps[SPIN] = "closed" if cabinet.in_play else verdict(cabinet.reels.won - cabinet.reels.stake)
+    return lamps
 
 
 def _is_due(spot: Spot, seat_in_turn: int | None, round_: Round) -> bool:

@@ -1,5 +1,6 @@
 """When a round goes on by itself. The table reads no clock: it names a wait, and is told when that has elapsed."""
 
+from firmware_app.table.cabinet.turn import cabinet_wait
 from firmware_app.table.events import SHOE, Wait
 from firmware_app.table.round import Round, Task
 from firmware_app.table.standing import Standing
@@ -10,6 +11,8 @@ OVERDRAW_SECONDS = 5.0  # with no keypad, a card this soon after the result is t
 
 def current_wait(round_: Round, standing: Standing) -> tuple[Wait, float] | None:
     rules, task = round_.rules, round_.task
+    if rules.cabinet:
+        return cabinet_wait(round_, standing)
     if task is Task.SHOE_RESULT:
         return "shoe-result", SHOE_RESULT_SECONDS
     if task is Task.PAY and (rules.shoe_deals or rules.has_wheel):

@@ -30,5 +30,8 @@ class PtyHardware(LinuxHardware):
     def open_i2c(self, bus: int) -> I2c:
         return self._rig.open_i2c(bus)
 
+    def random_below(self, limit: int) -> int:
+        return self._rig.random_below(limit)
+
     def pin_factory(self) -> Any:
         return self._rig.pin_factory()

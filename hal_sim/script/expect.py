@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 
+from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.money import with_cents
+from firmware_app.table.cabinet.reels import BUTTONS
 from firmware_app.table.outcomes import AlarmCode
 from hal_sim.hands import Act
 from hal_sim.script.stage import Stage, Step
 from hal_sim.script.words import Words
 
 LIGHTS = ("off", "bet", "closed", "due", "disturbed", "win", "lose", "push")
-PANELS = ("prompt", "totals", "result", "meters", "history")
+PANELS = ("prompt", "totals", "result", "meters", "history", "credit", "bet", "win")
 PAGES_SECONDS = 15.0  # how long to watch a panel that turns its pages
 
 
@@ -18,7 +20,7 @@ class ExpectationError(Exception):
 
 
 def read(words: Words) -> Step:
-    what = words.choice("something to expect", ["winner", "net", "round", "alarm", "light", *PANELS])
+    what = words.choice("something to expect", ["winner", "net", "round", "alarm", "light", "lamp", *PANELS])
     if what == "alarm":
         return _alarm(words.choice("an alarm", [*AlarmCode, "none"]))
     if what in PANELS:
@@ -28,6 +30,11 @@ def read(words: Words) -> Step:
         return _step(what, words.word(), _winner)
     if what == "round":
         return _step(what, words.word(), lambda stage: str(stage.view.round))
+    if what == "lamp":
+        words.needs("lights", "buttons")
+        lamp = Spot(ANY_SEAT, words.choice("a button with a lamp", BUTTONS))
+        wanted = words.choice("a lamp's state", ["on", "off"])
+        return _step(f"lamp {lamp}", wanted, lambda stage: "off" if stage.rig.light(lamp) == "off" else "on")
     spot = words.spot()
     if what == "light":
         words.needs("lights")

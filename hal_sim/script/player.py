@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from firmware_app.table.round import Task
+from hal_sim import cabinet_acts
 from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import Script
 from hal_sim.script.stage import Stage
@@ -25,7 +26,9 @@ def play(script: Script, stage: Stage) -> None:
                 stage.reporter.finish(stage.view)
                 raise ExpectationError(f"{line.where}: {error}") from error
             stage.perform(stage.dealer.check_cards_if_asked())
-        stage.perform(stage.dealer.finish_hand())
+            stage.catch_floor_up()
+        stage.perform(cabinet_acts.finish_game(stage.dealer) if stage.view.cabinet else stage.dealer.finish_hand())
+        stage.catch_floor_up()
         stage.reporter.finish(stage.view)
 
 
@@ -44,7 +47,11 @@ def opened(stage: Stage) -> Iterator[Stage]:
         stage.switch_on()
         stage.dealer.take_over()
         stage.reporter.alarms = list(stage.dealer.controller.scribe.recovered_alarms)
+        stage.reporter.tickets = stage.tickets_since_last_game()
         stage.perform(stage.dealer.all_sensors_read())
+        if stage.view.cabinet:
+            stage.perform(cabinet_acts.devices_polled(stage.dealer))
+        stage.catch_floor_up()
         stage.perform(stage.dealer.check_cards_if_asked())
         yield stage
     finally:

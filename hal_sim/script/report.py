@@ -1,14 +1,15 @@
 """What a run tells of each round."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from firmware_app.displays.text import prompt
 from firmware_app.games.bets import Spot
-from firmware_app.games.money import with_cents
+from firmware_app.games.money import Cents, with_cents
 from firmware_app.games.roads import Roads, as_rows
 from firmware_app.journal.narration import describe
-from firmware_app.table.outcomes import Alarm, Outcome, RoundEnded, Settlement
+from firmware_app.table.cabinet.reels import SPIN
+from firmware_app.table.outcomes import Alarm, Metered, Outcome, RoundEnded, Settlement, TicketMoved, Verdict
 from firmware_app.table.round import Task
 from firmware_app.table.view import View
 from hal_sim.rig import Rig
@@ -19,6 +20,9 @@ class RoundReport(NamedTuple):
     lights: dict[Spot, str | None]  # as the strip showed them at the result
     alarms: list[Alarm]
     roads: Roads | None
+    meters: dict[str, Cents]
+    credit: Cents | None  # a cabinet's, after the game
+    tickets: list[str]
 
     def as_json(self) -> dict[str, Any]:
         settlement = self.settlement
@@ -27,8 +31,9 @@ class RoundReport(NamedTuple):
                 "seat": bet.seat,
                 "bet": bet.bet,
                 "stake": None if bet.stake is None else with_cents(bet.stake),
-                "net": None if bet.net is None else with_cents(bet.net),
+                "net": None if bet.net is None or bet.pending else with_cents(bet.net),
                 "light": None if settlement.result is None else self.lights.get(bet.spot),
+                **({"pending": True} if bet.pending else {}),
             }
             for bet in settlement.bets
         ]
@@ -40,20 +45,29 @@ class RoundReport(NamedTuple):
             "bets": bets,
             "alarms": codes(self.alarms),
         }
-        if settlement.meters:
-            line["jackpots"] = {name: with_cents(level) for name, level in settlement.meters.items()}
+        if self.credit is not None and settlement.result:
+            line["result"] = settlement.result | {"credit": with_cents(self.credit), "tickets": self.tickets}
+        if self.meters:
+            line["jackpots"] = {name: with_cents(level) for name, level in self.meters.items()}
         if roads := self.roads:
             grids = {name: as_rows(getattr(roads, name)) for name in ("big", "big_eye", "small", "cockroach")}
             line["roads"] = grids | {"ask_banker": roads.ask_red, "ask_player": roads.ask_blue}
         return line
 
     def as_text(self) -> Iterator[str]:
+        yield from _ticket_lines(self.tickets)
         yield from describe(self.settlement)
+        if self.credit is not None:
+            yield f"  credit {with_cents(self.credit)}"
         yield from _alarm_lines(self.alarms)
 
 
 def _alarm_lines(alarms: list[Alarm]) -> Iterator[str]:
     return (f"  {line}" for alarm in alarms for line in describe(alarm))
+
+
+def _ticket_lines(tickets: list[str]) -> Iterator[str]:
+    return (f"ticket {number} is printed" for number in tickets)
 
 
 def codes(alarms: list[Alarm]) -> list[str]:
@@ -70,7 +84,11 @@ class Reporter:
         self._on_show = False
         self._roads: Roads | None = None
         self._lights: dict[Spot, str | None] = {}
+        self._meters: dict[str, Cents] = {}
+        self._credit: Cents | None = None
+        self._unlit: RoundReport | None = None  # a cabinet's round ends before its light has been drawn
         self.alarms: list[Alarm] = []
+        self.tickets: list[str] = []
         if rig.strip:
             rig.strip.on_frame = self._read_lights
 
@@ -85,29 +103,54 @@ class Reporter:
                 self.alarms.append(outcome)
             elif isinstance(outcome, Settlement):
                 self._settlement, self._lights, self._roads = outcome, {}, view.shoe.roads
+                self._meters = outcome.meters
+            elif isinstance(outcome, Metered):
+                self._credit = outcome.credit
+            elif isinstance(outcome, TicketMoved) and outcome.fate == "issued":
+                self.tickets.append(outcome.number)
             elif isinstance(outcome, RoundEnded):
                 self._report()
-                self.alarms = []
+                self.alarms, self.tickets = [], []
         self._on_show = self._settlement is not None and view.settlement == self._settlement and not view.halt
+        if self._on_show:
+            self._meters = view.meters  # the floor's word on shared ones comes after the result
 
     def finish(self, view: View) -> None:
         """The script has ended. A result that has been taken back for a supervisor is not reported."""
         self._read_lights()
+        self._send_unlit()
         if view.settlement:
             self._report()
 
     def unfinished(self, view: View) -> Iterator[str]:
         """In words, where a script that has ended leaves a round that has no result."""
-        if not view.settlement and (view.task is not Task.BETS or self.alarms):
+        if view.cabinet:
+            yield from _ticket_lines(self.tickets)
+            yield f"credit {with_cents(view.cabinet.credit)}. The prompt says: {prompt(view)[0].upper()}"
+            yield from _alarm_lines(self.alarms)
+        elif not view.settlement and (view.task is not Task.BETS or self.alarms):
             yield f"round {view.round} is not over. The prompt says: {prompt(view)[0].upper()}"
             yield from _alarm_lines(self.alarms)
 
     def _read_lights(self) -> None:
+        if self._unlit and (light := self._rig.light(SPIN)) in get_args(Verdict):
+            self._unlit.lights[SPIN] = light
+            self._send_unlit()
         if self._settlement and self._on_show:
             seen = {bet.spot: self._rig.light(bet.spot) for bet in self._settlement.bets}
             self._lights |= {spot: light for spot, light in seen.items() if light not in ("off", None)}
 
     def _report(self) -> None:
+        self._send_unlit()
         if self._settlement:
-            self._on_round(RoundReport(self._settlement, self._lights, self.alarms, self._roads))
+            credit = self._credit if self._rig.table_file.is_cabinet else None
+            facts = self._lights, self.alarms, self._roads, self._meters, credit, self.tickets
+            self._unlit = RoundReport(self._settlement, *facts)
+            if credit is None or self._rig.led(SPIN) is None:
+                self._send_unlit()
         self._settlement = None
+
+    def _send_unlit(self) -> None:
+        report, self._unlit = self._unlit, None
+        if report:
+            self._on_round(report)

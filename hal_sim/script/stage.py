@@ -9,7 +9,7 @@ from firmware_app.console.ports import Consoles
 from firmware_app.controller.controller import Controller
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.store import write_journal
-from firmware_app.table.outcomes import Outcome
+from firmware_app.table.outcomes import Outcome, TicketMoved
 from firmware_app.table.view import View
 from hal_sim.clock import VirtualClock, VirtualLoop
 from hal_sim.dealer import Dealer
@@ -34,6 +34,7 @@ class Stage:
         self.dealer = Dealer(self.rig)
         self.reporter = Reporter(self.rig, on_round)
         self.upcoming = ""  # what the dealer will do next
+        self.floor: Callable[[], Act] | None = None  # lets the floor link catch up
 
     @property
     def view(self) -> View:
@@ -66,6 +67,15 @@ class Stage:
         Consoles(controller)
         controller.start()
 
+    def tickets_since_last_game(self) -> list[str]:
+        records = self._journal.records_of_kind("ticket", after=self._journal.first_of_round(self.view.round) - 1)
+        moves = (record.entry() for record in records)
+        return [move.number for move in moves if isinstance(move, TicketMoved) and move.fate == "issued"]
+
+    def catch_floor_up(self) -> None:
+        if self.floor:
+            self.perform(self.floor())
+
     def switch_off(self) -> None:
         """Without warning: what is not yet durable is lost."""
         self._powered.close()
@@ -81,6 +91,11 @@ class Stage:
     def wait(self, seconds: float) -> Act:
         yield min(seconds, EXACT_WAIT_SECONDS)
         left = seconds - EXACT_WAIT_SECONDS
+        while left > 0 and self.view.cabinet and (self.view.cabinet.auto_play or self.view.cabinet.in_play):
+            if self.view.halt or self.view.cabinet.lock_ups:
+                break
+            yield min(left, EXACT_WAIT_SECONDS)
+            left -= EXACT_WAIT_SECONDS
         jumps = min(MOST_JUMPS, int(left) + 1)
         for _ in range(jumps if left > 0 else 0):
             self.clock.skip(left / jumps)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import parse_card
-from hal_sim import game_acts
+from hal_sim import cabinet_acts, game_acts
 from hal_sim.dealer import Dealer
 from hal_sim.hands import Act
 from hal_sim.rig import device_names
-from hal_sim.script import expect
+from hal_sim.script import cabinet_steps, expect
 from hal_sim.script.stage import Stage, Step
 from hal_sim.script.words import Words
 
@@ -16,6 +16,8 @@ Reader = Callable[[Words], Step]
 
 
 def _spot(words: Words) -> Spot:
+    if words.table_file.is_cabinet:
+        raise ValueError("a cabinet takes no chips. Use bill, lines, line-bet and spin.")
     spot = words.spot()
     if words.table_file.game.bets[spot.bet].kind == "insurance":  # which is keyed
         words.needs("keypad")
@@ -127,7 +129,13 @@ def _wire(words: Words) -> Step:
 def _cable(act: Callable[[Dealer, str], Act]) -> Reader:
     def read(words: Words) -> Step:
         device = words.choice("a device of this table", device_names(words.table_file))
-        return lambda stage: act(stage.dealer, device)
+
+        def move(stage: Stage) -> Act:
+            yield from act(stage.dealer, device)
+            if words.table_file.is_cabinet:
+                yield from cabinet_acts.devices_polled(stage.dealer)
+
+        return move
 
     return read
 
@@ -147,6 +155,17 @@ def _disk(words: Words) -> Step:
     state = words.choice("a state of the disk", ["full", "slow", "ok"])
     stall = words.seconds() if state == "slow" else 0.0
     return lambda stage: stage.set_disk(full=state == "full", stall=stall)
+
+
+def _sign_off(words: Words) -> Step:
+    if words.table_file.is_cabinet:
+        return _plain(cabinet_acts.sign_off, "key_switch")(words)
+    return _plain(Dealer.sign_off, "keypad", "key_switch")(words)
+
+
+def _next(words: Words) -> Step:
+    """A cabinet opens its next round by itself."""
+    return _plain(cabinet_acts.finish_game if words.table_file.is_cabinet else Dealer.next_round)(words)
 
 
 def _plain(act: Callable[[Dealer], Act], *needs: str) -> Reader:
@@ -169,7 +188,7 @@ STEPS: dict[str, Reader] = {
     "key-amount SEAT BET AMOUNT": _key_amount,
     "confirm": _plain(Dealer.confirm, "keypad"),
     "accept": _plain(Dealer.accept, "keypad", "key_switch"),
-    "next": _plain(Dealer.next_round),
+    "next": _next,
     "void": _plain(Dealer.void, "keypad", "key_switch"),
     "discard": _shoe_key(lambda dealer: dealer.resolve_overdraw(keep=False)),
     "keep": _shoe_key(lambda dealer: dealer.resolve_overdraw(keep=True)),
@@ -179,7 +198,7 @@ STEPS: dict[str, Reader] = {
     **{move: _decision(move) for move in ("stand", "double", "split", "surrender", "take-back")},
     "cut-card": _shoe_key(Dealer.cut_card),
     "shuffle": _shoe_key(Dealer.shuffle),
-    "sign-off": _plain(Dealer.sign_off, "keypad", "key_switch"),
+    "sign-off": _sign_off,
     "press KEY...": _press,
     "wire DEVICE HEX...": _wire,
     "unplug DEVICE": _cable(Dealer.unplug),
@@ -188,5 +207,6 @@ STEPS: dict[str, Reader] = {
     "power-cut": lambda words: Stage.power_cut,
     "disk full|slow SECONDS|ok": _disk,
     "wait SECONDS": _wait,
+    **cabinet_steps.STEPS,
     "expect WHAT VALUE": expect.read,
 }

@@ -1,0 +1,143 @@
+"""The steps of a script at a slot cabinet."""
+
+import random
+import re
+from collections.abc import Callable
+
+from firmware_app.games.money import briefly
+from firmware_app.games.slot import Slot
+from hal_sim import cabinet_acts as acts
+from hal_sim.devices import printer, validator
+from hal_sim.hands import Act
+from hal_sim.script.stage import Stage, Step
+from hal_sim.script.words import Words
+
+Reader = Callable[[Words], Step]
+
+_FAULTS = dict.fromkeys(validator.FAULTS, "validator") | dict.fromkeys(printer.FAULTS, "printer")
+
+
+def _slot(words: Words) -> Slot:
+    words.plays_with("cabinet")
+    assert isinstance(words.table_file.game, Slot)
+    return words.table_file.game
+
+
+def _one_of(words: Words, what: str, amounts: list[int]) -> int:
+    amount = words.amount()
+    if amount not in amounts:
+        raise ValueError(f"{briefly(amount)} is not {what}. Choose from: {', '.join(map(briefly, amounts))}.")
+    return amount
+
+
+def _bill(words: Words) -> Step:
+    _slot(words)
+    bills = [worth * 100 for worth in words.table_file.setup.validator.bills if worth]
+    amount = _one_of(words, "a bill that this cabinet takes", bills)
+    return lambda stage: acts.insert(stage.dealer, amount)
+
+
+def _ticket(words: Words) -> Step:
+    _slot(words)
+    text = "".join(words.rest()).replace("-", "")
+    if not (match := re.fullmatch(r"(\d{1,18})|last([1-9]\d{0,3})?", text, re.ASCII)):
+        raise ValueError(f"'{text[:40]}' is not a ticket. Write its 18 digits, or last.")
+
+    def insert(stage: Stage) -> Act:
+        printed = [ticket.number for ticket in reversed(stage.rig.printer.tickets)]
+        for number in [match[1].zfill(18)] if match[1] else printed[int(match[2] or 1) - 1 :][:1]:
+            yield from acts.insert(stage.dealer, number, stage.floor)
+
+    return insert
+
+
+def _lines(words: Words) -> Step:
+    most = max(len(machine.lines) for machine in _slot(words).machines.values())
+    lines = words.number("a number of lines here", range(1, most + 1))
+    return lambda stage: acts.choose(stage.dealer, "lines", lines)
+
+
+def _line_bet(words: Words) -> Step:
+    amount = _one_of(words, "a bet a line here", list(_slot(words).line_bets))
+    return lambda stage: acts.choose(stage.dealer, "line-bet", amount)
+
+
+def _game(words: Words) -> Step:
+    name = words.choice("a game of this cabinet", _slot(words).machines)
+    return lambda stage: acts.choose(stage.dealer, "game", name)
+
+
+def _play(button: str) -> Reader:
+    def read(words: Words) -> Step:
+        _slot(words)
+        return lambda stage: acts.cash_out(stage.dealer) if button == "cash-out" else acts.play(stage.dealer, button)
+
+    return read
+
+
+def _button(words: Words) -> Step:
+    _slot(words)
+    name = words.choice("a button", words.table_file.setup.buttons.pins)
+    return lambda stage: acts.press(stage.dealer, name)
+
+
+def _stops(words: Words) -> Step:
+    reels = {len(machine.strips) for machine in _slot(words).machines.values()}
+    stops = words.rest()
+    if len(stops) not in reels or not all(re.fullmatch(r"\d{1,4}", stop, re.ASCII) for stop in stops):
+        raise ValueError("give a stop for each reel, counting from 0, as in: stops 0 12 3 7 1")
+
+    def queue(stage: Stage) -> Act:
+        stage.rig.next_stops.extend(map(int, stops))
+        yield 0.0
+
+    return queue
+
+
+def _seed(words: Words) -> Step:
+    _slot(words)
+    if not re.fullmatch(r"\d{1,20}", seed := words.word(), re.ASCII):
+        raise ValueError(f"'{seed[:40]}' is not a seed. Write a whole number.")
+
+    def sow(stage: Stage) -> Act:
+        stage.rig.chance = random.Random(int(seed))
+        yield 0.0
+
+    return sow
+
+
+def _fail(words: Words) -> Step:
+    _slot(words)
+    fault = words.choice("a fault of the validator or the printer", _FAULTS)
+
+    def fail(stage: Stage) -> Act:
+        getattr(stage.rig, _FAULTS[fault]).fail(fault)
+        yield from acts.devices_polled(stage.dealer)
+
+    return fail
+
+
+def _mend(words: Words) -> Step:
+    _slot(words)
+    device = words.choice("a device that can be mended", ["validator", "printer"])
+
+    def mend(stage: Stage) -> Act:
+        getattr(stage.rig, device).mend()
+        yield from acts.devices_polled(stage.dealer)
+
+    return mend
+
+
+STEPS: dict[str, Reader] = {
+    "bill AMOUNT": _bill,
+    "ticket NUMBER|last": _ticket,
+    "lines COUNT": _lines,
+    "line-bet AMOUNT": _line_bet,
+    "game NAME": _game,
+    **{button: _play(button) for button in ("spin", "handle", "max-bet", "auto-play", "cash-out")},
+    "button NAME": _button,
+    "stops STOP...": _stops,
+    "seed NUMBER": _seed,
+    "fail FAULT": _fail,
+    "mend DEVICE": _mend,
+}
