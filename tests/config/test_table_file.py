@@ -4,7 +4,7 @@ import pytest
 
 from firmware_app.config import wiring
 from firmware_app.config.load import build, load_table, override, preset_names, read_document
-from firmware_app.config.schema import EQUIPMENT
+from firmware_app.config.schema import unused_sections
 from firmware_app.config.shapes import dotted_keys, fields_of
 from firmware_app.config.template import commented
 from firmware_app.errors import UnusableInputError
@@ -38,7 +38,7 @@ class TestEveryPreset:
         text = commented(table_file)
         for key in dotted_keys(fields_of(type(table_file.setup)) | fields_of(type(table_file.settings))):
             name = key.rpartition(".")[2]
-            if EQUIPMENT.get(key.partition(".")[0], "any") not in ("any", *table_file.game.equipment):
+            if key.partition(".")[0] in unused_sections(table_file.game.equipment):
                 continue
             assert re.search(rf"^(# )?{name} = |^\[{key}[].]|^\[\[{key}]]", text, re.MULTILINE), key
 
