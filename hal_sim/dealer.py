@@ -25,13 +25,15 @@ class Dealer(Hands):
         self.angel_eye = rig.shoe if isinstance(rig.shoe, AngelEyeShoe) else None
 
     def take_over(self) -> None:
-        """Lay out the chips and cards as an earlier run left them."""
+        """Set out the chips, the cards and the door as an earlier run left them."""
         table = self.controller.scribe.table
         for spot, worth in table.standing.felt.items():
             self.rig.lay(spot, self.rig.chips_for(spot, worth) if worth else [UNTAGGED])
         if self.rig.wheel and re.fullmatch(r"[1-7]\d{3}", frame := table.standing.last_frame):
             self.rig.wheel.state, self.rig.wheel.count = int(frame[0]), int(frame[1:])
             self.rig.wheel.number = table.round.mark or "".join(table.standing.shoe.marks[-1:])
+        if self.rig.door:
+            self.rig.door.set(0, not table.standing.door_open)
         if self.view.shake:
             self.rig.dice.throw()
         if self.angel_eye:

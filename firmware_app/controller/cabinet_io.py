@@ -51,6 +51,8 @@ class CabinetIo:
         scribe, cabinet = self._scribe, self._cabinet
         self._validator.accepting = not scribe.view.halt and not lock_ups(scribe.table.standing)
         if not scribe.caught_up:
+            if scribe.view.halt and self._report.what == "escrow":
+                self._validator.order("return")  # this alone needs no record, and the disk may be long in mending
             return
         self._validator.order(self._order())
         if cabinet.printing and cabinet.printing is not self._sent_to_print:

@@ -52,7 +52,9 @@ def parse_script(text: str, source: str, folder: Path) -> Script:
         raise UnusableInputError(f"{where}: a script starts by naming its table. Write: table baccarat")
     first_step = next((index for index, line in enumerate(lines[1:], 1) if line.verb != "set"), len(lines))
     table_file = _table(lines[0], lines[1:first_step], folder)
-    return Script(table_file, [(line, _step(line, table_file)) for line in lines[first_step:]])
+    steps = [(line, _step(line, table_file)) for line in lines[first_step:]]
+    _require_a_ticket_to_name(lines[first_step:])
+    return Script(table_file, steps)
 
 
 def parse_step(text: str, table_file: TableFile) -> tuple[Line, Step]:
@@ -103,3 +105,13 @@ def _step(line: Line, table_file: TableFile) -> Step:
     except ValueError as error:
         raise UnusableInputError(f"{line.where}: {error}") from error
     return step
+
+
+def _require_a_ticket_to_name(lines: list[Line]) -> None:
+    for line in lines:
+        if "cash-out" in (line.verb, line.rest.lower()):
+            return
+        if line.verb == "ticket" and line.rest.lower().startswith("last"):
+            raise UnusableInputError(
+                f"{line.where}: no ticket has been printed. Put a cash-out first, or give a number."
+            )

@@ -2,10 +2,11 @@
 
 import json
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
-from firmware_app.config.load import build
+from firmware_app.config.load import build, read_document
 from firmware_app.config.template import commented
 from firmware_app.config.toml_text import parse_toml
 from firmware_app.errors import KeyProblemError
@@ -31,7 +32,7 @@ SMALL = {
 
 
 def table(**sections):
-    return build("test", {"game": "slot", "table": {"seats": 1}} | sections)
+    return build("test", read_document("slot", Path())[1] | sections)
 
 
 def small(offering=None, **changes):

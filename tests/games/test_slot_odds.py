@@ -190,8 +190,10 @@ def test_check_fails_any_offered_machine_whose_return_is_out_of_range(offering, 
 
 def test_odds_gives_the_first_machines_edge_and_every_machines_figures(tmp_path):
     file = tmp_path / "slot.toml"
-    file.write_text('game = "slot"\ntable.seats = 1\nslot.games = ["evening-star", "crown-orchard"]\n')
+    printed = croupier("init", "slot")[1]
+    file.write_text(printed.replace('["crown-orchard", "evening-star"]', '["evening-star", "crown-orchard"]'))
     sheet = json.loads(croupier("odds", file, "--json")[1])
+    assert list(sheet["machines"]) == ["evening-star", "crown-orchard"]
     star, orchard = sheet["machines"].values()
     assert Fraction(sheet["bets"]["spin"]["exact_house_edge"]) == 1 - Fraction(star["exact_return"])
     assert sum(orchard["return_from"].values()) == pytest.approx(orchard["return"])
