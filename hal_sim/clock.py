@@ -22,6 +22,7 @@ class VirtualTimer:
 class VirtualClock:
     def __init__(self) -> None:
         self.now = 0.0
+        self.epoch = EPOCH  # it moves when the wall clock is set
         self.stalls: dict[str, float] = {}  # how long each named worker takes over a job
         self._timers: list[tuple[float, int, VirtualTimer]] = []
         self._order = count()
@@ -60,7 +61,7 @@ class VirtualLoop:
         return self.clock.now
 
     def wall_time(self) -> float:
-        return EPOCH + self.clock.now
+        return self.clock.epoch + self.clock.now
 
     def later(self, seconds: float, callback: Callback) -> VirtualTimer:
         timer = VirtualTimer(callback, self)
@@ -80,16 +81,15 @@ class InlineWorker:
         self._loop = loop
 
     def submit(self, job: Job) -> None:
-        self._loop.later(self._loop.clock.stalls.get(self._name, 0), partial(_do, job))
+        self._loop.later(self._loop.clock.stalls.get(self._name, 0), partial(self._do, job))
 
     def repeat(self, seconds: float, job: Job) -> None:
         def again() -> None:
             self._loop.later(seconds, again)
-            _do(job)
+            self._do(job)
 
         self._loop.later(0, again)
 
-
-def _do(job: Job) -> None:
-    if follow_up := job():
-        follow_up()
+    def _do(self, job: Job) -> None:
+        if (follow_up := job()) and self._loop.alive:
+            follow_up()

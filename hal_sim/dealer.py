@@ -19,6 +19,7 @@ class Dealer(Hands):
         super().__init__(rig)
         self._card_seconds = card_seconds
         self._last_card_at = -card_seconds
+        self.confirms_unasked = True
         self._drew_blind = False
         self._missed: list[tuple[Card, int]] = []  # drawn unseen and not yet keyed, with its number in the round
         self._put_off: list[tuple[tuple[Card, int], Act]] = []  # a decision, and the missed card that it follows
@@ -130,11 +131,12 @@ class Dealer(Hands):
         self.rig.shoe.send_raw(data)
         yield from self._card_left()
 
-    def key_card(self, card: Card) -> Act:
+    def key_card(self, card: Card, which: int | None = None) -> Act:
+        """`which` counts the round's cards. A dealer knows it anyway of one drawn from an unplugged shoe."""
         missed = next((index for index, (each, _) in enumerate(self._missed) if each == card), None)
         number = None if missed is None else self._missed.pop(missed)[1] - missed
         asked = number and not self.view.settlement and self.controller.scribe.table.round.unchecked
-        yield from self.press(f"C{rank(card)}{'ABCD'['SHCD'.index(card[1])]}{number if asked else ''}#")
+        yield from self.press(f"C{rank(card)}{'ABCD'['SHCD'.index(card[1])]}{which or (number if asked else '')}#")
         while self._put_off and self._put_off[0][0] not in self._missed:
             yield from self._put_off.pop(0)[1]
         if self.angel_eye:
@@ -157,7 +159,8 @@ class Dealer(Hands):
 
     def check_cards_if_asked(self) -> Act:
         """A dealer who drew cards while the shoe was unplugged knows better than to confirm unasked."""
-        if self.view.task is Task.CHECK_CARDS and self.rig.keypad and not self._drew_blind and not self.view.halt:
+        willing = self.confirms_unasked and not self._drew_blind
+        if self.view.task is Task.CHECK_CARDS and self.rig.keypad and willing and not self.view.halt:
             yield from self.confirm()
 
     def resolve_overdraw(self, *, keep: bool) -> Act:

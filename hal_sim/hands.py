@@ -32,6 +32,7 @@ class Hands:
     def __init__(self, rig: Rig) -> None:
         self.rig = rig
         self.disk_is_slow = False
+        self.power_is_off = False
 
     @property
     def view(self) -> View:
@@ -59,6 +60,10 @@ class Hands:
         yield SWITCH_SECONDS
         yield from self.chips_read()
 
+    def power_back(self) -> Act:
+        yield Until(lambda: not self.power_is_off)
+        yield from self.all_sensors_read()
+
     def put_chips(self, spot: Spot, amount: Cents) -> None:
         self.rig.lay(spot, self.rig.stacks.get(spot, []) + self.rig.chips_for(spot, amount))
 
@@ -69,6 +74,8 @@ class Hands:
 
     def press(self, keys: str) -> Act:
         assert self.rig.keypad, "a script that needs a keypad is refused before it starts"
+        if self.power_is_off:
+            yield from self.power_back()
         for key in keys:
             self.rig.keypad.hold(key, True)
             yield KEY_DOWN_SECONDS

@@ -3,11 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
+from random import Random
 
 from drivers.hal import Listener, Loop, SerialPort
 from hal_sim.devices.wire import Pluggable, insist
 
 USB_SECONDS = 0.002
+TROUBLES = ("split", "repeat", "damage", "drop")
+LONGEST_PAUSE = 0.004  # between the bytes of a message that is split
 
 
 class Cable(Pluggable, ABC):
@@ -17,6 +20,8 @@ class Cable(Pluggable, ABC):
         self.port = port
         self.on_bytes: Callable[[bytes], None] = _one_way
         self.free_at = 0.0
+        self.trouble, self.troubled = "", 0  # one of TROUBLES, and how many more messages it befalls
+        self._chance = Random(0)
         self._in_flight = 0
 
     @property
@@ -25,6 +30,17 @@ class Cable(Pluggable, ABC):
 
     def send(self, data: bytes, *, after: float = 0.0, chunk: int = 7) -> None:
         """Bytes take their time on the line, and arrive in pieces that ignore where frames end."""
+        trouble = self.trouble if self.troubled and data else ""
+        if trouble:
+            self.troubled -= 1
+            data = self._spoilt(data)
+        if trouble == "split" and self.port:
+            for byte in data:
+                self.carry(bytes([byte]), max(after, self.free_at - self.loop.now()) + self._pause())
+        else:
+            self.carry(data, after, chunk)
+
+    def carry(self, data: bytes, after: float = 0.0, chunk: int = 7) -> None:
         now = self.loop.now()
         at = max(now + after, self.free_at)
         for start in range(0, len(data), chunk):
@@ -33,6 +49,15 @@ class Cable(Pluggable, ABC):
             self._in_flight += 1
             self.loop.later(at - now, partial(self._arrive, piece))
         self.free_at = at
+
+    def _pause(self) -> float:
+        return self._chance.uniform(0, LONGEST_PAUSE)
+
+    def _spoilt(self, data: bytes) -> bytes:
+        if self.trouble == "damage":
+            at = self._chance.randrange(len(data))
+            return data[:at] + bytes([data[at] ^ 0x80]) + data[at + 1 :]
+        return data * {"repeat": 2, "drop": 0}.get(self.trouble, 1)
 
     def _arrive(self, piece: bytes) -> None:
         self._in_flight -= 1

@@ -71,6 +71,7 @@ class Contacts(Pluggable):
     def __init__(self, loop: Loop, count: int) -> None:
         self._loop = loop
         self._wanted = [False] * count
+        self._stuck: dict[int, bool | None] = {}
         self.closed = [False] * count
 
     def set(self, index: int, closed: bool, *, bounce: bool = True) -> None:
@@ -79,6 +80,11 @@ class Contacts(Pluggable):
             self._move(index, False)
             for number, seconds in enumerate(BOUNCE_SECONDS if bounce else ()):
                 self._loop.later(seconds, partial(self._move, index, number % 2 == 0))
+
+    def stick(self, index: int, closed: bool | None) -> None:
+        """It stays so whatever is done to it, until None frees it."""
+        self._stuck[index] = closed
+        self._move(index, False)
 
     def changed(self, index: int) -> None:
         """For a subclass whose contacts are wired straight to pins."""
@@ -92,7 +98,8 @@ class Contacts(Pluggable):
         self._all_changed()
 
     def _move(self, index: int, sprung_back: bool) -> None:
-        self.closed[index] = self._wanted[index] != sprung_back
+        stuck = self._stuck.get(index)
+        self.closed[index] = self._wanted[index] != sprung_back if stuck is None else stuck
         self.changed(index)
 
     def _all_changed(self) -> None:

@@ -7,6 +7,7 @@ from firmware_app.games.money import with_cents
 from firmware_app.table.cabinet.reels import BUTTONS
 from firmware_app.table.outcomes import AlarmCode
 from hal_sim.hands import Act
+from hal_sim.script.readings import READINGS
 from hal_sim.script.stage import Stage, Step
 from hal_sim.script.words import Words
 
@@ -20,7 +21,9 @@ class ExpectationError(Exception):
 
 
 def read(words: Words) -> Step:
-    what = words.choice("something to expect", ["winner", "net", "round", "alarm", "light", "lamp", *PANELS])
+    what = words.choice("something to expect", ["winner", "net", "round", "alarm", "light", "lamp", *PANELS, *READINGS])
+    if what in READINGS:
+        return _step(what, *READINGS[what](words))
     if what == "alarm":
         return _alarm(words.choice("an alarm", [*AlarmCode, "none"]))
     if what in PANELS:
@@ -64,11 +67,12 @@ def _alarm(code: str) -> Step:
 
 def _step(what: str, wanted: str, look: Callable[[Stage], str | None], patience: float = 0.0) -> Step:
     def check(stage: Stage) -> Act:
-        first = look(stage)
+        first = found = look(stage)
         give_up_at = stage.clock.now + patience
-        while look(stage) != wanted:
+        while found != wanted:
             if stage.clock.now >= give_up_at:
                 raise ExpectationError(f"expected {what} '{wanted}', and found '{first or 'nothing'}'")
             yield 0.5
+            found = look(stage)
 
     return check

@@ -13,7 +13,7 @@ from firmware_app.table.outcomes import Outcome, TicketMoved
 from firmware_app.table.view import View
 from hal_sim.clock import VirtualClock, VirtualLoop
 from hal_sim.dealer import Dealer
-from hal_sim.disk import JournalOnSimulatedDisk
+from hal_sim.disk import Disk, JournalOnSimulatedDisk
 from hal_sim.hands import Act, Until
 from hal_sim.rig import Rig
 from hal_sim.script.report import Reporter, RoundReport
@@ -29,6 +29,8 @@ class Stage:
         self._state = state
         self._powered = ExitStack()
         self._disk_full = False
+        self.disk = Disk()
+        self.cut_to_come: Callable[[], None] | None = None
         self.clock = VirtualClock()
         self.rig = Rig(table_file, VirtualLoop(self.clock))
         self.dealer = Dealer(self.rig)
@@ -58,7 +60,7 @@ class Stage:
 
     def switch_on(self) -> None:
         self._journal = self._powered.enter_context(write_journal(self._state, "simulated", JournalOnSimulatedDisk))
-        self._journal.full = self._disk_full
+        self._journal.full, self._journal.disk = self._disk_full, self.disk
         loop = VirtualLoop(self.clock)
         controller = Controller(self.rig.table_file, self._journal, loop, self.rig, self.watch, self.rig.register)
         self._powered.callback(controller.close)

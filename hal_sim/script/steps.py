@@ -8,7 +8,7 @@ from hal_sim import cabinet_acts, game_acts
 from hal_sim.dealer import Dealer
 from hal_sim.hands import Act
 from hal_sim.rig import device_names
-from hal_sim.script import cabinet_steps, expect
+from hal_sim.script import cabinet_steps, expect, mishaps
 from hal_sim.script.stage import Stage, Step
 from hal_sim.script.words import Words
 
@@ -102,7 +102,8 @@ def _misread(words: Words) -> Step:
 def _key_card(words: Words) -> Step:
     words.needs("keypad")
     card = parse_card(words.word().upper())
-    return lambda stage: stage.dealer.key_card(card)
+    number = words.number("a card's number in the round", range(1, 100)) if words.has_more else None
+    return lambda stage: stage.dealer.key_card(card, number)
 
 
 def _key_amount(words: Words) -> Step:
@@ -183,7 +184,7 @@ STEPS: dict[str, Reader] = {
     "close": _plain(Dealer.close, "keypad"),
     "cards CARD...": _cards,
     "misread": _misread,
-    "key-card CARD": _key_card,
+    "key-card CARD [NUMBER]": _key_card,
     "no-card": _plain(Dealer.no_card, "keypad"),
     "key-amount SEAT BET AMOUNT": _key_amount,
     "confirm": _plain(Dealer.confirm, "keypad"),
@@ -208,5 +209,6 @@ STEPS: dict[str, Reader] = {
     "disk full|slow SECONDS|ok": _disk,
     "wait SECONDS": _wait,
     **cabinet_steps.STEPS,
+    **mishaps.STEPS,
     "expect WHAT VALUE": expect.read,
 }

@@ -31,6 +31,10 @@ class Words:
         text, self._words = " ".join(self._words), []
         return text.strip('"')
 
+    @property
+    def has_more(self) -> bool:
+        return bool(self._words)
+
     def end(self) -> None:
         if self._words:
             raise ValueError(f"'{self._words[0]}' is one word too many. Write: {self._usage}")

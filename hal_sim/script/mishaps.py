@@ -1,0 +1,185 @@
+"""The steps that make things go wrong, beyond a pulled cable. docs/soak.md lists them."""
+
+from collections.abc import Callable, Sequence
+
+from firmware_app.games.cards import parse_card
+from firmware_app.journal.chain import Record
+from firmware_app.table.outcomes import Outcome
+from firmware_app.table.view import public_view
+from hal_sim.devices.cable import TROUBLES, Cable
+from hal_sim.hands import Act
+from hal_sim.script.stage import Stage, Step
+from hal_sim.script.words import Words
+
+OUTAGE_SECONDS = 1.0
+CHATTER_SECONDS = 0.007
+A_YEAR = 365 * 24 * 3600
+
+_LEVELS: dict[str, list[bool | None]] = {
+    "covered": [True],
+    "clear": [False],
+    "bounces": [*[True, False] * 8, None],
+    "ok": [None],
+}
+
+
+def _serial_device(words: Words) -> str:
+    setup = words.table_file.setup
+    fitted = [name for name in ("shoe", "wheel", "dice") if getattr(setup, name).driver != "none"]
+    serial = [name for name in fitted if name != "shoe" or setup.shoe.driver != "barcode-keyboard"]
+    if not serial and not words.table_file.readers:
+        raise ValueError("this table has no serial device. Remove the step.")
+    return words.choice("a serial device of this table", [*serial, *words.table_file.readers])
+
+
+def _count(words: Words, most: int) -> int:
+    word = words.word()
+    if not (word.isascii() and word.isdecimal() and len(word) < 12 and 1 <= int(word) <= most):
+        raise ValueError(f"'{word[:40]}' is not a count. Write 1 to {most}.")
+    return int(word)
+
+
+def _cable(stage: Stage, device: str) -> Cable:
+    cable = stage.rig.devices[device]
+    assert isinstance(cable, Cable), "only a serial device is named"
+    return cable
+
+
+def _noise(words: Words) -> Step:
+    device, data = _serial_device(words), words.hex_bytes()
+
+    def act(stage: Stage) -> Act:
+        cable = _cable(stage, device)
+        cable.carry(data)
+        yield cable.free_at - stage.clock.now
+        yield from stage.dealer.taken_in()
+
+    return act
+
+
+def _line(words: Words) -> Step:
+    device, trouble = _serial_device(words), words.choice("a line's trouble", [*TROUBLES, "ok"])
+    messages = 0 if trouble == "ok" else _count(words, 1000)
+
+    def act(stage: Stage) -> Act:
+        cable = _cable(stage, device)
+        cable.trouble, cable.troubled = trouble, messages
+        yield 0
+
+    return act
+
+
+def _sensor(words: Words) -> Step:
+    words.needs("presence")
+    spot, state = words.spot(), words.choice("a sensor's state", _LEVELS)
+    wired = words.table_file.presence
+    site = spot._replace(seat=0) if words.table_file.game.colours else spot
+    if site not in wired:
+        raise ValueError(f"{spot} has no presence sensor. Name a spot that has one.")
+
+    def act(stage: Stage) -> Act:
+        assert stage.rig.presence, "a script that needs sensors is refused before it starts"
+        for level in _LEVELS[state]:
+            stage.rig.presence.stick(wired.index(site), level)
+            yield CHATTER_SECONDS
+        yield from stage.dealer.chips_read()
+        yield from stage.dealer.all_sensors_read()
+
+    return act
+
+
+def _disk_errors(words: Words) -> Step:
+    commits = _count(words, 1000)
+
+    def act(stage: Stage) -> Act:
+        stage.disk.errors = commits
+        yield 0
+
+    return act
+
+
+def _clock(words: Words) -> Step:
+    sign = 1 if words.choice("a way to set the clock", ["forward", "back"]) == "forward" else -1
+    seconds = _count(words, 50 * A_YEAR)
+
+    def act(stage: Stage) -> Act:
+        stage.clock.epoch = min(max(0.0, stage.clock.epoch + sign * seconds), 200.0 * A_YEAR)
+        yield 0
+
+    return act
+
+
+class _PowerCut:
+    """One that comes in the middle of later steps."""
+
+    def __init__(self, stage: Stage, events: int) -> None:
+        self._stage = stage
+        self._events = events
+
+    def __call__(self) -> None:
+        stage = self._stage
+        if stage.cut_to_come is self:
+            stage.cut_to_come = stage.disk.on_commit = None
+            stage.switch_off()
+            stage.dealer.power_is_off = True
+            stage.rig.loop.later(OUTAGE_SECONDS, self._restore)
+
+    def count(self, records: Sequence[Record]) -> None:
+        outcomes = [entry for record in records if isinstance(entry := record.entry(), Outcome)]
+        self._events -= len(records) - len(outcomes)
+        if self._events <= 0:  # they are durable, so they are reported, though the table died before it showed them
+            self._stage.reporter.watch(public_view(self._stage.dealer.controller.scribe.table), outcomes)
+            self()
+
+    def _restore(self) -> None:
+        self._stage.switch_off()  # a `power-cut` step may have started it since
+        self._stage.switch_on()
+        self._stage.dealer.power_is_off = False
+
+
+def _power_cut_after(words: Words) -> Step:
+    count, unit = _count(words, 1_000_000), words.choice("a unit", ["events", "ms"])
+
+    def act(stage: Stage) -> Act:
+        stage.cut_to_come = cut = _PowerCut(stage, count)
+        stage.disk.on_commit = cut.count if unit == "events" else None
+        if unit == "ms":
+            stage.rig.loop.later(count / 1000, cut)
+        yield 0
+
+    return act
+
+
+def _power_back(stage: Stage) -> Act:
+    if stage.cut_to_come:
+        stage.cut_to_come()
+    yield from stage.dealer.power_back()
+
+
+def _overdraw(words: Words) -> Step:
+    words.needs("shoe")
+    card = parse_card(words.word().upper())
+    return lambda stage: stage.dealer.draw(card, by_mistake=True)
+
+
+def _auto_confirm(words: Words) -> Step:
+    unasked = words.choice("on or off", ["on", "off"]) == "on"
+
+    def act(stage: Stage) -> Act:
+        stage.dealer.confirms_unasked = unasked
+        yield 0
+
+    return act
+
+
+STEPS: dict[str, Callable[[Words], Step]] = {
+    "noise DEVICE HEX...": _noise,
+    "line DEVICE split|repeat|damage|drop COUNT|ok": _line,
+    "sensor SEAT BET covered|clear|bounces|ok": _sensor,
+    "disk-errors COUNT": _disk_errors,
+    "clock forward|back SECONDS": _clock,
+    "power-cut-after COUNT events|ms": _power_cut_after,
+    "power-back": lambda words: _power_back,
+    "overdraw CARD": _overdraw,
+    "auto-confirm on|off": _auto_confirm,
+}
