@@ -1,0 +1,133 @@
+"""The dealer's arithmetic: one round's slip of bets, and the books that the slips add up to."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+Keys = dict[str, Any]  # a table file's sections, with its decimals as text
+Place = tuple[int, str]  # a seat and a bet
+
+
+def in_cents(amount: str) -> int:
+    return int(Fraction(amount) * 100)
+
+
+def percent(figure: str) -> Fraction:
+    return Fraction(figure) / 100
+
+
+class Row(NamedTuple):
+    seat: int
+    bet: str
+    stake: int | None  # None for chips that nobody valued
+    net: int | None
+    multiple: str
+
+
+@dataclass
+class Books:
+    settled: int = 0
+    void: int = 0
+    handle: int = 0
+    win: int = 0
+    unsigned: int = 0
+    meters: dict[str, int] = field(default_factory=dict)
+
+
+class Meter(NamedTuple):
+    seed: int
+    share: Fraction  # of each stake
+
+
+class Slip:
+    def __init__(self, keys: Keys, bets: list[str], books: Books) -> None:
+        self.keys = keys
+        self.bets = bets
+        self.books = books
+        self.stakes: dict[Place, int | None] = {}
+        self.insurance: list[tuple[int, str, int]] = []
+        self.rows: list[Row] = []
+        self._meters = _meters(keys, bets)
+        books.meters = books.meters or {name: meter.seed for name, meter in self._meters.items()}
+        self._levels = dict(books.meters)
+        self._hits = 0
+
+    def limits(self, bet: str) -> tuple[int, int]:
+        is_main = bet in ("player", "banker", "dragon", "tiger", "main", "equal", "double", "super")
+        limits = self.keys["limits"]
+        limit = (limits["bets"] or {}).get(bet) or limits["main" if is_main else "side"]
+        return in_cents(limit["min"]), in_cents(limit["max"])
+
+    def fixed_stakes(self, bet: str) -> list[int]:
+        """Those that a jackpot bet takes. It is empty for any other bet."""
+        if bet == "power9":
+            return [in_cents(self.keys["power9"]["stake"])]
+        return list(map(in_cents, self.keys["jackpot"]["stakes"])) if bet == "jackpot" else []
+
+    def close(self, lying: dict[Place, int | None]) -> None:
+        with_hands = {seat for seat, bet in lying if bet in ("main", "equal", "double", "super")}
+        for (seat, bet), cents in lying.items():
+            if bet in ("pairs", "jackpot") and seat not in with_hands:
+                continue
+            if not (fixed := self.fixed_stakes(bet)):
+                self.stakes[seat, bet] = cents and min(cents, self.limits(bet)[1])
+            elif cents is None or cents in fixed:
+                self.stakes[seat, bet] = cents or min(fixed)
+
+    def seats_on(self, *bets: str) -> list[int]:
+        return sorted({seat for seat, bet in self.stakes if bet in bets})
+
+    def pay(self, seat: int, bet: str, multiple: Fraction | int, stake: int | None = None) -> None:
+        """A loss is a multiple below zero. Insurance gives its own `stake`."""
+        stake = stake or self.stakes[seat, bet]
+        self.rows.append(Row(seat, bet, stake, stake and self._net(stake, Fraction(multiple)), str(multiple)))
+
+    def feed_meters(self, bet: str) -> None:
+        for seat in self.seats_on(bet):
+            for name, meter in self._meters.items():
+                self._levels[name] += int((self.stakes[seat, bet] or 0) * meter.share)
+
+    def award(self, seat: int, bet: str, prize: Fraction | int, meter: str = "") -> None:
+        """`prize` is cents, or the part of a meter, for the highest stake. The stake is collected."""
+        stake = self.stakes[seat, bet] or 0
+        won = int(prize * Fraction(stake, max(self.fixed_stakes(bet))) * (self._levels[meter] if meter else 1))
+        if meter:
+            self._levels[meter] = max(self._levels[meter] - won, self._meters[meter].seed)
+            self._hits += 1
+        self.rows.append(Row(seat, bet, stake, won - stake, ""))
+
+    def void(self) -> None:
+        every = [*((*place, stake) for place, stake in self.stakes.items()), *self.insurance]
+        self.rows = [Row(seat, bet, stake, stake and 0, "0") for seat, bet, stake in every]
+        self.books.void += 1
+
+    def enter(self) -> None:
+        books = self.books
+        books.settled += 1
+        books.handle += sum(row.stake or 0 for row in self.rows)
+        books.win -= sum(row.net or 0 for row in self.rows)
+        books.unsigned += self._hits
+        books.meters = self._levels
+
+    def _net(self, stake: int, multiple: Fraction) -> int:
+        if multiple > 0:
+            return self._to_coins(stake * multiple)
+        if -1 < multiple < 0:  # it is what goes back to the player that is rounded
+            return min(0, self._to_coins(stake + stake * multiple) - stake)
+        return stake * multiple.numerator // multiple.denominator
+
+    def _to_coins(self, cents: Fraction) -> int:
+        payouts = self.keys["payouts"]
+        coin = 1 if payouts["rounding"] == "cent-down" else in_cents(payouts["smallest_chip"])
+        coins, left_over = divmod(cents, coin)
+        return coin * (coins + (left_over > 0 and payouts["rounding"] == "chip-up"))
+
+
+def _meters(keys: Keys, bets: list[str]) -> dict[str, Meter]:
+    if "power9" in bets:
+        given = keys["power9"]
+        names = ("star", "banker", "player")
+        return {name: Meter(in_cents(given[f"{name}_seed"]), percent(given[f"{name}_percent"])) for name in names}
+    if "jackpot" in bets:
+        return {"jackpot": Meter(in_cents(keys["jackpot"]["seed"]), percent(keys["jackpot"]["percent"]))}
+    return {}

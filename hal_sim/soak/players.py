@@ -1,0 +1,120 @@
+"""The players' chips: what lies on the felt, and what the table can know of it."""
+
+from firmware_app.games.bets import Spot
+from firmware_app.games.money import briefly
+from hal_sim.soak.account.slip import Place, Slip
+from hal_sim.soak.gremlin import RATE, Gremlin
+from hal_sim.soak.transcript import Transcript
+
+
+class Players:
+    """One round's."""
+
+    def __init__(self, script: Transcript, gremlin: Gremlin, slip: Slip) -> None:
+        self._script = script
+        self._gremlin = gremlin
+        self._slip = slip
+        self._chance = script.chance
+        self._table = table = script.table_file
+        self._site = script.stage.rig.site
+        self._bets = [bet for bet in table.bets if table.game.bets[bet].kind != "insurance"]
+        self._lying: dict[Spot, int] = {}
+        self._stuck: Spot | None = None
+
+    def bet(self) -> None:
+        script, chance = self._script, self._chance
+        seats = range(1, self._table.setup.table.seats + 1)
+        for seat in chance.sample(seats, min(len(seats), chance.choice([1, 1, 1, 1, 2, 2, 2, 3, 9]))):
+            for bet in self._choose():
+                if self._may_bet(spot := Spot(seat, bet)):
+                    self._put(spot, self._amount(bet))
+        if self._lying and script.befalls("bet moved before the close", 8 * RATE):
+            spot = chance.choice([*self._lying])
+            script.do(f"lift {spot.seat} {spot.bet}")
+            del self._lying[spot]
+            if chance.random() < 0.7:
+                self._put(spot, self._amount(spot.bet))
+        self._gremlin.strike(may_blind=script.has("keypad"), rate=2 * RATE)
+        self._stick_a_sensor()
+        self._gremlin.mend()
+        for device in [*self._table.readers, *["presence"] * script.has("presence")]:
+            self._gremlin.pull(device, RATE * (self._stuck is None))
+        self._slip.close(self._as_the_table_knows_them())
+
+    def meddle(self) -> None:
+        """After the close, which must change no stake."""
+        script, chance = self._script, self._chance
+        if script.befalls("late bet", RATE):
+            spot = chance.choice(self._table.spots)
+            script.do(f"bet {spot.seat or 1} {spot.bet} {chance.choice([1, 25])}")
+        elif self._lying and script.befalls("bet lifted after the close", RATE):
+            spot = chance.choice([*self._lying])
+            script.do(f"lift {spot.seat} {spot.bet}")
+
+    def free_the_sensor(self) -> None:
+        if self._stuck:
+            self._script.do(f"sensor {self._stuck.seat} {self._stuck.bet} ok")
+            self._stuck = None
+
+    def _choose(self) -> list[str]:
+        chance, bets = self._chance, self._table.game.bets
+        main = [bet for bet in self._bets if bets[bet].kind == "main"]
+        others = [bet for bet in self._bets if bets[bet].kind == "side"]
+        jackpots = [bet for bet in self._bets if bets[bet].kind == "jackpot" and chance.random() < 0.4]
+        if not main:  # on a layout of many positions, favour the few that often win
+            return [chance.choice(chance.choice([others, others[-12:]]) or self._bets)]
+        needs_main = any(bets[bet].beside_main for bet in jackpots + others)
+        if needs_main and self._script.befalls("side bet with no main bet", 2 * RATE):
+            return jackpots + others
+        return [chance.choice(main), *jackpots, *chance.sample(others, bool(others) and chance.random() < 0.5)]
+
+    def _may_bet(self, spot: Spot) -> bool:
+        """Only a reader can tell two colours on one position apart, and only a keypad can tell of an unseen bet."""
+        site = self._site(spot)
+        if not self._is_read(spot) and any(self._site(other) == site for other in self._lying):
+            return False
+        return self._is_read(spot) or site in self._table.presence or self._script.has("keypad")
+
+    def _amount(self, bet: str) -> int:
+        script, chance = self._script, self._chance
+        if fixed := self._slip.fixed_stakes(bet):
+            return max(fixed) + 100 if script.befalls("wrong stake", 4 * RATE) else chance.choice(fixed)
+        least, most = self._slip.limits(bet)
+        if script.befalls("wrong stake", 2 * RATE):
+            return chance.choice([max(1, least // 2), most + 2500])
+        return min(most, least + chance.choice([0, 0, 1, 25, 100, 500, 2000, 2501, 9500, most]))
+
+    def _put(self, spot: Spot, cents: int) -> None:
+        self._gremlin.with_power_cut(f"bet {spot.seat} {spot.bet} {briefly(cents)}", 0.2, RATE / 2)
+        self._lying[spot] = cents
+
+    def _is_read(self, spot: Spot) -> bool:
+        buses = [name for name, wired in self._table.readers.items() if self._site(spot) in wired]
+        return bool(buses) and not set(buses) & set(self._gremlin.unplugged)
+
+    def _stick_a_sensor(self) -> None:
+        """Stuck clear, it hides nothing from a reader. Stuck covered, it makes a bet of unknown worth."""
+        if self._script.befalls("stuck sensor", 4 * RATE, "presence"):
+            covered = [self._site(spot) for spot in self._lying if self._site(spot) in self._table.presence]
+            site = self._chance.choice(self._chance.choice([covered, []]) or [*filter(None, self._table.presence)])
+            self._stuck = spot = Spot(site.seat or 1, site.bet)
+            is_clear = site in covered and self._is_read(spot)
+            self._script.do(f"sensor {spot.seat} {spot.bet} {'clear' if is_clear else 'covered'}")
+
+    def _as_the_table_knows_them(self) -> dict[Place, int | None]:
+        known: dict[Place, int | None] = {}
+        script, unplugged = self._script, self._gremlin.unplugged
+        for spot, cents in self._lying.items():
+            site = self._site(spot)
+            was_read = any(site in wired for wired in self._table.readers.values())
+            is_seen = site in self._table.presence or was_read
+            if self._is_read(spot):
+                known[spot] = cents
+            elif script.has("keypad") and (not is_seen or unplugged or self._chance.random() < 0.5):
+                script.do(f"key-amount {spot.seat} {spot.bet} {briefly(cents)}")
+                known[spot] = cents
+            else:
+                known[spot if was_read else site] = None
+        if self._stuck and (site := self._site(self._stuck)) not in map(self._site, self._lying):
+            known[site] = None
+        return known

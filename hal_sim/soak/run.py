@@ -1,0 +1,90 @@
+"""A whole soak: its journals, its tally, and the script of a failure."""
+
+import tempfile
+import traceback
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from typing import TextIO
+
+from firmware_app.config.load import preset_names
+from firmware_app.config.table_file import TableFile
+from firmware_app.errors import UnusableInputError
+from hal_sim.script.expect import ExpectationError
+from hal_sim.script.parse import parse_script
+from hal_sim.script.player import opened
+from hal_sim.script.stage import Stage
+from hal_sim.soak.shift import Shift
+from hal_sim.soak.transcript import Transcript
+
+ROUNDS_A_JOURNAL = 2_000  # then a new one, so that `play` gets through a failure's script in a minute or two
+
+
+class BrokenPromiseError(Exception):
+    def __init__(self, what: str, script: str) -> None:
+        super().__init__(what)
+        self.script = script
+
+
+@dataclass
+class Tally:
+    rounds: int = 0
+    voids: int = 0
+    mishaps: Counter[str] = field(default_factory=Counter)
+
+
+class Soak:
+    def __init__(self, table: str, settings: Sequence[tuple[str, str]], seed: int) -> None:
+        """Each of `settings` is a key of the table file and its value, as a script's `set` takes them."""
+        named = table if table.lower() in preset_names() else f'"{Path(table).resolve()}"'
+        self._heading = "".join([f"table {named}\n", *(f"set {key} {value}\n" for key, value in settings)])
+        self._table_file = parse_script(self._heading, "the table and its --set", Path()).table_file
+        self._chance = Random(seed)
+        self.tally = Tally()
+        self.stopping = False
+        _require_a_way_to_play(self._table_file)
+
+    def play(self, rounds: int) -> Iterator[int]:
+        """Gives the count after each round. Raises BrokenPromiseError at the first check that fails."""
+        while self.tally.rounds < rounds and not self.stopping:
+            with (
+                tempfile.TemporaryDirectory(prefix="croupier-") as state,
+                tempfile.TemporaryFile("w+", encoding="utf-8") as lines,
+            ):
+                try:
+                    yield from self._fill_a_journal(Path(state), lines, rounds - self.tally.rounds)
+                except (UnusableInputError, OSError):
+                    raise  # this machine's own disk
+                except Exception as error:
+                    lines.seek(0)
+                    raise BrokenPromiseError(_in_words(error), self._heading + lines.read()) from error
+
+    def _fill_a_journal(self, state: Path, lines: TextIO, rounds: int) -> Iterator[int]:
+        with opened(Stage(self._table_file, state, lambda report: None)) as stage:
+            script = Transcript(stage, lines, self._chance, self.tally.mishaps)
+            script.do("auto-confirm off")
+            shift, number = Shift(script), 0
+            while number < min(rounds, ROUNDS_A_JOURNAL) and not self.stopping:
+                number += 1
+                script.comment(f"round {number}")
+                self.tally.voids += not shift.play_round(number)
+                self.tally.rounds += 1
+                yield self.tally.rounds
+            script.expect(f"audit {number} rounds")
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, ExpectationError):
+        return str(error)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"it crashed at {Path(frame.filename).name}, line {frame.lineno}: {error!r}"
+
+
+def _require_a_way_to_play(table: TableFile) -> None:
+    setup = table.setup
+    if setup.keypad.driver == setup.shoe.driver == setup.wheel.driver == "none":
+        raise UnusableInputError(
+            f"{table.source} has no shoe, wheel or keypad, so nothing can tell it a result. Fit one of them."
+        )

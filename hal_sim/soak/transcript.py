@@ -1,0 +1,54 @@
+"""The script that a soak writes as it goes. Each line is read and acted out just as `play` would."""
+
+from collections import Counter
+from random import Random
+from typing import TextIO
+
+from firmware_app.table.view import View
+from hal_sim.script.expect import ExpectationError
+from hal_sim.script.parse import parse_step
+from hal_sim.script.stage import Stage
+
+
+class Transcript:
+    def __init__(self, stage: Stage, lines: TextIO, chance: Random, mishaps: Counter[str]) -> None:
+        self.stage = stage
+        self.table_file = stage.rig.table_file
+        self.chance = chance
+        self.mishaps = mishaps
+        self._lines = lines
+        stage.upcoming = "cards"  # no line here depends on the one after it
+
+    @property
+    def view(self) -> View:
+        return self.stage.view
+
+    def has(self, *devices: str) -> bool:
+        return all(getattr(self.table_file.setup, device).driver != "none" for device in devices)
+
+    def comment(self, text: str) -> None:
+        self._lines.write(f"# {text}\n")
+
+    def do(self, *lines: str) -> None:
+        for line in lines:
+            self._lines.write(line + "\n")
+            self._act(line)
+
+    def expect(self, what: str) -> None:
+        """One that holds takes no time and changes nothing, so only one that fails is written down."""
+        try:
+            self._act(f"expect {what}")
+        except ExpectationError:
+            self._lines.write(f"expect {what}\n")
+            raise
+
+    def befalls(self, mishap: str, rate: float, *needs: str) -> bool:
+        """Whether this mishap comes now. It does not at a table that lacks a device that it `needs`."""
+        if self.chance.random() >= rate or not self.has(*needs):
+            return False
+        self.mishaps[mishap] += 1
+        self.comment(mishap)
+        return True
+
+    def _act(self, line: str) -> None:
+        self.stage.perform(parse_step(line, self.table_file)[1](self.stage))
