@@ -1,13 +1,11 @@
 // The players' board.
 
-import { card, el, follow, offline, svg } from "./common.js";
+import { card, el, follow, offline, pocket, svg } from "./common.js";
 import { roads } from "./roads.js";
 import { both, chinese, english, label } from "./words.js";
 
-const RED = new Set([1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36]);
 const WHEEL = [0, 32, 15, 19, 4, 21, 2, 25, 17, 34, 6, 27, 13, 36, 11, 30, 8, 23, 10, 5, 24, 16, 33, 1, 20, 14, 31, 9, 22, 18, 29, 7, 28, 12, 35, 3, 26];
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
-const pocket = (number) => (number === 0 ? "green" : RED.has(number) ? "red" : "black");
 
 function status(sign) {
   const { result } = sign;
@@ -36,21 +34,30 @@ function twoHands(sign) {
   });
 }
 
+// One panel a seat, so that a split moves nobody else's cards.
+function seatPanel(sign, seat, hands) {
+  const total = ({ total: words }) =>
+    el(".total", words && (sign.game === "niu-niu" ? label(words) : words === "BJ" ? label("main blackjack") : words.startsWith("BUST") ? label("bust") : words));
+  const turn = (hand) => hand.in_turn && el("span.turn", "◄");
+  const split = hands.length > 1;
+  const box = (hand) => {
+    const cards = el(`.cards.${sign.game === "niu-niu" && hand.total && hand.total !== "no-niu" ? "arranged" : ""}`, hand.cards.map(card));
+    cards.style.setProperty("--cards", Math.max(2, hand.cards.length));
+    return el(`.box.${hand.in_turn ? "in-turn" : ""}`, el(".room", cards), split && el(".score", total(hand), turn(hand)));
+  };
+  const won = sign.seats_won.includes(Number(seat));
+  return el(
+    `.hand.panel.${seat === "dealer" ? "dealer" : ""}.${hands.some((hand) => hand.in_turn) ? "in-turn" : ""}.${won ? "won" : ""}`,
+    el("header", seat === "dealer" ? label("dealer") : both(`Seat ${seat}`, `${seat}号`), !split && turn(hands[0]), won && el(".badge", label("won")), !split && total(hands[0])),
+    el(`.boxes.${split ? "split" : ""}`, hands.map(box)),
+  );
+}
+
 function seatHands(sign) {
-  const total = (words) => (sign.game === "niu-niu" ? label(words) : words === "BJ" ? label("main blackjack") : words.startsWith("BUST") ? label("bust") : words);
-  const hands = sign.hands.map((hand) => {
-    const seat = hand.name.replace("seat ", "");
-    const won = hand.name !== "dealer" && /^\d$/.test(seat) && sign.seats_won.includes(Number(seat));
-    return el(
-      `.hand.panel.${hand.name === "dealer" ? "dealer" : ""}.${hand.in_turn ? "in-turn" : ""}.${won ? "won" : ""}`,
-      el("header", hand.name === "dealer" ? label("dealer") : both(`Seat ${seat.toUpperCase()}`, ""), hand.in_turn && el("span.turn", "◄"), won && el(".badge", label("won")), el(".total", hand.total && total(hand.total))),
-      el(`.cards.${sign.game === "niu-niu" && hand.total && hand.total !== "no-niu" ? "arranged" : ""}`, hand.cards.map(card)),
-    );
-  });
+  const seatOf = (hand) => hand.name.match(/\d+/)?.[0] ?? hand.name;
+  const [dealer, ...seats] = [...new Set(sign.hands.map(seatOf))].map((seat) => seatPanel(sign, seat, sign.hands.filter((hand) => seatOf(hand) === seat)));
   const die = (face) => svg("svg", { viewBox: "0 0 10 10", class: "die" }, PIPS[face].map((at) => svg("circle", { cx: 2.5 + 2.5 * (at % 3), cy: 2.5 + 2.5 * Math.floor(at / 3), r: 0.9 })));
-  const [dealer, ...seats] = hands;
-  if (!dealer) return el(".waiting", label(sign.game));
-  return [el(".top", dealer, sign.dice.length > 0 && el(".dice", sign.dice.map(die))), el(".seats", seats)];
+  return dealer && [el(".top", dealer, sign.dice.length > 0 && el(".dice", sign.dice.map(die))), el(".seats", seats)];
 }
 
 function wheel(sign) {
@@ -95,7 +102,7 @@ let shown = null;
 
 function draw(sign) {
   shown = sign;
-  main.className = sign ? `${sign.roads ? "with-roads" : sign.numbers ? "with-wheel" : "with-seats"}` : "";
+  main.className = !sign ? "" : sign.roads ? "with-roads" : sign.numbers ? "with-wheel" : sign.hands.length ? "with-seats" : "between-hands";
   main.replaceChildren(...(sign ? board(sign).filter(Boolean) : [offline()]));
 }
 

@@ -3,26 +3,65 @@
 import { card, el, follow, offline } from "./common.js";
 
 const MARKS = { pay: "▲", take: "▼", return: "=", "sign off": "★", done: "✓" };
-const row = (cell, selector, ...cells) => el(`tr.${selector}`, cells.map((content) => el(cell, content)));
+const ROWS_IN_ONE_COLUMN = 16;
+const SMALLEST = 0.55; // below this the page scrolls instead
+
+const row = (cell, selector, cells) => el(`tr.${selector}`, cells.map((content) => el(cell, content)));
+const betName = (bet) => bet.replace(/^(six-line:\d+)-.*-/, "$1…").replace(":", " ");
+
+// The prompt's pages, less those that a list here says better. Any other payment, such as an earlier jackpot, stays.
+function instructions(sign) {
+  const listed = (page) =>
+    /^(PAY|TAKE|PAID|TOOK) /.test(page) &&
+    sign.payments.some((bet) => (bet.stake === "?" && /\d:\d+$/.test(page)) || (page.split(" ")[1] === bet.seat.toUpperCase() && page.endsWith(` ${bet.amount}`)));
+  const drawn = (page) => sign.prompt[0] === "CHECK CARDS" && sign.hands.some((hand) => page.startsWith(`${hand.name.toUpperCase()} `));
+  const pages = sign.prompt.filter((page) => !listed(page) && !drawn(page) && !page.startsWith("RESERVE"));
+  const due = (...acts) => sign.payments.some((bet) => acts.includes(bet.act));
+  const settling = sign.task === "pay" && !sign.stopped && [due("take") && "TAKE", due("pay") && "PAY"].filter(Boolean).join(" AND ");
+  if (settling) pages.splice(pages[0]?.startsWith("DISCARD") ? 1 : 0, 0, `${settling} AS LISTED`);
+  return pages.length ? pages : ["NOTHING MORE TO PAY"];
+}
+
+// A long list goes on in a second column, if the screen is wide enough for one.
+function list(name, heads, rows) {
+  const half = rows.length > ROWS_IN_ONE_COLUMN && innerWidth > innerHeight ? Math.ceil(rows.length / 2) : rows.length;
+  const parts = [rows.slice(0, half), rows.slice(half)].filter((part) => part.length);
+  return parts.length > 0 && el(`.panel.list.${name}`, parts.map((part) => el("table", row("th", "", heads), part)));
+}
 
 function screen(sign) {
-  const listed = sign.payments.length > 0;
-  const pages = sign.prompt.filter((page) => !(listed && /^(PAY|TAKE|PAID|TOOK) /.test(page)) && !page.startsWith("RESERVE"));
-  const [next, ...more] = sign.task === "pay" && !sign.void && !sign.stopped ? ["TAKE, THEN PAY", ...pages] : pages;
+  const [next, ...more] = instructions(sign);
+  const columns = sign.payments.some((bet) => bet.commission) ? 6 : 5;
   const hands = sign.hands.map((hand) => el(`.hand.${hand.in_turn ? "in-turn" : ""}`, el("span", `${hand.name} `, el("b", hand.total)), el(".cards", hand.cards.map(card))));
-  const payments = sign.payments.map((bet) => row("td", bet.act.replace(" ", "-"), bet.seat, bet.bet, bet.stake, `${MARKS[bet.act]} ${bet.act}`, bet.amount, bet.commission));
-  const reserves = sign.reserves.map((bet) => row("td", "", bet.seat, bet.bet, bet.amount));
+  const payments = sign.payments.map((bet) =>
+    row("td", bet.act.replace(" ", "-"), [bet.seat, betName(bet.bet), bet.stake, `${MARKS[bet.act]} ${bet.act}`, bet.amount, bet.commission].slice(0, columns)),
+  );
+  const reserves = sign.result ? [] : sign.reserves.map((bet) => row("td", "", [bet.seat, bet.bet, bet.amount]));
   const alarms = sign.alarms.map((alarm) => el(".alarm", el("b", `⚠ ${alarm.code}`), el("span", alarm.detail), el("p", alarm.remedy)));
   return [
     el("header", el("h1", sign.name), el("span", `Round ${sign.round}`)),
-    el(".next.panel", el("strong", next), more.slice(0, 6).map((page) => el("span", page))),
-    el("section", alarms, hands.length > 0 && el(".hands.panel", hands)),
+    el(".next.panel", el("strong", next), more.map((page) => el("span", page))),
+    alarms.length > 0 && el(".alarms", alarms),
     el(
-      "section",
-      listed && el(".panel.payments", el("table", row("th", "", "Seat", "Bet", "Stake", "Do", "Amount", "Commission"), payments)),
-      !sign.result && reserves.length > 0 && el(".panel.reserves", el("table", row("th", "", "Seat", "Bet", "Reserve"), reserves)),
+      ".work",
+      hands.length > 0 && el(".hands.panel", hands),
+      list("payments", ["Seat", "Bet", "Stake", "Do", "Amount", "Commission"].slice(0, columns), payments),
+      list("reserves", ["Seat", "Bet", "Reserve"], reserves),
     ),
   ];
 }
 
-follow("/events", (sign) => document.querySelector("main").replaceChildren(...(sign ? screen(sign) : [offline()])));
+const main = document.querySelector("main");
+let shown = null;
+
+// A dealer has no hand free to scroll, so a full table is drawn smaller.
+function draw(sign) {
+  shown = sign;
+  main.replaceChildren(...(sign ? screen(sign).filter(Boolean) : [offline()]));
+  let scale = 1;
+  do main.style.setProperty("--scale", scale);
+  while ((main.scrollHeight > main.clientHeight || main.scrollWidth > main.clientWidth) && (scale -= 0.04) >= SMALLEST);
+}
+
+follow("/events", draw);
+addEventListener("resize", () => draw(shown));

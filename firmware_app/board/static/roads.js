@@ -26,9 +26,9 @@ const MARKS = {
   cockroach: (colour) => [svg("path", { d: colour === "r" ? "M2 8 8 2" : "M2 2 8 8", class: "ring heavy" })],
 };
 
-// A road that has outgrown its grid scrolls, keeping one column free.
+// A road that has outgrown its grid scrolls, keeping one column free. A long tail never pushes the newest mark out.
 function road(name, cells, columns, sides) {
-  const first = Math.max(0, ...cells.map(([column]) => column + 2 - columns));
+  const first = Math.min(cells.at(-1)?.[0] ?? 0, Math.max(0, ...cells.map(([column]) => column + 2 - columns)));
   const lines = Array.from({ length: columns - 1 }, (_, n) => `M${10 * n + 10} 0v60`);
   lines.push(...[1, 2, 3, 4, 5].map((row) => `M0 ${10 * row}h${10 * columns}`));
   const marks = cells
@@ -47,6 +47,7 @@ export function roads(sign) {
   const { counts, ask } = sign.roads;
   const wide = innerWidth > innerHeight;
   const draw = (name, across, down) => road(name, sign.roads[name], wide ? across : down, sides);
+  const derived = innerWidth > 1.5 * innerHeight ? 26 : 14; // a tablet on its side has the height for larger marks
   const count = (key, mark, number) => el(".count", mark, label(key), el("b", number ?? 0));
   const pairs = sign.game === "baccarat" ? { "banker-pair": counts.R, "player-pair": counts.B } : { pair: counts.R };
   const asked = (colour) =>
@@ -55,7 +56,7 @@ export function roads(sign) {
     "section.roads",
     draw("bead_plate", 10, 12),
     draw("big", 30, 24),
-    el(".derived", draw("big_eye", 26, 24), draw("small", 26, 24), draw("cockroach", 26, 24)),
+    el(".derived", ["big_eye", "small", "cockroach"].map((name) => draw(name, derived, 24))),
     el(
       ".tally.panel",
       el(".counts", Object.entries(sides).map(([colour, key]) => count(key, icon("bead_plate", colour, sides), counts[colour])), Object.entries(pairs).map(([key, number]) => count(key, null, number))),
