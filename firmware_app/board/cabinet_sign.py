@@ -6,14 +6,17 @@ from firmware_app.displays.cabinet_text import amounts
 from firmware_app.games.game import Game
 from firmware_app.games.money import briefly
 from firmware_app.games.slot import Slot
+from firmware_app.games.slot.reels import SCATTERED, Machine
+from firmware_app.table.cabinet.state import LineWin, Reels
 from firmware_app.table.cabinet.view import CabinetView
 
 
 def cabinet_sign(cabinet: CabinetView, game: Game) -> dict[str, Any]:
     assert isinstance(game, Slot)
     choice, reels = cabinet.choice, cabinet.reels
-    reels = reels if reels and reels.machine == choice.machine else None  # or the player has moved to another game
     machine = game.machines[choice.machine]
+    if reels and (reels.machine != choice.machine or not _fits(reels, machine)):
+        reels = None  # the player has moved to another game, or a new table file has changed this one
     return {
         **amounts(cabinet),
         "title": machine.title,
@@ -26,12 +29,28 @@ def cabinet_sign(cabinet: CabinetView, game: Game) -> dict[str, Any]:
         "spinning": cabinet.in_play,
         "stops": reels.stops if reels else 0,
         "window": (reels and reels.window) or machine.window([0] * len(machine.strips)),
-        "wins": [
-            {"line": win.line, "symbol": win.symbol, "count": win.count, "amount": briefly(win.cents)}
-            for win in (reels.wins if reels else ())
-        ],
+        "wins": [_win(win, reels, machine) for win in reels.wins] if reels else [],
         "free_spins": reels.free_spins_left if reels else 0,
         "auto_play": cabinet.auto_play,
         "lock_ups": cabinet.lock_ups,
         "hand_pays": [{"amount": briefly(owed.cents), "why": owed.why} for owed in cabinet.hand_pays],
     }
+
+
+def _fits(reels: Reels, machine: Machine) -> bool:
+    shape = [len(column) for column in reels.window]
+    return reels.lines <= len(machine.lines) and shape in ([], [machine.rows] * len(machine.strips))
+
+
+def _win(win: LineWin, reels: Reels, machine: Machine) -> dict[str, Any]:
+    """Its cells are the reel and row of each symbol that takes part."""
+    if win.line == SCATTERED:
+        cells = [
+            (reel, row)
+            for reel, column in enumerate(reels.window)
+            for row, symbol in enumerate(column)
+            if symbol == win.symbol
+        ]
+    else:
+        cells = list(enumerate(machine.lines[win.line - 1][: win.count]))
+    return {"line": win.line, "symbol": win.symbol, "count": win.count, "amount": briefly(win.cents), "cells": cells}

@@ -59,7 +59,7 @@ def run(table: str, state: Path) -> None:
 @click.argument("table", default="baccarat")
 @click.option("--rounds", type=click.IntRange(min=1), help="Stop after this many rounds.")
 @click.option("--fast", is_flag=True, help="Drop the human pauses.")
-@click.option("--seed", type=int, help="Deal the same cards and bets each time.")
+@click.option("--seed", type=int, help="Play the same cards, stops and bets each time.")
 @click.option("--state", type=FOLDER, help="Keep the journal in this folder.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="The board's port. Without it, any free one.")
 def demo(table: str, rounds: int | None, fast: bool, seed: int | None, state: Path | None, port: int) -> None:

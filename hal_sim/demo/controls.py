@@ -1,11 +1,12 @@
 """A person's turn at the simulated table. What they do is the steps of a script, and is kept as one."""
 
 import asyncio
-from typing import cast
+import secrets
+from typing import Protocol, cast
 
 from firmware_app.errors import UnusableInputError
-from hal_sim.demo.crowd import Crowd
 from hal_sim.demo.house import House, perform
+from hal_sim.hands import Act
 from hal_sim.script.parse import parse_step
 from hal_sim.script.stage import Stage
 
@@ -13,8 +14,24 @@ MOST_STEPS = 10_000
 ONLY_IN_SCRIPTS = ("expect", "disk", "wait")
 
 
+class People(Protocol):
+    """Those who play while no person does."""
+
+    def sit_down(self) -> Act: ...
+
+    def play_round(self) -> Act: ...
+
+    def leave(self) -> Act: ...
+
+    def hurry(self) -> None: ...
+
+    def clear_away(self) -> Act: ...
+
+    def resume(self) -> Act: ...
+
+
 class Controls:
-    def __init__(self, house: House, crowd: Crowd) -> None:
+    def __init__(self, house: House, crowd: People) -> None:
         self._house = house
         self._crowd = crowd
         self._one_at_a_time = asyncio.Lock()
@@ -27,13 +44,17 @@ class Controls:
         await perform(self._crowd.sit_down())
         while rounds != 0:
             if self.dealing == "handing over":
+                await perform(self._crowd.clear_away())
                 self.dealing, self.steps = "person", []
                 self._handed_back.clear()
+                if self._house.view.cabinet:  # so that the script's reels stop where the person's did
+                    await self.do(f"seed {secrets.randbelow(10**6)}")
                 await self._handed_back.wait()
                 await perform(self._crowd.resume())
             else:
                 await perform(self._crowd.play_round())
                 rounds = rounds and rounds - 1
+        await perform(self._crowd.leave())
 
     async def take_over(self, wanted: bool) -> None:
         """The simulated dealer first hurries its round to an end, so that the script starts on a clear felt."""

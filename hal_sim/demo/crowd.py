@@ -33,6 +33,11 @@ class Crowd:
     def hurry(self) -> None:
         self._pace = 0.0
 
+    def leave(self) -> Act:
+        yield from ()  # each round ends with a clear felt
+
+    clear_away = leave
+
     def resume(self) -> Act:
         """Take the table back from a person, who may have left it in any state."""
         dealer = self._dealer

@@ -16,7 +16,9 @@ from firmware_app.games.game import Hand
 from firmware_app.games.money import briefly
 from firmware_app.games.roads import ROWS
 from firmware_app.games.roulette.layout import RED
+from firmware_app.table.cabinet.reels import SPIN
 from firmware_app.table.view import View
+from hal_sim.demo import cabinet_picture
 from hal_sim.rig import Rig
 
 SUIT_SIGNS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
@@ -26,6 +28,22 @@ LEGEND = "● bet seen   ■ bets closed   ► in turn   ▲ win   ▼ lose   = 
 
 
 def picture(rig: Rig, view: View, history: deque[str]) -> RenderableType:
+    play = _cabinet(rig, view) if view.cabinet else _table(rig, view)
+    return Panel(
+        Group(_panels(rig), play, *map(_line, history)),
+        title=Text(f"croupier · {rig.table_file.setup.table.id} · round {view.round}"),
+        subtitle="simulated devices · Ctrl-C stops",
+        border_style="green",
+        width=80,
+    )
+
+
+def _cabinet(rig: Rig, view: View) -> RenderableType:
+    top_light = Text.assemble("top light ", _light(rig, SPIN), ("    ■ in play  ▲ win  ▼ lose  = even  ! fault", "dim"))
+    return Group(cabinet_picture.reels(view), cabinet_picture.buttons(rig), Text(), top_light)
+
+
+def _table(rig: Rig, view: View) -> RenderableType:
     middle = Table.grid(expand=True)
     middle.add_column()
     middle.add_column(justify="right")
@@ -37,13 +55,7 @@ def picture(rig: Rig, view: View, history: deque[str]) -> RenderableType:
     else:
         middle.add_row(Group(*(line for hand in hands for line in (Text(), hand))), _road(rig))
     felt = _layout(rig) if rig.table_file.game.colours else _felt(rig)
-    return Panel(
-        Group(_panels(rig), middle, felt, Text(LEGEND, "dim"), *map(_line, history)),
-        title=Text(f"croupier · {rig.table_file.setup.table.id} · round {view.round}"),
-        subtitle="simulated devices · Ctrl-C stops",
-        border_style="green",
-        width=80,
-    )
+    return Group(middle, felt, Text(LEGEND, "dim"))
 
 
 def _layout(rig: Rig) -> RenderableType:

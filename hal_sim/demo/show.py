@@ -18,6 +18,7 @@ from hal_sim.demo.crowd import Crowd
 from hal_sim.demo.house import House
 from hal_sim.demo.screens import open_screen
 from hal_sim.demo.simulator_page import SimulatorPage
+from hal_sim.demo.slot_player import SlotPlayer
 
 FRAME_SECONDS = 0.1
 DEMO_PASSWORD = "croupier"
@@ -33,7 +34,10 @@ async def show(table_file: TableFile, state: Path, rounds: int | None, fast: boo
     # A scanner takes two equal cards in quick succession for one, however little time we have.
     hurried = fast and not table_file.setup.shoe.driver.startswith("barcode")
     house = House(_quickened(table_file) if fast else table_file, state, watch, 0.0 if hurried else CARD_SECONDS)
-    controls = Controls(house, Crowd(house.dealer, random.Random(seed), pace=0.0 if fast else 1.0))
+    if seed is not None:
+        house.rig.chance = random.Random(seed)
+    people = SlotPlayer if table_file.is_cabinet else Crowd
+    controls = Controls(house, people(house.dealer, random.Random(seed), pace=0.0 if fast else 1.0))
     simulator = SimulatorPage(house.rig, controls)
     tasks: list[asyncio.Future[None]] = [stopped]
     try:
@@ -65,8 +69,9 @@ def _add_demo_users(state: Path) -> None:
 
 
 def _quickened(table_file: TableFile) -> TableFile:
-    """The shake, and with no keypad the pay interval, are pauses that the dealer cannot cut short."""
+    """The shake, the reels, and with no keypad the pay interval, are pauses that nobody can cut short."""
     setup = table_file.setup
     table = replace(setup.table, pay_interval=1.0) if setup.keypad.driver == "none" else setup.table
     setup = replace(setup, table=table, shaker=replace(setup.shaker, seconds=0.3))
+    setup = replace(setup, cabinet=replace(setup.cabinet, spin_seconds=0.1))
     return TableFile(table_file.source, setup, table_file.settings)

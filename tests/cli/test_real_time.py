@@ -8,12 +8,13 @@ import subprocess
 import sys
 import termios
 from contextlib import contextmanager
+from typing import get_args
 
 import pyte
 import pytest
 
 from firmware_app.config.load import preset_names
-from firmware_app.table.outcomes import Settlement
+from firmware_app.table.outcomes import CabinetMeter, Metered, Settlement
 from tests.console.terminal import PASSWORD, add_users
 from tests.drivers.frames import ANGEL_EYE_HAND
 from tests.support import CROUPIER, croupier, entries
@@ -121,6 +122,17 @@ def test_the_demo_plays_every_other_preset_with_no_alarm(preset):
     assert (status, err, "round 1: " in out, "alarm" in out) == (0, "", True, False)
 
 
+def test_the_demos_slot_player_is_paid_by_hand_and_by_ticket_and_leaves_no_credit(tmp_path, state):
+    text = croupier("init", "slot")[1].replace("hand_pay_over = 10000", "hand_pay_over = 15")
+    (tmp_path / "t.toml").write_text(text)
+    status, out, err = croupier("demo", tmp_path / "t.toml", "--rounds", 10, "--fast", "--seed", 2, "--state", state)
+    assert (status, err, "alarm" in out, len(entries(state, Settlement))) == (0, "", False, 10)
+    moves = entries(state, Metered)
+    assert {move.meter for move in moves} == set(get_args(CabinetMeter))
+    assert moves[-1].credit == 0
+    assert croupier("audit", "verify", "--state", state)[0] == 0
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_the_demo_cleanly(ending, tmp_path):
     with started("demo", env=os.environ | {"TMPDIR": str(tmp_path)}) as demo:
@@ -131,16 +143,18 @@ def test_a_signal_ends_the_demo_cleanly(ending, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_on_a_terminal_the_demo_draws_the_table_and_gives_the_cursor_back():
+@pytest.mark.parametrize(("preset", "paying", "fitting"), [("baccarat", "PAY ", "seat 6"), ("slot", "coin", "Crown")])
+def test_on_a_terminal_the_demo_draws_the_table_and_gives_the_cursor_back(preset, paying, fitting):
     master, slave = pty.openpty()
     termios.tcsetwinsize(slave, (24, 80))
     screen = pyte.Screen(80, 24)
     stream = pyte.ByteStream(screen)
     environment = os.environ | {"TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8"}
-    with started("demo", "--fast", "--seed", 1, stdin=slave, stdout=slave, stderr=slave, env=environment) as demo:
-        while not ("PAY " in (picture := "\n".join(screen.display)) and picture.count("▲") > 1):
+    terminal = {"stdin": slave, "stdout": slave, "stderr": slave, "env": environment}
+    with started("demo", preset, "--fast", "--seed", 1, **terminal) as demo:
+        while not (paying in (picture := "\n".join(screen.display)) and picture.count("▲") > 1):
             stream.feed(os.read(master, 4096))
-        assert "seat 6" in picture
+        assert fitting in picture
         demo.send_signal(signal.SIGINT)
         while screen.cursor.hidden:
             stream.feed(os.read(master, 4096))

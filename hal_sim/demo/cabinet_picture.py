@@ -1,0 +1,54 @@
+"""A slot cabinet's reels and buttons in a terminal."""
+
+import time
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from firmware_app.board.cabinet_sign import cabinet_sign
+from firmware_app.errors import printable
+from firmware_app.games.bets import ANY_SEAT, Spot
+from firmware_app.table.cabinet.reels import BUTTONS
+from firmware_app.table.view import View
+from hal_sim.rig import Rig
+
+SYMBOLS_A_SECOND = 10
+WINS_ON_SHOW = 3
+LAMPS = {"bet": "bold black on bright_white", "due": "bold black on cyan"}
+
+
+def reels(view: View) -> RenderableType:
+    """What the board shows. A free spin's last stop stays on show, since it has wins to read."""
+    assert view.cabinet
+    sign = cabinet_sign(view.cabinet, view.game)
+    window, winning = sign["window"], {tuple(cell) for win in sign["wins"] for cell in win["cells"]}
+    turning = sign["spinning"] and not sign["stops"] and not sign["lock_ups"]
+    if turning:
+        top = -int(time.monotonic() * SYMBOLS_A_SECOND)
+        window = [[strip[(top + row) % len(strip)] for row in range(len(window[0]))] for strip in sign["strips"]]
+    glass = Table(box=box.ROUNDED, show_header=False, expand=True, border_style="yellow")
+    glass.title = Text(printable(sign["title"]), "bold yellow")
+    for _ in window:
+        glass.add_column(justify="center", ratio=1, no_wrap=True)
+    for row, symbols in enumerate(zip(*window, strict=True)):
+        glass.add_row(
+            *(
+                Text(f"▲ {name.upper()} ▲", "bold green") if (reel, row) in winning else Text(name, "dim" * turning)
+                for reel, name in enumerate(map(printable, symbols))
+            )
+        )
+    wins = [
+        ("line {line}" if win["line"] else "anywhere").format(**win) + ": {count} {symbol}, {amount}".format(**win)
+        for win in sign["wins"]
+    ]
+    told = "; ".join(wins[:WINS_ON_SHOW] + [f"{len(wins) - WINS_ON_SHOW} more"] * (len(wins) > WINS_ON_SHOW))
+    return Group(glass, Text(printable(told), "green", no_wrap=True, overflow="ellipsis", justify="center"))
+
+
+def buttons(rig: Rig) -> Text:
+    """A lamp that is lit puts its button in capitals."""
+    lamps = {button.replace("-", " "): LAMPS.get(rig.light(Spot(ANY_SEAT, button)) or "") for button in BUTTONS}
+    keys = (Text(f" {name.upper()} ", lit) if lit else Text(f" {name} ", "dim") for name, lit in lamps.items())
+    return Text(" ", justify="center").join(keys)
