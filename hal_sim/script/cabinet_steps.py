@@ -9,6 +9,7 @@ from firmware_app.games.slot import Slot
 from hal_sim import cabinet_acts as acts
 from hal_sim.devices import printer, validator
 from hal_sim.hands import Act
+from hal_sim.script.desk import ScriptDesk
 from hal_sim.script.stage import Stage, Step
 from hal_sim.script.words import Words
 
@@ -117,6 +118,28 @@ def _fail(words: Words) -> Step:
     return fail
 
 
+def _fail_after(words: Words) -> Step:
+    _slot(words)
+    seconds, fault = words.count(1_000_000) / 1000, words.choice("a fault of the validator or the printer", _FAULTS)
+
+    def fail(stage: Stage) -> Act:
+        stage.rig.loop.later(seconds, lambda: getattr(stage.rig, _FAULTS[fault]).fail(fault))
+        yield 0.0
+
+    return fail
+
+
+def _found(words: Words) -> Step:
+    _slot(words)
+    finding = words.choice("a finding", ["stacked", "returned", "printed"])
+
+    def say(stage: Stage) -> Act:
+        ScriptDesk(stage).ask("found", finding)
+        yield from stage.dealer.taken_in()
+
+    return say
+
+
 def _mend(words: Words) -> Step:
     _slot(words)
     device = words.choice("a device that can be mended", ["validator", "printer"])
@@ -139,5 +162,7 @@ STEPS: dict[str, Reader] = {
     "stops STOP...": _stops,
     "seed NUMBER": _seed,
     "fail FAULT": _fail,
+    "fail-after MS FAULT": _fail_after,
     "mend DEVICE": _mend,
+    "found stacked|returned|printed": _found,
 }

@@ -1,6 +1,7 @@
-"""The steps that make things go wrong, beyond a pulled cable. docs/soak.md lists them."""
+"""The steps that make things go wrong, beyond a pulled cable. docs/scripts.md lists them."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from firmware_app.games.cards import parse_card
 from firmware_app.journal.chain import Record
@@ -8,6 +9,7 @@ from firmware_app.table.outcomes import Outcome
 from firmware_app.table.view import public_view
 from hal_sim.devices.cable import TROUBLES, Cable
 from hal_sim.hands import Act
+from hal_sim.rig import device_names
 from hal_sim.script.stage import Stage, Step
 from hal_sim.script.words import Words
 
@@ -25,18 +27,13 @@ _LEVELS: dict[str, list[bool | None]] = {
 
 def _serial_device(words: Words) -> str:
     setup = words.table_file.setup
-    fitted = [name for name in ("shoe", "wheel", "dice") if getattr(setup, name).driver != "none"]
+    fitted = [
+        name for name in ("shoe", "wheel", "dice", "validator", "printer") if getattr(setup, name).driver != "none"
+    ]
     serial = [name for name in fitted if name != "shoe" or setup.shoe.driver != "barcode-keyboard"]
     if not serial and not words.table_file.readers:
         raise ValueError("this table has no serial device. Remove the step.")
     return words.choice("a serial device of this table", [*serial, *words.table_file.readers])
-
-
-def _count(words: Words, most: int) -> int:
-    word = words.word()
-    if not (word.isascii() and word.isdecimal() and len(word) < 12 and 1 <= int(word) <= most):
-        raise ValueError(f"'{word[:40]}' is not a count. Write 1 to {most}.")
-    return int(word)
 
 
 def _cable(stage: Stage, device: str) -> Cable:
@@ -59,7 +56,7 @@ def _noise(words: Words) -> Step:
 
 def _line(words: Words) -> Step:
     device, trouble = _serial_device(words), words.choice("a line's trouble", [*TROUBLES, "ok"])
-    messages = 0 if trouble == "ok" else _count(words, 1000)
+    messages = 0 if trouble == "ok" else words.count(1000)
 
     def act(stage: Stage) -> Act:
         cable = _cable(stage, device)
@@ -89,7 +86,7 @@ def _sensor(words: Words) -> Step:
 
 
 def _disk_errors(words: Words) -> Step:
-    commits = _count(words, 1000)
+    commits = words.count(1000)
 
     def act(stage: Stage) -> Act:
         stage.disk.errors = commits
@@ -100,7 +97,7 @@ def _disk_errors(words: Words) -> Step:
 
 def _clock(words: Words) -> Step:
     sign = 1 if words.choice("a way to set the clock", ["forward", "back"]) == "forward" else -1
-    seconds = _count(words, 50 * A_YEAR)
+    seconds = words.count(50 * A_YEAR)
 
     def act(stage: Stage) -> Act:
         stage.clock.epoch = min(max(0.0, stage.clock.epoch + sign * seconds), 200.0 * A_YEAR)
@@ -112,8 +109,9 @@ def _clock(words: Words) -> Step:
 class _PowerCut:
     """One that comes in the middle of later steps."""
 
-    def __init__(self, stage: Stage, events: int) -> None:
+    def __init__(self, stage: Stage, events: int, devices_too: bool) -> None:
         self._stage = stage
+        self._devices_too = devices_too
         self._events = events
 
     def __call__(self) -> None:
@@ -121,6 +119,9 @@ class _PowerCut:
         if stage.cut_to_come is self:
             stage.cut_to_come = stage.disk.on_commit = None
             stage.switch_off()
+            if self._devices_too:
+                stage.rig.validator.lose_power()
+                stage.rig.printer.lose_power()
             stage.dealer.power_is_off = True
             stage.rig.loop.later(OUTAGE_SECONDS, self._restore)
 
@@ -137,11 +138,13 @@ class _PowerCut:
         self._stage.dealer.power_is_off = False
 
 
-def _power_cut_after(words: Words) -> Step:
-    count, unit = _count(words, 1_000_000), words.choice("a unit", ["events", "ms"])
+def _power_cut_after(words: Words, *, devices_too: bool = False) -> Step:
+    if devices_too:
+        words.plays_with("cabinet")
+    count, unit = words.count(1_000_000), words.choice("a unit", ["events", "ms"])
 
     def act(stage: Stage) -> Act:
-        stage.cut_to_come = cut = _PowerCut(stage, count)
+        stage.cut_to_come = cut = _PowerCut(stage, count, devices_too)
         stage.disk.on_commit = cut.count if unit == "events" else None
         if unit == "ms":
             stage.rig.loop.later(count / 1000, cut)
@@ -154,6 +157,17 @@ def _power_back(stage: Stage) -> Act:
     if stage.cut_to_come:
         stage.cut_to_come()
     yield from stage.dealer.power_back()
+
+
+def _unplug_after(words: Words) -> Step:
+    seconds = words.count(1_000_000) / 1000
+    device = words.choice("a device of this table", device_names(words.table_file))
+
+    def act(stage: Stage) -> Act:
+        stage.rig.loop.later(seconds, stage.rig.devices[device].unplug)
+        yield 0
+
+    return act
 
 
 def _overdraw(words: Words) -> Step:
@@ -179,6 +193,8 @@ STEPS: dict[str, Callable[[Words], Step]] = {
     "disk-errors COUNT": _disk_errors,
     "clock forward|back SECONDS": _clock,
     "power-cut-after COUNT events|ms": _power_cut_after,
+    "blackout-after COUNT events|ms": partial(_power_cut_after, devices_too=True),
+    "unplug-after MS DEVICE": _unplug_after,
     "power-back": lambda words: _power_back,
     "overdraw CARD": _overdraw,
     "auto-confirm on|off": _auto_confirm,

@@ -4,11 +4,9 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from firmware_app.board.sign import sign
-from firmware_app.console import look
-from firmware_app.console.command import Desk
 from firmware_app.displays import text
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.cards import parse_card
@@ -17,6 +15,8 @@ from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.history import recall
 from firmware_app.table.outcomes import Settlement
+from hal_sim.script import cabinet_readings
+from hal_sim.script.desk import ScriptDesk
 from hal_sim.script.stage import Stage
 from hal_sim.script.words import Words
 
@@ -27,8 +27,10 @@ _CARD = re.compile(r"(?<!SEAT )\b[2-9TJQKA][SHCD]\b")  # SEAT 3C is a seat's thi
 
 
 def result_in_words(result: Any) -> str:
+    """A slot's `wins` are left out: a line can have two names that pay the same, and `pay` sums them."""
     if isinstance(result, dict):
-        return ", ".join(f"{key} {result_in_words(value)}" for key, value in sorted(result.items()))
+        parts = (f"{key} {result_in_words(value)}".strip() for key, value in sorted(result.items()) if key != "wins")
+        return ", ".join(parts)
     return " ".join(map(result_in_words, result)) if isinstance(result, list | tuple) else str(result)
 
 
@@ -73,6 +75,8 @@ def _books(stage: Stage) -> str:
 
 def _task(stage: Stage) -> str:
     view = stage.view
+    if view.cabinet and view.cabinet.lock_ups:
+        return ", ".join(view.cabinet.lock_ups)
     return ", ".join([(view.halt or view.pause or view.task).lower(), *(f"{name} lost" for name in view.lost)])
 
 
@@ -80,44 +84,33 @@ def _offers(stage: Stage) -> str:
     return ", ".join(f"{offer.bet} {offer.pays}" for offer in stage.view.offers) or "none"
 
 
-class _Onlooker:
-    """As much of a console's `Desk` as the commands that only look need. It takes none of the table's time."""
-
-    def __init__(self, stage: Stage) -> None:
-        self.controller = stage.dealer.controller
-        self._lines: list[str] = []
-
-    def say(self, lines: Iterable[str]) -> None:
-        self._lines += lines
-
-    def work(self, job: Callable[[], Iterable[str]]) -> None:
-        self.say(job())
-
-    def ask(self, name: str, *words: str) -> str:
-        self._lines = []
-        next(command for command in look.COMMANDS if command.name == name).run(cast(Desk, self), *words)
-        return "\n".join(self._lines)
-
-
 def _outputs(stage: Stage) -> Iterator[tuple[str, str]]:
     """All that tells of the round in play."""
-    view, rig, console = stage.view, stage.rig, _Onlooker(stage)
+    view, rig, console = stage.view, stage.rig, ScriptDesk(stage)
     pages = [*text.prompt(view), *text.totals(view), *text.result(view)]
     yield "the display", "\n".join([*pages, *(rig.panel(name) for name in ("prompt", "totals", "result"))]).upper()
     yield "the board", json.dumps(sign(rig.table_file, view, console.controller.recent_alarms))
     yield "the console", console.ask("status") + "\n" + console.ask("faults")
-    yield "the console's log", console.ask("log", "20").partition(f" #{view.round} ")[2]
+    log = console.ask("log", "20")  # an earlier round may have had a card of the same name, face up
+    yield "the console's log", log if view.cabinet else log.partition(f" #{view.round} ")[2]
 
 
 def _report(stage: Stage) -> Iterator[tuple[str, str]]:
-    yield "the round's recall", _Onlooker(stage).ask("recall", str(stage.view.round - 1))
+    yield "the round's recall", ScriptDesk(stage).ask("recall", str(stage.view.round - 1))
 
 
 def _secrets(outputs: Callable[[Stage], Iterable[tuple[str, str]]], words: Words) -> tuple[str, Look]:
-    cards = {parse_card(word.upper()) for word in words.rest()}
+    of_tickets = words.table_file.is_cabinet and words.choice("a cabinet's secret", ["tickets"])
+    cards = set() if of_tickets else {parse_card(word.upper()) for word in words.rest()}
+
+    def told_in(said: str, stage: Stage) -> Iterable[str]:
+        if of_tickets:
+            digits = re.sub(r"[- ]", "", said)
+            return {ticket.number for ticket in stage.rig.printer.tickets if ticket.number in digits}
+        return cards.intersection(_CARD.findall(said))
 
     def find(stage: Stage) -> str:
-        found = ((where, cards.intersection(_CARD.findall(said))) for where, said in outputs(stage))
+        found = ((where, told_in(said, stage)) for where, said in outputs(stage))
         return "; ".join(f"{' '.join(sorted(told))} on {where}" for where, told in found if told) or NOWHERE
 
     return NOWHERE, find
@@ -125,6 +118,11 @@ def _secrets(outputs: Callable[[Stage], Iterable[tuple[str, str]]], words: Words
 
 def _line(read: Look, words: Words) -> tuple[str, Look]:
     return words.text(), read
+
+
+def _cabinet_line(read: Look, words: Words) -> tuple[str, Look]:
+    words.plays_with("cabinet")
+    return _line(read, words)
 
 
 # Each reads the rest of its step, and gives what is wanted and how to look for it.
@@ -137,4 +135,5 @@ READINGS: dict[str, Callable[[Words], tuple[str, Look]]] = {
     "audit": partial(_line, _audit),
     "hidden": partial(_secrets, _outputs),
     "unreported": partial(_secrets, _report),
+    **{name: partial(_cabinet_line, read) for name, read in cabinet_readings.READINGS.items()},
 }

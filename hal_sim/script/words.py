@@ -60,6 +60,12 @@ class Words:
             raise ValueError(f"'{word}' is not {what}. Write {numbers[0]} to {numbers[-1]}.")
         return int(word)
 
+    def count(self, most: int) -> int:
+        word = self.word()
+        if not (word.isascii() and word.isdecimal() and len(word) < 12 and 1 <= int(word) <= most):
+            raise ValueError(f"'{word[:40]}' is not a count. Write 1 to {most}.")
+        return int(word)
+
     def plays_with(self, equipment: str) -> None:
         if equipment not in self.table_file.game.equipment:
             raise ValueError(f"{self.table_file.setup.game} has no {equipment}. Remove the step.")

@@ -15,7 +15,7 @@ class Gremlin:
         self.unplugged: list[str] = []  # until the hand is over
         setup = script.table_file.setup
         self._source = "wheel" if script.has("wheel") else "shoe"
-        self._buses = [*script.table_file.readers, *["dice"] * script.has("dice")]
+        self._buses = [*script.table_file.readers, *filter(script.has, ("dice", "validator", "printer"))]
         self._serial_source = script.has(self._source) and setup.shoe.driver != "barcode-keyboard"
 
     def strike(self, *, may_blind: bool, rate: float = RATE) -> None:
@@ -30,7 +30,7 @@ class Gremlin:
         elif script.befalls("line noise", 2 * rate * bool(self._buses or self._serial_source)):
             device = chance.choice(self._buses + [self._source] * 3 * self._serial_source)
             script.do(f"noise {device} {self._noise(device).hex(' ')}")
-        elif script.befalls("trouble on a reader bus", rate * bool(self._buses)):
+        elif script.befalls("trouble on a polled line", rate * bool(self._buses)):
             trouble = chance.choice(["split", "repeat", "damage", "drop"])
             script.do(f"line {(bus := chance.choice(self._buses))} {trouble} {chance.randint(1, 2)}")
             self._soon[f"line {bus} ok"] = None

@@ -16,6 +16,7 @@ from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import parse_script
 from hal_sim.script.player import opened
 from hal_sim.script.stage import Stage
+from hal_sim.soak.cabinet_shift import CabinetShift
 from hal_sim.soak.shift import Shift
 from hal_sim.soak.transcript import Transcript
 
@@ -65,7 +66,8 @@ class Soak:
         with opened(Stage(self._table_file, state, lambda report: None)) as stage:
             script = Transcript(stage, lines, self._chance, self.tally.mishaps)
             script.do("auto-confirm off")
-            shift, number = Shift(script), 0
+            shift = CabinetShift(script) if self._table_file.is_cabinet else Shift(script)
+            number = 0
             while number < min(rounds, ROUNDS_A_JOURNAL) and not self.stopping:
                 number += 1
                 script.comment(f"round {number}")
@@ -84,7 +86,13 @@ def _in_words(error: Exception) -> str:
 
 def _require_a_way_to_play(table: TableFile) -> None:
     setup = table.setup
-    if setup.keypad.driver == setup.shoe.driver == setup.wheel.driver == "none":
+    if table.rules.linked:
+        raise UnusableInputError(
+            f"{table.source} is linked to a floor, and a soak plays a table by itself. Add: --set floor.url '\"\"'"
+        )
+    if table.is_cabinet and setup.key_switch.driver == "none":
+        raise UnusableInputError(f"{table.source} has no key switch to sign off a hand pay. Set key_switch.driver.")
+    if not table.is_cabinet and setup.keypad.driver == setup.shoe.driver == setup.wheel.driver == "none":
         raise UnusableInputError(
             f"{table.source} has no shoe, wheel or keypad, so nothing can tell it a result. Fit one of them."
         )

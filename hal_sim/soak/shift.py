@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import msgspec
-
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import with_cents
 from firmware_app.table.round import Task
@@ -23,7 +21,6 @@ class Shift:
     def __init__(self, script: Transcript) -> None:
         table = script.table_file
         self._script = script
-        self._keys = msgspec.to_builtins(table.setup) | msgspec.to_builtins(table.settings)
         self._gremlin = Gremlin(script)
         self._shoe = ShoeCare(script, self._gremlin)
         self._books = Books()
@@ -35,7 +32,7 @@ class Shift:
         """Returns whether it was settled."""
         script, gremlin = self._script, self._gremlin
         self._mishaps_before = self._mishaps_before[1], script.mishaps.total()
-        slip = Slip(self._keys, script.table_file.bets, self._books)
+        slip = Slip(script.keys, script.table_file.bets, self._books)
         players = Players(script, gremlin, slip)
         hand = Hand(script, gremlin, self._shoe.pack, players, slip)
         self._sign_off()
@@ -62,7 +59,7 @@ class Shift:
 
     def _deal(self, hand: Hand, slip: Slip, number: int) -> dict[str, Any] | None:
         try:
-            result = GAMES[self._keys["game"]](hand, slip)
+            result = GAMES[self._script.keys["game"]](hand, slip)
         except VoidedError:
             return None
         hand.finish()

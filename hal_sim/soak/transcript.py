@@ -4,16 +4,21 @@ from collections import Counter
 from random import Random
 from typing import TextIO
 
+import msgspec
+
+from firmware_app.table.cabinet.view import CabinetView
 from firmware_app.table.view import View
 from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import parse_step
 from hal_sim.script.stage import Stage
+from hal_sim.soak.account.slip import Keys
 
 
 class Transcript:
     def __init__(self, stage: Stage, lines: TextIO, chance: Random, mishaps: Counter[str]) -> None:
         self.stage = stage
         self.table_file = stage.rig.table_file
+        self.keys: Keys = msgspec.to_builtins(self.table_file.setup) | msgspec.to_builtins(self.table_file.settings)
         self.chance = chance
         self.mishaps = mishaps
         self._lines = lines
@@ -22,6 +27,11 @@ class Transcript:
     @property
     def view(self) -> View:
         return self.stage.view
+
+    @property
+    def cabinet(self) -> CabinetView:
+        assert self.view.cabinet, "only a cabinet's shift asks"
+        return self.view.cabinet
 
     def has(self, *devices: str) -> bool:
         return all(getattr(self.table_file.setup, device).driver != "none" for device in devices)

@@ -1,0 +1,46 @@
+"""A slot's game and its free spins, worked out from the strips, the lines and the pay table."""
+
+from itertools import takewhile
+from random import Random
+from typing import Any
+
+from hal_sim.soak.account.slip import Keys
+
+
+def play(design: Keys, lines: int, chance: Random) -> tuple[list[dict[str, Any]], int]:
+    """Each spin's stops and window, and what they pay together in line bets."""
+    spins: list[dict[str, Any]] = []
+    pay, due = 0, 1
+    while len(spins) < due:
+        is_free, stops = bool(spins), _stops(design, chance)
+        window = [
+            [strip[(stop + row) % len(strip)] for row in range(design["rows"])]
+            for strip, stop in zip(design["strips"], stops, strict=True)
+        ]
+        scatters = sum(symbol == design["scatter"] for reel in window for symbol in reel)
+        won = lines * _for_count(design["scatter_pays"], scatters)
+        for line in design["lines"][:lines]:
+            won += _line(design, [reel[row - 1] for reel, row in zip(window, line, strict=True)])
+        pay += won * (design["multiplier"] if is_free else 1)
+        due += _for_count(design["free_spins"], scatters) * (design["retrigger"] or not is_free)
+        spins.append({"stops": stops, "window": window})
+    return spins, pay
+
+
+def _stops(design: Keys, chance: Random) -> list[int]:
+    """Left to chance, a full line of one symbol would hardly ever come."""
+    wish = chance.choice(sorted(design["pays"])) if chance.random() < 0.03 else None
+    return [
+        (strip.index(wish) - row + 1) % len(strip) if wish in strip else chance.randrange(len(strip))
+        for strip, row in zip(design["strips"], design["lines"][0], strict=True)
+    ]
+
+
+def _line(design: Keys, symbols: list[str]) -> int:
+    """Every paying symbol is tried, and the best is paid."""
+    runs = {name: [*takewhile({name, design["wild"]}.__contains__, symbols)] for name in design["pays"]}
+    return max(_for_count(design["pays"][name], len(run)) for name, run in runs.items())
+
+
+def _for_count(awards: list[int] | None, count: int) -> int:
+    return awards[count - 1] if awards and count else 0
