@@ -73,5 +73,6 @@ def _quickened(table_file: TableFile) -> TableFile:
     setup = table_file.setup
     table = replace(setup.table, pay_interval=1.0) if setup.keypad.driver == "none" else setup.table
     setup = replace(setup, table=table, shaker=replace(setup.shaker, seconds=0.3))
-    setup = replace(setup, cabinet=replace(setup.cabinet, spin_seconds=0.1))
+    if table_file.is_cabinet:
+        setup = replace(setup, cabinet=replace(setup.cabinet, spin_seconds=0.1))
     return TableFile(table_file.source, setup, table_file.settings)
