@@ -147,6 +147,7 @@ def write_journal(state: Path, kind: Kind, journal_type: type[Writer]) -> Iterat
 
 def _prepare(database: sqlite3.Connection, kind: Kind) -> None:
     database.execute("PRAGMA synchronous = FULL")  # NORMAL survives a kill, but not a power cut
+    database.execute("PRAGMA cache_size = -128")  # KB: it only appends, and the usual 2 MB would fill with old pages
     if database.execute("SELECT 1 FROM sqlite_master").fetchone():
         return
     database.execute("PRAGMA journal_mode = WAL")

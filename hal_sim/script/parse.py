@@ -113,5 +113,5 @@ def _require_a_ticket_to_name(lines: list[Line]) -> None:
             return
         if line.verb == "ticket" and line.rest.lower().startswith("last"):
             raise UnusableInputError(
-                f"{line.where}: no ticket has been printed. Put a cash-out first, or give a number."
+                f"{line.where}: no ticket has been printed. Cash out first, or give a number."
             )
