@@ -1,6 +1,5 @@
 """The commands."""
 
-import asyncio
 import json
 import logging
 import sys
@@ -46,6 +45,9 @@ def croupier() -> None:
 @click.option("--state", type=FOLDER, required=True, help="The folder of the journal. It is made if it is new.")
 def run(table: str, state: Path) -> None:
     """Run the table on its real devices."""
+    sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]  # asyncio would load it, and there is no network
+    import asyncio
+
     from firmware_app.daemon import serve
 
     table_file = _playable(table)
@@ -64,6 +66,8 @@ def run(table: str, state: Path) -> None:
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="The board's port. Without it, any free one.")
 def demo(table: str, rounds: int | None, fast: bool, seed: int | None, state: Path | None, port: int) -> None:
     """Watch the real daemon play on simulated devices."""
+    import asyncio
+
     from hal_sim.demo.show import show
 
     table_file = _playable(table)
@@ -169,6 +173,8 @@ def console(state: Path) -> None:
 @click.option("--port", type=click.IntRange(0, 65535), default=8080, show_default=True)
 def board(state: Path, host: str, port: int) -> None:
     """Serve the players' board and the dealer's screen."""
+    import asyncio
+
     from firmware_app.board import feed, server
     from firmware_app.daemon import until_stopped
 

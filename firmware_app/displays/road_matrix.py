@@ -1,5 +1,7 @@
 """A road on a matrix of LEDs, which follows the spots' lights on their strip."""
 
+from functools import cache, lru_cache
+
 from drivers.ws2812 import Colour
 from firmware_app.displays.lights import DARK, dimmed
 from firmware_app.games import roads
@@ -16,6 +18,8 @@ class RoadMatrix:
         self._big_road = road == "big-road"
         self._columns = columns
         self._brightness = brightness
+        self._colour = cache(self._colour_of)
+        self._picture = lru_cache(maxsize=1)(self._picture_of)  # it shares a frame with the result, so it must be quick
         self._cells = [
             (column, height - 1 - row if zigzag and column % 2 else row)
             for column in range(columns)
@@ -23,12 +27,16 @@ class RoadMatrix:
         ]
 
     def colours(self, view: View) -> list[Colour]:
-        drawn = None if view.halt else view.shoe.roads
-        grid = {} if drawn is None else drawn.big if self._big_road else drawn.bead_plate
+        return self._picture(() if view.halt else view.shoe.marks, view.shoe.road_settings)
+
+    def _picture_of(self, marks: tuple[str, ...], settings: roads.RoadSettings | None) -> list[Colour]:
+        grid = {}
+        if settings:
+            grid = roads.big_road(marks, settings) if self._big_road else roads.bead_plate(marks)
         scrolled = max(0, roads.width(grid) - self._columns)
         return [self._colour(grid.get((column + scrolled, row))) for column, row in self._cells]
 
-    def _colour(self, cell: roads.Cell | None) -> Colour:
+    def _colour_of(self, cell: roads.Cell | None) -> Colour:
         if cell is None:
             return DARK
         red, green, blue = COLOURS[cell.colour]

@@ -48,8 +48,15 @@ def draw_roads(marks: tuple[str, ...], settings: RoadSettings) -> Roads:
     wins = _big_road_cells(marks, settings)
     colours = [cell.colour for cell in wins]
     big_eye, small, cockroach = (_lay_out(map(Cell, _derive(colours, back))) for back in (1, 2, 3))
-    beads = {divmod(number, ROWS): Cell(mark[0], pairs=mark[1:]) for number, mark in enumerate(marks)}
-    return Roads(beads, _lay_out(wins), big_eye, small, cockroach, _ask(colours, RED), _ask(colours, BLUE))
+    return Roads(bead_plate(marks), _lay_out(wins), big_eye, small, cockroach, _ask(colours, RED), _ask(colours, BLUE))
+
+
+def bead_plate(marks: Iterable[str]) -> Grid:
+    return {divmod(number, ROWS): Cell(mark[0], pairs=mark[1:]) for number, mark in enumerate(marks)}
+
+
+def big_road(marks: Iterable[str], settings: RoadSettings) -> Grid:
+    return _lay_out(_big_road_cells(marks, settings))
 
 
 def width(grid: Grid) -> int:
