@@ -1,6 +1,7 @@
 """The chip register: a CSV file that gives each RFID chip's worth."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -8,10 +9,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 LARGEST_FILE = 64 * 1024 * 1024
+LONGEST_ROW = 2000
+MOST_TITLES = 100
 
 _UID = re.compile(r"[0-9A-F]{16}")
-_VALUE = re.compile(r"\$?(\d{1,3}(,\d{3}){1,3}|\d{1,10})(\.\d{1,2})?", re.ASCII)
+_VALUE = re.compile(r"\$?([1-9]\d{0,2}(,\d{3}){1,3}|\d{1,10})(\.\d{1,2})?", re.ASCII)
 _DECIMAL_COMMA = re.compile(r"\d{1,10},\d{1,2}", re.ASCII)
+_PARTED_VALUE = re.compile(r"\$?\d+,\d{1,3}(\.\d+)?", re.ASCII)
+_HEADINGS = {
+    "UID": re.compile(r"((chip|tag|rfid)[ _-]?)?uid", re.IGNORECASE),
+    "value": re.compile(r"(chip[ _-]?)?(value|denomination|amount|worth)( ?\((\$|[A-Z]{3})\))?", re.IGNORECASE),
+    "colour": re.compile(r"(chip[ _-]?)?colou?r", re.IGNORECASE),
+}
 
 
 class Chip(NamedTuple):
@@ -26,15 +35,30 @@ class RegisterError(Exception):
     pass
 
 
+class _Columns(NamedTuple):
+    """What each column holds, by the last title row. "" is a column that is not ours."""
+
+    names: tuple[str, ...] = tuple(_HEADINGS)
+    separator: str = ""
+
+
 def load_register(path: Path) -> dict[str, Chip]:
-    return parse_register(_read(path), str(path))
+    return _parse(_read(path), str(path))[0]
 
 
 def add_chips(path: Path, uids: Iterable[str], value: str, colour: str) -> bytes:
-    """The register's text with these chips added, checked, for the caller to write."""
-    rows = _read(path).splitlines() if path.exists() else []
-    text = "\n".join([*rows, *(f"{uid},{value},{colour}".rstrip(",") for uid in uids), ""])
-    parse_register(text, str(path))
+    """The register's text with these chips added in its own columns, checked, for the caller to write."""
+    text = io.StringIO(_read(path) if path.exists() else "", newline=None).read().rstrip("\n")
+    columns = _parse(text, str(path), may_be_empty=True)[1]
+    if colour and "colour" not in columns.names:
+        raise RegisterError(f"{path} has no column for a colour. Add one, headed colour.")
+    added = io.StringIO()
+    rows = csv.writer(added, delimiter=columns.separator or ",", lineterminator="\n")
+    for uid in uids:
+        cells = {"UID": uid, "value": value, "colour": colour}
+        rows.writerow(cells.get(name, "") for name in columns.names)
+    text = f"{text}\n{added.getvalue()}".lstrip("\n")
+    _parse(text, str(path))
     return text.encode()
 
 
@@ -42,53 +66,92 @@ def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
-        if len(data) > LARGEST_FILE:
-            raise RegisterError(f"{path} is over {LARGEST_FILE >> 20} MB, which is too large for a chip register.")
-        # Only a colour or a title can be outside ASCII, so a guess at the encoding harms no value.
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
     except OSError as error:
         raise RegisterError(f"{path}: {error.strerror}. Put the chip register there: rows of UID,value.") from error
+    if len(data) > LARGEST_FILE:
+        raise RegisterError(f"{path} is over {LARGEST_FILE >> 20} MB, which is too large for a chip register.")
+    # Only a colour or a title can be outside ASCII, so a guess at the encoding harms no value.
+    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    if "\0" in text:
+        raise RegisterError(f"{path} is not plain text. Save it as CSV, in UTF-8.")
+    return text
 
 
-def parse_register(text: str, source: str) -> dict[str, Chip]:
-    """Rows of UID, value and perhaps a colour. Titles may come first, and `#` starts a comment."""
+def _parse(text: str, source: str, *, may_be_empty: bool = False) -> tuple[dict[str, Chip], _Columns]:
+    """Titles may come first, and `#` starts a comment."""
     register: dict[str, Chip] = {}
-    for number, line in enumerate(text.splitlines(), 1):
+    columns, titles = _Columns(), 0
+    for row in re.finditer(r"[^\r\n]+", text):
         try:
-            cells = _cells(line)
-            if not any(cells) or cells[0].startswith("#") or (not register and _is_title(cells)):
+            cells, separator = _cells(row[0], columns.separator)
+            if not any(cells) or cells[0].startswith("#"):
                 continue
-            uid, chip = _row(cells)
+            if not register and _is_title(cells):
+                columns, titles = _columns(cells, separator) or columns, titles + 1
+                if titles > MOST_TITLES:
+                    raise ValueError("no row so far has a chip. Check that this is the file that you meant")
+                continue
+            if row[0].count('"') % 2:
+                raise ValueError("a quote is not closed. Keep each cell on one line")
+            uid, chip = _chip(cells, columns.names, separator)
             if register.setdefault(uid, chip) != chip:
-                raise ValueError(f"chip {uid} is listed twice, with different values. Remove one")
+                raise ValueError(f"chip {uid} is listed twice, with different values or colours. Remove one")
         except (ValueError, csv.Error) as error:
+            number = text[: row.start()].replace("\r\n", "\n").replace("\r", "\n").count("\n") + 1
             raise RegisterError(f"{source}, line {number}: {error}.") from error
-    if not register:
+    if not register and not may_be_empty:
         raise RegisterError(f"{source} lists no chips. Give it rows of UID,value.")
-    return register
+    return register, columns
 
 
-def _cells(line: str) -> list[str]:
-    separator = re.search(r"[,;\t]", line)
-    cells = next(csv.reader([line], delimiter=separator[0] if separator else ",", skipinitialspace=True), [])
-    return [cell.strip() for cell in cells]
+def _cells(line: str, separator: str) -> tuple[list[str], str]:
+    if len(line) > LONGEST_ROW:
+        raise ValueError(f"the row is over {LONGEST_ROW} characters. Put each chip on a line of its own")
+    if not separator or separator not in line:
+        first = re.search(r"[,;\t]", line)
+        separator = first[0] if first else ","
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells], separator
 
 
 def _is_title(cells: list[str]) -> bool:
     """A title has no value and nothing like a UID, so a damaged first row is not taken for one."""
     has_value = len(cells) > 1 and re.fullmatch(r"[$\d.,]+", cells[1])
-    return not has_value and not re.search(r"[0-9A-Fa-f]{10}", re.sub(r"[:\s]", "", ",".join(cells)))
+    return not has_value and not re.search(r"[0-9A-Fa-f]{10}", re.sub(r"[-:\s]", "", ",".join(cells)))
 
 
-def _row(cells: list[str]) -> tuple[str, Chip]:
-    uid_cell, value, colour, *rest = [*cells, "", ""]
+def _columns(cells: list[str], separator: str) -> _Columns | None:
+    """None if the row names no column of ours."""
+    names = [next((name for name, words in _HEADINGS.items() if words.fullmatch(cell)), "") for cell in cells]
+    if not any(names) or sum(map(bool, cells)) < 2:
+        return None
+    for place, name in enumerate(("UID", "value")):
+        if name not in names and not names[place] and not any(cells[2 + (names[2:3] == ["colour"]) :]):
+            names[place] = name  # under any heading, since no other column could be it
+        if names.count(name) != 1 or names.count("colour") > 1:
+            raise ValueError("the columns are not clear. Head one UID, one value, and at most one colour")
+    return _Columns(tuple(names), separator)
+
+
+def _chip(cells: list[str], names: tuple[str, ...], separator: str) -> tuple[str, Chip]:
+    given = dict(zip(names, cells, strict=False))
+    uid_cell, value, colour = (given.get(name, "") for name in _HEADINGS)
     uid = re.sub(r"[-:\s]", "", uid_cell).upper()
     if not _UID.fullmatch(uid):
-        raise ValueError(f"{uid_cell[:40]!r} is not a UID. Write its 16 hex digits")
-    if re.fullmatch(r"[\d.]+", colour) or any(rest):
-        raise ValueError("the row has too many cells. Write UID,value or UID,value,colour, and 1000 for 1,000")
+        raise ValueError(f"{uid_cell[:40]!r} is not a UID. Write its 16 hex digits, in a column headed UID")
+    if any(cells[len(names) :]) or re.fullmatch(r"[\d.]+", colour):
+        raise ValueError("the row has too many cells. Give each column a heading, and write 1000 for 1,000")
+    with_next = ",".join(cells[names.index("value") :][:2])
+    if separator == "," and "," not in value and _PARTED_VALUE.fullmatch(with_next):
+        raise ValueError(f"{with_next} could be one cell or two. Write the value with two decimals, as in 25.00")
+    return uid, Chip(_cents(value, separator), colour.lower())
+
+
+def _cents(value: str, separator: str) -> int:
+    if separator == ";" and re.fullmatch(r"\d+,\d{3}", value):  # semicolons come with decimal commas
+        raise ValueError(f"the comma in {value[:40]} could mark thousands or decimals. Write 1000 or 2,50")
     if _DECIMAL_COMMA.fullmatch(value):
         value = value.replace(",", ".")
     if not _VALUE.fullmatch(value) or not (cents := int(Decimal(value.lstrip("$").replace(",", "")) * 100)):
-        raise ValueError(f"{value[:40]!r} is not a chip's value. Write an amount above 0, such as 25 or 2.50")
-    return uid, Chip(cents, colour.lower())
+        raise ValueError(f"{value[:40]!r} is not a chip's value. Write an amount above 0, such as 25, 2.50 or 1000")
+    return cents

@@ -68,7 +68,7 @@ class FeigCodec:
             advanced = buffer[start] == _ADVANCED
             end = start + (int.from_bytes(buffer[start + 1 : start + 3]) if advanced else buffer[start])
             command = start + (4 if advanced else 2)
-            whole = command < end <= len(buffer) and buffer[command] == INVENTORY
+            whole = command < end <= min(len(buffer), start + LONGEST_FRAME) and buffer[command] == INVENTORY
             if whole and (reply := _reply(buffer[start:end])):
                 replies.append(reply)
                 buffer, start = buffer[end:], 0

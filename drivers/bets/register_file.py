@@ -16,17 +16,22 @@ class RegisterFile(BusDevice):
         super().__init__(socket, WATCH_SECONDS)
         self._path = path
         self._on_register = on_register
+        self._refused: tuple[tuple[int, int, int] | None, str] = None, ""
 
     def connect(self) -> None:
-        self._stamp: tuple[int, int] | None = None
+        self._stamp: tuple[int, int, int] | None = None
 
     def service(self) -> Callback | None:
         status = self._path.stat() if self._path.exists() else None
-        stamp = status and (status.st_mtime_ns, status.st_size)
+        stamp = status and (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
         if stamp and stamp == self._stamp:
             return None
+        if stamp and stamp == self._refused[0]:  # a large one would otherwise be read for ever
+            raise OSError(self._refused[1])
         self._stamp = stamp
         try:
             return partial(self._on_register, load_register(self._path))
         except RegisterError as error:
+            if not isinstance(error.__cause__, OSError):
+                self._refused = stamp, str(error)
             raise OSError(str(error)) from error

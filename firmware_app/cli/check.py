@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from drivers.bets.chip_register import RegisterError, load_register
+from drivers.bets.chip_register import ChipRegister, RegisterError, load_register
 from drivers.bets.reader_bus import sweep_seconds
 from firmware_app.cli.odds import work_out
 from firmware_app.config import wiring
@@ -31,10 +31,20 @@ def inspect_table(table_file: TableFile, state: Path | None) -> Inspection:
     register = (state or Path()) / setup.chip_register.file
     if table_file.readers and (state or register.is_absolute()):
         try:
-            inspection.facts.append(f"chip_register: {len(load_register(register))} chips")
+            _inspect_chips(load_register(register), table_file, inspection)
         except RegisterError as error:
             inspection.failures.append(f"chip_register.file: {error}")
     return inspection
+
+
+def _inspect_chips(register: ChipRegister, table_file: TableFile, inspection: Inspection) -> None:
+    inspection.facts.append(f"chip_register: {len(register)} chips")
+    colours = table_file.game.colours
+    if colours and (strays := [uid for uid, chip in register.items() if chip.colour not in colours]):
+        inspection.warnings.append(
+            f"chip_register: {len(strays)} chips, such as {strays[0]}, have no seat's colour and will have no value. "
+            f"In a column headed colour, give each one of: {', '.join(colours)}."
+        )
 
 
 def _inspect_readers(table_file: TableFile, inspection: Inspection) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from drivers.bets.chip_register import Chip, RegisterError, load_register
+from drivers.bets.chip_register import Chip, RegisterError, add_chips, load_register
 from firmware_app.controller.controller import Controller
 from firmware_app.games.bets import Spot
 from tests.support import BANKER_NATURAL, bench
@@ -18,6 +18,9 @@ CLEAN = "E00402000001AA76,2.50\nE0040150A05F02B7,1000,red\n"
         f"Jetons, d\u00e9cembre 2026\n\nUID,Value,Colour\n# spare\n{CLEAN},,\n{CLEAN}".encode("cp1252"),
         b"uid;value;colour\nE0:04:02:00:00:01:AA:76;2,5;\nE0040150A05F02B7 ; 1000 ; Red\n",
         b'"E00402000001AA76","$2.50"\r"E0040150A05F02B7", "$1,000.00",red',
+        b"Colour,Batch,Denomination ($),Chip UID,Note\n,7,2.50,E00402000001AA76,new\nRed,7,1000,E0040150A05F02B7\n",
+        b";Value;UID;Color\n;2,50;E00402000001AA76\n;1000;E0040150A05F02B7;red\n",
+        b"UID;Valeur;Colour\nE00402000001AA76;2,50\nE0040150A05F02B7;1000;red\n",
     ],
 )
 def test_a_register_reads_the_same_however_it_was_saved(saved, tmp_path):
@@ -35,7 +38,15 @@ def test_a_register_reads_the_same_however_it_was_saved(saved, tmp_path):
         ("E00402000001AA76,0\n", "not a chip's value"),
         ("E00402000001AA76;1.000\n", "not a chip's value"),
         ("E00402000001AA76\n", "not a chip's value"),
-        ("value,UID\n5,E00402000001AA76\n", "line 2: '5' is not a UID"),
+        ("5,E00402000001AA76\n", "line 1: '5' is not a UID"),
+        ("UID,value,batch\nE00402000001AA76,1,000\n", "line 2: 1,000 could be one cell or two"),
+        ("UID,value,note\r\n\r\nE00402000001AA76,2,50\r\n", "line 3: 2,50 could be one cell or two"),
+        ("E00402000001AA76;2,500\n", "thousands or decimals"),
+        ('E00402000001AA76,"0,500"\n', "not a chip's value"),
+        ("UID,count,price\nE00402000001AA76,1,five\n", "line 1: the columns are not clear"),
+        ("UID,value,amount\nE00402000001AA76,5,500\n", "line 1: the columns are not clear"),
+        ('UID,value,note\nE00402000001AA76,5,"two\nlines"\n', "line 2: a quote is not closed"),
+        ("PK\3\4\0\0", "Save it as CSV"),
         ("UID,value\n", "lists no chips"),
     ],
 )
@@ -43,6 +54,19 @@ def test_a_doubtful_register_is_refused_with_its_line(text, complaint, tmp_path)
     (tmp_path / "chips.csv").write_text(text)
     with pytest.raises(RegisterError, match=complaint):
         load_register(tmp_path / "chips.csv")
+
+
+def test_a_third_column_under_another_heading_is_no_colour(tmp_path):
+    (tmp_path / "chips.csv").write_text("UID,value,supplier\nE00402000001AA76,2.50,Green\n")
+    assert load_register(tmp_path / "chips.csv") == {"E00402000001AA76": Chip(250)}
+    with pytest.raises(RegisterError, match="no column for a colour"):
+        add_chips(tmp_path / "chips.csv", ["E0040150A05F02B7"], "5.00", "red")
+
+
+def test_chips_are_enrolled_in_the_registers_own_columns(tmp_path):
+    (tmp_path / "chips.csv").write_text("colour;note;value;UID")
+    added = add_chips(tmp_path / "chips.csv", ["E0040150A05F02B7"], "5.00", "red")
+    assert added == b"colour;note;value;UID\nred;;5.00;E0040150A05F02B7\n"
 
 
 def test_a_missing_register_is_named_and_is_read_when_it_comes_or_changes(state, monkeypatch):
