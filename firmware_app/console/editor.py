@@ -96,14 +96,15 @@ class LineEditor:
                     self._recalled = max(0, min(len(self.history), self._recalled + (1 if key == "up" else -1)))
                     before, after = self.history[-self._recalled] if self._recalled else "", ""
             case "tab":
-                before = before if self._secret else self._completed(before)
+                before = before if self._secret else self._completed(before)[: LONGEST_LINE - len(after)]
             case _:
                 before += key * (len(self._text) < LONGEST_LINE)
         self._text, self._cursor = before + after, len(before)
 
     def _completed(self, before: str) -> str:
         *words, begun = before.lower().split(" ")
-        choices = [word for word in self._complete(list(filter(None, words))) if word.startswith(begun)]
+        offered = self._complete(list(filter(None, words)))
+        choices = [word for word in offered if word.startswith(begun) and word.isascii() and word.isprintable()]
         if len(choices) == 1:
             return before + choices[0][len(begun) :] + " "
         shared = os.path.commonprefix(choices)[len(begun) :]  # noqa: RUF071 (these are words, and not paths)

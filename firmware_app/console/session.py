@@ -34,6 +34,7 @@ class Session:
         self._decoder = KeyDecoder()
         self._editor = LineEditor(self._write, self._complete)
         self._keys: deque[str] = deque()
+        self._dropping = False
         self._waits = 0  # what the command in hand is still waiting for
         self._visit = 0  # counts logouts, so that a late answer finds no one else at the desk
         self._activity: Activity | None = None
@@ -46,7 +47,14 @@ class Session:
 
     def feed(self, data: bytes) -> None:
         if keys := self._decoder.feed(data):
-            self._keys.extend(keys[: MOST_TYPED_AHEAD - len(self._keys)])
+            for key in keys:
+                # A line with a gap could be another command, or another amount, so all of it goes.
+                if len(self._keys) >= MOST_TYPED_AHEAD or self._dropping:
+                    if not self._dropping and self._keys[-1] != "cancel":
+                        self._keys.append("cancel")
+                    self._dropping = key not in ("enter", "cancel")
+                else:
+                    self._keys.append(key)
             self.stay()
             self._catch_up.start(0, self._take_keys)
 
@@ -61,6 +69,7 @@ class Session:
 
     def hang_up(self) -> None:
         self._keys.clear()
+        self._dropping = False
         self._idle.cancel()
         self.log_out()
         self._prompt()  # half a line, left behind, would be taken for the next person's name
