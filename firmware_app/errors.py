@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+LONGEST_MESSAGE = 4000
+
 
 class UnusableInputError(Exception):
     """A file, folder or argument cannot be used. The text gives the place, the cause and the remedy."""
@@ -19,9 +21,15 @@ class KeyProblemError(Exception):
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A remedy for a word that is not among the choices: the nearest one, or else all of them."""
     known = list(choices)
-    if nearest := get_close_matches(word.lower(), known, n=1, cutoff=0.5):
+    if nearest := get_close_matches(word[:100].lower(), known, n=1, cutoff=0.5):
         return f"Did you mean '{nearest[0]}'?"
     return f"Choose from: {', '.join(known)}."
+
+
+def abridged(message: str) -> str:
+    """A message may quote what was typed, at any length. Its place is at its start, and its remedy at its end."""
+    half = LONGEST_MESSAGE // 2
+    return message if len(message) <= LONGEST_MESSAGE else f"{message[:half]} ... {message[5 - half :]}"
 
 
 def printable(text: str) -> str:

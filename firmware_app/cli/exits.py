@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import click
 
-from firmware_app.errors import printable
+from firmware_app.errors import abridged, printable
 
 FAILED, UNUSABLE = 1, 2
 
@@ -15,5 +15,5 @@ STATE = click.option("--state", type=FOLDER, required=True, help="The table's st
 
 
 def fail(status: int, message: str) -> NoReturn:
-    click.echo(printable(message), err=True)
+    click.echo(printable(abridged(message)), err=True)
     sys.exit(status)

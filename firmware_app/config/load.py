@@ -10,7 +10,7 @@ from firmware_app.config.schema import Setup
 from firmware_app.config.shapes import fields_of
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.text_file import read_text
-from firmware_app.config.toml_text import parse_toml
+from firmware_app.config.toml_text import DEEPEST, parse_toml
 from firmware_app.config.validate import Validator
 from firmware_app.errors import KeyProblemError, UnusableInputError, suggest
 from firmware_app.games import game_class, game_names
@@ -58,6 +58,8 @@ def read_document(table: str, folder: Path = Path()) -> tuple[str, Document]:
 def override(document: Document, key: str, text: str) -> None:
     """Set a dotted key to a TOML value, or else to the text as it is."""
     *sections, last = key.split(".")
+    if len(sections) >= DEEPEST:
+        raise KeyProblemError(key, "there is no such key. `croupier init baccarat` lists them.")
     for section in sections:
         document = document.setdefault(section, {})
         if not isinstance(document, dict):

@@ -8,13 +8,48 @@ from typing import Any
 
 import msgspec
 
+DEEPEST = 20
+LARGEST_INTEGER = 10**100
+
+# tomllib's time and memory grow as the square of a dotted key's length, so that is judged before it parses.
+_LONG_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{DEEPEST}}}""", re.ASCII)
+_TOO_MUCH = "a value is nested too deeply, or is too large"
+_SLIPS = {
+    "[\u2018\u2019\u201c\u201d]": "curly quotes. Write straight ones",
+    "[\u00a0\u202f\u3000]": "a special space, as word processors write. Type it again",
+    r'"[^"]*\\': "a backslash between double quotes. Use single quotes",
+    r"= *\$? *\d+[, ]\d|= *\$": "an amount with a sign or a separator. Write it as 1000 or 2.50",
+    r"= *(?!true|false)[A-Za-z/]": "text without quotes. Put it in quotes, and write true and false in lower case",
+}
+
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Raises ValueError. Fractions stay decimal, so that 0.95 is exactly that."""
+    if _LONG_KEY.search(text):
+        raise ValueError(_TOO_MUCH)
     try:
-        return tomllib.loads(text, parse_float=Decimal)
-    except (RecursionError, ArithmeticError) as error:
-        raise ValueError("a value is nested too deeply, or is too large") from error
+        document = tomllib.loads(text, parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"{error}{_slip(text, str(error))}") from error
+    except (RecursionError, ArithmeticError, ValueError) as error:
+        raise ValueError(_TOO_MUCH) from error
+    if not _is_modest(document, DEEPEST):
+        raise ValueError(_TOO_MUCH)
+    return document
+
+
+def _is_modest(value: object, depth: int) -> bool:
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        return depth > 0 and all(_is_modest(item, depth - 1) for item in items)
+    return not isinstance(value, int) or abs(value) < LARGEST_INTEGER
+
+
+def _slip(text: str, complaint: str) -> str:
+    """The likely cause, since tomllib says only where. The line is not quoted, as it may hold a password."""
+    place = re.search(r"at line (\d+), column \d+\)$", complaint)
+    line = text.split("\n")[int(place[1]) - 1 if place else -1][:200].partition("#")[0]
+    return next((f". The line has {slip}" for sign, slip in _SLIPS.items() if re.search(sign, line)), "")
 
 
 def toml_key(key: str) -> str:

@@ -11,6 +11,9 @@ from firmware_app.config.shapes import Shape, dotted_keys, shape_of
 from firmware_app.config.toml_text import toml_value
 from firmware_app.errors import KeyProblemError, suggest
 
+MOST_ITEMS = 1000
+LONGEST_NAME = 64
+
 
 class Validator:
     def __init__(self, fields: Mapping[str, Shape]) -> None:
@@ -21,7 +24,7 @@ class Validator:
         return self._section(document, self._fields, "")
 
     def _section(self, given: dict[str, Any], fields: Mapping[str, Shape], prefix: str) -> dict[str, Any]:
-        for name in given.keys() - fields.keys():
+        for name in (name for name in given if name not in fields):
             raise KeyProblemError(prefix + name, f"there is no such key. {self._nearest(name, fields, prefix)}")
         for name, shape in fields.items():
             if shape.required and name not in given:
@@ -30,7 +33,7 @@ class Validator:
 
     def _nearest(self, name: str, fields: Mapping[str, Shape], prefix: str) -> str:
         elsewhere = [key for key in dotted_keys(self._fields) if key.rpartition(".")[2] == name]
-        if near := get_close_matches(name.lower(), fields, n=1, cutoff=0.75 if elsewhere else 0.5):
+        if near := get_close_matches(name[:LONGEST_NAME].lower(), fields, n=1, cutoff=0.75 if elsewhere else 0.5):
             return f"Did you mean '{prefix}{near[0]}'?"
         if elsewhere:
             return f"Did you mean '{elsewhere[0]}'?"
@@ -39,9 +42,13 @@ class Validator:
     def _value(self, value: Any, shape: Shape, key: str) -> Any:
         remedy = ""
         match shape.type, value:
+            case _, list() | dict() if len(value) > MOST_ITEMS:
+                raise KeyProblemError(key, f"it has {len(value)} items. Give it at most {MOST_ITEMS}.")
             case inspect.StructType(), dict():
                 return self._section(value, shape.fields, f"{key}.")
             case inspect.DictType(value_type=item), dict():
+                for name in (name for name in value if not (0 < len(name) <= LONGEST_NAME and name.isprintable())):
+                    raise KeyProblemError(f"{key}.{name}", f"a name is 1 to {LONGEST_NAME} printable characters.")
                 return {name: self._value(v, shape_of(item), f"{key}.{name}") for name, v in value.items()}
             case inspect.VarTupleType(item, max_length=length), list() if length in (None, len(value)):
                 return [self._value(v, shape_of(item), key) for v in value]
@@ -57,6 +64,10 @@ class Validator:
             case inspect.StrType(max_length=most), str() | int():
                 if 0 < len(str(value)) <= (most or 1000) and str(value).isprintable():
                     return str(value)
+                if hidden := next((c for c in str(value) if not c.isprintable()), ""):
+                    remedy = f" Remove or retype its character U+{ord(hidden):04X}."
+            case inspect.IntType() | inspect.FloatType() | inspect.DecimalType() | inspect.BoolType(), str():
+                remedy = " Write it without quotes."
             case _, int() | Decimal():
                 if (number := _number(value, shape)) is not None:
                     return number

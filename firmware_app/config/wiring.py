@@ -1,7 +1,7 @@
 """Whether a table's devices fit on a Raspberry Pi's pins and buses."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import chain, islice
 from math import ceil
 
 from drivers import ws2812
@@ -14,6 +14,7 @@ from firmware_app.errors import UnusableInputError
 SPIDEV_DEFAULT_BUFSIZ = 4096
 HIGHEST_READER_ADDRESS = 254
 FEWEST_MODULES = 3
+MOST_CONFLICTS = 20
 
 _RESERVED = {0: "the Pi's ID EEPROM", 1: "the Pi's ID EEPROM", 14: "the serial console", 15: "the serial console"}
 _SPI0_PINS = (7, 8, 9, 10, 11)
@@ -28,13 +29,16 @@ def require_sound_wiring(table_file: TableFile) -> None:
 
 
 def conflicts(table_file: TableFile) -> list[str]:
-    claims = [(f"GPIO{pin}", user) for pin, user in pin_users(table_file.setup)] + list(_claims(table_file))
-    shared = [
-        f"{what} is used by both {first} and {second}. Move one of them."
-        for (what, first), (other, second) in combinations(claims, 2)
-        if what == other
-    ]
-    return shared + list(_misfits(table_file))
+    return [*islice(_shared(table_file), MOST_CONFLICTS), *islice(_misfits(table_file), MOST_CONFLICTS)]
+
+
+def _shared(table_file: TableFile) -> Iterator[str]:
+    pins = ((f"GPIO{pin}", user) for pin, user in pin_users(table_file.setup))
+    first_users: dict[str, str] = {}
+    for what, user in chain(pins, _claims(table_file)):
+        if what in first_users:
+            yield f"{what} is used by both {first_users[what]} and {user}. Move one of them."
+        first_users.setdefault(what, user)
 
 
 def pin_users(setup: Setup) -> Iterator[tuple[int, str]]:

@@ -11,7 +11,7 @@ Cents = int
 
 LARGEST_AMOUNT = 1_000_000_000
 
-_AMOUNT = re.compile(r"\$?(\d{1,3}(?:,\d{3}){1,4}|\d{1,15})?(?:\.(\d{1,2}))?", re.ASCII)
+_AMOUNT = re.compile(r"\$?([1-9]\d{0,2}(?:,\d{3}){1,4}|\d{1,15})?(?:\.(\d{1,2}))?", re.ASCII)
 
 
 def cents(amount: Decimal) -> Cents:

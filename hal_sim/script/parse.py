@@ -16,9 +16,11 @@ from hal_sim.script.steps import STEPS
 from hal_sim.script.words import Words
 
 LARGEST_SCRIPT = 16 << 20
+MOST_LINES = 1_000_000
+LONGEST_LINE = 1_000_000
 
 _USAGES = {usage.split()[0]: usage for usage in STEPS}
-_BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^#])*')
+_BEFORE_COMMENT = re.compile(r'(?:[^"#]++|"[^"]*+"|")*+')
 
 
 class Line(NamedTuple):
@@ -65,7 +67,11 @@ def parse_step(text: str, table_file: TableFile) -> tuple[Line, Step]:
 
 
 def _lines(text: str, source: str) -> Iterator[Line]:
+    if text.count("\n") > MOST_LINES:
+        raise UnusableInputError(f"{source} has over {MOST_LINES:,} lines. Play it in parts, with one --state.")
     for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > LONGEST_LINE:
+            raise UnusableInputError(f"{source}, line {number}: it is over {LONGEST_LINE:,} characters. Split it.")
         step = _BEFORE_COMMENT.match(line)
         if step and step[0].strip():
             verb, *rest = step[0].split(maxsplit=1)

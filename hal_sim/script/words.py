@@ -1,6 +1,7 @@
 """The words of one step, read against a table file. What cannot be read raises ValueError."""
 
 import re
+from collections import deque
 from collections.abc import Collection
 
 from firmware_app.config.table_file import TableFile
@@ -13,14 +14,14 @@ LONGEST_WAIT = 31 * 24 * 3600
 
 class Words:
     def __init__(self, words: list[str], usage: str, table_file: TableFile) -> None:
-        self._words = words
+        self._words = deque(words)
         self._usage = usage
         self.table_file = table_file
 
     def word(self) -> str:
         if not self._words:
             raise ValueError(f"something is missing. Write: {self._usage}")
-        return self._words.pop(0).lower()
+        return self._words.popleft().lower()
 
     def rest(self) -> list[str]:
         """One word or more."""
@@ -28,7 +29,7 @@ class Words:
 
     def text(self) -> str:
         """All that is left, which may be nothing."""
-        text, self._words = " ".join(self._words), []
+        text, self._words = " ".join(self._words), deque()
         return text.strip('"')
 
     @property
@@ -78,14 +79,14 @@ class Words:
 
     def seconds(self) -> float:
         word = self.word()
-        if not re.fullmatch(r"\d+\.?\d*|\.\d+", word, re.ASCII) or float(word) > LONGEST_WAIT:
+        if not re.fullmatch(r"\d++\.?\d*+|\.\d+", word, re.ASCII) or float(word) > LONGEST_WAIT:
             raise ValueError(f"'{word}' is not a time. Write seconds, from 0 to {LONGEST_WAIT}.")
         return float(word)
 
     def hex_bytes(self) -> bytes:
         words = self.rest()
         for word in words:
-            if not re.fullmatch(r"(0x)?([0-9a-f]{2})+", word):
+            if not re.fullmatch(r"(0x)?(?:[0-9a-f]{2})++", word):
                 raise ValueError(f"'{word}' is not a byte. Write two hex digits for each, as in 05 30 53.")
         return bytes.fromhex("".join(word.removeprefix("0x") for word in words))
 
