@@ -3,7 +3,7 @@ TABLE ?= baccarat
 BIN := .venv/bin
 SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-microhei git picocom qemu-system-x86 shellcheck systemd
 
-.PHONY: demo test test-system system-packages lint bench clean
+.PHONY: demo test test-system system-packages lint fuzz bench clean
 
 demo: .venv/has-product
 	$(BIN)/croupier demo $(TABLE) $(ARGS)
@@ -26,6 +26,9 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+fuzz: .venv/has-test .venv/has-fuzz
+	$(BIN)/python -m tests.fuzz $(ARGS)
 
 bench: .venv/has-product .venv-mpf/bin/mpf
 	$(BIN)/python -m tests.benchmarks --mpf .venv-mpf/bin/mpf $(ARGS)

@@ -1,0 +1,112 @@
+"""Files that people write. Each is either used or refused with its place named, and never raises anything else."""
+
+import re
+import tempfile
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from drivers.bets.chip_register import Chip, RegisterError, add_chips, load_register
+from firmware_app.config import wiring
+from firmware_app.config.load import load_table, preset_names
+from firmware_app.config.template import commented
+from firmware_app.config.text_file import decode_text
+from firmware_app.errors import UnusableInputError
+from firmware_app.journal.audit import verify
+from hal_sim.script import player
+from hal_sim.script.expect import ExpectationError
+from hal_sim.script.parse import LARGEST_SCRIPT, parse_script
+from hal_sim.script.stage import Stage
+from tests.fuzz.target import Target
+
+NEW_CHIP = "E0FFEEDDCCBBAA99"
+
+
+@contextmanager
+def saved(data):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "saved")).write_bytes(data)
+        yield path
+
+
+def attempt(read, refusal, source):
+    """What was read, or None after a refusal that names its source."""
+    try:
+        return read()
+    except refusal as error:
+        message = str(error)
+    assert message.startswith(str(source)), message
+    return None
+
+
+def table_file(data):
+    """One that is accepted has rules, and reads the same once it has been written out again."""
+    with saved(data) as path:
+        if table := attempt(lambda: load_table(str(path)), UnusableInputError, path):
+            wiring.conflicts(table)
+            list(wiring.warnings(table))
+            path.write_text(commented(table))
+            assert load_table(str(path)).rules == table.rules
+    return table
+
+
+def chip_register(data):
+    """No chip is made up, and enrolling one more changes no other."""
+    with saved(data) as path:
+        if register := attempt(lambda: load_register(path), RegisterError, path):
+            assert all(re.fullmatch("[0-9A-F]{16}", uid) and chip.cents > 0 for uid, chip in register.items())
+            if NEW_CHIP not in register:
+                path.write_bytes(add_chips(path, [NEW_CHIP], "2.50", ""))
+                assert load_register(path) == register | {NEW_CHIP: Chip(250)}
+    return register
+
+
+def script(data):
+    def read():
+        text = decode_text(data, "script", LARGEST_SCRIPT)
+        if not re.search(r"(?im)^\s*table\s.*/", text):  # a mutation must not choose a file for us to open
+            return parse_script(text, "script", folder)
+        return None
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        return attempt(read, UnusableInputError, "script")
+
+
+def played_script(data):
+    """Whatever can be read can be acted out, and its journal passes the audit."""
+    parsed = script(data)
+    if not parsed or len(parsed.steps) > 100 or re.search(rb"(?i)(wait|slow)\s+\d{3}", data):  # those only take long
+        return False
+    if parsed.table_file.setup.floor.url:  # a mutation must not choose a host either
+        return False
+    with tempfile.TemporaryDirectory() as folder:
+        with suppress(ExpectationError):
+            player.play(parsed, Stage(parsed.table_file, Path(folder), lambda report: report.as_json()))
+        verify(Path(folder))
+    return True
+
+
+def without_comments(text):
+    return re.sub(r"(?m)(^| +)#.*|^expect.*", "", text).encode()
+
+
+TABLES = [re.sub(rb"\n+", b"\n", without_comments(commented(load_table(name)))) for name in preset_names()]
+SCRIPTS = [without_comments(path.read_text()) for path in sorted(Path(__file__).parents[1].glob("scripts/*.play"))]
+SCRIPTS.append(
+    b"table baccarat\nset shoe.driver angel-eye\nset limits.bets { tie = { min = 5, max = 200 } }\nbet 1 tie $7.50\n"
+    b"wire shoe 05 30 53 03 36 30\nunplug shoe\nmisread\nplug shoe\nkey-card 9S\npress C 1 A enter\ndisk slow 2\n"
+    b"power-cut\ndisk ok\ndoor open\nwait 1\nvoid\nexpect alarm misread\nexpect net 1 tie -5\nexpect prompt BETS\n"
+)
+REGISTERS = [
+    b"E00402000001AA76,2.50\nE0040150A05F02B7,1000,red\n",
+    b'Chips\r\nNote;Value;UID;Colour\r\n"a;b";2,5;E0:04:02:00:00:01:AA:76;Red\r\n# spare\r\n',
+    b'UID,value,batch\n"E0040150A05F02B7","$1,000.00",7\n',
+    "uid\tvalue\nE0040150A05F02B7\t25\n".encode("utf-16"),
+]
+
+TARGETS = {
+    "table-file": Target(table_file, TABLES, 60),
+    "chip-register": Target(chip_register, REGISTERS, 300),
+    "script": Target(script, SCRIPTS, 100),
+    "played-script": Target(played_script, SCRIPTS, 12),
+}
