@@ -141,7 +141,8 @@ class Dealer(Hands):
             yield from self._put_off.pop(0)[1]
         if self.angel_eye:
             told = self.angel_eye.key_in(card)
-            if not told and missed is None and not self.angel_eye.cable.plugged:
+            is_new = self.controller.scribe.table.round.cards.count != self.angel_eye.cards_out
+            if not told and missed is None and is_new and not self.angel_eye.cable.plugged:
                 self.angel_eye.draw(card)  # it did leave the shoe, though no step said so
             yield from self.announce()
 

@@ -37,9 +37,11 @@ class DealtInOrder(Dealt):
 
     def key(self, card: Card, number: int | None) -> bool:
         if number is not None:
-            if self._gap is None or number > self.count + 1:
+            # Unless the table was blind, only the next card can be missing. Its number passes over a misread.
+            if number > self.count + 1 or (self._gap is None and number <= self.count):
                 return False
-            self._move_gap_to(number)
+            if self._gap is not None:
+                self._move_gap_to(number)
         elif unread := self._first_unread():
             unread.card = card
             self._catch_up()

@@ -161,6 +161,14 @@ def test_only_one_overdrawn_card_can_be_kept():
     assert second["result"]["player"] == ["9D", "KH"]
 
 
+def test_a_lost_card_keyed_with_its_number_passes_over_a_face_down_misread():
+    round_ = one_round(
+        "misread; line shoe drop 1; cards 4S; key-card 4S 2; cards AC 4H; open banker; open player; key-card QC",
+        table="squeeze",
+    )
+    assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, ["misread"])
+
+
 class TestATableWithOnlyAShoeAndLights:
     def test_it_lights_the_winning_spots_and_reopens_by_itself(self):
         rounds = play(
