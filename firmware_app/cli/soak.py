@@ -24,12 +24,13 @@ ROUNDS_A_LINE = 500
 @click.option("--rounds", type=click.IntRange(min=1), default=1000, show_default=True, help="How many to play.")
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same run.")
 @click.option("--set", "settings", nargs=2, multiple=True, metavar="KEY VALUE", help="Override a key of the table.")
-def soak(table: str, rounds: int, seed: int, settings: tuple[tuple[str, str], ...]) -> None:
+@click.option("--harshness", type=click.IntRange(0, 8), default=1, show_default=True, help="Multiplies the mishaps.")
+def soak(table: str, rounds: int, seed: int, harshness: int, settings: tuple[tuple[str, str], ...]) -> None:
     """Play at random with faults, checking the promises after every round."""
     from hal_sim.soak.run import BrokenPromiseError, Soak
 
     load_table(table)  # for its message, if it is wrong
-    run = Soak(table, settings, seed)
+    run = Soak(table, settings, seed, harshness)
     logging.disable()  # what a soak does to the disk is no news
     before = signal.signal(signal.SIGINT, lambda *_: setattr(run, "stopping", True))
     try:
@@ -40,6 +41,7 @@ def soak(table: str, rounds: int, seed: int, settings: tuple[tuple[str, str], ..
         fail(FAILED, f"The soak with seed {seed} failed in {where}: {broken}")
     finally:
         signal.signal(signal.SIGINT, before)
+        logging.disable(logging.NOTSET)
     _summarise(run.tally, seed, rounds)
 
 

@@ -36,6 +36,7 @@ class Hand:
         self._shoe_deals = script.table_file.rules.shoe_deals
         self._placed: dict[str, str] = {}
         self._missed: list[str] = []  # drawn from a shoe that was unplugged
+        self._was_unchecked = False  # as the latest card was drawn
 
     def draw(self, place: str, *, face_down: bool = False, wish: str = "") -> str:
         script, gremlin = self._script, self._gremlin
@@ -45,6 +46,7 @@ class Hand:
             self._placed[place] = card
             return card
         self._between_acts()
+        self._was_unchecked = script.view.task is Task.CHECK_CARDS
         gremlin.pull("shoe", RATE * script.has("keypad", "shoe"))
         card = self._placed[place] = self._pack.take(secret=face_down, wish=wish)
         if "shoe" in gremlin.unplugged:
@@ -165,10 +167,10 @@ class Hand:
 
     def _key(self, place: str) -> None:
         script, card = self._script, self._placed[place]
-        was_missed = script.view.task is Task.CHECK_CARDS and not self._shoe_deals and not script.view.to_key
-        if was_missed and script.view.face_down:  # a misread may be waiting too, so its number goes with it
+        was_missed = not self._shoe_deals and not script.view.to_key
+        if was_missed and (script.view.face_down or self._was_unchecked):  # a misread or an older gap could take it
             card += f" {[*self._placed].index(place) + 1}"
-        elif script.befalls("wrong card keyed", 0.2 * was_missed):
+        elif script.befalls("wrong card keyed", 0.2 * was_missed * (script.view.task is Task.CHECK_CARDS)):
             self._pack.told.add(wrong := self.chance.choice(DECK))
             script.do(f"key-card {wrong}", "no-card")
         script.do(f"key-card {card}")
@@ -190,6 +192,11 @@ class Hand:
     def _between_acts(self, often: int = 1) -> None:
         script, rate = self._script, often * RATE
         if self._missed or (script.view.task is Task.BETS and self._placed):
+            return
+        if not script.is_stored:  # what a power cut now took, the dealer would have to key at once
+            if script.befalls("power cut while the disk is behind", 0.1, "keypad"):
+                script.do("power-cut")
+                self.attend()
             return
         self._gremlin.strike(may_blind=self._keys, rate=rate)
         if script.view.task is Task.BETS:

@@ -37,12 +37,15 @@ class Tally:
 
 
 class Soak:
-    def __init__(self, table: str, settings: Sequence[tuple[str, str]], seed: int) -> None:
+    def __init__(self, table: str, settings: Sequence[tuple[str, str]], seed: int, harshness: int = 1) -> None:
         """Each of `settings` is a key of the table file and its value, as a script's `set` takes them."""
+        if any("\n" in word for setting in settings for word in setting):
+            raise UnusableInputError("--set: a key and its value become one line of a script. Remove the line break.")
         named = table if table.lower() in preset_names() else f'"{Path(table).resolve()}"'
         self._heading = "".join([f"table {named}\n", *(f"set {key} {value}\n" for key, value in settings)])
         self._table_file = parse_script(self._heading, "the table and its --set", Path()).table_file
         self._chance = Random(seed)
+        self._harshness = harshness
         self.tally = Tally()
         self.stopping = False
         _require_a_way_to_play(self._table_file)
@@ -64,7 +67,7 @@ class Soak:
 
     def _fill_a_journal(self, state: Path, lines: TextIO, rounds: int) -> Iterator[int]:
         with opened(Stage(self._table_file, state, lambda report: None)) as stage:
-            script = Transcript(stage, lines, self._chance, self.tally.mishaps)
+            script = Transcript(stage, lines, self._chance, self.tally.mishaps, self._harshness)
             script.do("auto-confirm off")
             shift = CabinetShift(script) if self._table_file.is_cabinet else Shift(script)
             number = 0

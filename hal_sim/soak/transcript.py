@@ -15,13 +15,14 @@ from hal_sim.soak.account.slip import Keys
 
 
 class Transcript:
-    def __init__(self, stage: Stage, lines: TextIO, chance: Random, mishaps: Counter[str]) -> None:
+    def __init__(self, stage: Stage, lines: TextIO, chance: Random, mishaps: Counter[str], harshness: int) -> None:
         self.stage = stage
         self.table_file = stage.rig.table_file
         self.keys: Keys = msgspec.to_builtins(self.table_file.setup) | msgspec.to_builtins(self.table_file.settings)
         self.chance = chance
         self.mishaps = mishaps
         self._lines = lines
+        self._harshness = harshness
         stage.upcoming = "cards"  # no line here depends on the one after it
 
     @property
@@ -32,6 +33,11 @@ class Transcript:
     def cabinet(self) -> CabinetView:
         assert self.view.cabinet, "only a cabinet's shift asks"
         return self.view.cabinet
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether the disk has all that the table has heard."""
+        return self.stage.dealer.controller.scribe.caught_up
 
     def has(self, *devices: str) -> bool:
         return all(getattr(self.table_file.setup, device).driver != "none" for device in devices)
@@ -54,7 +60,7 @@ class Transcript:
 
     def befalls(self, mishap: str, rate: float, *needs: str) -> bool:
         """Whether this mishap comes now. It does not at a table that lacks a device that it `needs`."""
-        if self.chance.random() >= rate or not self.has(*needs):
+        if self.chance.random() >= rate * self._harshness or not self.has(*needs):
             return False
         self.mishaps[mishap] += 1
         self.comment(mishap)

@@ -1,0 +1,105 @@
+"""The soak can fail. Each test plants a fault in the product, and the script of the failure must show it again."""
+
+import re
+from fractions import Fraction
+
+import pytest
+from msgspec.structs import replace
+
+from firmware_app.games.baccarat.deal import BaccaratDeal
+from firmware_app.games.slot.reels import Machine
+from firmware_app.journal.store import WritableJournal
+from firmware_app.table import view
+from firmware_app.table.cabinet import money_in, turn
+from firmware_app.table.events import Started
+from firmware_app.table.outcomes import Settlement
+from hal_sim.script.expect import ExpectationError
+from hal_sim.soak.run import BrokenPromiseError, Soak
+from tests.support import play
+
+
+def wrong_payout(patch):
+    """Banker is paid with no commission."""
+    right = BaccaratDeal.payout
+    patch.setattr(BaccaratDeal, "payout", lambda *asked: 1 if (pays := right(*asked)) == Fraction(19, 20) else pays)
+
+
+def wrong_line_pay(patch):
+    right = Machine.wins
+    patch.setattr(Machine, "wins", lambda machine, window, lines, multiplier: right(machine, window, lines, 3))
+
+
+def dropped_commit(patch):
+    """The disk says that a result is stored, and it is not."""
+    right = WritableJournal.commit
+
+    def commit(journal, records, snapshot):
+        if any(isinstance(record.entry(), Settlement) and record.round == 2 for record in records):
+            journal.head = records[-1].link
+        else:
+            right(journal, records, snapshot)
+
+    patch.setattr(WritableJournal, "commit", commit)
+
+
+def leaked_card(patch):
+    def leaky(table):
+        return replace(view.public_view(table), instruction=" ".join(filter(None, table.round.cards.on_felt)))
+
+    patch.setattr("firmware_app.controller.scribe.public_view", leaky)
+
+
+def leaked_ticket(patch):
+    patch.setattr(money_in, "last_digits", str)
+
+
+def ticket_paid_twice(patch):
+    right = money_in._credit
+
+    def credit(note, books):
+        tickets = dict(books.cabinet.tickets)
+        right(note, books)
+        books.cabinet.tickets.update(tickets)
+
+    patch.setattr(money_in, "_credit", credit)
+
+
+def bill_lost_in_a_power_cut(patch):
+    right = turn.hear
+
+    def hear(event, round_, books):
+        if isinstance(event, Started):
+            books.cabinet.note = None
+        right(event, round_, books)
+
+    patch.setattr(turn, "hear", hear)
+
+
+@pytest.mark.parametrize(
+    ("plant", "table", "seed", "harshness", "complaint"),
+    [
+        (wrong_payout, "baccarat", 3, 1, "expected net"),
+        (wrong_line_pay, "slot", 1, 1, "expected recorded"),
+        (dropped_commit, "dragon-tiger", 1, 1, "expected recorded"),
+        (leaked_card, "squeeze", 1, 1, "expected hidden .* on the display"),
+        (leaked_ticket, "slot", 7, 2, r"expected hidden .*\d{18} on the"),
+        (ticket_paid_twice, "slot", 7, 2, "expected stacker"),
+        (bill_lost_in_a_power_cut, "slot", 11, 2, "expected till"),
+    ],
+)
+def test_a_planted_fault_is_found_and_its_script_shows_it_again(plant, table, seed, harshness, complaint):
+    with pytest.MonkeyPatch.context() as patch:
+        plant(patch)
+        with pytest.raises(BrokenPromiseError, match=complaint) as broken:
+            list(Soak(table, [], seed, harshness).play(100))
+        steps = broken.value.script.removeprefix(f"table {table}\n")
+        with pytest.raises(ExpectationError) as again:
+            play(steps, table=table)
+    last_line = len(broken.value.script.splitlines())
+    assert _any_ticket(again.value) == _any_ticket(f"test, line {last_line}: {broken.value}")
+    play(steps, table=table)  # with the fault mended, the same script passes
+
+
+def _any_ticket(message):
+    """Their numbers come from the secure generator, whatever the seed."""
+    return re.sub(r"\d{18}", "TICKET", str(message))
