@@ -1,7 +1,7 @@
 PYTHON ?= python3
 TABLE ?= baccarat
 BIN := .venv/bin
-SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-microhei git picocom qemu-system-x86 shellcheck systemd
+SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-microhei git picocom postgresql qemu-system-x86 shellcheck systemd
 
 .PHONY: demo test test-system system-packages lint fuzz bench clean
 
@@ -12,7 +12,7 @@ test: .venv/has-test
 	$(BIN)/pytest -n auto --ignore tests/system $(ARGS)
 
 # By file, so that only one worker boots the test machine.
-test-system: .venv/has-test .venv/has-browser system-packages
+test-system: .venv/has-test .venv/has-browser .venv/has-floor system-packages
 	$(BIN)/pytest -n 2 --dist loadfile tests/system $(ARGS)
 
 # The lists are updated even if nothing is missing: the test machine is built from them.

@@ -7,7 +7,7 @@ import signal
 import sqlite3
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,9 @@ from firmware_app.controller.controller import Controller, Watcher
 from firmware_app.controller.scribe import STALLED
 from firmware_app.controller.watchdog import feed_watchdog, notify
 from firmware_app.errors import UnusableInputError
+from firmware_app.floor.desk import Desk
+from firmware_app.floor.desk_socket import DeskSocket
+from firmware_app.floor.messages import SOCKET_NAME
 from firmware_app.journal.narration import describe
 from firmware_app.journal.store import WritableJournal, write_journal
 from firmware_app.release import release_name
@@ -80,7 +83,7 @@ async def running(
     try:
         consoles = Consoles(controller)
         controller.start()
-        async with consoles.listening(), feeding:
+        async with consoles.listening(), feeding, _desk(controller):
             yield controller
     except PowerCutError:
         return
@@ -95,6 +98,13 @@ async def running(
             f"{journal.path} cannot be written: {error}. Input since the fault was never shown, and is lost. "
             "Mend the disk; the dealer will be asked to check the cards."
         ) from error
+
+
+def _desk(controller: Controller) -> AbstractAsyncContextManager[None]:
+    if not controller.table_file.rules.linked:
+        return nullcontext()
+    path = socket_path(controller.state).with_name(SOCKET_NAME)
+    return DeskSocket(Desk(controller), controller.loop.worker("floor")).serving(path)
 
 
 async def serve(table_file: TableFile, state: Path) -> None:

@@ -9,6 +9,7 @@ import click
 
 from firmware_app.cli.exits import FAILED, STATE, fail
 from firmware_app.errors import UnusableInputError, printable
+from firmware_app.floor import require_psycopg
 from firmware_app.journal import history
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.store import FILE_NAME
@@ -24,18 +25,30 @@ def audit() -> None:
 
 @audit.command()
 @STATE
-def verify(state: Path) -> None:
+@click.option("--floor", "url", metavar="URL", help="Compare it with this floor's chain head as well.")
+def verify(state: Path, url: str | None) -> None:
     """Check the journal's chain, and replay it to the same results."""
     from firmware_app.journal.audit import verify as verify_journal
 
     with _failing_on_damage(state):
         findings = verify_journal(state)
+        witnessed = [] if url is None else [_compare_with_floor(state, url)]
     click.echo(f"The {findings.kind} journal is sound: its chain is whole, and it replays to what was paid.")
     click.echo(f"Finished rounds: {findings.rounds}, in {findings.records} records.")
     if findings.head:
         click.echo(f"Chain head after round {findings.head_round}: {findings.head}")
     for number, release in findings.rule_changes.items():
         click.echo(printable(f"Round {number} was played by release {release}; this one would rule otherwise."))
+    _print(witnessed)
+
+
+def _compare_with_floor(state: Path, url: str) -> str:
+    require_psycopg()
+    from firmware_app.floor.schema import open_floor
+    from firmware_app.floor.witness import compare
+
+    with open_floor(url) as database:
+        return compare(state, database)
 
 
 @audit.command()

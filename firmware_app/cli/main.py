@@ -13,6 +13,7 @@ import click
 from firmware_app import VERSION
 from firmware_app.cli.audit import audit
 from firmware_app.cli.exits import FAILED, FOLDER, UNUSABLE, fail
+from firmware_app.cli.floor import floor
 from firmware_app.cli.soak import soak
 from firmware_app.cli.user import user
 from firmware_app.config.load import load_table, preset_names
@@ -190,6 +191,7 @@ def board(state: Path, host: str, port: int) -> None:
 
 croupier.add_command(audit)
 croupier.add_command(soak)
+croupier.add_command(floor)
 croupier.add_command(user)
 
 

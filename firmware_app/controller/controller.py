@@ -50,7 +50,7 @@ class Controller:
         self.state = journal.path.parent
         self.taps = TappedHardware(hardware, loop, serial_ports(table_file.setup))
         self.shoe_tester: Callable[[events.Event], None] | None = None
-        self._watcher = watcher
+        self.watchers = [watcher]
         self._timeout = Timeout(loop)
         self._timer: Timer | None = None
         self.lost: dict[str, str] = {}
@@ -177,7 +177,8 @@ class Controller:
                 self.recent_alarms.append(outcome)
             elif isinstance(outcome, RoundEnded):
                 self.recent_alarms.clear()
-        self._watcher(view, outcomes)
+        for watcher in self.watchers:
+            watcher(view, outcomes)
         # A wait starts when its cause is on show, so a slow disk takes nothing from the pay interval.
         timer = self.scribe.table.timer if self.scribe.caught_up else None
         if timer != self._timer and (self.scribe.caught_up or view.halt):

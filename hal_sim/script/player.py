@@ -1,8 +1,9 @@
 """Acting a script out."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+from firmware_app.floor import require_psycopg
 from firmware_app.table.round import Task
 from hal_sim import cabinet_acts
 from hal_sim.script.expect import ExpectationError
@@ -15,7 +16,7 @@ NOBODY_ACTS = ("wait", "expect", "power-cut", "door", "disk")
 
 def play(script: Script, stage: Stage) -> None:
     """Raises ExpectationError at the first `expect` that fails."""
-    with opened(stage):
+    with on_its_floor(stage), opened(stage):
         left_unpaid = stage.view.round if stage.view.task is Task.PAY else None
         for (line, step), stage.upcoming in zip(script.steps, _upcoming(script), strict=True):
             if stage.view.round == left_unpaid and line.verb in BEGIN_A_ROUND:
@@ -30,6 +31,16 @@ def play(script: Script, stage: Stage) -> None:
         stage.perform(cabinet_acts.finish_game(stage.dealer) if stage.view.cabinet else stage.dealer.finish_hand())
         stage.catch_floor_up()
         stage.reporter.finish(stage.view)
+
+
+def on_its_floor(stage: Stage) -> AbstractContextManager[None]:
+    url = stage.rig.table_file.setup.floor.url
+    if url is None:
+        return nullcontext()
+    require_psycopg()
+    from hal_sim.script.floor import linked
+
+    return linked(stage, url)
 
 
 def _upcoming(script: Script) -> list[str]:

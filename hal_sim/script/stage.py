@@ -37,6 +37,7 @@ class Stage:
         self.reporter = Reporter(self.rig, on_round)
         self.upcoming = ""  # what the dealer will do next
         self.floor: Callable[[], Act] | None = None  # lets the floor link catch up
+        self.floor_is_plugged = True
 
     @property
     def view(self) -> View:
@@ -77,6 +78,11 @@ class Stage:
     def catch_floor_up(self) -> None:
         if self.floor:
             self.perform(self.floor())
+
+    def plug_floor(self, *, plugged: bool) -> Act:
+        self.floor_is_plugged = plugged
+        if self.floor:
+            yield from self.floor()
 
     def switch_off(self) -> None:
         """Without warning: what is not yet durable is lost."""

@@ -129,7 +129,10 @@ def _wire(words: Words) -> Step:
 
 def _cable(act: Callable[[Dealer, str], Act]) -> Reader:
     def read(words: Words) -> Step:
-        device = words.choice("a device of this table", device_names(words.table_file))
+        names = [*device_names(words.table_file), *["floor"] * words.table_file.rules.linked]
+        device = words.choice("a device of this table", names)
+        if device == "floor":
+            return lambda stage: stage.plug_floor(plugged=act is Dealer.plug)
 
         def move(stage: Stage) -> Act:
             yield from act(stage.dealer, device)

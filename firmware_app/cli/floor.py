@@ -1,0 +1,173 @@
+"""The `floor` commands."""
+
+import asyncio
+import getpass
+import json
+import logging
+import re
+import signal
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from firmware_app.cli.exits import FAILED, FOLDER, fail
+from firmware_app.errors import UnusableInputError, printable
+from firmware_app.floor import require_psycopg
+from firmware_app.games.money import Cents, parse_amount, with_cents
+
+if TYPE_CHECKING:
+    from firmware_app.floor.database import Database
+
+URL_VARIABLE = "CROUPIER_FLOOR_URL"
+URL = click.option(
+    "--url", required=True, envvar=URL_VARIABLE, show_envvar=True, help="As postgresql://ROLE@HOST/DATABASE."
+)
+
+
+@click.group()
+def floor() -> None:
+    """Link tables through PostgreSQL, to share jackpot meters and tickets."""
+
+
+@floor.command()
+@URL
+def init(url: str) -> None:
+    """Make the floor's schema in an existing database, or bring it up to date."""
+    require_psycopg()
+    from firmware_app.floor.database import Database
+    from firmware_app.floor.schema import STEPS, migrate
+
+    with Database(url) as database:
+        found = migrate(database)
+    done = "was up to date" if found == len(STEPS) else "has been upgraded" if found else "is ready"
+    _say(f"{database.name[0].upper()}{database.name[1:]} {done}, at schema {len(STEPS)}.")
+
+
+@floor.command()
+@click.option(
+    "--state", type=FOLDER, default="/run/croupier", show_default=True, help="The folder of the table's socket."
+)
+@click.option("--url", envvar=URL_VARIABLE, show_envvar=True, help="Use this, and not the table file's floor.url.")
+def link(state: Path, url: str | None) -> None:
+    """Keep a running table joined to the floor."""
+    require_psycopg()
+    from firmware_app.floor.database import parse_address
+    from firmware_app.floor.link_process import keep_linked
+    from firmware_app.floor.messages import SOCKET_NAME
+
+    if url:
+        parse_address(url)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("firmware_app").setLevel(logging.INFO)
+    for stop in (signal.SIGTERM, signal.SIGINT):  # it may stop anywhere, since the floor keeps the cursor
+        signal.signal(stop, signal.SIG_DFL)
+    keep_linked(state / SOCKET_NAME, url)
+
+
+@floor.command()
+@click.argument("table_id")
+@URL
+@click.option("--role", help="A login role that exists already. Without it, one is made.")
+def enrol(table_id: str, url: str, role: str | None) -> None:
+    """Give a table a role of its own, and print the address for its floor.url."""
+    if not (0 < len(table_id) <= 64 and table_id.isprintable()):
+        raise UnusableInputError("that is no table's id. Give the table.id of its table file.")
+    with _opened(url) as database:
+        from firmware_app.floor.roles import enrol as enrol_table
+
+        click.echo(enrol_table(database, table_id, role))
+
+
+@floor.command()
+@click.argument("table_id")
+@URL
+def renew(table_id: str, url: str) -> None:
+    """Let a table join once with a new state folder. Its old one is then refused."""
+    with _opened(url) as database:
+        from firmware_app.floor.office import renew as renew_table
+
+        renew_table(database, table_id)
+    _say(f"Table {table_id} may join with a new journal.")
+
+
+@floor.command()
+@click.argument("number", nargs=-1, required=True)
+@URL
+@click.option("--cashier", help="Who pays it. Unset, it is the login's name.")
+@click.option("--despite-hold", is_flag=True, help="Pay one that is held by a cabinet which will never report again.")
+def redeem(number: tuple[str, ...], url: str, cashier: str | None, despite_hold: bool) -> None:
+    """Redeem a ticket, and say what to pay. The status is 1 if it must not be paid."""
+    digits = re.sub(r"[\s-]", "", "".join(number))
+    if not re.fullmatch(r"[0-9]{18}", digits):
+        raise UnusableInputError("that is not a ticket's number. Give its 18 digits.")
+    with _opened(url) as database:
+        from firmware_app.floor.office import cash_ticket
+
+        cents, why = cash_ticket(database, digits, printable(cashier or getpass.getuser()), despite_hold=despite_hold)
+    if not cents:
+        fail(FAILED, f"Do not pay the ticket ending {digits[-4:]}: {why}.")
+    _say(f"Pay {with_cents(cents)} for the ticket ending {digits[-4:]}.")
+
+
+@floor.command()
+@click.argument("meter")
+@URL
+@click.option("--level", metavar="AMOUNT", help="What it is to stand at.")
+@click.option("--seed", metavar="AMOUNT", help="What it is to restart from. Every table file must then say the same.")
+@click.option("--reason", required=True, help="It goes into the meter's ledger.")
+def adjust(meter: str, url: str, level: str | None, seed: str | None, reason: str) -> None:
+    """Set a shared meter, such as baccarat/star."""
+    amounts = _amount("--level", level), _amount("--seed", seed)
+    if amounts == (None, None) or not reason.strip():
+        raise UnusableInputError("something is missing. Give --level or --seed, and a --reason.")
+    with _opened(url) as database:
+        from firmware_app.floor.office import adjust_meter
+
+        now = adjust_meter(database, meter.lower(), *amounts, printable(reason))
+    _say(f"{meter.lower()} stands at {with_cents(now)}.")
+
+
+@floor.command()
+@URL
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("--port", type=click.IntRange(0, 65535), help="Serve it as a page on this port. 0 is any free one.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Anyone who can reach it sees the page.")
+def pit(url: str, as_json: bool, port: int | None, host: str) -> None:
+    """Show every table's state and figures for today, and the meters."""
+    with _opened(url) as database:
+        from firmware_app.floor.pit import as_text, look
+
+        seen = look(database)
+    if port is None:
+        _say(json.dumps(seen) if as_json else "\n".join(as_text(seen)))
+    else:
+        asyncio.run(_serve_pit(url, host, port))
+
+
+async def _serve_pit(url: str, host: str, port: int) -> None:
+    from firmware_app.daemon import until_stopped
+    from firmware_app.floor.pit_page import serving
+
+    stopped = until_stopped()
+    async with serving(url, host, port) as address:
+        print(f"The pit's page is at {address}", flush=True)
+        await stopped
+
+
+def _opened(url: str) -> "Database":
+    require_psycopg()
+    from firmware_app.floor.schema import open_floor
+
+    return open_floor(url)
+
+
+def _amount(option: str, text: str | None) -> Cents | None:
+    try:
+        return None if text is None else parse_amount(text)
+    except ValueError as error:
+        raise UnusableInputError(f"{option}: {error}") from error
+
+
+def _say(text: str) -> None:
+    click.echo(printable(text))

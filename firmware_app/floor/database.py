@@ -1,0 +1,112 @@
+"""A connection to the floor, whose errors come out in plain words and never hold the password."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+import psycopg
+from psycopg import errors, sql
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from firmware_app.errors import UnusableInputError
+
+# An address may say otherwise. These notice a pulled cable within about ten seconds.
+_PATIENCE = {
+    "connect_timeout": "5",
+    "keepalives_idle": "5",
+    "keepalives_interval": "2",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "10000",
+    "application_name": "croupier",
+}
+# libpq gives no code for a failure to connect. What is not known to be the address's fault is an outage.
+_WRONG_ADDRESS = re.compile(
+    r"authentication failed|does not exist|pg_hba\.conf|no password supplied|permission denied for|not permitted"
+    r"|invalid .*(value|port number)|bad value for|could not match"
+)
+# An award that a table has heard of must survive the server's crash, and the functions count on row locks.
+_SESSION = """
+    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+    SET default_transaction_isolation = 'read committed'
+"""
+
+
+class FloorDownError(UnusableInputError):
+    """The floor cannot be reached now. A later try may work."""
+
+
+class NotAllowedError(UnusableInputError):
+    """The role lacks a right."""
+
+
+def parse_address(url: str) -> dict[str, str]:
+    problem = UnusableInputError(
+        "the floor's address cannot be read. Write it as postgresql://USER:PASSWORD@HOST/DATABASE, "
+        "with any @, / or % in the password as %40, %2F or %25."
+    )
+    try:
+        parts = {key: str(value) for key, value in conninfo_to_dict(url).items()}
+    except (psycopg.Error, UnicodeError):
+        raise problem from None  # libpq's message would quote it
+    # A stray @ or / puts part of the password in these, which messages name.
+    misplaced = "@" in parts.get("host", "") + parts.get("dbname", "")
+    if not parts or misplaced or not re.fullmatch(r"[0-9,]*", parts.get("port", "")):
+        raise problem
+    return parts
+
+
+class Database:
+    """Each statement commits by itself, unless it is inside `transaction`."""
+
+    def __init__(self, url: str) -> None:
+        self.address = parse_address(url)
+        self.name = f"the floor {self.address.get('dbname', '')}".strip()
+        with self.explaining():
+            conninfo = make_conninfo("", **(_PATIENCE | self.address | {"client_encoding": "utf8"}))
+            self.connection = psycopg.connect(conninfo, autocommit=True)
+        self.run(_SESSION)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.close()
+
+    def run(self, statement: str | sql.Composed, *values: object) -> list[tuple[Any, ...]]:
+        with self.explaining():
+            cursor = self.connection.execute(statement, values or None)
+            return cursor.fetchall() if cursor.description else []
+
+    def value(self, statement: str, *values: object) -> Any:
+        return self.run(statement, *values)[0][0]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self.explaining(), self.connection.transaction():
+            yield
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError:
+            raise UnusableInputError(f"{self.name}: what was typed is not UTF-8 text. Type it again.") from None
+        except psycopg.Error as error:
+            raise self._explain(error) from None
+
+    def _explain(self, error: psycopg.Error) -> UnusableInputError:
+        cause = error.diag.message_primary or str(error).partition("\n")[0]
+        if isinstance(error, errors.RaiseException):
+            return UnusableInputError(f"{self.name} refuses: {cause}")
+        is_address = error.sqlstate is None and _WRONG_ADDRESS.search(cause)
+        for secret in filter(None, map(self.address.get, ("password", "sslpassword"))):
+            cause = cause.replace(secret, "***")
+        cause = " ".join(cause.removeprefix("connection failed: ").split()).rstrip(".")
+        if is_address:
+            return UnusableInputError(f"{self.name}: {cause}. Check its address.")
+        if isinstance(error, psycopg.OperationalError | errors.ReadOnlySqlTransaction):
+            return FloorDownError(f"{self.name} cannot be reached: {cause}.")
+        if isinstance(error, errors.InsufficientPrivilege):
+            return NotAllowedError(f"{self.name}: {cause}. Use the address of a role that may do this.")
+        return UnusableInputError(f"{self.name}: {cause}. The server's log says more.")

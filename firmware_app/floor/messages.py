@@ -1,0 +1,162 @@
+"""What the desk, the link and the database say to one another: lines of JSON."""
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from firmware_app.games.money import Cents
+
+SOCKET_NAME = "floor.sock"
+HEARTBEAT_SECONDS = 4.0
+SILENCE_SECONDS = 12.0  # after this, either end takes the other for dead
+
+Count = Annotated[int, Meta(ge=0, le=10**17)]
+Words = Annotated[str, Meta(max_length=200)]
+
+
+class Message(Struct, frozen=True, tag_field="is"):
+    pass
+
+
+class Seed(Struct, frozen=True):
+    name: str  # at the table: star
+    meter: str  # on the floor: baccarat/star
+    cents: Cents
+
+
+class Meters(Message, frozen=True, tag="meters"):
+    """The rules have changed, and these are their meters."""
+
+    seeds: tuple[Seed, ...]
+
+
+class Share(Struct, frozen=True):
+    seat: int
+    meter: str
+    numerator: int
+    denominator: int
+
+
+class Moves(Message, frozen=True, tag="moves"):
+    serial: int
+    round: int
+    contributions: dict[str, Cents]
+    hits: tuple[Share, ...] = ()
+    replaces: int = 0
+
+
+class Round(Message, frozen=True, tag="round"):
+    age: int  # in milliseconds. The floor dates things by its own clock, as a Pi's may be far out
+    round: int
+    game: str
+    result: dict[str, Any] | None
+    void_reason: str
+    bets: tuple[tuple[int, str, Cents | None, Cents | None], ...]  # seat, bet, stake and net
+
+
+class Amendment(Message, frozen=True, tag="amendment"):
+    """To be added to the net of a bet in a finished round."""
+
+    age: int
+    round: int
+    seat: int
+    bet: str
+    kind: str
+    cents: Cents
+    reason: str = ""
+    user: str = ""
+
+
+class Alarm(Message, frozen=True, tag="alarm"):
+    age: int
+    round: int
+    code: str
+    detail: str
+    of_play: bool  # and not of a device or a note
+
+
+class Ticket(Message, frozen=True, tag="ticket"):
+    number: str
+    cents: Cents
+    fate: str
+    claim: int = 0
+    days: int = 0
+
+
+Item = Meters | Moves | Round | Amendment | Alarm | Ticket
+
+
+class Status(Struct, frozen=True):
+    game: str
+    state: str
+    round: int
+    alarms: tuple[str, ...] = ()
+    seeds: tuple[Seed, ...] = ()
+    pending: tuple[int, ...] = ()  # the serials of hits that have no price yet
+    claim: int = 0  # on a ticket that waits in the cabinet
+
+
+class Hello(Message, frozen=True, tag="hello"):
+    table: str
+    kind: str
+    journal: str
+    origin: str
+
+
+class Greeting(Message, frozen=True, tag="greeting"):
+    """The desk's first words. The address is for the link alone."""
+
+    hello: Hello
+    url: str
+
+
+class Cursor(Message, frozen=True, tag="cursor"):
+    """A place in a journal, with its sealed head. Sent to the desk, it asks for what follows."""
+
+    round: Count
+    head: Words
+
+
+START = Cursor(0, "")
+
+
+class Batch(Message, frozen=True, tag="batch"):
+    after: Cursor
+    cursor: Cursor
+    more: bool
+    items: tuple[Item, ...]
+    status: Status
+
+
+class Refusal(Message, frozen=True, tag="refusal"):
+    why: str
+
+
+class Nudge(Message, frozen=True, tag="nudge"):
+    """The desk has news."""
+
+
+class Verdict(Struct, frozen=True):
+    claim: Count
+    cents: Count
+    why: Words
+
+
+class Answer(Message, frozen=True, tag="answer"):
+    serial: Count  # the last of this table's moves that the levels include
+    levels: dict[Words, Count]
+    prices: dict[Count, tuple[Count, ...]]
+    ticket: Verdict | None
+
+
+class Lost(Message, frozen=True, tag="lost"):
+    """The link cannot reach the database."""
+
+
+FromDesk = Greeting | Batch | Refusal | Nudge
+FromLink = Cursor | Answer | Lost
+
+
+def line(message: Message) -> bytes:
+    return msgspec.json.encode(message) + b"\n"

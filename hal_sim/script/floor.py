@@ -1,0 +1,98 @@
+"""The real desk and link against a real database, taking their turns on the virtual clock."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from drivers.hal import Timeout
+from firmware_app.controller.controller import Controller
+from firmware_app.errors import UnusableInputError
+from firmware_app.floor.database import Database, FloorDownError, parse_address
+from firmware_app.floor.desk import Desk
+from firmware_app.floor.link import Link
+from firmware_app.floor.messages import Answer, Batch, Cursor, Greeting, Refusal
+from firmware_app.floor.schema import open_floor
+from hal_sim.hands import Act, Until
+from hal_sim.script.stage import Stage
+
+SLOW_FAILURE_SECONDS = 1.0  # of real time
+REST_SECONDS = 60.0  # after one, or a host that never answers would cost every step a timeout
+
+
+class FloorOnStage:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._controller: Controller | None = None
+        self._database: Database | None = None
+        self._link: Link | None = None
+        self._is_due = False
+        self._rests_until = 0.0
+
+    def catch_up(self) -> Act:
+        if self._controller is not self._stage.dealer.controller:
+            self._sit_down(self._stage.dealer.controller)
+        self._nudged()
+        yield Until(lambda: not self._is_due)
+        yield from self._stage.dealer.taken_in()
+
+    def ask(self, cursor: Cursor) -> Batch | Refusal:
+        return self._desk.ask(cursor)()
+
+    def tell(self, answer: Answer) -> None:
+        self._desk.tell(answer)
+
+    def hang_up(self) -> None:
+        if self._database:
+            self._database.connection.close()
+        self._database = self._link = None
+
+    def _sit_down(self, controller: Controller) -> None:
+        """The link loses power with its table."""
+        self.hang_up()
+        self._controller, self._desk, self._turn = controller, Desk(controller), Timeout(controller.loop)
+        self._desk.on_news = self._nudged
+
+    def _nudged(self) -> None:
+        self._is_due = True
+        self._turn.start(0, self._take_turn)
+
+    def _take_turn(self) -> None:
+        self._is_due = False
+        tries = 2 if self._link else 1  # a server that has restarted shows only when the old connection is used
+        if not any(self._stage.floor_is_plugged and self._exchange() for _ in range(tries)):
+            self.hang_up()
+            self._desk.lost()
+
+    def _exchange(self) -> bool:
+        if (began := time.monotonic()) < self._rests_until:
+            return False
+        try:
+            self._link = self._link or self._connect()
+            if self._link and not self._link.catch_up():
+                self._link.bring_answer()
+        except FloorDownError:
+            if not self._link and time.monotonic() - began > SLOW_FAILURE_SECONDS:
+                self._rests_until = time.monotonic() + REST_SECONDS
+            self.hang_up()
+        return self._link is not None
+
+    def _connect(self) -> Link | None:
+        greeting = self._desk.greet()
+        if isinstance(greeting, Refusal):
+            raise UnusableInputError(greeting.why)
+        if not isinstance(greeting, Greeting):
+            return None
+        self._database = open_floor(greeting.url)
+        return Link(self._database, greeting.hello, self)
+
+
+@contextmanager
+def linked(stage: Stage, url: str) -> Iterator[None]:
+    """Enter it before the stage is opened."""
+    parse_address(url)
+    floor = FloorOnStage(stage)
+    stage.floor = floor.catch_up
+    try:
+        yield
+    finally:
+        floor.hang_up()

@@ -1,0 +1,88 @@
+"""A floor's database, and ways to put tables on it."""
+
+import json
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+
+from firmware_app.journal.audit import verify
+from hal_sim.script import player
+from tests.support import BANKER_NATURAL, CROUPIER, Bench, croupier, play
+from tests.system.postgres import query, wait_for
+
+FEED = f"bet 2 power9 5; {BANKER_NATURAL}; next"  # 0.25 for each meter
+HIT = "bet 1 power9 5; cards 4D 9C 4S QH"  # the banker meter
+
+
+class Casino:
+    def __init__(self, server, name):
+        self.server, self.name, self.url = server, name, server.url(name)
+
+    def query(self, statement, *values):
+        """Its amounts come as text."""
+        rows = query(self.server.as_superuser(self.name), statement, *values)
+        return rows and [tuple(str(cell) if hasattr(cell, "quantize") else cell for cell in row) for row in rows]
+
+    def level(self, meter="baccarat/banker"):
+        return self.query("SELECT level FROM floor.meters WHERE meter = %s", meter)[0][0]
+
+    def ledger(self, meter="baccarat/banker"):
+        return self.query("SELECT kind, amount FROM floor.meter_ledger WHERE meter = %s ORDER BY entry", meter)
+
+    def ticket_states(self):
+        return self.query("SELECT amount, state, taken_by FROM floor.tickets ORDER BY issued_at")
+
+    def settings(self, table_id, url=None):
+        return f"set table.id {table_id}; set floor.url {url or self.url}"
+
+    def play(self, table_id, steps, state=None, table="baccarat", url=None):
+        return play(f"{self.settings(table_id, url)}; {steps}", state, table)
+
+    def command(self, *arguments, url=None):
+        return croupier("floor", *arguments, "--url", url or self.url)
+
+    def script(self, table_id, steps, table="baccarat", url=None):
+        return f"table {table}; {self.settings(table_id, url)}; {steps}".replace(";", "\n").encode()
+
+    def start_playing(self, table_id, steps, table="baccarat"):
+        with tempfile.TemporaryFile() as script:
+            script.write(self.script(table_id, steps, table))
+            script.seek(0)
+            return subprocess.Popen([*CROUPIER, "play", "-", "--json"], stdin=script, stdout=subprocess.PIPE)
+
+    @contextmanager
+    def bench(self, table_id, state=None, table="baccarat", url=None):
+        with tempfile.TemporaryDirectory() as folder:
+            stage = Bench(self.settings(table_id, url), state or Path(folder), table)
+            with player.on_its_floor(stage), player.opened(stage):
+                yield stage
+            verify(state or Path(folder))
+
+    def print_ticket(self, amount=20):
+        with self.bench("printer", table="slot") as cabinet:
+            cabinet.do(f"bill {amount}; cash-out")
+            cabinet.catch_floor_up()
+            return cabinet.rig.printer.tickets[-1].number
+
+    @contextmanager
+    def locking(self, rows):
+        """Holds these rows, so that all who want them are in mid-transaction together."""
+        connection = psycopg.connect(self.server.as_superuser(self.name))
+        try:
+            assert connection.execute(f"SELECT 1 FROM floor_books.{rows} FOR UPDATE").fetchall()
+            yield
+        finally:
+            connection.close()
+
+    def wait_for_queue(self, length):
+        waiting = "SELECT count(*) FROM pg_stat_activity WHERE datname = %s AND wait_event_type = 'Lock'"
+        wait_for(lambda: self.query(waiting, self.name) == [(length,)], seconds=60)
+
+
+def rounds_of(process):
+    out, _ = process.communicate(timeout=60)
+    assert process.returncode == 0
+    return [json.loads(line) for line in out.splitlines()]

@@ -1,0 +1,24 @@
+import pytest
+
+from firmware_app.floor.database import Database
+from firmware_app.floor.schema import migrate
+from tests.system.floor.casino import Casino
+from tests.system.postgres import running_server
+
+
+@pytest.fixture(scope="session")
+def server():
+    with running_server() as server:
+        yield server
+
+
+@pytest.fixture
+def casino(server):
+    """A new floor. Whatever a test does, its meters must reconcile."""
+    if not server.is_running:
+        server.start()
+    casino = Casino(server, server.new_database())
+    with Database(casino.url) as database:
+        migrate(database)
+    yield casino
+    assert casino.query("SELECT meter FROM floor.meter_reconciliation WHERE discrepancy <> 0") == []
