@@ -136,12 +136,13 @@ class Dealer(Hands):
         missed = next((index for index, (each, _) in enumerate(self._missed) if each == card), None)
         number = None if missed is None else self._missed.pop(missed)[1] - missed
         asked = number and not self.view.settlement and self.controller.scribe.table.round.unchecked
+        known = self.controller.scribe.table.round.cards.count
         yield from self.press(f"C{rank(card)}{'ABCD'['SHCD'.index(card[1])]}{which or (number if asked else '')}#")
         while self._put_off and self._put_off[0][0] not in self._missed:
             yield from self._put_off.pop(0)[1]
         if self.angel_eye:
             told = self.angel_eye.key_in(card)
-            is_new = self.controller.scribe.table.round.cards.count != self.angel_eye.cards_out
+            is_new = self.controller.scribe.table.round.cards.count > known
             if not told and missed is None and is_new and not self.angel_eye.cable.plugged:
                 self.angel_eye.draw(card)  # it did leave the shoe, though no step said so
             yield from self.announce()

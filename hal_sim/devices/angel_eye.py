@@ -47,10 +47,6 @@ class AngelEyeShoe(Shoe):
     def hand_is_dealt(self) -> bool:
         return self._due() is None and HIDDEN not in self._hand.values()
 
-    @property
-    def cards_out(self) -> int:
-        return 0 if self._announced else len(self._hand)
-
     def resume(self, cards: Sequence[str | None], seq: int, *, announced: bool) -> None:
         """Carry on from a hand that lies on the felt."""
         self._seq = seq

@@ -179,7 +179,7 @@ def test_a_kept_card_outlasts_a_void():
 
 
 def test_the_simulated_shoe_does_not_draw_again_a_hidden_card_that_is_keyed_while_it_is_unplugged():
-    keyed = "key-card QC; key-card 4S; key-card AC; key-card 4H; confirm"
+    keyed = "key-card 4H; key-card QC; key-card 4S; key-card AC; confirm"  # as the prompt asks
     steps = f"cards QC 4S AC; unplug shoe; cards 4H; {keyed}; plug shoe; next; {BANKER_NATURAL}"
     rounds = play(f"{ANGEL_EYE}; set shoe.hides_values true; {steps}")
     assert [round_["result"] for round_ in rounds] == [BANKER_NATURAL_RESULT] * 2
