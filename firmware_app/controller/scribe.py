@@ -8,10 +8,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from drivers.hal import Callback, Loop, Timeout
+from firmware_app.errors import UnusableInputError
 from firmware_app.journal import chain
 from firmware_app.journal.replay import recover
 from firmware_app.journal.store import WritableJournal
 from firmware_app.release import release_name
+from firmware_app.table.cabinet.conversion import stranded_by
 from firmware_app.table.events import Blind, Escrowed, Event, NoteMoved, Printed, Started
 from firmware_app.table.outcomes import Outcome, RoundEnded
 from firmware_app.table.round import Task
@@ -56,6 +58,11 @@ class Scribe:
         self._busy = False
         self._overflowed = False
         recovered, self.recovered_alarms = recover(journal)
+        if recovered and (stranded := stranded_by(rules, recovered.round, recovered.standing)):
+            raise UnusableInputError(
+                f"{journal.path.parent} holds {' and '.join(stranded)}, which {rules.game} cannot settle. "
+                f"Settle that under its {recovered.round.rules.game} table file, or start with a new --state."
+            )
         self.table = recovered or Table.first(rules, release_name())
         self.view = public_view(self.table)
         if recovered:
