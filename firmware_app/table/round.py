@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from firmware_app.games.bets import Offer, Spot
-from firmware_app.games.cards import Card
+from firmware_app.games.cards import DECK, Card
 from firmware_app.games.game import Game
 from firmware_app.games.money import Cents
 from firmware_app.table import pricing
@@ -244,7 +244,8 @@ class Round:
             self.settle()
         if len(self.cards.overdrawn) > self._overdraws_told:
             self._tell(_OVERDRAW)
-            self._check_order(self._cards_to_tell_of())
+            if len(self.cards.overdrawn) <= len(DECK):  # or a shoe that babbles would make each card cost more
+                self._check_order(self._cards_to_tell_of())
         self._overdraws_told = len(self.cards.overdrawn)
 
     def check_cards(self, cards: list[Card | None], *, burnt: bool = False) -> None:

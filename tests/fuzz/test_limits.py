@@ -11,12 +11,13 @@ from firmware_app.config import wiring
 from firmware_app.config.load import load_table
 from firmware_app.console.session import MOST_TYPED_AHEAD
 from firmware_app.errors import LONGEST_MESSAGE, UnusableInputError
+from firmware_app.table import shoe_life
 from firmware_app.table.events import DealerChanged
 from hal_sim.script.parse import parse_script
 from tests.console.terminal import console
 from tests.drivers.cabinet_bench import Bench
 from tests.fuzz.files import saved
-from tests.support import croupier, entries
+from tests.support import bench, croupier, entries
 
 TABLE_FILES = {
     "size": ("#" * (1 << 20), "over 1 MB"),
@@ -68,17 +69,17 @@ def test_a_register_is_refused_with_its_cause(text, cause):
 
 
 def test_a_refused_register_is_not_read_again_until_it_changes():
-    bench, registers = Bench(lambda cable: None, "N"), []
+    host, registers = Bench(lambda cable: None, "N"), []
     with (
         saved(b"rubbish") as path,
         patch.object(register_file, "load_register", wraps=chip_register.load_register) as read,
     ):
-        register_file.RegisterFile(bench.socket(), path, registers.append).start()
-        bench.run(60)
-        assert (read.call_count, len(bench.statuses)) == (1, 1)
+        register_file.RegisterFile(host.socket(), path, registers.append).start()
+        host.run(60)
+        assert (read.call_count, len(host.statuses)) == (1, 1)
         path.write_text("E00402000001AA76,5")
-        bench.run(6)
-    assert (registers, bench.statuses[-1]) == ([{"E00402000001AA76": (500, "")}], None)
+        host.run(6)
+    assert (registers, host.statuses[-1]) == ([{"E00402000001AA76": (500, "")}], None)
 
 
 def test_check_warns_of_roulette_chips_that_belong_to_no_seat(tmp_path):
@@ -104,6 +105,15 @@ def test_a_readers_frame_has_the_same_limit_in_one_read_as_in_many(tags, replies
     body = bytes([1, feig.INVENTORY, feig.FINE, tags]) + bytes(10 * tags)
     frame = b"\x02" + (len(body) + 5).to_bytes(2) + body
     assert len(feig.FeigCodec().feed(frame + feig.crc(frame))) == replies
+
+
+def test_a_babbling_shoe_is_searched_for_runs_only_as_far_as_a_deck():
+    with patch.object(shoe_life, "_step", wraps=shoe_life._step) as step, bench() as table:
+        babble = "wire shoe " + (b"[Game]<Card:4H>" * 70).hex()
+        table.do(babble)
+        step.reset_mock()
+        table.do(babble)
+        assert (step.call_count, "overdraw" in table.alarms) == (0, True)
 
 
 def test_a_line_that_overflows_the_type_ahead_is_dropped_whole(state):
