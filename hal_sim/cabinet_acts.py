@@ -9,6 +9,7 @@ from firmware_app.table.cabinet.state import Choice
 from hal_sim.hands import SWITCH_SECONDS, Act, Hands, Until
 
 MOST_PRESSES = 100
+WATCH_SECONDS = 600.0
 DEVICE_SECONDS = 3.0  # for the validator and the printer to be found, started and polled
 
 
@@ -21,7 +22,9 @@ def press(hands: Hands, button: str) -> Act:
 
 
 def play(hands: Hands, button: str) -> Act:
-    """Auto play goes on through the steps that follow."""
+    """Auto play goes on through the steps that follow. The other buttons are deaf while the reels turn."""
+    if button != "auto-play":
+        yield from finish_game(hands)
     yield from press(hands, button)
     if not hands.controller.scribe.table.standing.cabinet.auto_play:
         yield from finish_game(hands)
@@ -37,6 +40,10 @@ def finish_game(hands: Hands) -> Act:
 
     yield Until(is_over, at_most=3600)
     yield from hands.taken_in()
+
+
+def watch_auto_play(hands: Hands) -> Act:
+    yield Until(lambda: not hands.controller.scribe.table.standing.cabinet.auto_play or hands.view.halt, WATCH_SECONDS)
 
 
 def choose(hands: Hands, button: str, wanted: int | str) -> Act:

@@ -28,6 +28,8 @@ def play(script: Script, stage: Stage) -> None:
                 raise ExpectationError(f"{line.where}: {error}") from error
             stage.perform(stage.dealer.check_cards_if_asked())
             stage.catch_floor_up()
+        if script.steps and script.steps[-1][0].verb == "auto-play":
+            stage.perform(cabinet_acts.watch_auto_play(stage.dealer))
         stage.perform(cabinet_acts.finish_game(stage.dealer) if stage.view.cabinet else stage.dealer.finish_hand())
         stage.catch_floor_up()
         stage.reporter.finish(stage.view)

@@ -92,5 +92,7 @@ class Words:
 
     def needs(self, *sections: str) -> None:
         for section in sections:
+            if self.table_file.is_cabinet and section in ("keypad", "presence", "shoe"):
+                raise ValueError("a cabinet has no dealer, and finishes each game by itself. Remove the step.")
             if getattr(self.table_file.setup, section).driver == "none":
                 raise ValueError(f"this step needs a {section}, and the table has none. Set {section}.driver.")

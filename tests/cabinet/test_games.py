@@ -71,6 +71,17 @@ def test_auto_play_goes_on_until_something_ends_it(meddling, played):
     assert len(games(f"bill 5; {losses}; auto-play; wait 2.3; {meddling}; wait 30")) == played
 
 
+@pytest.mark.parametrize(("button", "stake"), [("spin", "1.00"), ("max-bet", "45.00")])
+def test_a_game_played_by_hand_takes_over_from_auto_play(button, stake):
+    played = games(f"bill 100; {LOSS}; {LOSS}; auto-play; {button}; wait 30")
+    assert [game["bets"][0]["stake"] for game in played] == ["1.00", stake]
+
+
+def test_a_script_that_ends_with_auto_play_lets_it_run_out():
+    played = games(f"bill 5; lines 2; {LOSS}; {LOSS}; auto-play")
+    assert [game["result"]["credit"] for game in played] == ["3.00", "1.00"]
+
+
 def test_the_displays_and_the_lamps():
     games(
         "expect lamp spin off; expect prompt INSERT BILL OR TICKET; bill 20; lines 9; expect credit 20; expect bet 9;"
@@ -110,8 +121,9 @@ def test_real_stops_come_from_the_operating_system(monkeypatch):
         ("ticket 12x", "is not a ticket"),
         ("ticket last", "no ticket has been printed"),
         ("stops 1 2", "a stop for each reel"),
-        ("cards 9S", ""),
-        ("bet 1 spin 5", ""),
+        ("cards 9S", "slot has no shoe"),
+        ("bet 1 spin 5", "takes no chips"),
+        ("void", "a cabinet has no dealer"),
     ],
 )
 def test_a_step_that_cannot_be_read_is_refused_with_its_line(step, message):

@@ -45,7 +45,7 @@ def press(button: str, round_: Round, books: Books) -> None:
         return  # players press while the reels turn, and that is no mistake
     elif button in ("spin", "auto-play", "max-bet"):
         begin(max_bet(choice, slot) if button == "max-bet" else choice, round_, books)
-        cabinet.auto_play = cabinet.auto_play or button == "auto-play"
+        cabinet.auto_play = button == "auto-play"
     else:
         cabinet.auto_play = False  # or it would go on at a stake that is only being passed on the way to another
         cabinet.choice = on_offer(_stepped(button, choice, slot), slot)
