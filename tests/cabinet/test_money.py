@@ -60,6 +60,13 @@ class TestTickets:
             slot.do(f"sign-off; wait {2 * DAY}; wait 10; bill 5; cash-out")
             assert [ticket.cents for ticket in cabinet_of(slot).tickets.values()] == [500]
 
+    def test_a_ticket_from_a_clock_that_ran_ahead_does_not_jam_the_ledger(self, monkeypatch):
+        monkeypatch.setattr(money_out, "MOST_TICKETS", 2)
+        with cabinet("set cabinet.ticket_days 1") as slot:
+            slot.do(f"clock forward {900 * DAY}; bill 1; cash-out; clock back {900 * DAY}; bill 2; cash-out")
+            slot.do(f"clock forward {2 * DAY}; bill 5; cash-out")
+            assert [ticket.cents for ticket in cabinet_of(slot).tickets.values()] == [100, 500]
+
     def test_a_tickets_number_is_shown_nowhere_but_on_the_ticket(self, state):
         with console(table="slot", state=state) as (terminal, slot):
             terminal.ask("trace validator")

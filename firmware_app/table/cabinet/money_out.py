@@ -1,5 +1,7 @@
 """Tickets and hand pays. A ticket is worth nothing until it is known to have been printed, so never both are paid."""
 
+from operator import attrgetter
+
 from firmware_app.games.money import briefly
 from firmware_app.table import events
 from firmware_app.table.cabinet.books import Books
@@ -77,5 +79,5 @@ def _issue(ticket: Ticket, books: Books) -> None:
 def _make_room(now: int, books: Books) -> None:
     """Expired tickets go only when they must, since a Pi's clock can jump ahead."""
     tickets = books.cabinet.tickets
-    if len(tickets) >= MOST_TICKETS and (oldest := next(iter(tickets.values()))).expires < now:
-        books.tell(TicketMoved(oldest.number, tickets.pop(oldest.number).cents, "expired"))
+    if len(tickets) >= MOST_TICKETS and (first := min(tickets.values(), key=attrgetter("expires"))).expires < now:
+        books.tell(TicketMoved(first.number, tickets.pop(first.number).cents, "expired"))
