@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from drivers.bets.chip_register import ChipRegister
+from drivers.cabinet.printer import BUSY_POLL_SECONDS, LONGEST_PRINT_SECONDS
 from drivers.hal import Hardware
 from drivers.linux import LinuxHardware
 from drivers.realtime import RealLoop
@@ -85,6 +86,7 @@ async def running(
         controller.start()
         async with consoles.listening(), feeding, _desk(controller):
             yield controller
+            await _let_a_ticket_finish(controller)
     except PowerCutError:
         return
     finally:
@@ -105,6 +107,13 @@ def _desk(controller: Controller) -> AbstractAsyncContextManager[None]:
         return nullcontext()
     path = socket_path(controller.state).with_name(SOCKET_NAME)
     return DeskSocket(Desk(controller), controller.loop.worker("floor")).serving(path)
+
+
+async def _let_a_ticket_finish(controller: Controller) -> None:
+    """A stop in mid-print would leave the player with a whole ticket that is worthless."""
+    cabinet, give_up_at = controller.scribe.table.standing.cabinet, controller.loop.now() + LONGEST_PRINT_SECONDS
+    while cabinet.printing and not controller.view.halt and controller.loop.now() < give_up_at:
+        await asyncio.sleep(BUSY_POLL_SECONDS)
 
 
 async def serve(table_file: TableFile, state: Path) -> None:
