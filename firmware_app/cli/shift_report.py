@@ -23,4 +23,8 @@ def shift_report(title: str, shift: ShiftFigures) -> Iterator[str]:
         yield f"{unvalued} bets were not valued, and are in no amount."
     if shift.cabinet:
         yield f"Meters: {', '.join(f'{meter} {with_cents(amount)}' for meter, amount in shift.cabinet.items())}"
+    if shift.tickets_paid_by_hand:
+        yield f"Tickets paid by hand: {with_cents(shift.tickets_paid_by_hand)}"
+    if shift.tickets["expired"]:
+        yield f"Expired tickets dropped from the ledger: {with_cents(shift.tickets['expired'])}"
     yield f"Alarms: {', '.join(f'{code} {count}' for code, count in shift.alarms.most_common()) or 'none'}"

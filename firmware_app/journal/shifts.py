@@ -11,7 +11,7 @@ from firmware_app.games.money import Cents
 from firmware_app.games.odds import odds_sheet
 from firmware_app.journal.telling import Told
 from firmware_app.table import events
-from firmware_app.table.outcomes import Alarm, LateAward, Metered, Settlement
+from firmware_app.table.outcomes import Alarm, LateAward, Metered, Settlement, TicketMoved
 from firmware_app.table.rules import Rules
 
 
@@ -35,11 +35,16 @@ class ShiftFigures:
     dealers: list[str] = field(default_factory=list)
     alarms: Counter[str] = field(default_factory=Counter)
     cabinet: Counter[str] = field(default_factory=Counter)  # what each of its meters gained
+    tickets: Counter[str] = field(default_factory=Counter)  # the worth of those that met each fate
     by_bet: defaultdict[str, BetFigures] = field(default_factory=lambda: defaultdict(BetFigures))
 
     @property
     def rounds_an_hour(self) -> float | None:
         return self.rounds * 3_600_000 / (self.last_at - self.opened_at) if self.last_at > self.opened_at else None
+
+    @property
+    def tickets_paid_by_hand(self) -> Cents:
+        return self.tickets["redeemed"] - self.cabinet["tickets-in"]
 
 
 def shifts(told: Iterable[Told]) -> list[ShiftFigures]:
@@ -70,14 +75,16 @@ def _count(shift: ShiftFigures, told: Told, rules: list[Rules], dealer: str) -> 
             shift.corrections += was - now
         case Metered(meter, amount):
             shift.cabinet[meter] += amount
+        case TicketMoved(cents=amount, fate=fate):
+            shift.tickets[fate] += amount
         case LateAward(award, name):
             shift.by_bet[name].win -= award.cents
         case Settlement(result=None):
             shift.voids += 1
-        case Settlement(game=game, bets=bets):
+        case Settlement(game=game, bets=bets, result=dict(result)):
             shift.rounds += 1
             shift.dealers += [dealer] * (dealer not in ("", *shift.dealers))
-            edges = _edges(msgspec.json.encode(next(each for each in reversed(rules) if each.game == game)))
+            edges, machines = _edges(msgspec.json.encode(next(each for each in reversed(rules) if each.game == game)))
             for bet in bets:
                 family, edge = edges.get(bet.bet, (bet.bet, 0.0))
                 figures = shift.by_bet[family]
@@ -85,14 +92,16 @@ def _count(shift: ShiftFigures, told: Told, rules: list[Rules], dealer: str) -> 
                 figures.unvalued += bet.stake is None
                 figures.handle += bet.stake or 0
                 figures.win -= bet.net or 0
-                figures.theoretical_win += (bet.stake or 0) * edge
+                figures.theoretical_win += (bet.stake or 0) * machines.get(result.get("machine", ""), edge)
 
 
 @lru_cache(maxsize=4)
-def _edges(encoded_rules: bytes) -> dict[str, tuple[str, float]]:
-    """Each bet's line of the odds sheet, and its house edge."""
+def _edges(encoded_rules: bytes) -> tuple[dict[str, tuple[str, float]], dict[str, float]]:
+    """Each bet's line of the odds sheet with its house edge, and each slot machine's own edge."""
     rules = msgspec.json.decode(encoded_rules, type=Rules)
     game = rules.load_game()
-    edges = odds_sheet(game, rules.bets, rules.decks).edges
+    sheet = odds_sheet(game, rules.bets, rules.decks)
     families = {bet: game.bets[bet].family or bet for bet in rules.bets}
-    return {bet: (family, edges.get(family, 0.0)) for bet, family in families.items()}
+    edges = sheet.edges
+    machines = {name: float(1 - odds.total_return) for name, odds in sheet.machines.items()}
+    return {bet: (family, edges.get(family, 0.0)) for bet, family in families.items()}, machines
