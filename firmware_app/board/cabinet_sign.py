@@ -7,7 +7,7 @@ from firmware_app.games.game import Game
 from firmware_app.games.money import briefly
 from firmware_app.games.slot import Slot
 from firmware_app.games.slot.reels import SCATTERED, Machine
-from firmware_app.table.cabinet.state import LineWin, Reels
+from firmware_app.table.cabinet.state import Choice, LineWin, Reels
 from firmware_app.table.cabinet.view import CabinetView
 
 
@@ -26,15 +26,26 @@ def cabinet_sign(cabinet: CabinetView, game: Game) -> dict[str, Any]:
         "pay_table": machine.pay_table(),
         "lines": reels.lines if reels and cabinet.in_play else choice.lines,
         "line_bet": briefly(reels.stake // reels.lines if reels and cabinet.in_play else choice.line_bet),
+        "played": _other_bet(reels, choice) if reels and not cabinet.in_play else "",
         "spinning": cabinet.in_play,
         "stops": reels.stops if reels else 0,
         "window": (reels and reels.window) or machine.window([0] * len(machine.strips)),
         "wins": [_win(win, reels, machine) for win in reels.wins] if reels else [],
+        "ahead": bool(reels and reels.won > reels.stake),  # a win below the bet is not to be celebrated
+        "can_spin": "spin" in cabinet.buttons,
+        "busy": "printing" if cabinet.printing else "checking" if cabinet.claim else "",
         "free_spins": reels.free_spins_left if reels else 0,
         "auto_play": cabinet.auto_play,
         "lock_ups": cabinet.lock_ups,
-        "hand_pays": [{"amount": briefly(owed.cents), "why": owed.why} for owed in cabinet.hand_pays],
+        "hand_pays": [{"amount": briefly(owed.cents)} for owed in cabinet.hand_pays],
     }
+
+
+def _other_bet(reels: Reels, choice: Choice) -> str:
+    """The last game's bet, if it is not the one now chosen, as after MAX BET."""
+    if (reels.lines, reels.stake) == (choice.lines, choice.stake):
+        return ""
+    return f"{reels.lines} line{'s' * (reels.lines > 1)} at {briefly(reels.stake // reels.lines)}"
 
 
 def _fits(reels: Reels, machine: Machine) -> bool:

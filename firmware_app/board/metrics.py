@@ -23,6 +23,10 @@ class _Table(Collector):
         yield GaugeMetricFamily("croupier_halted", "Whether a disk fault has stopped play.", float(bool(sign["halt"])))
         yield GaugeMetricFamily("croupier_devices_lost", "Devices that are lost.", len(sign["lost"]))
         yield GaugeMetricFamily("croupier_awards_unsigned", "Jackpots that await a supervisor.", counters["unsigned"])
+        yield GaugeMetricFamily("croupier_floor_lost", "Whether a linked table has lost the floor.", sign["floor_lost"])
+        yield GaugeMetricFamily("croupier_hits_pending", "Jackpots that the floor is to price.", len(sign["pending"]))
+        if cabinet := sign["cabinet"]:
+            yield GaugeMetricFamily("croupier_lock_ups", "Calls for a cabinet's attendant.", len(cabinet["lock_ups"]))
         rounds = CounterMetricFamily("croupier_rounds", "Rounds that have ended.", labels=["status"])
         for status in ("settled", "void"):
             rounds.add_metric([status], counters[status])

@@ -7,13 +7,13 @@ from math import ceil
 from typing import Any
 
 from firmware_app.board.cabinet_sign import cabinet_sign
+from firmware_app.board.calls import calls
 from firmware_app.config.table_file import TableFile
-from firmware_app.console.faults import FAULTS
 from firmware_app.displays import text
 from firmware_app.games.game import Game
 from firmware_app.games.money import Cents, briefly
 from firmware_app.games.roads import Roads
-from firmware_app.table.outcomes import Alarm, AlarmCode, SettledBet
+from firmware_app.table.outcomes import Alarm, SettledBet
 from firmware_app.table.view import View
 
 Json = dict[str, Any]
@@ -65,7 +65,7 @@ def sign(table_file: TableFile, view: View, alarms: Iterable[Alarm]) -> Json:
         "reserves": [
             {"seat": spot.seat, "bet": spot.bet, "amount": briefly(most)} for spot, most in view.reserves.items()
         ],
-        "alarms": _alarms(view, alarms),
+        "alarms": calls(view, alarms),
         "lost": view.lost,
         "counters": {
             "settled": counters.rounds,
@@ -112,17 +112,6 @@ def _payment(bet: SettledBet, view: View) -> Json:
         else briefly(amount),
         "commission": briefly(commission) if commission else "",
     }
-
-
-def _alarms(view: View, raised: Iterable[Alarm]) -> list[Json]:
-    standing = [(view.halt, "Play is stopped.")] if view.halt in FAULTS else []
-    standing += [(AlarmCode.DEVICE_LOST, device) for device in view.lost]
-    standing += [
-        (alarm.code, f"{alarm.spot or alarm.device}: {alarm.detail}".removeprefix(": "))
-        for alarm in raised
-        if alarm.code != AlarmCode.DEVICE_LOST
-    ]
-    return [{"code": code, "detail": detail, "remedy": FAULTS[code][1]} for code, detail in dict.fromkeys(standing)]
 
 
 def _roads(roads: Roads, marks: tuple[str, ...]) -> Json:

@@ -2,9 +2,11 @@
 
 import asyncio
 import secrets
+import time
 from typing import Protocol, cast
 
 from firmware_app.errors import UnusableInputError
+from firmware_app.table.view import View
 from hal_sim.demo.house import House, perform
 from hal_sim.hands import Act
 from hal_sim.script.parse import parse_step
@@ -36,6 +38,7 @@ class Controls:
         self._crowd = crowd
         self._one_at_a_time = asyncio.Lock()
         self._handed_back = asyncio.Event()
+        self._auto_play_from: float | None = None
         self.dealing = "simulated"  # or "handing over", or "person"
         self.steps: list[str] = []
 
@@ -45,9 +48,9 @@ class Controls:
         while rounds != 0:
             if self.dealing == "handing over":
                 await perform(self._crowd.clear_away())
-                self.dealing, self.steps = "person", []
+                self.dealing, self.steps, self._auto_play_from = "person", [], None
                 self._handed_back.clear()
-                if self._house.view.cabinet:  # so that the script's reels stop where the person's did
+                if self.view.cabinet:  # so that the script's reels stop where the person's did
                     await self.do(f"seed {secrets.randbelow(10**6)}")
                 await self._handed_back.wait()
                 await perform(self._crowd.resume())
@@ -73,11 +76,18 @@ class Controls:
         async with self._one_at_a_time:
             if self.dealing != "person" or len(self.steps) >= MOST_STEPS:
                 raise UnusableInputError("Take over from the simulated dealer first.")
+            if self._auto_play_from is not None:  # the one thing that goes on between steps
+                self.steps.append(f"wait {time.monotonic() - self._auto_play_from:.1f}")
             self.steps.append(f"{line.verb} {line.rest}".strip())
             if line.verb == "power-cut":
                 await self._house.power_cut()
             else:
                 await perform(step(cast(Stage, self._house)))
+            self._auto_play_from = time.monotonic() if self.view.cabinet and self.view.cabinet.auto_play else None
+
+    @property
+    def view(self) -> View:
+        return self._house.view
 
     @property
     def script(self) -> str:

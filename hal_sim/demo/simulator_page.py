@@ -12,12 +12,15 @@ from firmware_app.board.server import Handler, Stream, page
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import briefly
+from firmware_app.table.cabinet.state import last_digits
 from hal_sim.demo.controls import Controls
+from hal_sim.devices import printer, validator
 from hal_sim.rig import Rig
 
 STATIC = Path(__file__).with_name("static")
 FRAME_SECONDS = 0.1
 CONSOLE_BYTES = 6000
+TICKETS_ON_SHOW = 6
 LOCAL_HOSTS = ("127.0.0.1", "localhost")
 
 
@@ -93,8 +96,21 @@ class SimulatorPage:
             "road": rig.road(),
             "buzzing": bool(rig.buzzer and rig.buzzer.sounding),
             "plugged": {name: device.plugged for name, device in rig.devices.items()},
+            "cabinet": self._cabinet() if table_file.is_cabinet else None,
             "console": self._console.decode("ascii", "replace"),
             "steps": self._controls.steps[-200:],
+        }
+
+    def _cabinet(self) -> dict[str, Any]:
+        """Its tickets are the latest first, and show no more of a number than the console would."""
+        rig, cabinet = self._rig, self._controls.view.cabinet
+        tickets = rig.printer.tickets[: -TICKETS_ON_SHOW - 1 : -1]
+        return {
+            "bills": [worth for worth in rig.table_file.setup.validator.bills if worth],
+            "faults": [*validator.FAULTS, *printer.FAULTS],
+            "door_open": bool(rig.door and not rig.door.closed[0]),
+            "in_play": bool(cabinet and cabinet.in_play),
+            "tickets": [[*filter(None, ticket.lines), last_digits(ticket.number)] for ticket in tickets],
         }
 
     def _light(self, spot: Spot) -> list[object]:

@@ -2,10 +2,14 @@
 
 import { card, el, follow, offline, pocket, svg } from "./common.js";
 import { roads } from "./roads.js";
+import { forgetReels, slot } from "./slot.js";
 import { both, chinese, english, label } from "./words.js";
 
 const WHEEL = [0, 32, 15, 19, 4, 21, 2, 25, 17, 34, 6, 27, 13, 36, 11, 30, 8, 23, 10, 5, 24, 16, 33, 1, 20, 14, 31, 9, 22, 18, 29, 7, 28, 12, 35, 3, 26];
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
+
+const totalOf = (sign, { total }) =>
+  total && (sign.game === "niu-niu" ? label(total) : total === "BJ" ? label("main blackjack") : total.startsWith("BUST") ? label("bust") : total);
 
 function status(sign) {
   const { result } = sign;
@@ -14,7 +18,7 @@ function status(sign) {
   if (result?.winner === "tie") return ["tie", label("tie")];
   if (result?.winner) return [result.winner, both(`${english(result.winner)} wins`, chinese(result.winner) + chinese("wins"))];
   if (result && "number" in result) return [pocket(result.number), both(`${result.number} ${english(pocket(result.number))}`, chinese(pocket(result.number)))];
-  if (result) return ["done", label("result")];
+  if (result) return ["done", sign.hands[0]?.cards.length > 1 ? [label("dealer"), totalOf(sign, sign.hands[0])] : label("result")];
   if (sign.task === "bets") return sign.shuffling ? ["wait", label("shuffling")] : ["open", label("bets")];
   return ["deal", "shoe-result"].includes(sign.task) ? ["closed", label("closed")] : ["wait", label("wait")];
 }
@@ -36,8 +40,7 @@ function twoHands(sign) {
 
 // One panel a seat, so that a split moves nobody else's cards.
 function seatPanel(sign, seat, hands) {
-  const total = ({ total: words }) =>
-    el(".total", words && (sign.game === "niu-niu" ? label(words) : words === "BJ" ? label("main blackjack") : words.startsWith("BUST") ? label("bust") : words));
+  const total = (hand) => el(".total", totalOf(sign, hand));
   const turn = (hand) => hand.in_turn && el("span.turn", "◄");
   const split = hands.length > 1;
   const box = (hand) => {
@@ -48,7 +51,7 @@ function seatPanel(sign, seat, hands) {
   const won = sign.seats_won.includes(Number(seat));
   return el(
     `.hand.panel.${seat === "dealer" ? "dealer" : ""}.${hands.some((hand) => hand.in_turn) ? "in-turn" : ""}.${won ? "won" : ""}`,
-    el("header", seat === "dealer" ? label("dealer") : both(`Seat ${seat}`, `${seat}号`), !split && turn(hands[0]), won && el(".badge", label("won")), !split && total(hands[0])),
+    el("header", seat === "dealer" ? label("dealer") : both(`Seat ${seat}`, "号"), !split && turn(hands[0]), won && el(".badge", label("won")), !split && total(hands[0])),
     el(`.boxes.${split ? "split" : ""}`, hands.map(box)),
   );
 }
@@ -86,10 +89,12 @@ function board(sign) {
   const offers = sign.offers.map((offer) =>
     el(".offer", both(`${english(offer.on === "main" ? "" : offer.on)} insurance`, chinese(offer.on === "main" ? "" : offer.on) + chinese("insurance")), el("b", `${offer.pays} : 1`), offer.on_tie && label("on-tie")),
   );
-  const meters = Object.entries(sign.meters).map(([name, level]) => el(".meter", label(name), el("b", level)));
+  const meters = Object.entries(sign.meters).map(([name, level]) => el(".meter", label(name), el("b", sign.floor_lost && "≈ ", level)));
+  if (meters.length && sign.floor_lost) meters.push(el(".meter-note", label("estimates")));
+  const hits = sign.pending.map((hit) => el(".hit", both(`Seat ${hit.seat} jackpot: amount pending`, "金额待确认")));
   const pays = sign.pays.map((line) => el("tr", el("th", label(line.bet)), el("td", line.pays), el("td.limits", line.limits)));
   return [
-    el("header.title", el("h1", sign.name), el(".game", label(sign.game), sign.scheme && el(".scheme", label(sign.scheme))), el(".round", both(`Round ${sign.round}`, ""))),
+    el("header.title", el("h1", sign.name), hits.slice(0, 1), hits.length > 1 && el(".hit", `+${hits.length - 1}`), el(".game", label(sign.game), sign.scheme && el(".scheme", label(sign.scheme))), el(".round", both(`Round ${sign.round}`, ""))),
     el(`.status.${mood}`, words, sign.last_hand && el(".badge", label("last-hand")), offers),
     el("section.felt", sign.roads ? twoHands(sign) : sign.numbers ? wheel(sign) : seatHands(sign)),
     el("aside", meters.length > 0 && el(".meters.panel", meters), el(".panel.pays", el("table", el("tr.heading", ["bet", "pays", "limits"].map((key) => el("td", label(key)))), pays))),
@@ -102,8 +107,10 @@ let shown = null;
 
 function draw(sign) {
   shown = sign;
-  main.className = !sign ? "" : sign.roads ? "with-roads" : sign.numbers ? "with-wheel" : sign.hands.length ? "with-seats" : "between-hands";
-  main.replaceChildren(...(sign ? board(sign).filter(Boolean) : [offline()]));
+  if (!sign?.cabinet) forgetReels();
+  main.className = !sign ? "" : sign.cabinet ? "with-reels" : sign.roads ? "with-roads" : sign.numbers ? "with-wheel" : sign.hands.length ? "with-seats" : "between-hands";
+  const parts = !sign ? [offline()] : sign.cabinet ? slot(sign, () => draw(shown)) : board(sign);
+  main.replaceChildren(...parts.filter(Boolean));
 }
 
 follow("/events", draw);

@@ -1,8 +1,9 @@
 // The dealer's screen.
 
+import { attendantsTask, cabinetPanels } from "./attendant.js";
 import { card, el, follow, offline } from "./common.js";
 
-const MARKS = { pay: "▲", take: "▼", return: "=", "sign off": "★", done: "✓" };
+const MARKS = { pay: "▲", take: "▼", return: "=", "sign off": "★", pending: "…", done: "✓" };
 const ROWS_IN_ONE_COLUMN = 16;
 const SMALLEST = 0.55; // below this the page scrolls instead
 
@@ -30,20 +31,24 @@ function list(name, heads, rows) {
 }
 
 function screen(sign) {
-  const [next, ...more] = instructions(sign);
+  const [next, ...more] = sign.cabinet ? attendantsTask(sign) : instructions(sign);
   const columns = sign.payments.some((bet) => bet.commission) ? 6 : 5;
-  const hands = sign.hands.map((hand) => el(`.hand.${hand.in_turn ? "in-turn" : ""}`, el("span", `${hand.name} `, el("b", hand.total)), el(".cards", hand.cards.map(card))));
+  const hands = sign.hands.map((hand) => el(`.hand.${hand.in_turn ? "in-turn" : ""}`, el("span", `${hand.name} `, el("b", hand.total !== hand.cards[0] && hand.total)), el(".cards", hand.cards.map(card))));
   const payments = sign.payments.map((bet) =>
     row("td", bet.act.replace(" ", "-"), [bet.seat, betName(bet.bet), bet.stake, `${MARKS[bet.act]} ${bet.act}`, bet.amount, bet.commission].slice(0, columns)),
   );
   const reserves = sign.result ? [] : sign.reserves.map((bet) => row("td", "", [bet.seat, bet.bet, bet.amount]));
-  const alarms = sign.alarms.map((alarm) => el(".alarm", el("b", `⚠ ${alarm.code}`), el("span", alarm.detail), el("p", alarm.remedy)));
+  const alike = ({ code, remedy }) => sign.alarms.filter((alarm) => alarm.code === code && alarm.remedy === remedy);
+  const alarms = sign.alarms
+    .filter((alarm) => alike(alarm)[0] === alarm)
+    .map((alarm) => el(".alarm", el("b", `⚠ ${alarm.code}`), alike(alarm).map(({ detail }) => el("span", detail)), el("p", alarm.remedy)));
   return [
     el("header", el("h1", sign.name), el("span", `Round ${sign.round}`)),
     el(".next.panel", el("strong", next), more.map((page) => el("span", page))),
     alarms.length > 0 && el(".alarms", alarms),
     el(
       ".work",
+      sign.cabinet && cabinetPanels(sign.cabinet),
       hands.length > 0 && el(".hands.panel", hands),
       list("payments", ["Seat", "Bet", "Stake", "Do", "Amount", "Commission"].slice(0, columns), payments),
       list("reserves", ["Seat", "Bet", "Reserve"], reserves),

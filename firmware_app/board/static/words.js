@@ -21,6 +21,12 @@ const WORDS = {
   bet: ["Bet", "投注"], pays: ["Pays", "赔率"], limits: ["Limits", "限红"], next: ["Next", "问路"], hands: ["Hands", "局数"],
   "on-tie": ["on a tie", "和局"], bust: ["Bust", "爆牌"], "no-niu": ["No Niu", "无牛"], bomb: ["Bomb", "炸弹"],
   "five-small": ["Five Small", "五小牛"], "five-pictures": ["Five Pictures", "五花牛"],
+  credit: ["Credit", "余额"], lines: ["Lines", "线数"], "line-bet": ["Line bet", "线注"], win: ["Win", "赢分"], paid: ["Paid", "派彩"],
+  "free-spins": ["Free spins", "免费旋转"], "auto-play": ["Auto play", "自动"], "good-luck": ["Good luck", "祝您好运"],
+  "press-spin": ["Press spin", "请按旋转"], insert: ["Insert a bill or ticket", "请投入纸币或票券"],
+  printing: ["Printing your ticket", "正在打印票券"], checking: ["Checking your ticket", "正在验证票券"],
+  "hand-pay": ["Hand pay", "人工派彩"], attendant: ["Call an attendant", "请联系服务员"], "out-of-service": ["Out of service", "暂停服务"],
+  estimates: ["Link down: estimates", "连线中断，仅供参考"],
   ...Object.fromEntries([..."一二三四五六七八九"].map((digit, n) => [`niu-${n + 1}`, [`Niu ${n + 1}`, `牛${digit}`]])),
 };
 

@@ -1,0 +1,124 @@
+// The players' board at a slot cabinet.
+
+import { el, svg } from "./common.js";
+import { Reels, symbol } from "./reels.js";
+import { label } from "./words.js";
+
+const WINS_MS = 1500; // from a stop, for its wins to be read before the reels turn again
+const WINS_LISTED = 4;
+const LINE_COLOURS = ["#ffd23c", "#35d6e0", "#ff6fb1", "#7be05a", "#ff9440", "#b79bff", "#ff6161", "#6fb1ff", "#f4f1e4"];
+const colourOf = (line) => LINE_COLOURS[(line + LINE_COLOURS.length - 1) % LINE_COLOURS.length];
+
+const reels = new Reels();
+let latest = null; // the sign, and with it the cabinet as the table has it
+let stop = null; // the last one: { before, after, at, takes }
+let timer;
+
+const stopOf = ({ round, cabinet }) => cabinet.stops && `${round - !cabinet.spinning}:${cabinet.stops}`;
+
+// The table tells a stop and its win at once. Until the last reel rests, the board goes on showing what came before.
+function pace(sign, redraw) {
+  const { cabinet } = sign;
+  const now = performance.now();
+  if (latest?.cabinet.title !== cabinet.title) stop = null;
+  else if (stopOf(sign) && stopOf(sign) !== stopOf(latest)) stop = { before: latest.cabinet, after: cabinet, at: now, takes: reels.stop(cabinet) };
+  latest = sign;
+  clearTimeout(timer);
+  const until = (ms) => stop && now < stop.at + ms && (timer = setTimeout(redraw, stop.at + ms - now));
+  if (until(stop?.takes)) return { ...stop.before, wins: [] };
+  if (cabinet.spinning && (stop?.after.wins.length || stop?.after.free_spins) && until(WINS_MS)) return reels.rest(stop.after), stop.after;
+  if (cabinet.spinning && !cabinet.lock_ups.length && !sign.stopped) return reels.turn(cabinet), { ...cabinet, wins: [] };
+  return reels.rest(cabinet), cabinet;
+}
+
+export function forgetReels() {
+  latest = stop = null;
+  clearTimeout(timer);
+}
+
+function status(sign, cabinet) {
+  const [owed] = cabinet.hand_pays;
+  const amount = (key, figure) => [label(key), el("b", figure)];
+  if (sign.stopped) return ["wait", label(sign.halt ? "wait" : "shut")];
+  if (owed) return ["open", amount("hand-pay", owed.amount)];
+  if (cabinet.lock_ups.length) return ["wait", label("attendant")];
+  if (cabinet.busy) return ["wait", label(cabinet.busy)];
+  if (cabinet.free_spins) return ["free", [...amount("free-spins", cabinet.free_spins), cabinet.pay_table.multiplier > 1 && el(".badge", `Wins ×${cabinet.pay_table.multiplier}`)]];
+  if (cabinet.spinning) return ["closed", label("good-luck")];
+  if (cabinet.win !== "0" && cabinet.credit !== "0") return [cabinet.ahead ? "open" : "closed", amount(cabinet.ahead ? "win" : "paid", cabinet.win)];
+  return ["closed", label(cabinet.can_spin ? "press-spin" : "insert")];
+}
+
+// Each winning line has its number at its start, and a frame round each symbol that takes part.
+function winningLines({ window, wins, paylines }) {
+  const [columns, rows] = [window.length, window[0].length];
+  const lit = new Set(wins.flatMap((win) => win.cells.map(String)));
+  const cells = window.flatMap((column, reel) => column.map((_, row) => el(lit.has(`${reel},${row}`) ? ".lit" : ".unlit")));
+  const lines = wins.filter((win) => win.line);
+  const path = ({ line }) => {
+    const sharing = lines.filter((win) => paylines[win.line - 1][0] === paylines[line - 1][0]).map((win) => win.line);
+    const shift = (sharing.indexOf(line) - (sharing.length - 1) / 2) * Math.min(0.2, 0.8 / sharing.length);
+    const points = paylines[line - 1].map((row, reel) => [(100 * (reel + 0.5)) / columns, (100 * (row + 0.5 + shift)) / rows]);
+    const all = [[0, points[0][1]], ...points, [100, points.at(-1)[1]]].join(" ");
+    const tag = el("b.tag", line);
+    Object.assign(tag.style, { top: `${points[0][1]}%`, background: colourOf(line) });
+    return [svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, svg("polyline", { points: all, class: "edge" }), svg("polyline", { points: all, stroke: colourOf(line) })), tag];
+  };
+  const node = el(".winning", cells, lines.flatMap(path));
+  node.style.setProperty("--rows", rows);
+  return node;
+}
+
+// The bet that won is named if it is not the one now chosen.
+function winList({ wins, pay_table, played }) {
+  const room = WINS_LISTED - Boolean(played);
+  const listed = wins.length > room ? wins.slice(0, room - 1) : wins;
+  const entry = (win) => el(".line-win", el("span", win.line ? `Line ${win.line}` : "Any"), symbol(win.symbol, pay_table), `×${win.count}`, el("b", win.amount));
+  return el(".line-wins", wins.length > 0 && played && el(".line-win.played", `Played ${played}`), listed.map(entry), wins.length > listed.length && el(".line-win", `+ ${wins.length - listed.length} more`));
+}
+
+function payTable({ pay_table: table, window, paylines, lines }) {
+  const awards = [...Object.values(table.pays), table.scatter_pays, table.free_spins];
+  const counts = [...new Set(awards.flatMap(Object.keys))].sort((a, b) => b - a);
+  const row = (head, pays) => el(".pay-row", head, counts.map((count) => el("b", pays[count])));
+  const heading = (words) => el(".pay-row.heading", el("span", words), counts.map((count) => el("span", `${count}×`)));
+  const note = (name) => `${name[0].toUpperCase()}${name.slice(1)} stands for any symbol${table.scatter && ` but the ${table.scatter}`}.`;
+  const hasFreeSpins = Object.keys(table.free_spins).length > 0;
+  const diagram = (line, n) =>
+    el(`.payline.${n < lines ? "played" : ""}`, n + 1, svg("svg", { viewBox: `0 0 ${window.length} ${window[0].length}` }, line.map((at, reel) => svg("rect", { x: reel, y: at, width: 1, height: 1 }))));
+  return [
+    el(
+      ".panel.pay-table",
+      heading("Line bets"),
+      Object.entries(table.pays).map(([name, pays]) => row(symbol(name, table), pays)),
+      table.scatter && [heading("Total bets"), row(symbol(table.scatter, table), table.scatter_pays), hasFreeSpins && row(el("span", "Free spins"), table.free_spins)],
+    ),
+    el(
+      ".panel.rules",
+      el(".paylines", paylines.map(diagram)),
+      el("p", "Lines pay from the left. ", table.wild && note(table.wild), hasFreeSpins && table.multiplier > 1 && ` Free spins pay ×${table.multiplier}.`),
+    ),
+  ];
+}
+
+function meter(key, figure) {
+  const node = el(`.panel.reading.${key}`, label(key), el("b", figure));
+  node.style.setProperty("--digits", String(figure).length);
+  return node;
+}
+
+// `redraw` is called when there is more to show of the same sign.
+export function slot(sign, redraw) {
+  const cabinet = pace(sign, redraw);
+  const [mood, words] = status(sign, cabinet);
+  const faults = cabinet.lock_ups.filter((reason) => reason !== "hand pay");
+  const notice = faults.length > 0 && el(".notice", label("out-of-service"), faults.slice(0, 3).map((fault) => el("p", fault)));
+  return [
+    el("header.title", el("h1", cabinet.title), cabinet.games.length > 1 && el(".games", cabinet.games.map((title) => el(title === cabinet.title ? "span.chosen" : "span", title))), el(".round", sign.name)),
+    el(`.status.${mood}`, words, cabinet.hand_pays.length > 0 && el(".badge", label("attendant")), cabinet.auto_play && el(".badge", label("auto-play"))),
+    el(`section.glass.${cabinet.free_spins ? "free" : ""}`, reels.node, cabinet.wins.length > 0 && winningLines(cabinet), notice),
+    winList(cabinet),
+    el(".readings", meter("credit", cabinet.credit), meter("lines", cabinet.lines), meter("line-bet", cabinet.line_bet), meter("bet", cabinet.bet), meter("win", cabinet.win)),
+    el("aside", payTable(cabinet)),
+  ];
+}

@@ -1,0 +1,88 @@
+// A table's felt, and what its dealer can do.
+
+import { el, pocket } from "/static/common.js";
+import { $, button, drawLight, group, menu, pick, range, rig } from "./widgets.js";
+
+const RANKS = [..."A23456789TJQK"];
+const HALVES = { low: "1 to 18", even: "Even", red: "Red", black: "Black", odd: "Odd", high: "19 to 36" };
+const spots = new Map();
+
+// Where a roulette bet lies, on a layout of 14 by 5 squares with zero at its left: [x, y, width, height, words].
+// A bet on a line between numbers has only the middle of its place.
+function placeOf(bet) {
+  const [kind, numbers = ""] = bet.split(":");
+  const covered = numbers.split("-").map(Number);
+  const [first] = covered;
+  const [x, y] = [(n) => Math.ceil(n / 3), (n) => 2 - ((n - 1) % 3)];
+  if (kind in HALVES) return [1 + 2 * Object.keys(HALVES).indexOf(kind), 4, 2, 1, HALVES[kind]];
+  if (kind === "dozen") return [4 * first - 3, 3, 4, 1, `${["1st", "2nd", "3rd"][first - 1]} 12`];
+  if (kind === "column") return [13, y(first), 1, 1, "2 to 1"];
+  if (kind === "straight") return first ? [x(first), y(first), 1, 1, first] : [0, 0, 1, 3, 0];
+  const others = covered.filter(Boolean);
+  const middle = (axis) => others.reduce((sum, n) => sum + axis(n) + 0.5, 0) / others.length;
+  const wholeRows = others.length % 3 === 0;
+  return [first ? middle(x) : 1, wholeRows ? 3 : middle(y)];
+}
+
+function layOut(node, bet) {
+  const [x, y, width, height, words] = placeOf(bet);
+  const colour = bet.startsWith("straight") ? pocket(words) : bet === "red" || bet === "black" ? bet : "plain";
+  node.className = width ? `square ${colour}` : "between";
+  node.title = bet;
+  node.children[1].textContent = words ?? "";
+  Object.assign(node.style, { left: `${(100 * x) / 14}%`, top: `${20 * y}%` }, width && { width: `${(100 * width) / 14}%`, height: `${20 * height}%` });
+  return node;
+}
+
+export function buildFelt() {
+  const chip = menu("Chip", [5, 1, 2, 25, 100, 500, "lift"]);
+  const colour = menu("Colour", rig.seats);
+  const spot = (seat, bet) => {
+    const where = () => `${seat || colour.selectedIndex + 1} ${bet}`;
+    const node = button("", () => (chip.value === "lift" ? `lift ${where()}` : `bet ${where()} ${chip.value}`));
+    node.append(el("i"), el("span"), el("b"));
+    Object.assign(node, { className: "spot", ariaLabel: seat ? `${seat}:${bet}` : bet });
+    spots.set(node.ariaLabel, node);
+    return node;
+  };
+  const row = (bet) => el("tr", el("th", bet), rig.seats.map((seat) => el("td", spot(seat, bet))));
+  const layout = rig.shared
+    ? el(".layout", rig.bets.map((bet) => layOut(spot(0, bet), bet)))
+    : el("table", el("tr", el("th"), rig.seats.map((seat) => el("th", `Seat ${seat}`))), rig.bets.map(row));
+  $("felt").append(el(".row", "Click a spot to put down", chip, rig.shared && colour), layout);
+}
+
+export function dealersControls() {
+  const has = (equipment) => rig.equipment.includes(equipment);
+  const [rank, suit] = [menu("Rank", RANKS), menu("Suit", [..."SHCD"])];
+  const dice = [menu("First die", range(1, 6)), menu("Second die", range(1, 6))];
+  const number = menu("Number", range(0, 36));
+  return [
+    group("Dealer", ["Close", "Next", "Confirm", ...rig.moves].map((words) => button(words))),
+    has("shoe") && group("Shoe", button("Random card", () => `cards ${pick(RANKS)}${pick("SHCD")}`), rank, suit, button("Draw", () => `cards ${rank.value}${suit.value}`), button("Misread"), button("Shuffle")),
+    has("dice") && group("Dice", button("Random roll", () => `dice ${pick(range(1, 6))} ${pick(range(1, 6))}`), dice, button("Roll", () => `dice ${dice[0].value} ${dice[1].value}`)),
+    has("wheel") && group("Wheel", button("Random spin", () => `ball ${pick(range(0, 36))}`), number, button("Spin", () => `ball ${number.value}`)),
+    group("Pit", ["Void", "Accept", "Sign-off"].map((words) => button(words))),
+  ];
+}
+
+export function keypad() {
+  const key = (name) => button(name, `press ${{ "#": "enter", "*": "clear" }[name] ?? name}`);
+  return el(".keypad", [..."123A456B789C*0#D"].map(key));
+}
+
+// On a shared layout, each seat's stack has its chips' colour.
+function stack([seat, , amount]) {
+  const node = el("span.stack", amount);
+  if (rig.shared) node.style.borderColor = node.title = rig.seats[seat - 1];
+  return node;
+}
+
+export function drawFelt() {
+  for (const [name, node] of spots) {
+    const stacks = rig.stacks.filter(([seat, bet]) => name === (rig.shared ? bet : `${seat}:${bet}`));
+    drawLight(node, name);
+    if (node.dataset.stacks !== String(stacks)) node.lastChild.replaceChildren(...stacks.map(stack));
+    node.dataset.stacks = stacks;
+  }
+}
