@@ -9,11 +9,12 @@ from firmware_app.errors import UnusableInputError
 from firmware_app.table.view import View
 from hal_sim.demo.house import House, perform
 from hal_sim.hands import Act
+from hal_sim.script import mishaps
 from hal_sim.script.parse import parse_step
 from hal_sim.script.stage import Stage
 
 MOST_STEPS = 10_000
-ONLY_IN_SCRIPTS = ("expect", "disk", "wait")
+ONLY_IN_SCRIPTS = ("expect", "disk", "wait", *(usage.split()[0] for usage in mishaps.STEPS))
 
 
 class People(Protocol):

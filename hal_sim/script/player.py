@@ -30,6 +30,8 @@ def play(script: Script, stage: Stage) -> None:
             stage.catch_floor_up()
         if script.steps and script.steps[-1][0].verb == "auto-play":
             stage.perform(cabinet_acts.watch_auto_play(stage.dealer))
+        if stage.dealer.power_is_off:
+            stage.perform(stage.dealer.power_back())
         stage.perform(cabinet_acts.finish_game(stage.dealer) if stage.view.cabinet else stage.dealer.finish_hand())
         stage.catch_floor_up()
         stage.reporter.finish(stage.view)
