@@ -76,6 +76,6 @@ def _summarise(tally: "Tally", seed: int, asked_for: int) -> None:
         click.echo(f"{count:8,}  {mishap}")
     stopped = f"Stopped short of {asked_for:,}. " if tally.rounds < asked_for else ""
     click.echo(
-        f"{stopped}{tally.rounds:,} rounds with seed {seed} passed every check, and the audit: "
+        f"{stopped}{tally.rounds:,} round{'s' * (tally.rounds != 1)} with seed {seed} passed every check, and the audit: "
         f"{tally.mishaps.total():,} mishaps, {tally.voids:,} void ({tally.voids / max(1, tally.rounds):.1%})."
     )

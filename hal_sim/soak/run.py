@@ -91,7 +91,7 @@ def _require_a_way_to_play(table: TableFile) -> None:
     setup = table.setup
     if table.rules.linked:
         raise UnusableInputError(
-            f"{table.source} is linked to a floor, and a soak plays a table by itself. Add: --set floor.url '\"\"'"
+            f"{table.source} is linked to a floor, and a soak plays a table by itself. Add: --set floor {{}}"
         )
     if table.is_cabinet and setup.key_switch.driver == "none":
         raise UnusableInputError(f"{table.source} has no key switch to sign off a hand pay. Set key_switch.driver.")
