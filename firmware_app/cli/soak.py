@@ -74,8 +74,9 @@ def _show_script(script: str) -> None:
 def _summarise(tally: "Tally", seed: int, asked_for: int) -> None:
     for mishap, count in tally.mishaps.most_common():
         click.echo(f"{count:8,}  {mishap}")
+    rounds = f"{tally.rounds:,} round{'s' * (tally.rounds != 1)}"
     stopped = f"Stopped short of {asked_for:,}. " if tally.rounds < asked_for else ""
     click.echo(
-        f"{stopped}{tally.rounds:,} round{'s' * (tally.rounds != 1)} with seed {seed} passed every check, and the audit: "
+        f"{stopped}{rounds} with seed {seed} passed every check, and the audit: "
         f"{tally.mishaps.total():,} mishaps, {tally.voids:,} void ({tally.voids / max(1, tally.rounds):.1%})."
     )
