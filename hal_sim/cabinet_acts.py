@@ -9,7 +9,7 @@ from firmware_app.table.cabinet.state import Choice
 from hal_sim.hands import SWITCH_SECONDS, Act, Hands, Until
 
 MOST_PRESSES = 100
-WATCH_SECONDS = 600.0
+WATCH_SECONDS = 3600.0
 DEVICE_SECONDS = 3.0  # for the validator and the printer to be found, started and polled
 
 
