@@ -107,3 +107,21 @@ def test_a_ticket_pays_exactly_once(counted, devices_too):
         assert slot.credit == 2000 * (not slot.rig.validator.returned)
         slot.do(last_ticket(slot))
         assert slot.credit == 2000
+
+
+@pytest.mark.parametrize("ending", ["disk ok", "power-cut; disk ok"])
+@pytest.mark.parametrize("seconds", [0, 0.5, 0.9])
+class TestADiskThatFillsOnTheWay:
+    def test_a_bill_is_credited_once_it_has_left_escrow(self, seconds, ending):
+        with cabinet() as slot:
+            slot.rig.validator.insert_bill(5)
+            slot.do(f"wait {seconds}; disk full; wait 5; {ending}; {RECOVERY}")
+            assert (slot.credit, len(slot.rig.validator.returned)) == ((2000, 0) if seconds > 0.3 else (0, 1))
+            assert_matches_the_stacker(slot)
+
+    def test_a_cash_out_is_owed_by_ticket_or_by_hand(self, seconds, ending):
+        with cabinet() as slot:
+            slot.do(f"bill 20; button cash-out; wait {seconds}; disk full; wait 5; {ending}; {RECOVERY}")
+            valid = [ticket.cents for ticket in cabinet_of(slot).tickets.values()]
+            by_hand = [hand_pay.cents for hand_pay in slot.view.cabinet.hand_pays]
+            assert (slot.credit, valid + by_hand, len(slot.rig.printer.tickets)) == (0, [2000], 1)
