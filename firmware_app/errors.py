@@ -1,9 +1,12 @@
 """Errors that reach a person as a message, never as a traceback."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 LONGEST_MESSAGE = 4000
+
+_PASSWORD = re.compile(r"(postgres(?:ql)?:/+[^:/@\s]*:)(?:\S*(?=@)|\S+)|(password\s*=\s*)[^&\s]+", re.IGNORECASE)
 
 
 class UnusableInputError(Exception):
@@ -30,6 +33,11 @@ def abridged(message: str) -> str:
     """A message may quote what was typed, at any length. Its place is at its start, and its remedy at its end."""
     half = LONGEST_MESSAGE // 2
     return message if len(message) <= LONGEST_MESSAGE else f"{message[:half]} ... {message[5 - half :]}"
+
+
+def without_passwords(text: str) -> str:
+    """For a message that quotes what was typed, which may be a database's address in the wrong place, or cut short."""
+    return _PASSWORD.sub(r"\1\2***", text)
 
 
 def printable(text: str) -> str:

@@ -11,7 +11,7 @@ readonly PYTHON=/usr/bin/python3 # the one that sees apt's modules
 readonly PREFIX=/opt/croupier TABLE_FILE=/etc/croupier/table.toml STATE=/var/lib/croupier BOOT=/boot/firmware
 
 table='' user='' role=supervisor password_stdin=''
-release='' scratch=''
+release='' scratch='' linked=''
 
 usage() {
     cat <<EOF
@@ -140,13 +140,26 @@ settle_table_file() {
     fi
     local draft=$scratch/table.toml
     if [[ -f $table ]]; then
-        install -m 644 "$table" "$draft"
+        install -g croupier -m 640 "$table" "$draft"
     else
         as_the_service init "${table:-baccarat}" >"$draft" || die "--table $table is no file and no preset."
     fi
     as_the_service check "$draft" >/dev/null || die "Mend $table and run this again."
-    install -D -m 644 "$draft" "$TABLE_FILE"
+    install -D -g croupier -m 640 "$draft" "$TABLE_FILE"
     say "Wrote $TABLE_FILE."
+}
+
+prepare_the_link() {
+    local ask='import sys; from firmware_app.config.load import load_table; print("yes" * load_table(sys.argv[1]).rules.linked)'
+    linked=$("$release/bin/python" -c "$ask" "$TABLE_FILE")
+    [[ $linked ]] || return 0
+    chgrp croupier "$TABLE_FILE"
+    chmod 640 "$TABLE_FILE" # floor.url may hold a password
+    "$release/bin/python" -c 'import psycopg' 2>/dev/null && return
+    say "Adding the floor's database driver."
+    # croupier itself is already there, so pip fetches only the extra.
+    "$release/bin/python" -m pip install --quiet --disable-pip-version-check 'croupier[floor]' ||
+        die "pip could not install psycopg. Its message is above. The service was left as it was."
 }
 
 make_first_user() {
@@ -188,13 +201,18 @@ fit_the_pi() {
 }
 
 switch_to_release() {
-    install -D -m 644 -t /etc/systemd/system "$HERE"/croupier{,-board}.service
+    install -D -m 644 -t /etc/systemd/system "$HERE"/croupier{,-board,-link}.service
     if [[ -L $PREFIX/current && $(readlink "$PREFIX/current") != "$release" ]]; then
         ln -sfn "$(readlink "$PREFIX/current")" "$PREFIX/previous"
     fi
     ln -sfn "$release" "$PREFIX/current"
     ln -sfn "$PREFIX/current/bin/croupier" /usr/local/bin/croupier
     systemctl enable --quiet --no-reload croupier{,-board}.service
+    if [[ $linked ]]; then
+        systemctl enable --quiet --no-reload croupier-link.service
+    else
+        systemctl disable --quiet --no-reload croupier-link.service
+    fi
     systemctl daemon-reload
     sync # a table is more often unplugged than shut down
     if ! systemctl restart croupier.service; then
@@ -202,6 +220,7 @@ switch_to_release() {
         die "The service did not start. Its log is above."
     fi
     systemctl restart croupier-board.service
+    if [[ $linked ]]; then systemctl restart croupier-link.service; else systemctl stop croupier-link.service; fi
 }
 
 drop_old_releases() {
@@ -225,6 +244,7 @@ cd / # the service's user may be shut out of the folder that this was started in
     build_release
     make_account
     settle_table_file
+    prepare_the_link
 } </dev/null
 make_first_user
 open_up_devices

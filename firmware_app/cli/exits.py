@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import click
 
-from firmware_app.errors import abridged, printable
+from firmware_app.errors import abridged, printable, without_passwords
 
 FAILED, UNUSABLE = 1, 2
 
@@ -15,5 +15,5 @@ STATE = click.option("--state", type=FOLDER, required=True, help="The table's st
 
 
 def fail(status: int, message: str) -> NoReturn:
-    click.echo(printable(abridged(message)), err=True)
+    click.echo(printable(abridged(without_passwords(message))), err=True)
     sys.exit(status)

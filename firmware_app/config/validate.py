@@ -71,7 +71,8 @@ class Validator:
             case _, int() | Decimal():
                 if (number := _number(value, shape)) is not None:
                     return number
-        raise KeyProblemError(key, f"{toml_value(value)[:60]} is not allowed. It must be {shape.wanted}.{remedy}")
+        given = "that value" if key.partition(".")[0] == "floor" else toml_value(value)[:60]  # it may hold a password
+        raise KeyProblemError(key, f"{given} is not allowed. It must be {shape.wanted}.{remedy}")
 
 
 def _number(value: int | Decimal, shape: Shape) -> int | float | Decimal | None:

@@ -19,6 +19,7 @@ class Panel:
         self._turn = Timeout(loop)
         self._asked: list[str] = []
         self._pages = [""]
+        self._turned = 0
         self._interruption: list[str] = []
         self._entry = ""
 
@@ -29,9 +30,18 @@ class Panel:
 
     def show(self, pages: list[str]) -> None:
         if pages != self._asked:
-            self._asked, self._pages = pages, self._fitted(pages)
+            self._asked, self._pages, self._turned = pages, self._fitted(pages), 0
             if not self._interruption:
                 self._time_page()
+
+    def update(self, pages: list[str]) -> None:
+        """As `show`, but it keeps its place: a floor's meters change faster than the pages turn."""
+        fitted = self._fitted(pages)
+        if not self._asked or len(fitted) != len(self._pages):
+            self.show(pages)
+        elif pages != self._asked:
+            at = self._turned % len(fitted)
+            self._asked, self._pages = pages, fitted[at:] + fitted[:at]
 
     def interrupt(self, message: str) -> None:
         """Show a message once, and then go back to the pages."""
@@ -48,6 +58,7 @@ class Panel:
             del self._interruption[0]
         else:
             self._pages.append(self._pages.pop(0))
+            self._turned += 1
         self._time_page()
         self._changed()
 
@@ -75,11 +86,13 @@ class Panels:
         self.prompt = self._panels.get("prompt")
 
     def show(self, view: View) -> None:
-        sources = {"prompt": text.prompt, "totals": text.totals, "result": text.result, "meters": text.meters}
+        sources = {"prompt": text.prompt, "totals": text.totals, "result": text.result}
         amounts = cabinet_text.amounts(view.cabinet) if view.cabinet else {}
         for name, panel in self._panels.items():
             if name in sources:
                 panel.show(sources[name](view))
+            elif name == "meters":
+                panel.update(text.meters(view))
             else:
                 panel.show([text.history(view, panel.width) if name == "history" else amounts.get(name, "")])
         self._draw()

@@ -42,8 +42,8 @@ class NotAllowedError(UnusableInputError):
 
 def parse_address(url: str) -> dict[str, str]:
     problem = UnusableInputError(
-        "the floor's address cannot be read. Write it as postgresql://USER:PASSWORD@HOST/DATABASE, "
-        "with any @, / or % in the password as %40, %2F or %25."
+        "the floor's address cannot be read. Write it as postgresql://ROLE@HOST/DATABASE, with any password after "
+        "the role and a colon. In a password, write @, /, # and % as %40, %2F, %23 and %25."
     )
     try:
         parts = {key: str(value) for key, value in conninfo_to_dict(url).items()}

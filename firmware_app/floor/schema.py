@@ -37,7 +37,7 @@ def migrate(database: Database) -> int:
         for step in STEPS[found:]:
             database.run(step.read_text())
         database.run("UPDATE floor_books.stamp SET version = %s", len(STEPS))
-    database.run("SELECT pg_advisory_unlock(%s)", _ONE_AT_A_TIME)
+    database.run("SELECT pg_advisory_unlock_all()")
     return found
 
 

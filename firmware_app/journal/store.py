@@ -1,6 +1,8 @@
 """The journal's SQLite file. There is one writer; everyone else opens it read-only."""
 
+import errno
 import fcntl
+import os
 import sqlite3
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -98,7 +100,10 @@ def read_journal(state: Path) -> Iterator[Journal]:
     """One consistent reading of a journal, which a daemon may be writing."""
     path = state / FILE_NAME
     try:
-        path.open("rb").close()
+        # Not by opening it: closing any descriptor of a file drops all of a process's locks on it, the writer's too.
+        path.stat()
+        if not os.access(path, os.R_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     except OSError as error:
         raise UnusableInputError(
             f"{path}: {error.strerror}. Give --state a folder that `run` or `play` has used."

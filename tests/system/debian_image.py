@@ -87,6 +87,7 @@ def supplies(folder, python):
 def _wheels(folder, python):
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())
     wanted = [*project["project"]["dependencies"], *project["build-system"]["requires"], "wheel"]
+    wanted += project["project"]["optional-dependencies"]["floor"]
     options = ["--only-binary=:all:", f"--python-version={python}", f"--dest={folder}"]
     run(sys.executable, "-m", "pip", "download", *options, *wanted)
 

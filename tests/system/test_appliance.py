@@ -170,6 +170,35 @@ def test_a_second_install_builds_nothing_and_keeps_everything(machine, service, 
     assert "Finished rounds: 1" in machine.run(f"{AS_THE_SERVICE} croupier audit verify --state {STATE}")
 
 
+def test_the_link_runs_only_for_a_table_with_a_floor_and_cannot_open_the_journal(machine, service, shoe):
+    def link(name):
+        return machine.run(f"systemctl show croupier-link --value --property {name}")
+
+    def may(unit, what):
+        process = machine.run(f"systemctl show {unit} --value --property MainPID")
+        user, groups = machine.run(f"stat -c %u /proc/{process}"), machine.run(f"grep Groups /proc/{process}/status")
+        as_it = f"setpriv --reuid {user} --regid {user} --groups {','.join([user, *groups.split()[1:]])}"
+        return machine.attempt(f"{as_it} test {what}")[0] == 0
+
+    assert (link("ActiveState"), link("UnitFileState")) == ("inactive", "disabled")
+    # This machine has no server, so the link gets as far as finding that out.
+    machine.write(TABLE_FILE, TABLE + 'floor.url = "postgresql://pit7:hush-hush@127.0.0.1/casino"\n')
+    try:
+        assert "database driver" in machine.run(f"{INSTALL}", seconds=600)
+        machine.until("journalctl --unit croupier-link | grep --quiet 'floor casino cannot be reached'")
+        assert (link("ActiveState"), link("UnitFileState")) == ("active", "enabled")
+        draw(shoe, "QC 4S AC 4H")
+        service.logs("round 1: winner banker")
+        assert "hush-hush" not in machine.run("journalctl")
+        doors = ["-w /run/croupier/floor.sock", f"-r {TABLE_FILE}", f"-x {STATE}"]
+        assert [may("croupier-link", door) for door in doors] == [True, True, False]
+        assert [may("croupier-board", door) for door in doors] == [False, False, False]
+    finally:
+        machine.write(TABLE_FILE, TABLE)
+        machine.run(INSTALL, seconds=300)
+    assert (link("ActiveState"), link("UnitFileState")) == ("inactive", "disabled")
+
+
 def test_at_a_terminal_the_installer_asks_for_the_first_user_and_starts_a_preset(machine, service):
     machine.run(f"systemctl stop croupier && rm {TABLE_FILE} && mv {STATE} /root/state")
     service.forget_log()

@@ -16,6 +16,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from firmware_app.board.sign import sign
+from firmware_app.floor.desk import Desk
 from firmware_app.games.baccarat.deal import BaccaratDeal
 from firmware_app.games.cards import DECK
 from firmware_app.journal.audit import verify
@@ -25,6 +26,7 @@ from firmware_app.journal.hits import jackpot_hits
 from firmware_app.journal.narration import describe
 from firmware_app.journal.telling import finished_only
 from tests.console.terminal import PASSWORD, add_users
+from tests.floor.caller import LINKED, Caller
 from tests.support import ANGEL_EYE, Bench, bench, one_round, play
 
 
@@ -35,6 +37,7 @@ class Wiretap(Bench, logging.Handler):
         Bench.__init__(self, *arguments)
         logging.Handler.__init__(self)
         self.heard = []
+        self.link = Caller(self)
         with patch("os.urandom", bytes):  # the journal shows a user's salt
             add_users(self._state)
         for name in ("strip", "display"):
@@ -59,6 +62,13 @@ class Wiretap(Bench, logging.Handler):
         self.hear("view", repr(msgspec.structs.replace(view, game=None)))
         self.hear("board", json.dumps(sign(self.rig.table_file, view, self.dealer.controller.recent_alarms)))
         self.hear("outcomes", [line for outcome in outcomes for line in describe(outcome)])
+        if view.rules.linked:
+            self.hear_floor(self.link.batch())
+
+    def hear_floor(self, batch):
+        """The sealed heads differ by their key in any case. tests/floor shows that they are no hashes of the chain."""
+        items = [msgspec.to_builtins(item) | {"age": 0} for item in batch.items]  # it is the time, which is kept anyway
+        self.hear("floor", repr((items, batch.status, batch.more, batch.cursor.round, batch.cursor == batch.after)))
 
     def outputs(self, state):
         self.reporter.finish(self.view)
@@ -123,7 +133,7 @@ DEALS = [
 
 @settings(max_examples=50)
 @given(
-    shoe=st.sampled_from(["", "set shoe.driver barcode", "set shoe.decks 1"]),
+    shoe=st.sampled_from(["", "set shoe.driver barcode", "set shoe.decks 1", f"set shoe.decks 1; {LINKED}"]),
     deal=st.sampled_from(DEALS),
     opened=st.lists(CARD, min_size=4, max_size=4),
     secrets=st.tuples(*[st.lists(CARD, min_size=7, max_size=7)] * 2),
@@ -131,6 +141,9 @@ DEALS = [
 )
 @example("set shoe.decks 1", DEALS[1], ["AS"] * 4, (["9S"] * 7, ["2S", "3S", "4S", "5S", "6S", "7S", "8S"]), "")
 @example("", DEALS[2], ["QH", "9C"] * 2, (["QH", "9C"] * 4, ["2S", "2D"] * 4), "lift 2 banker-pair")
+@example(LINKED, DEALS[2], ["QH", "9C"] * 2, (["QH", "9C"] * 4, ["2S", "2D"] * 4), "press 7; unplug shoe")
+@example(LINKED, DEALS[-2], ["AS"] * 4, (["QH", "9C", "9C", "QH"], ["2S"] * 4), "")
+@example(LINKED, DEALS[-1], ["AS"] * 4, (["9S"] * 7, ["2S"] * 7), "")
 @example("", DEALS[-1], ["AS"] * 4, (["9S"] * 7, ["2S"] * 7), "")
 def test_face_down_cards_make_no_difference_to_any_output(shoe, deal, opened, secrets, meddling):
     first, second = (
@@ -153,8 +166,10 @@ def test_a_niu_niu_hand_that_is_not_yet_opened_makes_no_difference(cards):
 
 def test_a_shoe_that_calls_a_natural_early_gives_nothing_away():
     def seen(cards):
-        heard, *rest = outputs(ANGEL_EYE, f"{BETS}; cards {cards}; open player; wait 9")
-        shown = {(name, what) for _, name, what in heard if name in ("strip", "display", "buzzer", "view", "board")}
+        heard, *rest = outputs(f"{ANGEL_EYE}; {LINKED}", f"{BETS}; cards {cards}; open player; wait 9")
+        shown = {
+            (name, what) for _, name, what in heard if name in ("strip", "display", "buzzer", "view", "board", "floor")
+        }
         said = b"".join(what for _, name, what in heard if name == "serial" and what.isascii() and len(what) > 9)
         return shown, re.sub(rb"[\d:-]{8,}", b"", said), rest  # the shoe's own frames take their time
 
@@ -171,6 +186,18 @@ def test_a_face_down_card_that_is_keyed_is_not_echoed():
 def test_the_comparison_notices_a_leak(monkeypatch):
     monkeypatch.setattr(BaccaratDeal, "unread", property(lambda deal: [p for p, c in deal._cards.items() if not c]))
     assert outputs("", "cards 2C") != outputs("", "cards 3C")
+
+
+def test_the_comparison_notices_a_leak_to_the_floor(monkeypatch):
+    def all_cards(desk, view):
+        return repr(desk._controller.scribe.table.round.cards.__dict__)
+
+    def seen(card):
+        return [what for _, name, what in outputs(LINKED, f"cards {card}")[0] if name == "floor"]
+
+    assert seen("2C") == seen("3C") != []
+    monkeypatch.setattr(Desk, "_status_of", all_cards)
+    assert "2C" in seen("2C")[-1]
 
 
 @pytest.mark.parametrize(

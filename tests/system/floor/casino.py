@@ -10,11 +10,8 @@ import psycopg
 
 from firmware_app.journal.audit import verify
 from hal_sim.script import player
-from tests.support import BANKER_NATURAL, CROUPIER, Bench, croupier, play
+from tests.support import CROUPIER, Bench, croupier, play
 from tests.system.postgres import query, wait_for
-
-FEED = f"bet 2 power9 5; {BANKER_NATURAL}; next"  # 0.25 for each meter
-HIT = "bet 1 power9 5; cards 4D 9C 4S QH"  # the banker meter
 
 
 class Casino:
@@ -68,11 +65,13 @@ class Casino:
             return cabinet.rig.printer.tickets[-1].number
 
     @contextmanager
-    def locking(self, rows):
-        """Holds these rows, so that all who want them are in mid-transaction together."""
+    def locking(self, book):
+        """Whoever would write in this book waits, in mid-transaction. Meters and tickets are locked row by row."""
         connection = psycopg.connect(self.server.as_superuser(self.name))
+        self.unlock = connection.close
         try:
-            assert connection.execute(f"SELECT 1 FROM floor_books.{rows} FOR UPDATE").fetchall()
+            if not connection.execute(f"SELECT 1 FROM floor_books.{book} FOR UPDATE").fetchall():
+                connection.execute(f"LOCK floor_books.{book} IN EXCLUSIVE MODE")
             yield
         finally:
             connection.close()

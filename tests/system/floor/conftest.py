@@ -12,12 +12,18 @@ def server():
         yield server
 
 
+@pytest.fixture(scope="session")
+def database_name(server):
+    return server.new_database()
+
+
 @pytest.fixture
-def casino(server):
+def casino(server, database_name):
     """A new floor. Whatever a test does, its meters must reconcile."""
     if not server.is_running:
         server.start()
-    casino = Casino(server, server.new_database())
+    casino = Casino(server, database_name)
+    casino.query("DROP SCHEMA IF EXISTS floor, floor_books CASCADE")
     with Database(casino.url) as database:
         migrate(database)
     yield casino

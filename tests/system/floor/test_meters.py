@@ -3,8 +3,9 @@ from decimal import Decimal
 import pytest
 
 from firmware_app.table.outcomes import LateAward
+from tests.floor.caller import FEED, HIT
 from tests.support import BANKER_NATURAL, bets, entries, play
-from tests.system.floor.casino import FEED, HIT, rounds_of
+from tests.system.floor.casino import rounds_of
 
 STRAIGHT_FLUSHES = (
     "bet 1 equal 5; bet 1 jackpot 5; bet 2 equal 5; bet 2 jackpot 2; dice 4 4;"

@@ -1,0 +1,44 @@
+"""A caller at a table's desk, in the link's place. The test itself says what the floor answers."""
+
+from contextlib import contextmanager
+
+from firmware_app.floor.desk import Desk
+from firmware_app.floor.messages import START, Answer, Batch
+from tests.support import BANKER_NATURAL, bench
+
+LINKED = "set floor.url postgresql://table7:hush-hush@/casino?host=/nonexistent"
+FEED = f"bet 2 power9 5; {BANKER_NATURAL}; next"  # 0.25 for each meter
+HIT = "bet 1 power9 5; cards 4D 9C 4S QH"  # the banker meter
+
+
+class Caller:
+    def __init__(self, stage):
+        self._stage = stage
+        self._controller = None
+        self.cursor = START
+
+    @property
+    def desk(self):
+        if self._controller is not self._stage.dealer.controller:
+            self._controller = self._stage.dealer.controller
+            self._desk = Desk(self._controller)
+            self.greeting = self._desk.greet()
+        return self._desk
+
+    def batch(self):
+        batch = self.desk.ask(self.cursor)()
+        self.cursor = batch.cursor if isinstance(batch, Batch) else self.cursor
+        return batch
+
+    def news(self, kind=object):
+        return [item for item in self.batch().items if isinstance(item, kind)]
+
+    def answer(self, serial=0, prices=(), ticket=None, **levels):
+        self.desk.tell(Answer(serial, levels, dict(prices), ticket))
+        self._stage.do("wait 0.1")
+
+
+@contextmanager
+def linked(settings="", state=None, table="baccarat"):
+    with bench(f"{LINKED}; {settings}", state, table) as stage:
+        yield stage, Caller(stage)
