@@ -37,7 +37,7 @@ def test_a_failure_gives_its_seed_and_a_script_that_play_fails_on(croupier, monk
     wrong_payout(monkeypatch)
     status, script, err = croupier("soak", table, "--seed", 3, "--set", "shoe.driver", "barcode")
     assert status == 1
-    assert "The soak with seed 7 failed in round" in err
+    assert "The soak with seed 3 failed in round" in err
     (tmp_path / "failure.play").write_text(script)
     status, _, again = croupier("play", tmp_path / "failure.play")
     assert status == 1
