@@ -113,4 +113,5 @@ class Stage:
         self.clock.stalls["journal"] = stall
         self.dealer.disk_is_slow = stall > 0
         if not full and not stall:
+            self.disk.errors = 0
             yield Until(lambda: self.dealer.controller.scribe.caught_up, at_most=3600)

@@ -13,6 +13,7 @@ from tests.support import BANKER_NATURAL, BANKER_NATURAL_RESULT, bets, one_round
         ("baccarat", "line shoe drop 1; cards QC; expect task bets; cards 4S; expect task deal"),
         ("baccarat", "noise shoe 3c 43 61 72 64 3e; expect alarm misread"),
         ("baccarat", "disk-errors 1; close; expect task disk fault; wait 2; expect task deal"),
+        ("baccarat", "disk-errors 1; disk ok; close; expect task deal"),
         ("baccarat", "auto-confirm off; power-cut-after 1 events; cards QC; power-back; expect task check-cards"),
         ("slot", "bill 20; cash-out; clock forward 2600000; ticket last; expect alarm ticket-refused"),
         ("slot", "fail-after 900 jam; bill 20; mend validator; expect stacker 1; expect balance 0.00"),
