@@ -89,7 +89,6 @@ function board(sign) {
   const offers = sign.offers.map((offer) =>
     el(".offer", both(`${english(offer.on === "main" ? "" : offer.on)} insurance`, chinese(offer.on === "main" ? "" : offer.on) + chinese("insurance")), el("b", `${offer.pays} : 1`), offer.on_tie && label("on-tie")),
   );
-<<<<<<< Updated upstream
   const meters = Object.entries(sign.meters).map(([name, level]) => el(".meter", label(name), el("b", sign.floor_lost && "≈ ", level)));
   if (meters.length && sign.floor_lost) meters.push(el(".meter-note", label("estimates")));
   const hits = sign.pending.map((hit) => el(".hit", both(`Seat ${hit.seat} jackpot: amount pending`, "金额待确认")));
@@ -97,14 +96,6 @@ function board(sign) {
   return [
     el("header.title", el("h1", sign.name), hits.slice(0, 1), hits.length > 1 && el(".hit", `+${hits.length - 1}`), el(".game", label(sign.game), sign.scheme && el(".scheme", label(sign.scheme))), el(".round", both(`Round ${sign.round}`, ""))),
     el(`.status.${mood}`, words, sign.last_hand && el(".badge", label("last-hand")), offers),
-=======
-  const meters = Object.entries(sign.meters).map(([name, level]) => el(".meter", label(name), el("b", level)));
-  const pending = sign.pending.length > 0 && el(".badge", both("Jackpot pending", "大奖待定"));
-  const pays = sign.pays.map((line) => el("tr", el("th", label(line.bet)), el("td", line.pays), el("td.limits", line.limits)));
-  return [
-    el("header.title", el("h1", sign.name), el(".game", label(sign.game), sign.scheme && el(".scheme", label(sign.scheme))), el(".round", both(`Round ${sign.round}`, ""))),
-    el(`.status.${mood}`, words, sign.last_hand && el(".badge", label("last-hand")), pending, offers),
->>>>>>> Stashed changes
     el("section.felt", sign.roads ? twoHands(sign) : sign.numbers ? wheel(sign) : seatHands(sign)),
     el("aside", meters.length > 0 && el(".meters.panel", meters), el(".panel.pays", el("table", el("tr.heading", ["bet", "pays", "limits"].map((key) => el("td", label(key)))), pays))),
     sign.roads && roads(sign),

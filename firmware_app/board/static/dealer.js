@@ -3,11 +3,7 @@
 import { attendantsTask, cabinetPanels } from "./attendant.js";
 import { card, el, follow, offline } from "./common.js";
 
-<<<<<<< Updated upstream
 const MARKS = { pay: "▲", take: "▼", return: "=", "sign off": "★", pending: "…", done: "✓" };
-=======
-const MARKS = { pay: "▲", take: "▼", return: "=", "sign off": "★", done: "✓", pending: "…" };
->>>>>>> Stashed changes
 const ROWS_IN_ONE_COLUMN = 16;
 const SMALLEST = 0.55; // below this the page scrolls instead
 
