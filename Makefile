@@ -1,7 +1,7 @@
 PYTHON ?= python3
 TABLE ?= baccarat
 BIN := .venv/bin
-SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-microhei git picocom postgresql qemu-system-x86 shellcheck systemd
+SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-microhei git mount picocom postgresql qemu-system-x86 shellcheck systemd
 
 .PHONY: demo test test-system system-packages lint fuzz bench clean
 
