@@ -13,10 +13,18 @@ import click
 from tests.fuzz.target import mutated
 
 FOLDER = Path("build/fuzz")  # what was learnt is kept, so each run goes on from the last
+# Tracing is slow, so what runs all the while in a simulation is left out.
+UNTRACED = [
+    *(f"drivers.{name}" for name in ("device", "font", "gpio", "hal", "keypad", "max7219", "switches", "ws2812")),
+    *(f"drivers.bets.{name}" for name in ("hc165", "mcp23017", "reader_bus", "scanner")),
+    *(f"hal_sim.{name}" for name in ("clock", "hands", "rig")),
+    *(f"hal_sim.devices.{path.stem}" for path in Path("hal_sim/devices").glob("*.py")),
+    *(f"firmware_app.displays.{path.stem}" for path in Path("firmware_app/displays").glob("*.py")),
+]
 
 
 def load_targets():
-    with atheris.instrument_imports(include=["drivers", "firmware_app", "hal_sim"], exclude=["tests"]):
+    with atheris.instrument_imports(include=["drivers", "firmware_app", "hal_sim"], exclude=UNTRACED):
         from tests.fuzz.test_targets import TARGETS
     return TARGETS
 
@@ -59,7 +67,7 @@ def main(names, seconds, seed, replay):
     failed = False
     for name in names or TARGETS:
         command = [sys.executable, "-m", "tests.fuzz", f"--seconds={seconds}", f"--seed={seed}"]
-        environment = os.environ | {"FUZZ_TARGET": name}
+        environment = os.environ | {"FUZZ_TARGET": name, "TMPDIR": "/dev/shm"}  # or each input waits for the disk
         done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
         log = done.stdout.decode(errors="replace")
         inputs = re.search(r"number_of_executed_units: (\d+)", log)
