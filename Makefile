@@ -3,7 +3,7 @@ TABLE ?= baccarat
 BIN := .venv/bin
 SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-microhei git mount picocom postgresql qemu-system-x86 shellcheck systemd
 
-.PHONY: demo test test-system system-packages lint fuzz bench clean
+.PHONY: demo test test-system system-packages lint fuzz bench bench-floor clean
 
 demo: .venv/has-product
 	$(BIN)/croupier demo $(TABLE) $(ARGS)
@@ -32,6 +32,10 @@ fuzz: .venv/has-test .venv/has-fuzz
 
 bench: .venv/has-product .venv-mpf/bin/mpf
 	$(BIN)/python -m tests.benchmarks --mpf .venv-mpf/bin/mpf $(ARGS)
+
+# It starts a PostgreSQL of its own, from the system's package.
+bench-floor: .venv/has-floor
+	$(BIN)/python -m tests.benchmarks.floor_load $(ARGS)
 
 # MPF pins its own dependencies, so it is kept apart from ours.
 .venv-mpf/bin/mpf:

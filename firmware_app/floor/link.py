@@ -3,7 +3,6 @@
 from typing import Protocol
 
 import msgspec
-from psycopg import Notify
 
 from firmware_app.errors import UnusableInputError
 from firmware_app.floor.database import Database
@@ -27,16 +26,13 @@ class Link:
         self._journal = hello.journal
         self._table = table
         self._status: Status | None = None
-        self._listening = False
-        self.meters_moved = False
-        database.connection.add_notify_handler(self._notified)
+        self._answer: Answer | None = None
         self._cursor = msgspec.convert(database.value("SELECT floor.join(%s::jsonb)", _json(hello)), Cursor)
         act_as_table(database, hello.table)  # only now, so that a table which is refused leaves nothing behind
 
-    def fileno(self) -> int:
-        """Readable when a meter has moved, or the server has gone. Either way, `bring_answer`."""
-        with self._database.explaining():
-            return self._database.connection.fileno()
+    @property
+    def has_meters(self) -> bool:
+        return bool(self._status and self._status.seeds)
 
     def catch_up(self, *, even_without_news: bool = False) -> bool:
         """Returns whether it reported anything."""
@@ -47,24 +43,18 @@ class Link:
             if not (even_without_news or batch.items or batch.status != self._status):
                 return False
             self._database.run("SELECT floor.report(%s, %s::jsonb)", self._journal, _json(batch))
-            self._cursor, self._status = batch.cursor, batch.status
+            self._cursor, self._status, self._answer = batch.cursor, batch.status, None
             self.bring_answer()
             if not batch.more:
                 return True
             even_without_news = True  # the floor must hear that this was all
 
     def bring_answer(self) -> None:
-        assert self._status
-        if self._status.seeds and not self._listening:
-            self._database.run("LISTEN floor_meters")
-            self._listening = True
-        self.meters_moved = False
-        answer = self._database.value("SELECT floor.answer(%s, %s::jsonb)", self._journal, _json(self._status))
-        self._table.tell(msgspec.convert(answer, Answer, str_keys=True))
-
-    def _notified(self, _: Notify) -> None:
-        """Any role can notify, so a notice is only a reason to look."""
-        self.meters_moved = True
+        """Between reports, the table is told only of a change."""
+        found = self._database.value("SELECT floor.answer(%s, %s::jsonb)", self._journal, _json(self._status))
+        if (answer := msgspec.convert(found, Answer, str_keys=True)) != self._answer:
+            self._answer = answer
+            self._table.tell(answer)
 
 
 def _json(message: object) -> str:

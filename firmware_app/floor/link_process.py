@@ -31,7 +31,8 @@ from firmware_app.floor.schema import open_floor
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
-LOOK_SECONDS = 0.25  # between looks at the meters, or a floor's work would grow as the square of its tables
+# Between looks at the meters. NOTIFY would wake every table at every round, and grow as the square of the floor.
+LOOK_SECONDS = 0.5
 LONGEST_LINE = 1 << 23
 
 _DECODER: msgspec.json.Decoder[FromDesk] = msgspec.json.Decoder(FromDesk)
@@ -125,19 +126,13 @@ def _serve(desk: RemoteDesk, url: str | None, news: _News) -> NoReturn:
 
 
 def follow(link: Link, desk: RemoteDesk) -> NoReturn:
-    """Sleep until the table has news, a meter moves, or a heartbeat is due."""
-    beat_at, look_at = time.monotonic() + HEARTBEAT_SECONDS, 0.0
+    """Sleep until the table has news, or a look at the meters or a heartbeat is due."""
+    beat_at = time.monotonic() + HEARTBEAT_SECONDS
     while True:
-        wake_at = min(beat_at, look_at) if link.meters_moved else beat_at
-        seconds = 0 if desk.has_news else max(0, wake_at - time.monotonic())
-        watched: list[RemoteDesk | Link] = [desk] if link.meters_moved else [desk, link]
-        ready = select.select(watched, [], [], seconds)[0]
-        link.meters_moved |= link in ready
-        if (now := time.monotonic()) >= beat_at:
-            beat_at = now + HEARTBEAT_SECONDS
-            link.catch_up(even_without_news=True)
-        elif desk in ready or desk.has_news:
-            link.catch_up()
-        if link.meters_moved and now >= look_at:
-            look_at = now + LOOK_SECONDS
+        seconds = min(LOOK_SECONDS if link.has_meters else HEARTBEAT_SECONDS, max(0, beat_at - time.monotonic()))
+        has_news = desk.has_news or bool(select.select([desk], [], [], seconds)[0])
+        is_beat = time.monotonic() >= beat_at
+        if (has_news or is_beat) and link.catch_up(even_without_news=is_beat):
+            beat_at = time.monotonic() + HEARTBEAT_SECONDS
+        elif link.has_meters:
             link.bring_answer()

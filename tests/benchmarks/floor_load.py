@@ -23,7 +23,7 @@ import psycopg
 from firmware_app.floor import news
 from firmware_app.floor.database import Database
 from firmware_app.floor.link import Link
-from firmware_app.floor.link_process import follow
+from firmware_app.floor.link_process import LOOK_SECONDS, follow
 from firmware_app.floor.messages import START, Batch, Cursor, Hello, Status
 from firmware_app.floor.schema import migrate, open_floor
 from firmware_app.table.events import Chips
@@ -137,6 +137,7 @@ def meter_delays(floor, seconds):
     tables, ended = [table for _, table in floor], {}
     for thread in threads:
         thread.start()
+        time.sleep(LOOK_SECONDS / len(threads))  # real links do not start in step
     for number in at_a_dealers_pace(len(floor), seconds):
         ended[number] = time.perf_counter()
         tables[number].play(1)
@@ -173,6 +174,8 @@ def bare_delays(bare, writer, seconds):
         own.append(time.perf_counter() - ended[-1])
     for thread in threads:
         thread.join()
+    for connection in bare:
+        connection.execute("UNLISTEN bare")
     return own, [until_all_have(level, hearings) - at for level, at in enumerate(ended, 1)]
 
 
@@ -184,7 +187,7 @@ def spread(seconds):
 @click.option("--tables", type=click.IntRange(2, 240), default=200)
 @click.option("--seconds", type=click.FloatRange(min=1), default=30.0, help="A round's length at each table.")
 def main(tables, seconds):
-    singly, backlog = 20, 200
+    singly, backlog = 10, 100
     story = story_of(rounds := singly + backlog + 1)
     with running_server(f"max_connections={2 * tables + 10}") as server, ExitStack() as held:
         url = server.url(server.new_database())

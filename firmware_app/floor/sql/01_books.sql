@@ -98,12 +98,11 @@ CREATE TABLE alarms (
 
 CREATE TABLE meters (
     id text PRIMARY KEY,  -- the game and the meter's name: baccarat/star
-    seed bigint NOT NULL CHECK (seed >= 0),
-    level bigint NOT NULL
+    seed bigint NOT NULL CHECK (seed >= 0)
 );
 
 CREATE TABLE ledger (
-    id bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY,
+    id bigint GENERATED ALWAYS AS IDENTITY,
     at timestamptz NOT NULL DEFAULT clock_timestamp(),
     meter text NOT NULL REFERENCES meters,
     kind text NOT NULL CHECK (kind IN ('seed', 'contribution', 'award', 'top-up', 'reversal', 'adjustment')),
@@ -113,10 +112,17 @@ CREATE TABLE ledger (
     serial bigint,
     round bigint,
     note text NOT NULL,
+    PRIMARY KEY (meter, id),
     CHECK (kind <> 'contribution' OR cents >= 0),
     CHECK (kind <> 'award' OR (cents <= 0 AND level >= 0))
 );
 CREATE INDEX ON ledger (journal, serial);
+
+-- A meter's level is its last entry's. One row that every table updated would leave more dead versions
+-- than PostgreSQL can clear while tables queue for it, and each update would be slower than the last.
+CREATE VIEW levels AS
+SELECT m.id, m.seed, coalesce((SELECT level FROM ledger WHERE meter = m.id ORDER BY id DESC LIMIT 1), 0) AS level
+FROM meters m;
 
 CREATE TABLE tickets (
     number text PRIMARY KEY,

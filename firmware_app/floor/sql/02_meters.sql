@@ -1,4 +1,4 @@
--- Shared meters. A level changes only in `enter`, so each is the sum of its ledger.
+-- Shared meters. A level changes only in `enter`, under its meter's lock.
 
 SET LOCAL search_path = floor_books;
 
@@ -7,18 +7,17 @@ CREATE FUNCTION in_money(cents numeric) RETURNS numeric LANGUAGE sql IMMUTABLE A
 CREATE FUNCTION enter(meter_ text, kind_ text, cents_ bigint, journal_ integer, moves jsonb, note_ text DEFAULT '')
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    WITH moved AS (UPDATE meters SET level = level + cents_ WHERE id = meter_ RETURNING level)
-    INSERT INTO ledger (meter, kind, cents, level, journal, serial, round, note)
-    SELECT meter_, kind_, cents_, level, journal_, (moves->'serial')::bigint, (moves->'round')::bigint, note_
-    FROM moved;
+    PERFORM FROM meters WHERE id = meter_ FOR NO KEY UPDATE;
     IF NOT FOUND THEN
         RAISE 'the table moved a meter that its rules never named. Run `croupier audit verify` on it.';
     END IF;
-    NOTIFY floor_meters;
+    INSERT INTO ledger (meter, kind, cents, level, journal, serial, round, note)
+    SELECT meter_, kind_, cents_, level + cents_, journal_, (moves->'serial')::bigint, (moves->'round')::bigint, note_
+    FROM levels WHERE id = meter_;
 END $$;
 
 CREATE FUNCTION top_up(meter_ text, journal_ integer, moves jsonb) RETURNS void LANGUAGE sql AS $$
-    SELECT enter(id, 'top-up', seed - level, journal_, moves) FROM meters WHERE id = meter_ AND level < seed
+    SELECT enter(id, 'top-up', seed - level, journal_, moves) FROM levels WHERE id = meter_ AND level < seed
 $$;
 
 -- The first table to name a meter seeds it.
@@ -28,7 +27,7 @@ DECLARE
 BEGIN
     FOR wanted IN SELECT * FROM jsonb_to_recordset(seeds) AS s (meter text, cents bigint) ORDER BY meter LOOP
         CONTINUE WHEN EXISTS (SELECT FROM meters WHERE id = wanted.meter);
-        INSERT INTO meters VALUES (wanted.meter, wanted.cents, 0) ON CONFLICT DO NOTHING;
+        INSERT INTO meters VALUES (wanted.meter, wanted.cents) ON CONFLICT DO NOTHING;
         IF FOUND THEN
             PERFORM enter(wanted.meter, 'seed', wanted.cents, NULL, NULL);
         END IF;
@@ -67,8 +66,9 @@ BEGIN
         PERFORM enter(step.meter, 'contribution', step.cents, journal_, moves);
     END LOOP;
     FOR step IN SELECT names->>(hit->>'meter') AS meter, hit FROM jsonb_array_elements(moves->'hits') AS hit LOOP
+        PERFORM FROM meters WHERE id = step.meter FOR NO KEY UPDATE;
         SELECT div(level * (step.hit->'numerator')::numeric, (step.hit->'denominator')::numeric) INTO award
-        FROM meters WHERE id = step.meter;
+        FROM levels WHERE id = step.meter;
         PERFORM enter(step.meter, 'award', -award, journal_, moves, 'seat ' || (step.hit->>'seat'));
         PERFORM top_up(step.meter, journal_, moves);
     END LOOP;
@@ -78,9 +78,10 @@ END $$;
 CREATE FUNCTION floor.adjust_meter(meter_ text, level_ bigint, seed_ bigint, reason text) RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = floor_books, pg_temp AS $$
 DECLARE
-    was meters;
+    was levels;
 BEGIN
-    SELECT * INTO was FROM meters WHERE id = meter_ FOR NO KEY UPDATE;
+    PERFORM FROM meters WHERE id = meter_ FOR NO KEY UPDATE;
+    SELECT * INTO was FROM levels WHERE id = meter_;
     IF NOT FOUND THEN
         RAISE '% is no meter of this floor. It has: %.',
             meter_, (SELECT coalesce(string_agg(id, ', ' ORDER BY id), 'none') FROM meters);

@@ -143,7 +143,7 @@ BEGIN
         'serial', book.serial,
         'levels', (
             SELECT coalesce(jsonb_object_agg(seed_->>'name', level), '{}')
-            FROM jsonb_array_elements(status->'seeds') AS seed_ JOIN meters ON id = seed_->>'meter'
+            FROM jsonb_array_elements(status->'seeds') AS seed_ JOIN levels ON id = seed_->>'meter'
         ),
         'prices', (
             SELECT coalesce(jsonb_object_agg(pending, cents), '{}')

@@ -36,7 +36,7 @@ CREATE VIEW floor.alarms AS
 SELECT j.table_id, a.journal, a.round, a.at, a.code, a.detail FROM alarms a JOIN journals j ON j.id = a.journal;
 
 CREATE VIEW floor.meters AS
-SELECT id AS meter, seed * 0.01 AS seed, level * 0.01 AS level FROM meters;
+SELECT id AS meter, seed * 0.01 AS seed, level * 0.01 AS level FROM levels;
 
 CREATE VIEW floor.meter_ledger AS
 SELECT l.id AS entry, l.at, l.meter, l.kind, l.cents * 0.01 AS amount, l.level * 0.01 AS level,
@@ -51,7 +51,7 @@ SELECT m.id AS meter,
     coalesce(sum(l.cents) FILTER (WHERE l.kind = 'reversal'), 0) * 0.01 AS reversed,
     coalesce(sum(l.cents) FILTER (WHERE l.kind = 'adjustment'), 0) * 0.01 AS adjusted,
     m.level * 0.01 AS level, (m.level - coalesce(sum(l.cents), 0)) * 0.01 AS discrepancy
-FROM meters m LEFT JOIN ledger l ON l.meter = m.id GROUP BY m.id;
+FROM levels m LEFT JOIN ledger l ON l.meter = m.id GROUP BY m.id, m.level;
 
 CREATE VIEW floor.tickets AS
 SELECT right(t.number, 4) AS ending, t.cents * 0.01 AS amount, issuer.table_id AS issued_by, t.issued_at, t.expires_at,

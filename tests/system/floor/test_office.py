@@ -99,7 +99,7 @@ def test_a_tables_role_writes_as_no_other_table_and_reads_no_books(casino):
                 database.run(f"SELECT floor.{function}(%s, '{{}}')", journal)
         for statement in [
             f"SET ROLE {role}",
-            "UPDATE floor_books.meters SET level = 0",
+            "UPDATE floor_books.meters SET seed = 0",
             "SELECT * FROM floor_books.tickets",
             "SELECT * FROM floor.pit",
             "SELECT floor.adjust_meter('baccarat/star', 99999999, NULL, '')",
