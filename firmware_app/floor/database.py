@@ -1,8 +1,11 @@
 """A connection to the floor, whose errors come out in plain words and never hold the password."""
 
+import os
 import re
+import socket
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 import psycopg
@@ -56,6 +59,11 @@ def parse_address(url: str) -> dict[str, str]:
     return parts
 
 
+def _cut(wire: socket.socket) -> None:
+    with suppress(OSError):  # the server has closed it already
+        wire.shutdown(socket.SHUT_RDWR)
+
+
 class Database:
     """Each statement commits by itself, unless it is inside `transaction`."""
 
@@ -85,6 +93,18 @@ class Database:
     def transaction(self) -> Iterator[None]:
         with self.explaining(), self.connection.transaction():
             yield
+
+    @contextmanager
+    def cut_after(self, seconds: float) -> Iterator[None]:
+        """A server that has hung still acknowledges packets, so no timeout of TCP's ever ends the wait for it."""
+        with self.explaining(), socket.socket(fileno=os.dup(self.connection.fileno())) as wire:
+            timer = threading.Timer(seconds, _cut, [wire])
+            timer.start()
+            try:
+                yield
+            finally:
+                timer.cancel()
+                timer.join()
 
     @contextmanager
     def explaining(self) -> Iterator[None]:

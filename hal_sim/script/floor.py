@@ -15,7 +15,8 @@ from firmware_app.floor.schema import open_floor
 from hal_sim.hands import Act, Until
 from hal_sim.script.stage import Stage
 
-SLOW_FAILURE_SECONDS = 1.0  # of real time
+PATIENCE_SECONDS = 30.0  # these are of real time
+SLOW_FAILURE_SECONDS = 1.0
 REST_SECONDS = 60.0  # after one, or a host that never answers would cost every step a timeout
 
 
@@ -29,11 +30,14 @@ class FloorOnStage:
         self._rests_until = 0.0
 
     def catch_up(self) -> Act:
-        if self._controller is not self._stage.dealer.controller:
-            self._sit_down(self._stage.dealer.controller)
-        self._nudged()
-        yield Until(lambda: not self._is_due)
-        yield from self._stage.dealer.taken_in()
+        dealer = self._stage.dealer
+        self._is_due = True
+        while self._is_due:  # the power may fail before its turn
+            if self._controller is not dealer.controller:
+                self._sit_down(dealer.controller)
+            self._nudged()
+            yield Until(lambda: not self._is_due or self._controller is not dealer.controller)
+        yield from dealer.taken_in()
 
     def ask(self, cursor: Cursor) -> Batch | Refusal:
         return self._desk.ask(cursor)()
@@ -68,8 +72,10 @@ class FloorOnStage:
             return False
         try:
             self._link = self._link or self._connect()
-            if self._link and not self._link.catch_up():
-                self._link.bring_answer()
+            if self._link and self._database:
+                with self._database.cut_after(PATIENCE_SECONDS):
+                    if not self._link.catch_up():
+                        self._link.bring_answer()
         except FloorDownError:
             if not self._link and time.monotonic() - began > SLOW_FAILURE_SECONDS:
                 self._rests_until = time.monotonic() + REST_SECONDS
@@ -83,7 +89,8 @@ class FloorOnStage:
         if not isinstance(greeting, Greeting):
             return None
         self._database = open_floor(greeting.url)
-        return Link(self._database, greeting.hello, self)
+        with self._database.cut_after(PATIENCE_SECONDS):
+            return Link(self._database, greeting.hello, self)
 
 
 @contextmanager

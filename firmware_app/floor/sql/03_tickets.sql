@@ -11,7 +11,8 @@ CREATE FUNCTION objection(ticket tickets) RETURNS text LANGUAGE sql AS $$
         WHEN ticket.state = 'held' THEN 'it is held'
         WHEN ticket.state = 'expired' OR ticket.expires_at <= now() THEN 'it has expired'
         -- The rest of that journal may tell that it was redeemed while the cabinet stood alone.
-        WHEN (SELECT is_behind FROM journals WHERE id = ticket.issuer) THEN 'its cabinet is still catching up'
+        WHEN (SELECT is_behind AND retired_at IS NULL FROM journals WHERE id = ticket.issuer)
+            THEN 'its cabinet is still catching up'
         ELSE ''
     END
 $$;

@@ -1,8 +1,11 @@
+import random
+from contextlib import ExitStack
 from decimal import Decimal
 
 import pytest
 
 from firmware_app.table.outcomes import LateAward
+from hal_sim.script import floor as floor_on_stage
 from tests.floor.caller import FEED, HIT
 from tests.support import BANKER_NATURAL, bets, entries, play
 from tests.system.floor.casino import rounds_of
@@ -110,3 +113,43 @@ def test_an_adjustment_is_in_the_ledger_and_reaches_the_tables(casino):
     for meter, level, complaint in [("banker", "600", "It has: baccarat/banker,"), ("baccarat/star", "1", "its seed")]:
         status, _, error = casino.command("adjust", meter, "--level", level, "--reason", "why")
         assert (status, complaint in error) == (2, True)
+
+
+def test_a_server_that_hangs_is_a_link_that_is_down_and_its_late_commit_counts_once(casino, monkeypatch):
+    monkeypatch.setattr(floor_on_stage, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(floor_on_stage, "REST_SECONDS", 0)
+    with casino.bench("a") as table:
+        with casino.locking("meters"):
+            table.do(f"{HIT}; unplug floor; expect prompt SEAT 1 BANKER PENDING")
+        monkeypatch.undo()
+        table.do("plug floor; expect net 1 power9 495.25")
+    assert casino.level("baccarat/star") == "100000.25"
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_after_random_outages_voids_and_power_cuts_the_floor_and_its_tables_agree(casino, seed):
+    chance = random.Random(seed)
+    troubles = ["unplug floor", "plug floor", "plug floor", "power-cut; confirm", "wait 0.1"]
+    with ExitStack() as held:
+        tables = {name: held.enter_context(casino.bench(f"{name}; set shoe.decks 16")) for name in "abc"}
+        for _ in range(36):
+            table = tables[chance.choice("abc")]
+            play_ = ["void", "next", "next"] if table.view.settlement else [HIT, FEED.removesuffix("; next")]
+            table.do(f"{chance.choice(troubles)}; {chance.choice(play_)}")
+            table.catch_floor_up()
+        for table in [*tables.values()] * 2:
+            table.do("plug floor" + "; next" * bool(table.view.settlement))
+        views = {name: table.view for name, table in tables.items()}
+    stakes = sum(view.counters.rounds for view in views.values())
+    awards = [award.cents for view in views.values() for award in view.unsigned]
+    level, star = (int(Decimal(casino.level(f"baccarat/{name}")) * 100) for name in ("banker", "star"))
+    assert star == 10_000_000 + 25 * stakes
+    assert [(view.pending_hits, view.meters["banker"]) for view in views.values()] == [((), level)] * 3
+    assert casino.query("SELECT sum(rounds), sum(voids), (sum(win) * 100)::int FROM floor.days") == [
+        (str(stakes), str(sum(view.counters.voids for view in views.values())), 500 * stakes - sum(awards))
+    ]
+    standing = """
+        SELECT (-amount * 100)::int FROM floor.meter_ledger JOIN floor.rounds USING (journal, round)
+        WHERE kind = 'award' AND status = 'settled' ORDER BY 1
+    """
+    assert [cents for (cents,) in casino.query(standing)] == sorted(awards) != []

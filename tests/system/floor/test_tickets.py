@@ -1,10 +1,15 @@
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
+from firmware_app.floor import news
 from firmware_app.floor.database import Database
+from firmware_app.floor.link import Link
 from firmware_app.floor.office import cash_ticket
 from firmware_app.table.events import DoubtResolved
+from hal_sim.hands import Until
+from tests.floor.caller import Caller
 from tests.support import CROUPIER, bench
 from tests.system.floor.casino import rounds_of
 
@@ -144,3 +149,35 @@ def test_a_ticket_held_by_a_dead_cabinet_is_paid_only_on_purpose(casino):
             cabinet.do(f"ticket {number}")
     assert "it is held by cabinet b" in casino.command("redeem", number)[2]
     assert [casino.command("redeem", number, "--despite-hold")[0] for _ in range(2)] == [0, 1]
+
+
+def test_a_cabinet_that_gave_credit_for_a_ticket_paid_despite_its_hold_raises_an_alarm(casino):
+    number = casino.print_ticket()
+    with casino.bench("b", table="slot") as cabinet, Database(casino.url) as cage:
+        cabinet.rig.validator.insert_ticket(number)
+        inside = cabinet.dealer.controller.scribe.table.standing.cabinet
+        cabinet.perform([Until(lambda: inside.note and inside.note.stage == "stack")])
+        cabinet.do("unplug floor; wait 5; expect credit 20")
+        assert cash_ticket(cage, number, "cage")[0] == 0
+        assert cash_ticket(cage, number, "cage", despite_hold=True)[0] == 2000
+        cabinet.do("plug floor")
+    assert casino.query("SELECT table_id, code FROM floor.alarms") == [("b", "ticket-conflict")]
+
+
+def test_a_ticket_is_not_paid_while_the_rest_of_its_journal_may_redeem_it(casino, state, monkeypatch):
+    with bench("set table.id a", state, "slot") as cabinet:
+        cabinet.do("bill 20; cash-out; ticket last")
+        number = cabinet.rig.printer.tickets[0].number
+    monkeypatch.setattr(news, "MOST_ITEMS", 1)
+    with (
+        bench(casino.settings("a"), state, "slot") as cabinet,
+        Database(casino.url) as cage,
+        Database(casino.url) as db,
+    ):
+        desk, verdicts = Caller(cabinet).desk, []
+        table = SimpleNamespace(
+            ask=lambda cursor: desk.ask(cursor)(), tell=lambda _: verdicts.append(cash_ticket(cage, number, "cage"))
+        )
+        Link(db, desk.greet().hello, table).catch_up()
+    assert (0, "its cabinet is still catching up") in verdicts
+    assert not any(cents for cents, _ in verdicts)
