@@ -1,5 +1,6 @@
 """What lies beyond each limit in docs/limits.md, and the slips that people make in a table file."""
 
+import asyncio
 from pathlib import Path
 from unittest.mock import patch
 
@@ -9,6 +10,7 @@ from drivers.bets import chip_register, feig, register_file
 from firmware_app.cli.check import inspect_table
 from firmware_app.config import wiring
 from firmware_app.config.load import load_table
+from firmware_app.console.ports import SOCKET_NAME, Consoles
 from firmware_app.console.session import MOST_TYPED_AHEAD
 from firmware_app.errors import LONGEST_MESSAGE, UnusableInputError
 from firmware_app.table import shoe_life
@@ -123,3 +125,17 @@ def test_a_line_that_overflows_the_type_ahead_is_dropped_whole(state):
         table.clock.run(1)
         terminal.type("678\rdealer next\r")
     assert [event.name for event in entries(state, DealerChanged)] == ["next"]
+
+
+def test_the_console_turns_a_ninth_connection_away(state):
+    async def greetings(table):
+        async with Consoles(table.dealer.controller).listening():
+            clients = [await asyncio.open_unix_connection(state / SOCKET_NAME) for _ in range(9)]
+            said = [await reader.read(100) for reader, _ in clients]
+            for _, writer in clients:
+                writer.close()
+                await writer.wait_closed()
+            return said
+
+    with bench(state=state) as table:
+        assert asyncio.run(greetings(table)) == [b"login: "] * 8 + [b"Too many consoles are connected.\r\n"]
