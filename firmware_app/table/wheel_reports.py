@@ -23,12 +23,14 @@ def missed_number(round_: Round) -> None:
 
 def take_report(report: WheelReport, round_: Round, standing: Standing, felt: Felt) -> None:
     if report.what == "again":
-        round_.spin = ""  # the stakes stand for the next spin, whatever its count
+        round_.spin = standing.last_spin = ""  # the stakes stand for the next spin, whatever its count
         return
     # With its bets still open, a round cannot be the one that an old spin's ending is about.
     is_old = report.stale or (report.spin != "" and report.spin == standing.last_spin)
     if report.what == "begun" or round_.is_void or (is_old and not round_.closed and report.what != "closed"):
         return
+    if report.what != "closed" and report.spin == standing.last_spin != round_.spin and report.spin:
+        return  # the dealer has closed the bets, and the wheel still shows the spin of an earlier round
     if report.what == "closed" and not round_.closed and not report.stale:
         round_.confirm()  # a whole spin is in sight, whatever was missed before it
     watched = round_.spin != "" and round_.spin == report.spin

@@ -24,7 +24,7 @@ class CammeghWheel:
         self._spelt = b""
         self._polled_at = -1.0
         cable.on_bytes = self._hear
-        self._tick()
+        cable.loop.later(0, self._tick)  # once it has been set as an earlier run left it
 
     def enter(self, state: int, number: str | None = None) -> None:
         if state < 5 <= self.state:

@@ -243,3 +243,18 @@ def test_a_spin_that_must_be_made_again_settles_its_round_once(count):
 def test_a_basic_wheels_repeat_across_a_restart_is_no_second_result():
     said = f"wire wheel {b'*W 17'.hex()} 0d 0a"
     assert len(play(f"set wheel.mode basic; {said}; next; power-cut; {said}", table="roulette")) == 1
+
+
+@pytest.mark.parametrize("restart", ["", "power-cut", "unplug wheel; wait 2; plug wheel; wait 3"])
+def test_a_round_that_the_dealer_closed_never_takes_the_last_spins_number(restart):
+    def status(line):
+        return f"wire wheel {f'*X;{line};0;172;0{chr(13)}'.encode().hex(' ')}"
+
+    relapse = f"{status('1;001;17')}; {status('5;001;17')}"
+    rounds = play(f"ball 17; next; bet 1 red 5; close; {restart}; {relapse}; wait 2; ball 1", table="roulette")
+    assert [round_["result"]["number"] for round_ in rounds] == [17, 1]
+
+
+def test_a_script_goes_on_from_bets_that_the_last_one_closed(state):
+    play("ball 17; next; bet 1 red 5; close", state, "roulette")
+    assert [round_["result"]["number"] for round_ in play("ball 1", state, "roulette")] == [1]
