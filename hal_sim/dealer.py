@@ -17,7 +17,7 @@ CARD_SECONDS = 0.6
 class Dealer(Hands):
     def __init__(self, rig: Rig, card_seconds: float = CARD_SECONDS) -> None:
         super().__init__(rig)
-        self._card_seconds = card_seconds
+        self.card_seconds = card_seconds
         self._last_card_at = -card_seconds
         self.confirms_unasked = True
         self._drew_blind = False
@@ -225,7 +225,7 @@ class Dealer(Hands):
         self._put_off.clear()
 
     def _reach_for_card(self) -> Act:
-        yield max(0.0, self._last_card_at + self._card_seconds - self.rig.loop.now())
+        yield max(0.0, self._last_card_at + self.card_seconds - self.rig.loop.now())
 
     def _card_left(self) -> Act:
         self._drew_blind = self._drew_blind or not self.rig.devices["shoe"].plugged

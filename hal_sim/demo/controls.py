@@ -77,13 +77,11 @@ class Controls:
         async with self._one_at_a_time:
             if self.dealing != "person" or len(self.steps) >= MOST_STEPS:
                 raise UnusableInputError("Take over from the simulated dealer first.")
+            act = None if line.verb == "power-cut" else step(cast(Stage, self._house))
             if self._auto_play_from is not None:  # the one thing that goes on between steps
                 self.steps.append(f"wait {time.monotonic() - self._auto_play_from:.1f}")
             self.steps.append(f"{line.verb} {line.rest}".strip())
-            if line.verb == "power-cut":
-                await self._house.power_cut()
-            else:
-                await perform(step(cast(Stage, self._house)))
+            await (perform(act) if act else self._house.power_cut())
             self._auto_play_from = time.monotonic() if self.view.cabinet and self.view.cabinet.auto_play else None
 
     @property

@@ -8,7 +8,7 @@ from firmware_app.games.money import Cents
 from firmware_app.table.round import Task
 from firmware_app.table.view import View
 from hal_sim import game_acts
-from hal_sim.dealer import Dealer
+from hal_sim.dealer import CARD_SECONDS, Dealer
 from hal_sim.hands import Act, Until
 
 CARDS_BEHIND_THE_CUT = 26
@@ -21,7 +21,8 @@ class Crowd:
         self._dealer = dealer
         self._table_file = dealer.rig.table_file
         self._chance = chance
-        self._pace = self._usual_pace = pace
+        self._usual_pace = pace
+        self._set_pace(pace)
         self._shoe: list[Card] = []
 
     def sit_down(self) -> Act:
@@ -31,17 +32,25 @@ class Crowd:
             yield from self._dealer.next_round()
 
     def hurry(self) -> None:
-        self._pace = 0.0
+        self._set_pace(0.0)
 
     def leave(self) -> Act:
         yield from ()  # each round ends with a clear felt
 
-    clear_away = leave
+    def clear_away(self) -> Act:
+        self._set_pace(self._usual_pace)
+        yield from self.leave()
+
+    def _set_pace(self, pace: float) -> None:
+        """A scanner takes two equal cards in quick succession for one, however little time we have."""
+        self._pace = pace
+        scanned = self._table_file.setup.shoe.driver.startswith("barcode")
+        self._dealer.card_seconds = CARD_SECONDS if pace or scanned else 0.0
 
     def resume(self) -> Act:
         """Take the table back from a person, who may have left it in any state."""
         dealer = self._dealer
-        self._pace, self._shoe = self._usual_pace, []
+        self._shoe = []
         for name in [name for name, device in dealer.rig.devices.items() if not device.plugged]:
             yield from dealer.plug(name)
         if dealer.rig.keypad:

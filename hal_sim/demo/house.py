@@ -3,6 +3,7 @@
 import asyncio
 import tempfile
 from contextlib import AsyncExitStack
+from math import ceil
 from pathlib import Path
 
 from drivers.hal import SerialPort
@@ -10,6 +11,7 @@ from drivers.realtime import RealLoop
 from firmware_app.config.table_file import TableFile
 from firmware_app.controller.controller import Watcher
 from firmware_app.daemon import PowerCutError, running
+from firmware_app.errors import UnusableInputError
 from firmware_app.journal.store import WritableJournal, write_journal
 from firmware_app.table.view import View
 from hal_sim.dealer import Dealer
@@ -19,6 +21,8 @@ from hal_sim.hands import Act, Until
 from hal_sim.rig import Rig
 
 GLANCE_SECONDS = 0.01
+TOUCH_SECONDS = 0.2
+TOUCH_STEP_SECONDS = 0.005
 DARK_SECONDS = 1.5
 
 
@@ -26,14 +30,14 @@ class House:
     upcoming = "cards"  # as a script's stage has it: nobody can say here what the dealer will do next
     floor = None  # its link is a process of its own
 
-    def __init__(self, table_file: TableFile, state: Path, watcher: Watcher, card_seconds: float) -> None:
+    def __init__(self, table_file: TableFile, state: Path, watcher: Watcher) -> None:
         self._state = state
         self._watcher = watcher
         self._ports = tempfile.TemporaryDirectory()
         self._powered = AsyncExitStack()
         self.world = RealLoop(asyncio.get_running_loop())
         self.rig = Rig(table_file, self.world, self._cable)
-        self.dealer = Dealer(self.rig, card_seconds)
+        self.dealer = Dealer(self.rig)
 
     @property
     def view(self) -> View:
@@ -56,6 +60,9 @@ class House:
         await self.switch_on()
         await perform(self.dealer.all_sensors_read())
 
+    def plug_floor(self, *, plugged: bool) -> Act:
+        raise UnusableInputError("The demo runs no floor link. Start or stop `croupier floor link` yourself.")
+
     async def close(self) -> None:
         try:
             await self._powered.aclose()
@@ -77,5 +84,9 @@ async def perform(act: Act) -> None:
             await asyncio.sleep(0)
             while not wait.condition() and clock.time() < give_up_at:
                 await asyncio.sleep(GLANCE_SECONDS)
+        elif 0 < wait <= TOUCH_SECONDS:
+            # Counted in turns of the loop, or a busy machine would lift a finger before its key had been debounced.
+            for _ in range(ceil(wait / TOUCH_STEP_SECONDS)):
+                await asyncio.sleep(TOUCH_STEP_SECONDS)
         else:
             await asyncio.sleep(wait)

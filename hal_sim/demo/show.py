@@ -12,7 +12,6 @@ from firmware_app.console import users
 from firmware_app.daemon import until_stopped
 from firmware_app.table.outcomes import Outcome
 from firmware_app.table.view import View
-from hal_sim.dealer import CARD_SECONDS
 from hal_sim.demo.controls import Controls
 from hal_sim.demo.crowd import Crowd
 from hal_sim.demo.house import House
@@ -31,9 +30,7 @@ async def show(table_file: TableFile, state: Path, rounds: int | None, fast: boo
     def watch(view: View, durable: list[Outcome]) -> None:
         outcomes.extend(durable)
 
-    # A scanner takes two equal cards in quick succession for one, however little time we have.
-    hurried = fast and not table_file.setup.shoe.driver.startswith("barcode")
-    house = House(_quickened(table_file) if fast else table_file, state, watch, 0.0 if hurried else CARD_SECONDS)
+    house = House(_quickened(table_file) if fast else table_file, state, watch)
     if seed is not None:
         house.rig.chance = random.Random(seed)
     people = SlotPlayer if table_file.is_cabinet else Crowd

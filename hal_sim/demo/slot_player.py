@@ -89,7 +89,7 @@ class SlotPlayer:
             yield from self._new_visit()
         while self._cabinet.credit < self._cabinet.bet and not self._stopped and not self._hurried:
             yield from self._insert_bill()
-        if self._cabinet.credit >= self._cabinet.bet and not self._stopped:
+        if self._cabinet.credit >= self._cabinet.bet and not self._stopped and not self._hurried:
             by_itself = self._games_left > 2 and self._chance.random() < 0.2
             button = "auto-play" if by_itself else self._chance.choice(("spin", "spin", "spin", "handle"))
             yield from acts.press(self._hands, button)
@@ -98,6 +98,8 @@ class SlotPlayer:
         hands, chance, slot = self._hands, self._chance, self._slot
         yield from self._cash_out()
         hands.rig.validator.stacked.clear()  # or a demo left running would fill the memory
+        if self._hurried:
+            return
         if hands.rig.printer.tickets:
             yield self._pace * 2.0
             yield from acts.insert(hands, hands.rig.printer.tickets.pop().number)

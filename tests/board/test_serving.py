@@ -53,6 +53,8 @@ def test_another_site_cannot_drive_the_demo():
         assert fetch(act, b"take-over=yes", **{"X-Token": token, "Host": "elsewhere.test"})[0] == 403
         assert fetch(f"{address}sim/events", Host="elsewhere.test")[0] == 403
         assert fetch(act, b"step=next", **{"X-Token": token}) == (400, "Take over from the simulated dealer first.")
+        for step in (b"clock+back+5", b"disk-errors+1", b"power-cut-after+1+ms", b"power-back", b"noise+shoe+00"):
+            assert "only for scripts" in fetch(act, b"step=" + step, **{"X-Token": token})[1]
         assert "not a card" in fetch(act, b"step=cards+ZZ", **{"X-Token": token})[1]
         demo.terminate()
         assert demo.wait() == 0

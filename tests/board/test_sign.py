@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -50,12 +52,62 @@ def test_hot_and_cold_numbers():
     assert {times for _, times in numbers["cold"]} == {0}
 
 
-def test_the_metrics():
-    text = metrics(signed(f"bet 1 power9 5; {BANKER_NATURAL}; next; unplug shoe; void; power-cut")).decode()
-    found = {
+def test_a_hit_that_the_floor_has_not_priced_shows_no_amount():
+    shown = signed("bet 1 power9 5; cards 4D 9C 4S QH", settings="set floor.url postgresql:///floor?host=/nonexistent")
+    assert [(row["act"], row["amount"]) for row in shown["payments"]] == [("pending", "")]
+    assert [call["code"] for call in shown["alarms"]] == ["floor lost", "jackpot pending"]
+    assert measured(shown)[("croupier_floor_lost",)] == measured(shown)[("croupier_hits_pending",)] == 1
+
+
+def test_each_win_of_a_slot_names_the_symbols_that_made_it():
+    line = signed("bill 100; game evening-star; stops 0 12 4 2; max-bet", "slot")["cabinet"]
+    assert {win["line"]: win["cells"] for win in line["wins"]}[5] == [(0, 2), (1, 1), (2, 1)]
+    assert (line["played"], line["bet"], line["win"]) == ("5 lines at 5", "1", "795")
+    free = signed("bill 5; stops 4 24 15 0 0; button spin; wait 1.5", "slot")["cabinet"]
+    assert ([win["cells"] for win in free["wins"]], free["free_spins"]) == ([[(0, 1), (1, 1), (2, 1)]], 8)
+
+
+def test_a_game_is_not_drawn_on_another_machines_reels():
+    cabinet = signed("bill 20; lines 9; stops 7 10 18 19 29; spin; game evening-star", "slot")["cabinet"]
+    assert (len(cabinet["window"]), cabinet["wins"], cabinet["stops"]) == (4, [], 0)
+
+
+def test_the_attendant_is_told_each_lock_up_once():
+    shown = signed("bill 20; fail no-paper; cash-out; door open; unplug validator", "slot")
+    assert [(call["code"], call["detail"]) for call in shown["alarms"]] == [
+        ("hand pay", "20: the printer failed: no paper"),
+        ("lock-up", "door open"),
+        ("lock-up", "printer: no paper"),
+        ("device-lost", "validator"),
+    ]
+    assert measured(shown)[("croupier_lock_ups",)] == 4
+
+
+def test_no_tickets_number_reaches_the_board():
+    signs = []
+    with bench(table="slot") as stage:
+        watch = stage.reporter.watch
+
+        def record(view, outcomes):
+            signs.append(json.dumps(sign(stage.rig.table_file, view, stage.dealer.controller.recent_alarms)))
+            watch(view, outcomes)
+
+        stage.reporter.watch = record
+        stage.do("bill 20; cash-out; ticket last; ticket last; stops 27 27 1 2 2; spin; cash-out")
+        numbers = [ticket.number for ticket in stage.rig.printer.tickets]
+    assert (len(numbers), "ticket-refused" in "".join(signs)) == (2, True)
+    assert [number for number in numbers if number[-8:] in "".join(signs) or number[:8] in "".join(signs)] == []
+
+
+def measured(shown):
+    return {
         (sample.name, *sample.labels.values()): sample.value
-        for family in text_string_to_metric_families(text)
+        for family in text_string_to_metric_families(metrics(shown).decode())
         for sample in family.samples
     }
+
+
+def test_the_metrics():
+    found = measured(signed(f"bet 1 power9 5; {BANKER_NATURAL}; next; unplug shoe; void; power-cut"))
     assert found[("croupier_devices_lost",)] == found["croupier_rounds_total", "void"] == 1
     assert (found["croupier_meter_cents", "star"], found["croupier_alarms_total", "device-lost"]) == (10_000_025, 2)

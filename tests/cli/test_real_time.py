@@ -1,5 +1,6 @@
 """The daemon and the demo as processes, through real ptys. These wait for output, never for a time."""
 
+import asyncio
 import os
 import pty
 import signal
@@ -7,6 +8,7 @@ import socket
 import subprocess
 import sys
 import termios
+import time
 from contextlib import contextmanager
 from typing import get_args
 
@@ -15,9 +17,11 @@ import pytest
 
 from firmware_app.config.load import preset_names
 from firmware_app.table.outcomes import CabinetMeter, Metered, Settlement
+from hal_sim import cabinet_acts
+from hal_sim.demo.house import House, perform
 from tests.console.terminal import PASSWORD, add_users
 from tests.drivers.frames import ANGEL_EYE_HAND
-from tests.support import CROUPIER, croupier, entries
+from tests.support import CROUPIER, croupier, entries, script
 
 
 @contextmanager
@@ -131,6 +135,22 @@ def test_the_demos_slot_player_is_paid_by_hand_and_by_ticket_and_leaves_no_credi
     assert {move.meter for move in moves} == set(get_args(CabinetMeter))
     assert moves[-1].credit == 0
     assert croupier("audit", "verify", "--state", state)[0] == 0
+
+
+def test_no_press_is_lost_to_a_machine_that_stalls(state):
+    async def story():
+        house = House(script("", "slot").table_file, state, lambda view, outcomes: None)
+        await house.switch_on()
+        try:
+            await perform(house.dealer.all_sensors_read())
+            for _ in range(3):
+                asyncio.get_running_loop().call_soon(time.sleep, 0.1)  # longer than the press
+                await perform(cabinet_acts.press(house.dealer, "lines"))
+            return house.view.cabinet.choice.lines
+        finally:
+            await house.close()
+
+    assert asyncio.run(story()) == 4
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])

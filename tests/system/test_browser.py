@@ -4,6 +4,7 @@ import json
 import re
 import signal
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -14,32 +15,49 @@ from tests.drivers.frames import ANGEL_EYE_HAND
 from tests.support import croupier
 
 pytestmark = pytest.mark.timeout(400)
-expect.set_options(timeout=90_000)
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
 
 SIZES = [(1920, 1080), (1080, 1920), (1024, 768), (820, 1180)]
 SPILLS = """() => [...document.querySelectorAll('main :is(.panel, .side, .status, .title, .felt), main')]
     .filter((box) => !box.matches('.last'))
     .filter((box) => Math.max(box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight) > 2)
     .map((box) => `${box.className} ${box.scrollWidth - box.clientWidth} ${box.scrollHeight - box.clientHeight}`)"""
+WINDOW = """() => [...document.querySelectorAll('.reel')]
+    .map((reel) => [...reel.querySelectorAll('.symbol')].map((symbol) => symbol.ariaLabel))"""
+# Notes each new motion of the reels, with the win on show and how many different times the reels take over it.
+WATCH_REELS = """() => {
+    window.motions = [];
+    new MutationObserver(() => {
+        const reels = document.querySelector('.reels'), motion = reels?.dataset.motion;
+        if (!motion || motion === (motions.at(-1)?.[0] ?? 'at')) return;
+        const times = new Set(reels.getAnimations({ subtree: true }).map((each) => each.effect.getTiming().duration));
+        motions.push([motion, document.querySelector('.reading.win b').textContent, times.size]);
+    }).observe(document.querySelector('main'), { childList: true });
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path="/usr/bin/chromium")
 
 
 @pytest.fixture
-def visit():
+def visit(browser):
     """Every page must stay on its own address, and raise no error."""
     troubles = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path="/usr/bin/chromium")
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        context.set_default_timeout(PATIENCE_MS)
 
         def visit(address, path=""):
-            page = browser.new_page(viewport={"width": 1920, "height": 1080})
-            page.set_default_timeout(90_000)
+            page = context.new_page()
             page.on("pageerror", troubles.append)
             page.on("request", lambda request: request.url.startswith(address) or troubles.append(request.url))
             page.goto(address + path)
             return page
 
         yield visit
-        browser.close()
     assert troubles == []
 
 
@@ -48,7 +66,7 @@ def taken_over(preset, visit):
     with started("demo", preset, "--seed", 1) as demo:
         address = address_of(demo)
         simulator = visit(address, "sim")
-        expect(simulator.locator("#title")).to_contain_text(preset)
+        expect(simulator.locator("#title")).to_contain_text(Path(preset).stem)
         simulator.get_by_role("button", name="Take over").click()
         expect(simulator.get_by_role("button", name="Hand back")).to_be_visible()
         yield simulator, address
@@ -56,10 +74,26 @@ def taken_over(preset, visit):
         assert demo.wait() == 0
 
 
+def round_on(dealer):
+    return int(dealer.locator("header span").text_content().removeprefix("Round "))
+
+
+def await_round(dealer, number):
+    dealer.wait_for_function("(n) => document.querySelector('header span')?.textContent.slice(6) >= n", arg=number)
+
+
 def do(simulator, steps):
     for step in steps.split("; "):
         simulator.get_by_label("Step").fill(step)
         simulator.get_by_label("Step").press("Enter")
+
+
+def assert_nothing_spills(board, words):
+    for width, height in SIZES:
+        board.set_viewport_size({"width": width, "height": height})
+        board.evaluate("() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+        expect(board.locator("main")).to_contain_text(words)
+        assert board.evaluate(SPILLS) == [], (width, height)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +115,8 @@ def do(simulator, steps):
             "pay764",
         ),
         ("blackjack", "bet 2 main 10; cards AS 9D 6C", ["Seat 2", "7/17"], "SEAT 2: 7/17?"),
-        ("roulette", "bet 2 straight:17 1; ball 17", ["17 Black", "Hot", "Cold"], "bluestraight:171▲ pay35"),
+        ("roulette", "bet 2 straight:17 1; ball 17", ["17 Black", "Hot", "Cold"], "bluestraight 171▲ pay35"),
+        ("slot", "bill 20; lines 9; stops 7 10 18 19 29; spin", ["Win赢分1025", "Credit余额1036"], "wild1000"),
     ],
 )
 def test_each_game(preset, steps, on_board, for_dealer, visit):
@@ -92,16 +127,13 @@ def test_each_game(preset, steps, on_board, for_dealer, visit):
             expect(board.locator("main")).to_contain_text(words)
         expect(dealer.locator("main")).to_contain_text(for_dealer)
         assert board.locator(".card.back").count() == (2 if preset == "squeeze" else 0)
-        for width, height in SIZES:
-            board.set_viewport_size({"width": width, "height": height})
-            board.reload()
-            expect(board.locator("main")).to_contain_text(on_board[0])
-            assert board.evaluate(SPILLS) == [], (width, height)
+        assert_nothing_spills(board, on_board[0])
 
 
 def test_a_person_plays_the_table_and_saves_a_script_that_plays_the_same(visit, tmp_path):
     with taken_over("baccarat", visit) as (simulator, address):
         dealer = visit(address, "dealer")
+        first = round_on(dealer)
         spot, prompt = simulator.get_by_label("3:banker", exact=True), simulator.locator("canvas.prompt")
         simulator.get_by_label("Chip", exact=True).select_option("100")
         spot.click()
@@ -126,9 +158,62 @@ def test_a_person_plays_the_table_and_saves_a_script_that_plays_the_same(visit, 
             simulator.get_by_text("Save as a script").click()
         saving.value.save_as(tmp_path / "saved.play")
         simulator.get_by_role("button", name="Hand back").click()
-        expect(dealer.locator("header")).to_contain_text(re.compile("Round [34]"))
+        await_round(dealer, first + 2)
     (bet,) = json.loads(croupier("play", tmp_path / "saved.play", "--json")[1])["bets"]
     assert (bet["seat"], bet["net"], bet["light"]) == (3, "95.00", "win")
+
+
+def test_a_person_plays_the_slot_and_saves_a_script_that_stops_the_same(visit, tmp_path):
+    with taken_over("slot", visit) as (simulator, address):
+        board, attendant = visit(address), visit(address, "dealer")
+        first = round_on(attendant)
+        board.evaluate(WATCH_REELS)
+
+        def click(name):
+            simulator.get_by_role("button", name=name, exact=True).click()
+
+        click("Bill 20")
+        expect(simulator.get_by_label("spin", exact=True)).to_have_attribute("data-light", "bet")
+        do(simulator, "stops 7 10 18 19 29")
+        click("spin")
+        expect(board.locator(".reading.credit b")).to_have_text("1019")
+        expect(board.locator(".winning .lit")).to_have_count(5)
+        assert board.evaluate("motions") == [["turning", "0", 1], ["stopping", "0", 5], ["at", "1000", 0]]
+
+        simulator.get_by_label("Fault").select_option("no-paper")
+        click("Fail")
+        click("cash-out")
+        expect(board.locator(".status")).to_contain_text("Hand pay人工派彩1019")
+        expect(board.locator(".notice")).to_contain_text("no paper")
+        expect(attendant.locator(".alarms")).to_contain_text("turn the key")
+        for name in ("Mend printer", "Sign-off", "Bill 50", "cash-out"):
+            click(name)
+        simulator.get_by_role("button", name="CASH OUT TICKET").click()
+        click("game")
+        click("spin")  # whose stops nobody has chosen
+        await_round(attendant, first + 2)
+        board.wait_for_function("() => motions.length > 4 && motions.at(-1)[0] === 'at'")
+        window, credit = board.evaluate(WINDOW), board.locator(".reading.credit b").text_content()
+        with simulator.expect_download() as saving:
+            simulator.get_by_text("Save as a script").click()
+        saving.value.save_as(tmp_path / "saved.play")
+        click("Hand back")
+        await_round(attendant, first + 3)
+    result = json.loads(croupier("play", tmp_path / "saved.play", "--json")[1].splitlines()[-1])["result"]
+    assert (result["window"], result["credit"]) == (window, f"{credit}.00")
+
+
+def test_a_linked_table_without_its_floor_promises_no_amount(visit, tmp_path):
+    table = tmp_path / "linked.toml"
+    text = croupier("init", "baccarat")[1].replace("baccarat-1", "linked")
+    table.write_text(re.sub(r"(?m)^(# )?url = .*", 'url = "postgresql:///floor?host=/nonexistent"', text))
+    with taken_over(table, visit) as (simulator, address):
+        board, dealer = visit(address), visit(address, "dealer")
+        do(simulator, "bet 1 power9 5; cards 4D 9C 4S QH")
+        expect(board.locator(".hit")).to_contain_text("Seat 1 jackpot: amount pending")
+        expect(board.locator(".meters")).to_contain_text("Link down")
+        expect(dealer.locator("tr.pending")).to_have_text("1power95… pending")
+        assert_nothing_spills(board, "amount pending")
 
 
 def test_markup_stays_text_and_no_stale_result_outlasts_the_daemon_or_the_board(visit, tmp_path, state):

@@ -82,7 +82,8 @@ export function drawFelt() {
   for (const [name, node] of spots) {
     const stacks = rig.stacks.filter(([seat, bet]) => name === (rig.shared ? bet : `${seat}:${bet}`));
     drawLight(node, name);
-    if (node.dataset.stacks !== String(stacks)) node.lastChild.replaceChildren(...stacks.map(stack));
+    if (node.dataset.stacks === String(stacks)) continue;
+    node.lastChild.replaceChildren(...stacks.map(stack));
     node.dataset.stacks = stacks;
   }
 }

@@ -23,13 +23,15 @@ function build() {
   $("controls").append(el(".groups", rig.cabinet ? attendantsControls() : dealersControls(), shared), "keypad" in rig.plugged ? keypad() : "");
 }
 
-function drawDots(name, columns, rows, colourAt, words) {
+function drawDots(name, columns, rows, colourAt, words, picture) {
   if (!canvases.has(name)) {
     canvases.set(name, Object.assign(el(`canvas.${name}`), { width: columns * 8, height: rows * 8, role: "img" }));
     canvases.get(name).style.width = `${columns * (name === "road" ? 0.8 : 0.4)}rem`;
     $("panels").append(el("figure", canvases.get(name), el("figcaption", name)));
   }
   const canvas = canvases.get(name);
+  if (canvas.dataset.picture === picture) return;
+  canvas.dataset.picture = picture;
   const pen = canvas.getContext("2d");
   canvas.ariaLabel = words;
   pen.clearRect(0, 0, canvas.width, canvas.height);
@@ -60,9 +62,9 @@ function draw(next) {
   document.body.classList.toggle("buzzing", rig.buzzing);
   $("take-over").textContent = { simulated: "Take over", "handing over": "Finishing the round…", person: "Hand back" }[rig.dealing];
   for (const [name, { dots, text }] of Object.entries(rig.panels)) {
-    drawDots(name, dots.length / 2, 8, (x, y) => ((parseInt(dots.substr(2 * x, 2), 16) >> y) & 1 ? "#ff5a28" : "#2a1a16"), text);
+    drawDots(name, dots.length / 2, 8, (x, y) => ((parseInt(dots.substr(2 * x, 2), 16) >> y) & 1 ? "#ff5a28" : "#2a1a16"), text, dots);
   }
-  if (rig.road.length) drawDots("road", rig.road[0].length, rig.road.length, (x, y) => glow(rig.road[y][x]), "road");
+  if (rig.road.length) drawDots("road", rig.road[0].length, rig.road.length, (x, y) => glow(rig.road[y][x]), "road", String(rig.road));
   if (first) build();
   rig.cabinet ? drawCabinet() : drawFelt();
   for (const [name, node] of cables) node.ariaPressed = !rig.plugged[name];

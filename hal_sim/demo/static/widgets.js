@@ -44,7 +44,8 @@ const MARKS = { bet: "●", closed: "■", due: "►", disturbed: "!", win: "▲
 // `node` starts with an <i>, which is the LED.
 export function drawLight(node, name) {
   const [meaning, ...levels] = rig.lights[name] ?? ["off", 0];
-  node.dataset.light = meaning;
+  if (node.dataset.levels === String(levels)) return;
+  Object.assign(node.dataset, { light: meaning, levels });
   node.firstChild.textContent = MARKS[meaning] ?? "";
   node.style.setProperty("--led", glow(levels));
 }
