@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from drivers.keyboard import LOST, KeyboardCodec
-from drivers.shoes.reports import Drawn, Heard, Unread
+from drivers.shoes.reports import Drawn, Garbled, Heard, Unread
 
 BAUD = 9600
 LONGEST_CODE = 32
+PAUSE_SECONDS = 0.2  # far longer than a scan, and shorter than a dealer needs for a card
 
 STANDARD_CODES = {
     f"{suit_number}{rank_number:02}0": rank + suit
@@ -20,23 +21,32 @@ class BarcodeCodec:
         self._codes = codes
         self._repeat_seconds = repeat_seconds
         self._code = ""
+        self._since_pause = ""  # the end of the code
+        self._heard_at = 0.0
         self._last_code = ""
         self._last_at = 0.0
 
     def reconnected(self) -> None:
-        self._code = ""
+        self._code = self._since_pause = ""
 
     def feed(self, data: bytes, now: float) -> list[Heard]:
         return self.feed_text(data.decode("ascii", "ignore").upper(), now)
 
     def feed_text(self, text: str, now: float) -> list[Heard]:
         heard: list[Heard] = []
+        if now - self._heard_at > PAUSE_SECONDS:
+            self._since_pause = ""
+        self._heard_at = now
         for character in text:
             if character in "\r\n" and self._code:
+                if self._code not in self._codes and self._since_pause in self._codes:
+                    heard.append((Garbled(), ""))  # an earlier scan lost its end, and must not spoil this one
+                    self._code = self._since_pause
                 heard += self._scanned(self._code, now)
-                self._code = ""
-            elif (character.isalnum() or character == LOST) and len(self._code) <= LONGEST_CODE:
-                self._code += character
+                self._code = self._since_pause = ""
+            elif character.isalnum() or character == LOST:
+                self._code = (self._code + character)[: LONGEST_CODE + 1]
+                self._since_pause = (self._since_pause + character)[: LONGEST_CODE + 1]
         return heard
 
     def _scanned(self, code: str, now: float) -> list[Heard]:

@@ -169,6 +169,23 @@ def test_a_lost_card_keyed_with_its_number_passes_over_a_face_down_misread():
     assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, ["misread"])
 
 
+class TestABarcodeThatLosesItsEnd:
+    BARCODE = "set shoe.driver barcode; cards QC; wire shoe 31 30 34 30"  # 4S, with no carriage return
+
+    def test_it_does_not_spoil_the_next_scan_and_the_cards_are_checked(self):
+        steps = "auto-confirm off; cards AC 4H; expect task check-cards; key-card 4S; confirm"
+        round_ = one_round(f"{self.BARCODE}; {steps}")
+        assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, ["misread"])
+
+    def test_a_double_scan_of_the_next_card_is_still_one_card(self):
+        round_ = one_round(f"{self.BARCODE}; key-card 4S; line shoe repeat 1; cards AC 4H")
+        assert round_["result"] == BANKER_NATURAL_RESULT
+
+    def test_an_end_that_is_only_late_completes_it(self):
+        round_ = one_round(f"{self.BARCODE}; wait 1; wire shoe 0d; cards AC 4H")
+        assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, [])
+
+
 class TestATableWithOnlyAShoeAndLights:
     def test_it_lights_the_winning_spots_and_reopens_by_itself(self):
         rounds = play(
