@@ -13,6 +13,7 @@ class DealtByPlace(Dealt):
         self._reported: list[Place] = []  # by the shoe, as against keyed
         self._extra: list[Drawn] = []
         self._unconfirmed: list[Place] = []
+        self._guessed: Place | None = None  # of a card keyed before the hidden values could say whose it was
         self._misread = False
         self._contradicted = False
         self._hides_values = False
@@ -96,6 +97,8 @@ class DealtByPlace(Dealt):
         place = self.to_key or self.deal.due or next(iter(self.deal.unread), None)
         if place is None:
             return card in self.on_felt  # the shoe gave the missing card before the dealer could
+        if self._hides_values and place != self.deal.due and place not in self._drawn:
+            self._guessed = place
         self._misread = False
         self._unconfirmed.append(place)
         self.reveal(card, place)
@@ -108,6 +111,7 @@ class DealtByPlace(Dealt):
         if not self._unconfirmed or self._unconfirmed[-1] in self._reported:
             return False
         del self._drawn[self._unconfirmed.pop()]
+        self._guessed = self._guessed if self._guessed in self._drawn else None
         self._new_deal()
         self._catch_up()
         return True
@@ -122,6 +126,10 @@ class DealtByPlace(Dealt):
         return self._extra.pop(0)
 
     def _card_for(self, place: Place) -> Drawn | None:
+        guessed = self._guessed
+        if guessed and place not in self._drawn and guessed not in (*self._placed, *self._reported):
+            self._drawn[place], self._guessed = self._drawn.pop(guessed), None
+            self._unconfirmed = [place if each == guessed else each for each in self._unconfirmed]
         return self._drawn.get(place)
 
     def _next_place(self) -> Place | None:

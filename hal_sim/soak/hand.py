@@ -54,6 +54,8 @@ class Hand:
         elif script.befalls("misread", 2 * RATE * self._keys, "shoe"):
             self.attend(card)
             script.do("misread")
+            if script.view.task is Task.KEY_CARD and script.view.to_key not in self._placed:
+                script.do(f"key-card {card}")  # with the values hidden, the prompt can only guess whose it is
             self.attend()
         else:
             if self._missed and self.chance.random() < 0.5:

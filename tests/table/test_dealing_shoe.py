@@ -183,3 +183,12 @@ def test_the_simulated_shoe_does_not_draw_again_a_hidden_card_that_is_keyed_whil
     steps = f"cards QC 4S AC; unplug shoe; cards 4H; {keyed}; plug shoe; next; {BANKER_NATURAL}"
     rounds = play(f"{ANGEL_EYE}; set shoe.hides_values true; {steps}")
     assert [round_["result"] for round_ in rounds] == [BANKER_NATURAL_RESULT] * 2
+
+
+@pytest.mark.parametrize(
+    ("first_four", "player", "banker"),
+    [("AD JD 5S TS", ["AD", "5S"], ["JD", "TS", "7H"]), ("JD AD TS 6S", ["JD", "TS", "7H"], ["AD", "6S"])],
+)
+def test_a_third_card_keyed_while_the_values_are_hidden_goes_to_the_hand_that_drew_it(first_four, player, banker):
+    round_ = one_round(f"{ANGEL_EYE}; set shoe.hides_values true; cards {first_four}; misread; key-card 7H")
+    assert (round_["result"]["player"], round_["result"]["banker"], round_["alarms"]) == (player, banker, ["misread"])
