@@ -30,7 +30,7 @@ def cabinet_sign(cabinet: CabinetView, game: Game) -> dict[str, Any]:
         "spinning": cabinet.in_play,
         "stops": reels.stops if reels else 0,
         "window": (reels and reels.window) or machine.window([0] * len(machine.strips)),
-        "wins": [_win(win, reels, machine) for win in reels.wins] if reels else [],
+        "wins": _wins(reels, machine) if reels else [],
         "ahead": bool(reels and reels.won > reels.stake),  # a win below the bet is not to be celebrated
         "can_spin": "spin" in cabinet.buttons,
         "busy": "printing" if cabinet.printing else "checking" if cabinet.claim else "",
@@ -51,6 +51,11 @@ def _other_bet(reels: Reels, choice: Choice) -> str:
 def _fits(reels: Reels, machine: Machine) -> bool:
     shape = [len(column) for column in reels.window]
     return reels.lines <= len(machine.lines) and shape in ([], [machine.rows] * len(machine.strips))
+
+
+def _wins(reels: Reels, machine: Machine) -> list[dict[str, Any]]:
+    """The best come first, for a screen that has no room for all."""
+    return [_win(win, reels, machine) for win in sorted(reels.wins, key=lambda win: -win.cents)]
 
 
 def _win(win: LineWin, reels: Reels, machine: Machine) -> dict[str, Any]:

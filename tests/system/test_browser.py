@@ -3,7 +3,7 @@
 import json
 import re
 import signal
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -47,11 +47,12 @@ def browser():
 def visit(browser):
     """Every page must stay on its own address, and raise no error."""
     troubles = []
-    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
-        context.set_default_timeout(PATIENCE_MS)
+    with ExitStack() as pages:
 
         def visit(address, path=""):
-            page = context.new_page()
+            # Each has a window of its own, since a tab in the background draws only once a second.
+            page = pages.enter_context(browser.new_page(viewport={"width": 1280, "height": 720}))
+            page.set_default_timeout(PATIENCE_MS)
             page.on("pageerror", troubles.append)
             page.on("request", lambda request: request.url.startswith(address) or troubles.append(request.url))
             page.goto(address + path)
@@ -158,7 +159,8 @@ def test_a_person_plays_the_table_and_saves_a_script_that_plays_the_same(visit, 
             simulator.get_by_text("Save as a script").click()
         saving.value.save_as(tmp_path / "saved.play")
         simulator.get_by_role("button", name="Hand back").click()
-        await_round(dealer, first + 2)
+        await_round(dealer, first + 1)
+        expect(simulator.locator(".spot[data-light=bet]").first).to_be_visible()
     (bet,) = json.loads(croupier("play", tmp_path / "saved.play", "--json")[1])["bets"]
     assert (bet["seat"], bet["net"], bet["light"]) == (3, "95.00", "win")
 

@@ -12,7 +12,7 @@ const LOOP = 12; // symbols of the strip that go round
 export function symbol(name, { wild, scatter }) {
   const role = name === wild ? "WILD" : name === scatter ? "SCATTER" : "";
   const words = (text, y, size) => svg("text", { x: 50, y, "font-size": size, ...(text.length * size > 115 && { textLength: 80, lengthAdjust: "spacingAndGlyphs" }) }, text);
-  const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 360, 0);
+  const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0) * 47) % 360, 0);
   const face = DRAWN.has(name)
     ? svg("use", { href: `/static/symbols.svg#${name}` })
     : [svg("rect", { x: 4, y: 14, width: 92, height: 72, rx: 12, fill: `hsl(${hue} 65% 32%)` }), words(name.toUpperCase(), 50, name.length > 2 ? 26 : 50)];

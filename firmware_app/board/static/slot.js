@@ -6,6 +6,7 @@ import { label } from "./words.js";
 
 const WINS_MS = 1500; // from a stop, for its wins to be read before the reels turn again
 const WINS_LISTED = 4;
+const LINES_DRAWN = 6; // more would hide the symbols
 const LINE_COLOURS = ["#ffd23c", "#35d6e0", "#ff6fb1", "#7be05a", "#ff9440", "#b79bff", "#ff6161", "#6fb1ff", "#f4f1e4"];
 const colourOf = (line) => LINE_COLOURS[(line + LINE_COLOURS.length - 1) % LINE_COLOURS.length];
 
@@ -54,7 +55,7 @@ function winningLines({ window, wins, paylines }) {
   const [columns, rows] = [window.length, window[0].length];
   const lit = new Set(wins.flatMap((win) => win.cells.map(String)));
   const cells = window.flatMap((column, reel) => column.map((_, row) => el(lit.has(`${reel},${row}`) ? ".lit" : ".unlit")));
-  const lines = wins.filter((win) => win.line);
+  const lines = wins.filter((win) => win.line).slice(0, LINES_DRAWN);
   const path = ({ line }) => {
     const sharing = lines.filter((win) => paylines[win.line - 1][0] === paylines[line - 1][0]).map((win) => win.line);
     const shift = (sharing.indexOf(line) - (sharing.length - 1) / 2) * Math.min(0.2, 0.8 / sharing.length);
@@ -80,7 +81,12 @@ function winList({ wins, pay_table, played }) {
 function payTable({ pay_table: table, window, paylines, lines }) {
   const awards = [...Object.values(table.pays), table.scatter_pays, table.free_spins];
   const counts = [...new Set(awards.flatMap(Object.keys))].sort((a, b) => b - a);
-  const row = (head, pays) => el(".pay-row", head, counts.map((count) => el("b", pays[count])));
+  const digits = Math.max(...awards.flatMap(Object.values).map((award) => String(award).length));
+  const row = (head, pays) => {
+    const node = el(".pay-row", head, counts.map((count) => el("b", pays[count])));
+    node.style.setProperty("--digits", digits * counts.length);
+    return node;
+  };
   const heading = (words) => el(".pay-row.heading", el("span", words), counts.map((count) => el("span", `${count}×`)));
   const note = (name) => `${name[0].toUpperCase()}${name.slice(1)} stands for any symbol${table.scatter && ` but the ${table.scatter}`}.`;
   const hasFreeSpins = Object.keys(table.free_spins).length > 0;
