@@ -21,12 +21,13 @@ console = {{ driver = "serial", port = "{UART}", baud = 115200 }}
 class Service:
     _marks = itertools.count()
 
-    def __init__(self, machine):
+    def __init__(self, machine, unit="croupier"):
         self._machine = machine
-        self._log = LOG
+        self._unit = unit
+        self._log = LOG.replace("croupier", unit)
 
     def __getitem__(self, name):
-        return self._machine.run(f"systemctl show croupier --value --property {name}")
+        return self._machine.run(f"systemctl show {self._unit} --value --property {name}")
 
     def forget_log(self):
         # From a mark of our own: with --unit, systemd 252's --after-cursor skips a line too many.

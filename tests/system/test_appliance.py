@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.system.machine import UART
-from tests.system.service import PASSWORD, STATE, TABLE, TABLE_FILE, USER
+from tests.system.service import PASSWORD, STATE, TABLE, TABLE_FILE, USER, Service
 from tests.system.terminal import Terminal
 
 # Whichever test runs first also builds the machine, boots it and installs.
@@ -171,8 +171,7 @@ def test_a_second_install_builds_nothing_and_keeps_everything(machine, service, 
 
 
 def test_the_link_runs_only_for_a_table_with_a_floor_and_cannot_open_the_journal(machine, service, shoe):
-    def link(name):
-        return machine.run(f"systemctl show croupier-link --value --property {name}")
+    link = Service(machine, "croupier-link")
 
     def may(unit, what):
         process = machine.run(f"systemctl show {unit} --value --property MainPID")
@@ -180,13 +179,13 @@ def test_the_link_runs_only_for_a_table_with_a_floor_and_cannot_open_the_journal
         as_it = f"setpriv --reuid {user} --regid {user} --groups {','.join([user, *groups.split()[1:]])}"
         return machine.attempt(f"{as_it} test {what}")[0] == 0
 
-    assert (link("ActiveState"), link("UnitFileState")) == ("inactive", "disabled")
+    assert (link["ActiveState"], link["UnitFileState"]) == ("inactive", "disabled")
     # This machine has no server, so the link gets as far as finding that out.
     machine.write(TABLE_FILE, TABLE + 'floor.url = "postgresql://pit7:hush-hush@127.0.0.1/casino"\n')
     try:
-        assert "database driver" in machine.run(f"{INSTALL}", seconds=600)
-        machine.until("journalctl --unit croupier-link | grep --quiet 'floor casino cannot be reached'")
-        assert (link("ActiveState"), link("UnitFileState")) == ("active", "enabled")
+        assert "database driver" in machine.run(INSTALL, seconds=600)
+        link.logs("floor casino cannot be reached")
+        assert (link["ActiveState"], link["UnitFileState"]) == ("active", "enabled")
         draw(shoe, "QC 4S AC 4H")
         service.logs("round 1: winner banker")
         assert "hush-hush" not in machine.run("journalctl")
@@ -196,7 +195,7 @@ def test_the_link_runs_only_for_a_table_with_a_floor_and_cannot_open_the_journal
     finally:
         machine.write(TABLE_FILE, TABLE)
         machine.run(INSTALL, seconds=300)
-    assert (link("ActiveState"), link("UnitFileState")) == ("inactive", "disabled")
+    assert (link["ActiveState"], link["UnitFileState"]) == ("inactive", "disabled")
 
 
 def test_at_a_terminal_the_installer_asks_for_the_first_user_and_starts_a_preset(machine, service):
