@@ -8,8 +8,10 @@ SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-mi
 demo: .venv/has-product
 	$(BIN)/croupier demo $(TABLE) $(ARGS)
 
+# Many tests start the command, which would otherwise compile itself each time where Python keeps no bytecode.
 test: .venv/has-test
-	$(BIN)/pytest -n auto --ignore tests/system $(ARGS)
+	$(BIN)/python -m compileall -q firmware_app drivers hal_sim
+	$(BIN)/pytest -n auto --dist worksteal --ignore tests/system $(ARGS)
 
 # By file, so that only one worker boots the test machine.
 test-system: .venv/has-test .venv/has-browser .venv/has-floor system-packages

@@ -13,7 +13,7 @@ def test_a_ticket_in_mid_print_is_finished_and_valid(state):
     play("bill 20", state, "slot")
 
     async def stop_in_mid_print():
-        house = House(script("", "slot").table_file, state, lambda view, outcomes: None, card_seconds=0)
+        house = House(script("", "slot").table_file, state, lambda view, outcomes: None)
         await house.switch_on()
         try:
             await perform(house.dealer.all_sensors_read())
