@@ -11,6 +11,7 @@ from firmware_app.errors import abridged, printable, without_passwords
 FAILED, UNUSABLE = 1, 2
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
+SOCKET_FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)  # other users may enter it, and not list it
 STATE = click.option("--state", type=FOLDER, required=True, help="The table's state folder.")
 
 

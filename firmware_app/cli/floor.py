@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from firmware_app.cli.exits import FAILED, FOLDER, fail
+from firmware_app.cli.exits import FAILED, SOCKET_FOLDER, fail
 from firmware_app.errors import UnusableInputError, printable
 from firmware_app.floor import require_psycopg
 from firmware_app.games.money import Cents, parse_amount, with_cents
@@ -46,7 +46,7 @@ def init(url: str) -> None:
 
 @floor.command()
 @click.option(
-    "--state", type=FOLDER, default="/run/croupier", show_default=True, help="The folder of the table's socket."
+    "--state", type=SOCKET_FOLDER, default="/run/croupier", show_default=True, help="The folder of the table's socket."
 )
 @click.option("--url", envvar=URL_VARIABLE, show_envvar=True, help="Use this, and not the table file's floor.url.")
 def link(state: Path, url: str | None) -> None:

@@ -12,7 +12,7 @@ import click
 
 from firmware_app import VERSION
 from firmware_app.cli.audit import audit
-from firmware_app.cli.exits import FAILED, FOLDER, UNUSABLE, fail
+from firmware_app.cli.exits import FAILED, FOLDER, SOCKET_FOLDER, UNUSABLE, fail
 from firmware_app.cli.floor import floor
 from firmware_app.cli.soak import soak
 from firmware_app.cli.user import user
@@ -168,7 +168,7 @@ def console(state: Path) -> None:
 
 @croupier.command()
 @click.option(
-    "--state", type=FOLDER, default="/run/croupier", show_default=True, help="The folder of the table's feed."
+    "--state", type=SOCKET_FOLDER, default="/run/croupier", show_default=True, help="The folder of the table's feed."
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="Anyone who can reach it sees every page.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8080, show_default=True)
