@@ -5,7 +5,6 @@ import faulthandler
 import logging
 import signal
 import sqlite3
-import sys
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from pathlib import Path
@@ -34,8 +33,6 @@ from firmware_app.table.outcomes import Outcome
 from firmware_app.table.view import View
 
 log = logging.getLogger(__name__)
-
-SWITCH_SECONDS = 0.0001  # so that a worker sends the lights' frame while the loop is still drawing the display
 
 
 class PowerCutError(Exception):
@@ -118,7 +115,6 @@ async def _let_a_ticket_finish(controller: Controller) -> None:
 
 async def serve(table_file: TableFile, state: Path) -> None:
     faulthandler.enable()  # so that the watchdog's SIGABRT puts a hang's stack in the log
-    sys.setswitchinterval(SWITCH_SECONDS)
     stopped = until_stopped()
     hardware = LinuxHardware(asyncio.get_running_loop(), table_file.setup.gpio.library)
     with write_journal(state, "live", WritableJournal) as journal:
