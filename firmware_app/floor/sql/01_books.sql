@@ -127,7 +127,7 @@ FROM meters m;
 CREATE TABLE tickets (
     number text PRIMARY KEY,
     cents bigint NOT NULL CHECK (cents > 0),
-    issuer integer NOT NULL REFERENCES journals,
+    issuer integer REFERENCES journals,  -- null if its redemption was reported first, as to a restored database
     issued_at timestamptz NOT NULL DEFAULT now(),
     expires_at timestamptz NOT NULL,
     state text NOT NULL DEFAULT 'open' CHECK (state IN ('open', 'held', 'redeemed', 'expired')),

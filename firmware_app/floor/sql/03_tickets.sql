@@ -31,7 +31,8 @@ BEGIN
     WHEN 'issued' THEN
         INSERT INTO tickets (number, cents, issuer, expires_at)
         VALUES (number_, (move->'cents')::bigint, journal_, now() + (move->'days')::integer * interval '24 hours')
-        ON CONFLICT DO NOTHING;
+        ON CONFLICT (number) DO UPDATE SET issuer = journal_, expires_at = excluded.expires_at
+        WHERE tickets.issuer IS NULL;
         IF NOT FOUND THEN
             why := 'was printed with a number that the floor already has';
         END IF;
@@ -48,6 +49,11 @@ BEGIN
         WHERE number = number_ AND (ours OR (state IN ('open', 'expired') AND issuer = journal_));
         IF NOT FOUND THEN
             why := 'was redeemed here without the floor''s consent';
+            -- The credit has been given all the same, so nobody else may be paid for it.
+            INSERT INTO tickets (number, cents, expires_at, state, taker, taken_at)
+            VALUES (number_, (move->'cents')::bigint, now(), 'redeemed', journal_, now())
+            ON CONFLICT (number) DO UPDATE SET state = 'redeemed', taker = journal_, taken_at = now()
+            WHERE tickets.state <> 'redeemed';
         END IF;
     WHEN 'expired' THEN
         UPDATE tickets SET state = 'expired' WHERE number = number_ AND state = 'open' AND issuer = journal_;

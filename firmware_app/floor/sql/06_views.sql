@@ -57,7 +57,7 @@ CREATE VIEW floor.tickets AS
 SELECT right(t.number, 4) AS ending, t.cents * 0.01 AS amount, issuer.table_id AS issued_by, t.issued_at, t.expires_at,
     CASE WHEN t.state = 'open' AND t.expires_at <= now() THEN 'expired' ELSE t.state END AS state,
     coalesce(t.cashier, taker.table_id) AS taken_by, t.taken_at
-FROM tickets t JOIN journals issuer ON issuer.id = t.issuer LEFT JOIN journals taker ON taker.id = t.taker;
+FROM tickets t LEFT JOIN journals issuer ON issuer.id = t.issuer LEFT JOIN journals taker ON taker.id = t.taker;
 
 CREATE VIEW floor.journals AS
 SELECT table_id, id AS journal, joined_at, retired_at, round AS head_round, head FROM journals;

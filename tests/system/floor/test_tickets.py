@@ -181,3 +181,22 @@ def test_a_ticket_is_not_paid_while_the_rest_of_its_journal_may_redeem_it(casino
         Link(db, desk.greet().hello, table).catch_up()
     assert (0, "its cabinet is still catching up") in verdicts
     assert not any(cents for cents, _ in verdicts)
+
+
+@pytest.mark.parametrize("order", ["ab", "ba"])
+def test_a_redeemed_ticket_stays_so_whichever_cabinet_reports_first_to_a_restored_floor(casino, tmp_path, order):
+    with casino.bench("a", tmp_path / "a", "slot") as cabinet:
+        cabinet.do("bill 20; cash-out")
+        number = cabinet.rig.printer.tickets[0].number
+    assert insert(casino, number, state=tmp_path / "b") == (2000, [])
+    casino.query("DROP SCHEMA floor, floor_books CASCADE")
+    assert casino.command("init")[0] == 0
+    for name in order:
+        casino.play(name, "wait 1", tmp_path / name, "slot")
+    assert casino.command("redeem", number)[0] == 1
+    assert casino.query("SELECT amount, state, issued_by, taken_by FROM floor.tickets") == [
+        ("20.00", "redeemed", "a", "b")
+    ]
+    assert casino.query("SELECT table_id FROM floor.alarms WHERE code = 'ticket-conflict'") == [("b",)] * (
+        order == "ba"
+    )
