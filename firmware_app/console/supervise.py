@@ -29,6 +29,7 @@ def _correct(desk: Desk, round_number: str, seat: str, bet: str, net: str, reaso
 
     counters = desk.controller.scribe.table.standing.counters
     corrections = desk.controller.view.counters.corrections  # those that the journal will show
+    pending = [(moves.round, hit.seat, hit.bet) for moves in desk.controller.view.pending_hits for hit in moves.hits]
 
     def enter(was: int) -> None:
         if counters.corrections != corrections:
@@ -39,6 +40,8 @@ def _correct(desk: Desk, round_number: str, seat: str, bet: str, net: str, reaso
         desk.submit(events.Corrected(number, spot, was, now, reason, user=desk.user), done)
 
     def look_up() -> Callable[[], None] | list[str]:
+        if (number, *spot) in pending:  # its award would come on top of the correction
+            return ["Refused: the floor has yet to price that hit. Correct it afterwards."]
         was = history.net_now(history.recall(state, number), spot)
         if was is None and not reason.lower().startswith("missed"):
             return [f"Round {number} settled no bet on {spot}. If one was missed, start the reason with `missed`."]

@@ -6,7 +6,8 @@ from firmware_app.board.sign import sign
 from firmware_app.floor.messages import Amendment, Moves, Ticket, Verdict
 from firmware_app.journal.hits import jackpot_hits
 from firmware_app.table.events import HitsPriced, SharedMeters
-from tests.floor.caller import FEED, HIT, linked
+from tests.console.terminal import console
+from tests.floor.caller import FEED, HIT, LINKED, linked
 from tests.support import bets, entries
 
 NUMBER = "123456789012345678"
@@ -34,6 +35,18 @@ def test_hits_that_are_priced_rounds_later_are_awarded_then(state):
         assert [(item.round, item.cents) for item in link.news(Amendment)] == [(1, 60000), (2, 50025)]
         assert table.view.counters.win == 1000 - 110025
     assert [hit.award.cents for hit in jackpot_hits(state)] == [60000, 50025]
+
+
+def test_a_hit_cannot_be_corrected_until_its_price_is_in_the_journal():
+    with console(settings=LINKED) as (terminal, table):
+        table.do(f"bet 1 banker 100; {HIT}; next")
+        assert "the floor has yet to price" in terminal.ask("correct 1 1 power9 495 paid by hand")
+        assert "is reversed" in terminal.ask("correct 1 1 banker 0 another bet")
+        table.do("disk slow 3")
+        table.dealer.controller.scribe.post(HitsPriced(1, (50025,)))
+        assert "the floor has yet to price" in terminal.ask("correct 1 1 power9 495 paid by hand")
+        table.do("wait 10")
+        assert "495.25 is reversed" in terminal.ask("correct 1 1 power9 495 rounded", seconds=10)
 
 
 @pytest.mark.parametrize(("then", "price"), [("void", (60000,)), ("next", (60000, 60000))])
