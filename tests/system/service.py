@@ -37,9 +37,9 @@ class Service:
         cursor = self._machine.run(f"journalctl --identifier {mark} --show-cursor").rpartition("cursor: ")[2]
         self._log = f"{LOG} --cursor '{cursor}'"
 
-    def start_afresh(self):
+    def start_afresh(self, table=TABLE):
         self._machine.run(f"systemctl stop croupier && rm -f {STATE}/journal.db*")
-        self._machine.write(TABLE_FILE, TABLE)
+        self._machine.write(TABLE_FILE, table)
         self.forget_log()
         self._machine.run("systemctl start croupier")
 

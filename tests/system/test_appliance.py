@@ -181,11 +181,13 @@ def test_the_link_runs_only_for_a_table_with_a_floor_and_cannot_open_the_journal
 
     assert (link["ActiveState"], link["UnitFileState"]) == ("inactive", "disabled")
     # This machine has no server, so the link gets as far as finding that out.
-    machine.write(TABLE_FILE, TABLE + 'floor.url = "postgresql://pit7:hush-hush@127.0.0.1/casino"\n')
+    linked = TABLE + 'floor.url = "postgresql://pit7:hush-hush@127.0.0.1/casino"\n'
+    machine.write(TABLE_FILE, linked)
     try:
         assert "database driver" in machine.run(INSTALL, seconds=600)
         link.logs("floor casino cannot be reached")
         assert (link["ActiveState"], link["UnitFileState"]) == ("active", "enabled")
+        service.start_afresh(linked)  # or the installer's restart would have the cards checked
         draw(shoe, "QC 4S AC 4H")
         service.logs("round 1: winner banker")
         assert "hush-hush" not in machine.run("journalctl")
