@@ -2,13 +2,13 @@
 
 import asyncio
 import json
-import logging
 import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
-log = logging.getLogger(__name__)
+from firmware_app.unix_socket import unix_socket
 
 SOCKET_NAME = "view.sock"
 HEARTBEAT_SECONDS = 1.0
@@ -55,18 +55,12 @@ class Feed:
 
     @asynccontextmanager
     async def serving(self, path: Path, describe: Callable[[], object]) -> AsyncIterator[None]:
-        self._describe, server = describe, None
+        self._describe = describe
+        bind = partial(asyncio.get_running_loop().create_unix_server, lambda: _Client(self))
         try:
-            server = await asyncio.get_running_loop().create_unix_server(lambda: _Client(self), path)
-            path.chmod(0o666)  # its folder says who may connect
-        except OSError as error:
-            log.warning("The board will not work, as %s cannot be made: %s", path, error)
-        try:
-            yield
+            async with unix_socket(bind, path, 0o666, "The board"):  # its folder says who may connect
+                yield
         finally:
-            if server:
-                server.close()
-                path.unlink(missing_ok=True)
             while self.clients:
                 self.clients.pop().abort()
 

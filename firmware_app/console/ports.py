@@ -4,12 +4,14 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 
 from drivers.hal import SerialPort
 from drivers.terminal import MOST_UNSENT, TerminalLine
 from firmware_app.console.gate import Gate
 from firmware_app.console.session import Session
 from firmware_app.controller.controller import Controller
+from firmware_app.unix_socket import unix_socket
 
 log = logging.getLogger(__name__)
 
@@ -37,18 +39,11 @@ class Consoles:
 
     @asynccontextmanager
     async def listening(self) -> AsyncIterator[None]:
-        path, server = self._controller.state / SOCKET_NAME, None
+        bind = partial(asyncio.start_unix_server, self._serve, limit=4096)
         try:
-            server = await asyncio.start_unix_server(self._serve, path, limit=4096)
-            path.chmod(0o600)
-        except OSError as error:
-            log.warning("`croupier console` will not work, as %s cannot be made: %s", path, error)
-        try:
-            yield
+            async with unix_socket(bind, self._controller.state / SOCKET_NAME, 0o600, "`croupier console`"):
+                yield
         finally:
-            if server:
-                server.close()
-                path.unlink(missing_ok=True)
             for writer in list(self._connections):
                 writer.transport.abort()
             await asyncio.sleep(0)

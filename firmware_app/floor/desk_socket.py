@@ -13,6 +13,7 @@ import msgspec
 from drivers.hal import Callback, Worker
 from firmware_app.floor.desk import Desk
 from firmware_app.floor.messages import SILENCE_SECONDS, Answer, Cursor, FromLink, Greeting, Nudge, Refusal, line
+from firmware_app.unix_socket import unix_socket
 
 log = logging.getLogger(__name__)
 
@@ -34,19 +35,12 @@ class DeskSocket:
 
     @asynccontextmanager
     async def serving(self, path: Path) -> AsyncIterator[None]:
-        server = None
+        bind = partial(asyncio.start_unix_server, self._admit, limit=LONGEST_LINE)
         try:
-            server = await asyncio.start_unix_server(self._admit, path, limit=LONGEST_LINE, start_serving=False)
-            path.chmod(0o660)  # whoever connects is believed about jackpots and tickets
-            await server.start_serving()
-        except OSError as error:
-            log.warning("The floor link will not work, as %s cannot be made: %s", path, error)
-        try:
-            yield
+            # Whoever connects is believed about jackpots and tickets.
+            async with unix_socket(bind, path, 0o660, "The floor link"):
+                yield
         finally:
-            if server:
-                server.close()
-                path.unlink(missing_ok=True)
             if self._visit:
                 self._visit.cancel()
                 await asyncio.wait([self._visit])
