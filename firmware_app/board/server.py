@@ -10,7 +10,7 @@ from pathlib import Path
 from aiohttp import web
 
 from firmware_app.board.metrics import CONTENT_TYPE, metrics
-from firmware_app.errors import UnusableInputError
+from firmware_app.web_site import web_site
 
 log = logging.getLogger(__name__)
 
@@ -124,17 +124,11 @@ async def serving(
     app = board_app(stream)
     if extend:
         extend(app)
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, handler_cancellation=True)
-    await runner.setup()
-    following = asyncio.create_task(follow(feed, stream))
-    try:
+    async with web_site(app, host, port, streams=True) as address:
+        following = asyncio.create_task(follow(feed, stream))
         try:
-            await web.TCPSite(runner, host, port).start()
-        except OSError as error:
-            raise UnusableInputError(f"cannot listen on {host}, port {port}: {error}. Choose another.") from error
-        yield f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}/"
-    finally:
-        following.cancel()
-        with suppress(asyncio.CancelledError):
-            await following
-        await runner.cleanup()
+            yield address
+        finally:
+            following.cancel()
+            with suppress(asyncio.CancelledError):
+                await following

@@ -13,6 +13,7 @@ from aiohttp import web
 from firmware_app.errors import UnusableInputError
 from firmware_app.floor.pit import COLUMNS, Column, Pit, look
 from firmware_app.floor.schema import open_floor
+from firmware_app.web_site import web_site
 
 REFRESH_SECONDS = 3
 FRESH_SECONDS = 1.0  # however many browsers there are, the database is asked no more often
@@ -87,13 +88,5 @@ async def serving(url: str, host: str, port: int) -> AsyncIterator[str]:
     app = web.Application()
     app.router.add_get("/", _Window(url).serve)
     app.router.add_get("/pit.css", style)
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
-    await runner.setup()
-    try:
-        try:
-            await web.TCPSite(runner, host, port).start()
-        except OSError as error:
-            raise UnusableInputError(f"cannot listen on {host}, port {port}: {error}. Choose another.") from error
-        yield f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}/"
-    finally:
-        await runner.cleanup()
+    async with web_site(app, host, port) as address:
+        yield address
