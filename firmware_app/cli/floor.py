@@ -1,6 +1,5 @@
 """The `floor` commands."""
 
-import asyncio
 import getpass
 import json
 import logging
@@ -142,6 +141,8 @@ def pit(url: str, as_json: bool, port: int | None, host: str) -> None:
     if port is None:
         _say(json.dumps(seen) if as_json else "\n".join(as_text(seen)))
     else:
+        import asyncio
+
         asyncio.run(_serve_pit(url, host, port))
 
 

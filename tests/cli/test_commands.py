@@ -1,5 +1,6 @@
 import json
 import subprocess
+import sys
 
 import pytest
 
@@ -83,3 +84,8 @@ def test_input_that_cannot_be_used_is_status_2(arguments, complaint, tmp_path):
 def test_a_standard_stream_that_cannot_be_used_is_status_2(redirected):
     done = subprocess.run(["sh", "-c", f'"$@" {redirected}', "sh", *CROUPIER], capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n"), done.stderr.startswith("croupier: ")) == (2, 1, True)
+
+
+def test_the_command_line_loads_no_tls_before_run_can_keep_it_out():
+    probe = "import sys, firmware_app.cli.main; print(sorted({'asyncio', 'ssl'} & sys.modules.keys()))"
+    assert subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout == "[]\n"
