@@ -7,11 +7,13 @@ import pytest
 
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.baccarat.paytable import PayTable
+from firmware_app.games.slot.deal import Play
 from firmware_app.journal import chain
 from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.store import Journal, read_journal
 from firmware_app.table.outcomes import Settlement
+from tests.cabinet.books import LOSS
 from tests.support import BANKER_NATURAL, bench, croupier, entries, play
 
 ROUND = f"bet 1 banker 100; {BANKER_NATURAL}"
@@ -142,3 +144,12 @@ def test_the_audit_runs_beside_a_live_table(state):
         table.do(f"{ROUND}; next")
         status, out, _ = croupier("audit", "verify", "--state", state)
         assert (status, "Finished rounds: 1" in out) == (0, True)
+
+
+def test_a_credit_that_an_earlier_release_gave_stands(state, monkeypatch):
+    with monkeypatch.context() as old_release:
+        old_release.setattr("firmware_app.controller.scribe.release_name", lambda: "0.0.1+faulty")
+        old_release.setattr(Play, "payout", lambda *_: Fraction(4))
+        play(f"bill 10; {LOSS}; spin; expect credit 14", state, "slot")
+    tamper(state, "UPDATE snapshot SET body = x'00'")  # so that the start replays that game, as a loss
+    play(f"expect credit 14; {LOSS}; spin; expect credit 13", state, "slot")

@@ -7,6 +7,7 @@ import pytest
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.store import WritableJournal, read_journal, write_journal
 from firmware_app.table.outcomes import Settlement
+from tests.cabinet.books import assert_matches_the_stacker, cabinet, cabinet_of
 from tests.support import BANKER_NATURAL, BANKER_NATURAL_RESULT, bench, bets, croupier, entries, one_round, play
 
 PAID = {(1, "banker"): ("100.00", "95.00")}
@@ -118,3 +119,22 @@ def test_a_script_cannot_write_into_live_books_nor_a_live_table_into_simulated(t
     play("", tmp_path / "simulated")
     status, _, err = croupier("run", "baccarat", "--state", tmp_path / "simulated")
     assert (status, "stamped simulated" in err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("money_moves", "till"),
+    [
+        (lambda slot: slot.rig.validator.insert_bill(5), {"bills-in": 2500}),
+        (lambda slot: slot.do("button cash-out"), {"bills-in": 500, "tickets-out": 500}),
+    ],
+    ids=["a bill is stacked", "a ticket is printed"],
+)
+def test_money_that_moves_is_recorded_even_when_other_input_is_dropped(money_moves, till, monkeypatch):
+    monkeypatch.setattr("firmware_app.controller.scribe.MOST_PENDING", 1)
+    with cabinet() as slot:
+        slot.do("bill 5")
+        money_moves(slot)
+        slot.clock.run(5, until=lambda: cabinet_of(slot).note or cabinet_of(slot).printing)
+        slot.do("wait 0.05; disk full; door open; door shut; wait 20; disk ok; wait 5")
+        assert (cabinet_of(slot).meters, cabinet_of(slot).on_its_way_out) == (till, 0)
+        assert_matches_the_stacker(slot)

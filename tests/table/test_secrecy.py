@@ -247,3 +247,18 @@ def test_a_void_hand_keeps_even_the_places_of_its_cards(state):
 def test_a_hands_first_card_is_not_taken_for_the_shown_card_of_a_burn(state):
     play(f"{ANGEL_EYE}; press 9 enter; cards 9S", state, "squeeze")
     assert "9S" not in str([each.words for each in history(state)])
+
+
+def test_a_void_hand_keeps_the_shoes_own_call(state):
+    def recalled(cards):
+        play(f"{ANGEL_EYE}; cards {cards}; void", state / cards, "squeeze")
+        return [each.words for each in history(state / cards) if each.kind == "shoe-result"]
+
+    assert recalled("9S 2D KH 3C") == recalled("2D 9S 2C KH") != []
+
+
+def test_a_face_down_overdrawn_card_does_not_count_toward_an_impossible_card():
+    first = "cards 9S 2D KH 3C 8H; open player; open banker; discard; next"
+    second = "cards 8H 4D KC 3D; open player; open banker; next"
+    rounds = play(f"set shoe.decks 1; {first}; {second}", table="squeeze")
+    assert [(each["status"], each["alarms"]) for each in rounds] == [("settled", ["overdraw"]), ("settled", [])]
