@@ -48,10 +48,10 @@ class DiceReader(ReaderBus):
         socket: Socket,
         port: SerialPort,
         faces: Sequence[str],
-        on_roll: Callable[[int, int], None],
+        on_roll: Callable[[Sequence[int]], None],
         on_doubt: Callable[[str], None],
     ) -> None:
-        """`faces` holds the UIDs of the first die's faces from 1 to 6, and then the second's."""
+        """`faces` holds the UIDs of the first die's faces from 1 to 6, then the second's, and so on."""
         super().__init__(socket, port, [1], lambda address, tags: None)
         self._faces = faces
         self._on_roll = on_roll
@@ -83,10 +83,11 @@ class DiceReader(ReaderBus):
         if not self._armed or self._agreeing < FEWEST_AGREEING or not (self._moved or self._must_move):
             return
         down = sorted(index for index, uid in enumerate(self._faces) if uid in tags)
-        one_face_each = len(down) == len(tags) and [index // 6 for index in down] == [0, 1]
+        dice = list(range(len(self._faces) // 6))
+        one_face_each = len(down) == len(tags) and [index // 6 for index in down] == dice
         if one_face_each and self._moved and now - self._still_from >= STILL_SECONDS:
             self._armed = False
-            self._on_roll(6 - down[0], 12 - down[1])
+            self._on_roll([6 - index % 6 for index in down])
         elif now - self._still_from >= DOUBT_SECONDS:
             self._armed = False
             self._on_doubt("a die is cocked or cannot be read" if self._moved else "the dice did not move")

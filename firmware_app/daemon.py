@@ -15,22 +15,24 @@ from drivers.cabinet.printer import BUSY_POLL_SECONDS, LONGEST_PRINT_SECONDS
 from drivers.hal import Hardware
 from drivers.linux import LinuxHardware
 from drivers.realtime import RealLoop
+from firmware_app.board.board_state import board_state
 from firmware_app.board.feed import Feed, socket_path
-from firmware_app.board.sign import sign
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
 from firmware_app.console.ports import Consoles
-from firmware_app.controller.controller import Controller, Watcher
-from firmware_app.controller.scribe import STALLED
+from firmware_app.controller.api import STALLED, Watcher
+from firmware_app.controller.controller import Controller
 from firmware_app.controller.watchdog import feed_watchdog, notify
 from firmware_app.errors import UnusableInputError
-from firmware_app.floor.desk import Desk
-from firmware_app.floor.desk_socket import DeskSocket
+from firmware_app.floor.endpoint import Endpoint
+from firmware_app.floor.endpoint_socket import EndpointSocket
 from firmware_app.floor.messages import SOCKET_NAME
-from firmware_app.journal.narration import describe
 from firmware_app.journal.store import WritableJournal, write_journal
+from firmware_app.records.events import CashOut
+from firmware_app.records.outcomes import Outcome
 from firmware_app.release import release_name
-from firmware_app.table.outcomes import Outcome
-from firmware_app.table.view import View
+from firmware_app.reports.describe import describe
+from firmware_app.station.view import View
 
 log = logging.getLogger(__name__)
 
@@ -69,19 +71,14 @@ async def running(
     register: ChipRegister | None = None,
 ) -> AsyncIterator[Controller]:
     loop, feed = RealLoop(asyncio.get_running_loop()), Feed()
-
-    def watch(view: View, outcomes: list[Outcome]) -> None:
-        feed.changed()
-        watcher(view, outcomes)
-
-    controller = Controller(table_file, journal, loop, hardware, watch, register)
-    feeding = feed.serving(
-        socket_path(controller.state), lambda: sign(table_file, controller.view, controller.recent_alarms)
-    )
+    controller = Controller(table_file, journal, loop, hardware, register)
+    controller.subscribe(lambda view, outcomes: feed.changed())
+    controller.subscribe(watcher)
+    feeding = feed.serving(socket_path(controller.state), lambda: board_state(table_file, controller.view))
     try:
         consoles = Consoles(controller)
         controller.start()
-        async with consoles.listening(), feeding, _desk(controller):
+        async with consoles.listening(), feeding, _floor_endpoint(controller):
             yield controller
             await _let_a_ticket_finish(controller)
     except PowerCutError:
@@ -91,7 +88,7 @@ async def running(
         loop.stop()
         controller.close()
     try:
-        controller.scribe.finish()
+        controller.commit_the_rest()
     except sqlite3.Error as error:
         raise UnusableInputError(
             f"{journal.path} cannot be written: {error}. Input since the fault was never shown, and is lost. "
@@ -99,17 +96,22 @@ async def running(
         ) from error
 
 
-def _desk(controller: Controller) -> AbstractAsyncContextManager[None]:
+def _floor_endpoint(controller: Controller) -> AbstractAsyncContextManager[None]:
     if not controller.table_file.rules.linked:
         return nullcontext()
     path = socket_path(controller.state).with_name(SOCKET_NAME)
-    return DeskSocket(Desk(controller), controller.loop.worker("floor")).serving(path)
+    return EndpointSocket(Endpoint(controller), controller.loop.worker("floor")).serving(path)
 
 
 async def _let_a_ticket_finish(controller: Controller) -> None:
     """A stop in mid-print would leave the player with a whole ticket that is worthless."""
-    cabinet, give_up_at = controller.scribe.table.standing.cabinet, controller.loop.now() + LONGEST_PRINT_SECONDS
-    while cabinet.printing and not controller.view.halt and controller.loop.now() < give_up_at:
+
+    def may_be_printing() -> bool:
+        view = controller.view
+        return isinstance(view, CabinetView) and (view.printing or controller.is_saving(CashOut)) and not view.halt
+
+    give_up_at = controller.loop.now() + LONGEST_PRINT_SECONDS
+    while may_be_printing() and controller.loop.now() < give_up_at:
         await asyncio.sleep(BUSY_POLL_SECONDS)
 
 

@@ -7,6 +7,13 @@ from pathlib import Path
 from firmware_app import VERSION
 
 
+def deciding_sources() -> list[Path]:
+    """Every source file of the pure core."""
+    here = Path(__file__).parent
+    folders = ("games", "records", "station", "table", "cabinet")
+    return [here / "core.py", *sorted(source for folder in folders for source in (here / folder).rglob("*.py"))]
+
+
 @cache
 def release_name() -> str:
     """The version, and a digest of the code that decides rounds.
@@ -14,7 +21,6 @@ def release_name() -> str:
     A rules fix changes the name even if nobody raises the version, so the audit can tell it from tampering.
     """
     digest = hashlib.sha256()
-    for folder in ("games", "table"):
-        for source in sorted((Path(__file__).parent / folder).rglob("*.py")):
-            digest.update(source.read_bytes())
+    for source in deciding_sources():
+        digest.update(source.read_bytes())
     return f"{VERSION}+{digest.hexdigest()[:8]}"

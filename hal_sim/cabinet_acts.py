@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.games.money import Cents
-from firmware_app.table.cabinet.books import lock_ups
-from firmware_app.table.cabinet.reels import on_offer, slot_of
-from firmware_app.table.cabinet.state import Choice
 from hal_sim.hands import SWITCH_SECONDS, Act, Hands, Until
 
 MOST_PRESSES = 100
@@ -26,24 +24,18 @@ def play(hands: Hands, button: str) -> Act:
     if button != "auto-play":
         yield from finish_game(hands)
     yield from press(hands, button)
-    if not hands.controller.scribe.table.standing.cabinet.auto_play:
+    if not hands.probe.cabinet.auto_play:
         yield from finish_game(hands)
 
 
 def finish_game(hands: Hands) -> Act:
-    number = hands.controller.scribe.table.round.number
-
-    def is_over() -> bool:
-        table = hands.controller.scribe.table
-        held = lock_ups(table.standing) or hands.view.halt
-        return table.round.number != number or not table.round.closed or bool(held)
-
-    yield Until(is_over, at_most=3600)
+    number = hands.probe.round_in_play
+    yield Until(lambda: not number or hands.probe.round_in_play != number or _is_held(hands), at_most=3600)
     yield from hands.taken_in()
 
 
 def watch_auto_play(hands: Hands) -> Act:
-    yield Until(lambda: not hands.controller.scribe.table.standing.cabinet.auto_play or hands.view.halt, WATCH_SECONDS)
+    yield Until(lambda: not hands.probe.cabinet.auto_play or hands.view.halt, WATCH_SECONDS)
 
 
 def choose(hands: Hands, button: str, wanted: int | str) -> Act:
@@ -51,18 +43,18 @@ def choose(hands: Hands, button: str, wanted: int | str) -> Act:
     field = "machine" if button == "game" else button.replace("-", "_")
     yield from finish_game(hands)
     for _ in range(MOST_PRESSES):
-        before = _choice(hands)
+        before = _latest(hands).choice
         if getattr(before, field) == wanted:
             return
         yield from press(hands, button)
-        if _choice(hands) == before:
+        if _latest(hands).choice == before:
             return
 
 
 def cash_out(hands: Hands) -> Act:
     yield from finish_game(hands)
     yield from press(hands, "cash-out")
-    yield Until(lambda: not hands.controller.scribe.table.standing.cabinet.printing or hands.view.halt)
+    yield Until(lambda: not hands.probe.cabinet.printing or hands.view.halt)
     yield from hands.taken_in()
 
 
@@ -76,10 +68,10 @@ def insert(hands: Hands, note: Cents | str, ask_floor: Callable[[], Act] | None 
         validator.insert_bill(hands.rig.table_file.setup.validator.bills.index(note // 100) + 1)
 
     def is_done() -> bool:
-        return validator.idle and not hands.controller.scribe.table.standing.cabinet.note
+        return validator.idle and not hands.probe.cabinet.note
 
     if ask_floor:
-        yield Until(lambda: is_done() or (hands.view.cabinet and hands.view.cabinet.claim))
+        yield Until(lambda: is_done() or hands.cabinet_view.claim)
         yield from ask_floor()
     yield Until(is_done)
     yield from hands.taken_in()
@@ -96,6 +88,11 @@ def devices_polled(hands: Hands) -> Act:
     yield from hands.taken_in()
 
 
-def _choice(hands: Hands) -> Choice:
-    table = hands.controller.scribe.table
-    return on_offer(table.standing.cabinet.choice, slot_of(table.round))
+def _latest(hands: Hands) -> CabinetView:
+    view = hands.probe.view if hands.controller.is_saving() else hands.view
+    assert isinstance(view, CabinetView)
+    return view
+
+
+def _is_held(hands: Hands) -> bool:
+    return bool(hands.view.halt or _latest(hands).lock_ups)

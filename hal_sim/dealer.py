@@ -5,7 +5,8 @@ import re
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import Card, rank
 from firmware_app.games.money import Cents, briefly
-from firmware_app.table.round import Task
+from firmware_app.station.view import Task
+from firmware_app.table.view import TableView
 from hal_sim.devices.angel_eye import AngelEyeShoe
 from hal_sim.devices.chips import UNTAGGED
 from hal_sim.hands import Act, Hands, Until
@@ -27,23 +28,24 @@ class Dealer(Hands):
 
     def take_over(self) -> None:
         """Set out the chips, the cards and the door as an earlier run left them."""
-        table = self.controller.scribe.table
-        for spot, worth in table.standing.felt.items():
-            self.rig.lay(spot, self.rig.chips_for(spot, worth) if worth else [UNTAGGED])
-        if self.rig.wheel and re.fullmatch(r"[1-7]\d{3}", frame := table.standing.last_frame):
-            self.rig.wheel.state, self.rig.wheel.count = int(frame[0]), int(frame[1:])
-            self.rig.wheel.number = table.round.mark or "".join(table.standing.shoe.marks[-1:])
         if self.rig.door:
-            self.rig.door.set(0, not table.standing.door_open)
-        if self.view.shake:
+            self.rig.door.set(0, not self.view.door_open)
+        probe = self.probe
+        view = probe.view  # the start may have brought new rules, which are not yet on show
+        if not isinstance(view, TableView):
+            return
+        for spot, worth in view.felt.items():
+            self.rig.lay(spot, self.rig.chips_for(spot, worth) if worth else [UNTAGGED])
+        if self.rig.wheel and re.fullmatch(r"[1-7]\d{3}", frame := probe.last_frame):
+            self.rig.wheel.state, self.rig.wheel.count = int(frame[0]), int(frame[1:])
+            self.rig.wheel.number = "".join(view.shoe.marks[-1:])
+        if view.shake:
             self.rig.dice.throw()
         if self.angel_eye:
-            last_frame = bytes.fromhex(table.standing.last_frame) or b"0"
-            settled = table.round.settlement is not None and not table.standing.kept
-            cards = table.standing.kept or table.round.cards.on_felt
-            self.angel_eye.resume(cards, last_frame[0] & 15, announced=settled)
-            shoe = table.standing.shoe
-            self.angel_eye.resume_burn(table.round.rules.burn, shoe.awaits_first_card, shoe.to_burn)
+            last_frame = bytes.fromhex(probe.last_frame) or b"0"
+            settled = view.settlement is not None and not probe.kept
+            self.angel_eye.resume(probe.kept or probe.round.cards.on_felt, last_frame[0] & 15, announced=settled)
+            self.angel_eye.resume_burn(view.rules.burn, view.shoe.awaits_first_card, view.shoe.to_burn)
 
     def bet(self, spot: Spot, amount: Cents) -> Act:
         if self.rig.site(spot) in self.rig.table_file.spots:
@@ -135,14 +137,14 @@ class Dealer(Hands):
         """`which` counts the round's cards. A dealer knows it anyway of one drawn from an unplugged shoe."""
         missed = next((index for index, (each, _) in enumerate(self._missed) if each == card), None)
         number = None if missed is None else self._missed.pop(missed)[1] - missed
-        asked = number and not self.view.settlement and self.controller.scribe.table.round.unchecked
-        known = self.controller.scribe.table.round.cards.count
+        asked = number and not self.table_view.settlement and self.probe.round.needs_check
+        known = self.probe.round.cards.count
         yield from self.press(f"C{rank(card)}{'ABCD'['SHCD'.index(card[1])]}{which or (number if asked else '')}#")
         while self._put_off and self._put_off[0][0] not in self._missed:
             yield from self._put_off.pop(0)[1]
         if self.angel_eye:
             told = self.angel_eye.key_in(card)
-            is_new = self.controller.scribe.table.round.cards.count > known
+            is_new = self.probe.round.cards.count > known
             if not told and missed is None and is_new and not self.angel_eye.cable.plugged:
                 self.angel_eye.draw(card)  # it did leave the shoe, though no step said so
             yield from self.announce()
@@ -176,9 +178,9 @@ class Dealer(Hands):
 
     def void(self) -> Act:
         yield from self._supervise("1")
-        if self.angel_eye and self.view.settlement:
+        if self.angel_eye and self.table_view.settlement:
             self.angel_eye.abort()
-        if self.view.settlement:
+        if self.table_view.settlement:
             yield from self.next_round()
 
     def finish_hand(self) -> Act:
@@ -192,7 +194,7 @@ class Dealer(Hands):
     def next_round(self) -> Act:
         """Before the result this is only a wrong key: nobody clears chips that are still in play."""
         yield from self.finish_hand()
-        reopened = self.view.task is Task.BETS and self.controller.scribe.table.standing.reopened_itself
+        reopened = self.view.task is Task.BETS and self.probe.reopened_itself
         if self.view.task is Task.PAY or reopened:
             self._forget_missed()
             for spot in list(self.rig.stacks):
@@ -215,9 +217,9 @@ class Dealer(Hands):
         yield from self.shown()
 
     def _note_missed(self, card: Card) -> None:
-        table = self.controller.scribe.table
-        if not table.standing.shoe.burning:
-            self._missed.append((card, table.round.cards.count + len(table.standing.kept) + len(self._missed) + 1))
+        probe = self.probe
+        if not probe.is_burning:
+            self._missed.append((card, probe.round.cards.count + len(probe.kept) + len(self._missed) + 1))
 
     def _forget_missed(self) -> None:
         self._drew_blind = False

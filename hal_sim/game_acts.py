@@ -1,39 +1,42 @@
 """The acts that only some games have: a roll, a spin and a decision."""
 
+from collections.abc import Sequence
+
 from firmware_app.games.bets import Spot
-from firmware_app.table.round import Task
+from firmware_app.games.game import roll_move
+from firmware_app.station.view import Task
 from hal_sim.dealer import Dealer
 from hal_sim.hands import Act, Until
 
 STATE_SECONDS = 0.1
 
 
-def roll(dealer: Dealer, first: int, second: int | None) -> Act:
-    """With None, the second die is cocked."""
+def roll(dealer: Dealer, faces: Sequence[int | None]) -> Act:
+    """None is a die that is cocked."""
     rig = dealer.rig
     if dealer.view.task is Task.BETS and rig.keypad:
         yield from dealer.close()
     yield from dealer.shown()
-    if dealer.view.shake == "no roll" and rig.keypad:
+    if dealer.table_view.shake == "no roll" and rig.keypad:
         yield from dealer.make("shake")
-    yield Until(lambda: dealer.view.shake != "ordered", rig.table_file.setup.shaker.seconds + 1)
-    readable = "dice" in rig.devices and "dice" not in dealer.view.lost and dealer.view.shake == "done"
+    yield Until(lambda: dealer.table_view.shake != "ordered", rig.table_file.setup.shaker.seconds + 1)
+    readable = "dice" in rig.devices and "dice" not in dealer.view.lost and dealer.table_view.shake == "done"
     if "shaker" not in rig.devices:
         rig.dice.throw()
         yield 0.3
-    rig.dice.rest(first, second)
+    rig.dice.rest(*faces)
     if readable:
-        yield Until(lambda: dealer.view.shake != "done", at_most=5.0)
-    if second is not None and rig.keypad and (not readable or dealer.view.shake == "no roll"):
-        yield from dealer.make(f"dice {first} {second}")
+        yield Until(lambda: dealer.table_view.shake != "done", at_most=5.0)
+    if None not in faces and rig.keypad and (not readable or dealer.table_view.shake == "no roll"):
+        yield from dealer.make(roll_move(filter(None, faces)))
 
 
 def spin(dealer: Dealer, number: int | None, pace: float = 0.0) -> Act:
     """With None the wheel cannot read it. `pace` is how long the ball runs before the close, and after it."""
     wheel = dealer.rig.wheel
-    keyed = not wheel or not wheel.cable.plugged or (dealer.view.needs_number and dealer.view.task is Task.DEAL)
+    keyed = not wheel or not wheel.cable.plugged or (dealer.table_view.needs_number and dealer.view.task is Task.DEAL)
     if wheel and not (keyed and wheel.state == 5 and wheel.cable.plugged):
-        if dealer.view.settlement:
+        if dealer.table_view.settlement:
             wheel.state = max(wheel.state, 5)  # a spin that was voided is not taken up again
         for state in range(wheel.state + 1 if wheel.state < 5 else 2, 6):
             wheel.enter(state, ("" if number is None else str(number)) if state == 5 else None)
@@ -47,12 +50,12 @@ def spin(dealer: Dealer, number: int | None, pace: float = 0.0) -> Act:
 
 def decide(dealer: Dealer, move: str) -> Act:
     """A blackjack decision, or its taking back. The chips on the spot follow what the table has accepted."""
-    before = dealer.view
+    before = dealer.table_view
     yield from dealer.take_back() if move == "take-back" else dealer.make(move)
     yield from dealer.shown()
-    played = dealer.controller.scribe.table.round.stakes.played
-    for spot in sorted({*before.raised, *dealer.view.raised} & dealer.rig.stacks.keys()):
-        raised = dealer.view.raised.get(spot, 0)
+    played = dealer.table_view.stakes
+    for spot in sorted({*before.raised, *dealer.table_view.raised} & dealer.rig.stacks.keys()):
+        raised = dealer.table_view.raised.get(spot, 0)
         if raised != before.raised.get(spot, 0):
             _make_up(dealer, spot, (played[spot] or 0) + raised, take_back=move == "take-back")
     yield from dealer.chips_read()

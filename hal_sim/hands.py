@@ -6,10 +6,13 @@ An act is a generator of waits, so that `play` can run it on the virtual clock a
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.controller.controller import Controller
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import Cents
-from firmware_app.table.view import View
+from firmware_app.station.view import View
+from firmware_app.table.view import TableView
+from hal_sim.probe import Probe
 from hal_sim.rig import Rig
 
 KEY_DOWN_SECONDS = 0.05
@@ -38,6 +41,22 @@ class Hands:
     def view(self) -> View:
         return self.controller.view
 
+    @property
+    def table_view(self) -> TableView:
+        view = self.view
+        assert isinstance(view, TableView), "a script that needs a table is refused before it starts"
+        return view
+
+    @property
+    def cabinet_view(self) -> CabinetView:
+        view = self.view
+        assert isinstance(view, CabinetView), "a script that needs a cabinet is refused before it starts"
+        return view
+
+    @property
+    def probe(self) -> Probe:
+        return Probe(self.controller)
+
     def taken_in(self) -> Act:
         """On a slow disk nobody waits for the lights, which is what makes it a test."""
         source = self.rig.shoe or self.rig.wheel
@@ -46,7 +65,7 @@ class Hands:
             yield from self.shown()
 
     def shown(self) -> Act:
-        yield Until(lambda: self.controller.scribe.caught_up or self.view.halt)
+        yield Until(lambda: not self.controller.is_saving() or self.view.halt)
 
     def chips_read(self) -> Act:
         if self.rig.presence:

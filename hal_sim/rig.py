@@ -181,7 +181,7 @@ class Rig:
         reader = None
         if section.driver != "none":
             reader = FeigReaders(self._cable("dice", section.port, SerialPort(section.port, section.baud, "E")), [1])
-        dice = Dice(self.loop, reader, section.faces)
+        dice = Dice(self.loop, reader, section.faces if reader else ())
         if shaker.driver != "none":
             self.devices["shaker"] = dice
             dice.wire_motor(self.header, shaker.pin)

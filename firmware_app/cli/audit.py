@@ -13,7 +13,9 @@ from firmware_app.floor import require_psycopg
 from firmware_app.journal import history
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.store import FILE_NAME
-from firmware_app.journal.telling import clock_time, finished_only, timeline
+from firmware_app.records.redaction import finished_only
+from firmware_app.reports.describe import clock_time, in_words, timeline
+from firmware_app.reports.rounds import wheel_numbers, with_final_settlements
 
 SUSPICIOUS = 0.01
 
@@ -44,8 +46,8 @@ def verify(state: Path, url: str | None) -> None:
 
 def _compare_with_floor(state: Path, url: str) -> str:
     require_psycopg()
+    from firmware_app.floor.audit_check import compare
     from firmware_app.floor.schema import open_floor
-    from firmware_app.floor.witness import compare
 
     with open_floor(url) as database:
         return compare(state, database)
@@ -55,10 +57,10 @@ def _compare_with_floor(state: Path, url: str) -> str:
 @STATE
 def jackpots(state: Path) -> None:
     """List every hit of a jackpot meter."""
-    from firmware_app.journal.hits import describe_hit, jackpot_hits
+    from firmware_app.reports.hits import describe_hit, jackpot_hits
 
     with _failing_on_damage(state):
-        _print(list(map(describe_hit, jackpot_hits(state))) or ["No meter has been hit."])
+        _print(list(map(describe_hit, jackpot_hits(history.history(state)))) or ["No meter has been hit."])
 
 
 @audit.command()
@@ -67,8 +69,8 @@ def jackpots(state: Path) -> None:
 def recall(number: int, state: Path) -> None:
     """Show a finished round as a timeline."""
     with _failing_on_damage(state):
-        told = history.recall(state, number)
-    _print([f"Round {number}, from {clock_time(told[0].at)}", *timeline(told)])
+        records = history.recall(state, number)
+    _print([f"Round {number}, from {clock_time(records[0].at)}", *timeline(records)])
 
 
 @audit.command()
@@ -81,13 +83,13 @@ def recall(number: int, state: Path) -> None:
 def search(text: str, state: Path, kind: str | None, user: str | None, from_round: int, to_round: int) -> None:
     """List the entries whose words hold TEXT, in any letter case."""
     with _failing_on_damage(state):
-        told = (each for each in finished_only(history.history(state)) if from_round <= each.round <= to_round)
-        told = (
+        records = (each for each in finished_only(history.history(state)) if from_round <= each.round <= to_round)
+        records = (
             each
-            for each in told
+            for each in records
             if (kind or each.kind).lower() == each.kind and (user or each.user).lower() == each.user
         )
-        _print(timeline((each for each in told if text.lower() in " ".join(each.words).lower()), dated=True))
+        _print(timeline((each for each in records if text.lower() in " ".join(in_words(each)).lower()), dated=True))
 
 
 @audit.command()
@@ -95,15 +97,14 @@ def search(text: str, state: Path, kind: str | None, user: str | None, from_roun
 @STATE
 def shift(number: int | None, state: Path) -> None:
     """Report on a shift: the last, or the SHIFTth. 0 is the whole journal."""
-    from firmware_app.cli.shift_report import shift_report
-    from firmware_app.journal.shifts import shifts
+    from firmware_app.reports.shifts import shift_report, shifts
 
     with _failing_on_damage(state):
-        found = shifts(history.with_final_settlements(state))
+        found = shifts(with_final_settlements(history.history(state)))
     number = len(found) - 1 if number is None else number
     if not 0 <= number < len(found):
         raise UnusableInputError(f"{state} has had {max(0, len(found) - 1)} shifts. Name one of them, or 0 for all.")
-    title = f"Shift {number}{' (open)' * found[number].is_open}" if number else "The whole journal"
+    title = f"Shift {number}{' (open)' if found[number].is_open else ''}" if number else "The whole journal"
     _print(shift_report(title, found[number]))
 
 
@@ -113,12 +114,12 @@ def shift(number: int | None, state: Path) -> None:
 @click.option("--format", "form", type=click.Choice(["csv", "jsonl"]), default="csv", show_default=True)
 def export(what: str, state: Path, form: str) -> None:
     """Write finished rounds to standard output."""
-    from firmware_app.journal import export as rows
+    from firmware_app.reports import export as rows
 
     write = rows.write_csv if form == "csv" else rows.write_json_lines
     with _failing_on_damage(state):
         if what == "bets":
-            write(rows.BET_COLUMNS, rows.bet_rows(history.with_final_settlements(state)), sys.stdout)
+            write(rows.BET_COLUMNS, rows.bet_rows(with_final_settlements(history.history(state))), sys.stdout)
         else:
             write(rows.EVENT_COLUMNS, rows.event_rows(finished_only(history.history(state))), sys.stdout)
 
@@ -142,7 +143,7 @@ def wheel(state: Path) -> None:
     from firmware_app.games.roulette.bias import FEWEST_SPINS, measure_bias
 
     with _failing_on_damage(state):
-        spins = history.wheel_numbers(state)
+        spins = wheel_numbers(history.history(state))
     bias = measure_bias(spins)
     if bias is None:
         click.echo(f"{spins.total()} spins are too few to tell: the test needs {FEWEST_SPINS}.")

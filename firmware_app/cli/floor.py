@@ -84,7 +84,7 @@ def enrol(table_id: str, url: str, role: str | None) -> None:
 def renew(table_id: str, url: str) -> None:
     """Let a table join once with a new state folder. Its old one is then refused."""
     with _opened(url) as database:
-        from firmware_app.floor.office import renew as renew_table
+        from firmware_app.floor.admin import renew as renew_table
 
         renew_table(database, table_id)
     _say(f"Table {table_id} may join with a new journal.")
@@ -101,7 +101,7 @@ def redeem(number: tuple[str, ...], url: str, cashier: str | None, despite_hold:
     if not re.fullmatch(r"[0-9]{18}", digits):
         raise UnusableInputError("that is not a ticket's number. Give its 18 digits.")
     with _opened(url) as database:
-        from firmware_app.floor.office import cash_ticket
+        from firmware_app.floor.admin import cash_ticket
 
         cents, why = cash_ticket(database, digits, printable(cashier or getpass.getuser()), despite_hold=despite_hold)
     if not cents:
@@ -121,7 +121,7 @@ def adjust(meter: str, url: str, level: str | None, seed: str | None, reason: st
     if amounts == (None, None) or not reason.strip():
         raise UnusableInputError("something is missing. Give --level or --seed, and a --reason.")
     with _opened(url) as database:
-        from firmware_app.floor.office import adjust_meter
+        from firmware_app.floor.admin import adjust_meter
 
         now = adjust_meter(database, meter.lower(), *amounts, printable(reason))
     _say(f"{meter.lower()} stands at {with_cents(now)}.")

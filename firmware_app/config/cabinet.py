@@ -8,7 +8,7 @@ from msgspec import Meta
 from firmware_app.config.devices import FilePath, Pin, PinDriver
 from firmware_app.games.money import cents
 from firmware_app.games.settings import Amount, Section, doc
-from firmware_app.table.rules import CabinetRules
+from firmware_app.records.rules import CabinetRules
 
 
 class Cabinet(Section, frozen=True):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from firmware_app.games.settings import Section, doc
-from firmware_app.table.rules import Burn
+from firmware_app.records.rules import Burn
 
 Pin = Annotated[int, Meta(ge=0, le=27)]
 ChipSelect = Annotated[int, Meta(ge=0, le=2)]
@@ -99,8 +99,7 @@ class Dice(Section, frozen=True):
     baud: Annotated[Baud, doc("As set in the reader.")] = 38400
     faces: Annotated[
         tuple[Annotated[str, Meta(max_length=16)], ...],
-        Meta(min_length=12, max_length=12),
-        doc("Replace these with the UIDs in the first die's faces from 1 to 6, and then the second's."),
+        doc("Replace these with the UIDs in the first die's faces from 1 to 6, then the second's, and so on."),
     ] = tuple(f"E00400000000D{die}0{face}" for die in (1, 2) for face in range(1, 7))
 
 

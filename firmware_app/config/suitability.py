@@ -22,6 +22,8 @@ def require_devices_that_suit(game: Game, setup: Setup) -> None:
     if setup.display.history and "wheel" not in game.equipment:
         raise KeyProblemError("display.history", f"{setup.game} has no numbers to show. Set it to 0.")
     faces = setup.dice.faces
+    if setup.dice.driver != "none" and len(faces) != 6 * game.dice:
+        raise KeyProblemError("dice.faces", f"it has {len(faces)} UIDs. List {6 * game.dice}: six for each die.")
     if len({uid.upper() for uid in faces if re.fullmatch(r"[0-9A-Fa-f]{16}", uid)}) < len(faces):
         raise KeyProblemError("dice.faces", "each must be 16 hex digits, and no two alike.")
     _require_a_shoe_that_suits(game, setup)

@@ -14,8 +14,8 @@ from firmware_app.games.bets import ANY_SEAT, DEALERS_LIGHT, Spot
 from firmware_app.games.cards import DECK, parse_card
 from firmware_app.games.money import Rounding, cents
 from firmware_app.games.settings import Section
-from firmware_app.table.cabinet.reels import BUTTONS
-from firmware_app.table.rules import Limit, Rules
+from firmware_app.games.slot import BUTTONS
+from firmware_app.records.rules import Limit, Rules
 
 Wired = Sequence[Spot | None]  # the spot at each input, address or LED; None is unused
 

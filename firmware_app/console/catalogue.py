@@ -2,29 +2,28 @@
 
 from collections.abc import Iterable
 
-from firmware_app.console import cabinet, look, service, supervise
-from firmware_app.console.command import Command, Desk, choose
+from firmware_app.console import cabinet, service, status, supervise
+from firmware_app.console.command import Command, Shell, choose
 from firmware_app.console.users import Role
-from firmware_app.controller.controller import Controller
 
 _HEADINGS = {None: "Anyone", "technician": "Technicians, between rounds", "supervisor": "Supervisors"}
 
 
-def _help(desk: Desk, name: str = "") -> None:
+def _help(shell: Shell, name: str = "") -> None:
     commands = commands_for(None)
     if name:
         command = commands[choose(name, commands)]
-        desk.say([command.usage, f"  {command.help}"])
+        shell.say([command.usage, f"  {command.help}"])
         return
     for role, heading in _HEADINGS.items():
-        desk.say([f"{heading}:", "  " + " ".join(name for name, command in commands.items() if command.role == role)])
-    desk.say(["`help COMMAND` says more. Tab completes, and the arrows edit and recall."])
+        shell.say([f"{heading}:", "  " + " ".join(name for name, command in commands.items() if command.role == role)])
+    shell.say(["`help COMMAND` says more. Tab completes, and the arrows edit and recall."])
 
 
 COMMANDS = (
     Command("help [COMMAND]", None, "List the commands, or explain one.", _help),
-    *look.COMMANDS,
-    Command("logout", None, "End this login.", lambda desk: None),
+    *status.COMMANDS,
+    Command("logout", None, "End this login.", lambda shell: None),
     *service.COMMANDS,
     *supervise.COMMANDS,
     *cabinet.COMMANDS,
@@ -36,17 +35,17 @@ def commands_for(role: Role | None) -> dict[str, Command]:
     return {command.name: command for command in COMMANDS if role is None or command.role in (None, role)}
 
 
-def completions(controller: Controller, role: Role | None, words: list[str]) -> Iterable[str]:
+def completions(shell: Shell, role: Role | None, words: list[str]) -> Iterable[str]:
     commands = commands_for(role)
     if not words:
         return commands
     usage = commands[words[0]].usage.split() if words[0] in commands else []
     wanted = usage[len(words)].strip("[]") if len(words) < len(usage) else ""
-    table_file = controller.table_file
+    table_file = shell.table_file
     named: dict[str, Iterable[str]] = {
         "COMMAND": commands,
-        "DEVICE": controller.taps.ports,
-        "METER": controller.view.meters,
+        "DEVICE": shell.diagnostics.wires.ports,
+        "METER": shell.api.view.meters,
         "BET": table_file.bets,
         "BETS": ["main", "side", *table_file.limits],
         "SPOT": map(str, table_file.spots),

@@ -2,13 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from drivers.hal import Loop
+from firmware_app.config.table_file import TableFile
 from firmware_app.console.users import Role
-from firmware_app.controller.controller import Controller
+from firmware_app.controller.api import Api
+from firmware_app.controller.diagnostics import Diagnostics
 from firmware_app.errors import suggest
 from firmware_app.games.bets import Spot
-from firmware_app.table.events import Event
+from firmware_app.records.events import Event
+from firmware_app.records.outcomes import Outcome
 
 
 class Activity(ABC):
@@ -26,10 +31,14 @@ class Activity(ABC):
         """Put things back. It is called however the activity ends."""
 
 
-class Desk(Protocol):
-    """The logged-in user's end of a console. A command that calls none of the last three is over on its return."""
+class Shell(Protocol):
+    """What a command may use. A command that calls none of the last three is over on its return."""
 
-    controller: Controller
+    api: Api
+    diagnostics: Diagnostics
+    loop: Loop
+    table_file: TableFile
+    state: Path
     user: str
 
     def say(self, lines: Iterable[str]) -> None: ...
@@ -40,8 +49,8 @@ class Desk(Protocol):
     def work(self, job: Callable[[], Callable[[], None] | Iterable[str]]) -> None:
         """Do something slow away from the table's loop. Then say its lines, or go on with what it returns."""
 
-    def submit(self, event: Event, then: str | Callable[[], None]) -> None:
-        """Journal an act. Once that is durable, say why it was refused, or else say or do `then`."""
+    def submit(self, event: Event, then: str | Callable[[list[Outcome]], None]) -> None:
+        """Journal an act. Once it is durable, say why it was refused. Or else say `then`, or give it the outcomes."""
 
     def begin(self, activity: Activity) -> None: ...
 
@@ -83,6 +92,6 @@ def whole_number(word: str, most: int = 10**12) -> int:
     return int(word)
 
 
-def spot_named(desk: Desk, word: str) -> Spot:
-    spots = {str(spot): spot for spot in desk.controller.table_file.spots}
+def spot_named(shell: Shell, word: str) -> Spot:
+    spots = {str(spot): spot for spot in shell.table_file.spots}
     return spots[choose(word, spots)]

@@ -8,7 +8,7 @@ from functools import partial
 
 from drivers.hal import SerialPort
 from drivers.terminal import MOST_UNSENT, TerminalLine
-from firmware_app.console.gate import Gate
+from firmware_app.console.login import Logins
 from firmware_app.console.session import Session
 from firmware_app.controller.controller import Controller
 from firmware_app.unix_socket import unix_socket
@@ -25,7 +25,7 @@ class Consoles:
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
         self._worker = controller.loop.worker("console")
-        self._gate = Gate(controller, self._worker)
+        self._logins = Logins(controller, controller.loop, controller.state, self._worker)
         self._connections: set[asyncio.StreamWriter] = set()
         section = controller.table_file.setup.console
         if section.driver != "none":
@@ -35,7 +35,7 @@ class Consoles:
             controller.fit(line)
 
     def session(self, send: Callable[[bytes], None]) -> Session:
-        return Session(self._controller, self._gate, self._worker, send)
+        return Session(self._controller, self._logins, self._worker, send)
 
     @asynccontextmanager
     async def listening(self) -> AsyncIterator[None]:

@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator
 
 from drivers.bets.chip_register import RegisterError, add_chips
 from firmware_app.console import health
-from firmware_app.console.command import Activity, Command, Desk, choose, spot_named
-from firmware_app.console.look import Trace
+from firmware_app.console.command import Activity, Command, Shell, choose, spot_named
+from firmware_app.console.status import Trace
 from firmware_app.console.walk import Walk
 from firmware_app.files import replace_file
 from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.money import parse_amount, with_cents
 from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError
-from firmware_app.journal.telling import Told
-from firmware_app.table import events
+from firmware_app.records import events
+from firmware_app.records.redaction import PublicRecord
+from firmware_app.reports.describe import in_words
 
 STEP_SECONDS = 1.5
 HOT_CELSIUS = 80
@@ -25,8 +26,8 @@ _COLOURS = {"red": (90, 0, 0), "green": (0, 90, 0), "blue": (0, 0, 90), "white":
 class _InService(Activity):
     """Gives the table back however a test ends."""
 
-    def __init__(self, desk: Desk, test: Activity) -> None:
-        self._desk = desk
+    def __init__(self, shell: Shell, test: Activity) -> None:
+        self._shell = shell
         self._test = test
 
     def tick(self) -> bool:
@@ -37,71 +38,70 @@ class _InService(Activity):
 
     def stop(self) -> None:
         self._test.stop()
-        self._desk.controller.outputs.end_test()
-        self._desk.controller.scribe.post(events.Service("", user=self._desk.user))
+        self._shell.diagnostics.outputs.end_test()
+        self._shell.api.submit(events.Service("", user=self._shell.user))
 
 
-def _in_service(desk: Desk, name: str, make: Callable[[Desk], Activity]) -> None:
-    desk.submit(events.Service(name, user=desk.user), lambda: desk.begin(_InService(desk, make(desk))))
+def _in_service(shell: Shell, name: str, make: Callable[[Shell], Activity]) -> None:
+    shell.submit(events.Service(name, user=shell.user), lambda _: shell.begin(_InService(shell, make(shell))))
 
 
 class _Steps(Activity):
-    def __init__(self, desk: Desk, steps: Iterator[str]) -> None:
-        self._desk = desk
+    def __init__(self, shell: Shell, steps: Iterator[str]) -> None:
+        self._shell = shell
         self._steps = steps
         self._next_at = 0.0
 
     def tick(self) -> bool:
-        if (now := self._desk.controller.loop.now()) < self._next_at:
+        if (now := self._shell.loop.now()) < self._next_at:
             return True
         self._next_at = now + STEP_SECONDS
         said = next(self._steps, None)
-        self._desk.say([said] if said else [])
+        self._shell.say([said] if said else [])
         return said is not None
 
 
-def _lamps(desk: Desk) -> Iterator[str]:
+def _lamps(shell: Shell) -> Iterator[str]:
     for name, colour in _COLOURS.items():
-        desk.controller.outputs.test_lights(colour)
+        shell.diagnostics.outputs.test_lights(colour)
         yield f"Every light should be {name}."
-    desk.controller.outputs.sound((0.5,))
+    shell.diagnostics.outputs.sound((0.5,))
     yield "The buzzer should sound."
 
 
-def _display(desk: Desk) -> Iterator[str]:
+def _display(shell: Shell) -> Iterator[str]:
     for dots, words in ((0xFF, "Every dot should be lit."), (0x01, "Only the top row should be lit.")):
-        desk.controller.outputs.test_display(dots)
+        shell.diagnostics.outputs.test_display(dots)
         yield words
-    desk.controller.outputs.test_display(None)
+    shell.diagnostics.outputs.test_display(None)
     yield "Each panel should show its own name, upright."
 
 
 class _ShoeTest(Trace):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, events.SHOE)
-        self._controller = desk.controller
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell, events.SHOE)
         self._heard: list[events.Event] = []
-        desk.controller.shoe_tester = self._heard.append
-        desk.say(["Draw cards, and compare. The shoe must be shuffled afterwards. Any key stops."])
+        shell.diagnostics.shoe_tester = self._heard.append
+        shell.say(["Draw cards, and compare. The shoe must be shuffled afterwards. Any key stops."])
 
     def tick(self) -> bool:
         super().tick()
-        self._desk.say(line for event in self._heard for line in Told(0, 0, 0, event).words)
+        self._shell.say(line for event in self._heard for line in in_words(PublicRecord(0, 0, 0, event)))
         self._heard.clear()
         return True
 
     def stop(self) -> None:
         super().stop()
-        self._controller.shoe_tester = None
+        self._shell.diagnostics.shoe_tester = None
 
 
 class _ButtonTest(Activity):
-    def __init__(self, desk: Desk) -> None:
-        assert desk.controller.cabinet
-        self._desk = desk
-        self._cabinet = desk.controller.cabinet
+    def __init__(self, shell: Shell) -> None:
+        assert shell.diagnostics.cabinet
+        self._shell = shell
+        self._cabinet = shell.diagnostics.cabinet
         self._cabinet.button_tester = self._pressed
-        desk.say(["Press each button, and its lamp should light. Any key stops."])
+        shell.say(["Press each button, and its lamp should light. Any key stops."])
 
     def tick(self) -> bool:
         return True
@@ -110,78 +110,76 @@ class _ButtonTest(Activity):
         self._cabinet.button_tester = None
 
     def _pressed(self, name: str) -> None:
-        self._desk.stay()
-        self._desk.say([name])
-        self._desk.controller.outputs.test_lights(_COLOURS["green"], Spot(ANY_SEAT, name))
+        self._shell.stay()
+        self._shell.say([name])
+        self._shell.diagnostics.outputs.test_lights(_COLOURS["green"], Spot(ANY_SEAT, name))
 
 
-def _money_test(desk: Desk, device: str) -> Trace:
+def _money_test(shell: Shell, device: str) -> Trace:
     """In service a cabinet moves no ticket, so these bytes hold no number."""
-    cabinet = desk.controller.cabinet
+    cabinet = shell.diagnostics.cabinet
     if cabinet and device == events.PRINTER:
-        cabinet.printer.print_ticket(["TEST TICKET", "NO VALUE"], "0" * 18, lambda how: desk.say([f"test: {how}"]))
-    desk.say(["< is from the device, and > is to it. Any key stops."])
-    return Trace(desk, device)
+        cabinet.printer.print_ticket(["TEST TICKET", "NO VALUE"], "0" * 18, lambda how: shell.say([f"test: {how}"]))
+    shell.say(["< is from the device, and > is to it. Any key stops."])
+    return Trace(shell, device)
 
 
-def _test(desk: Desk, what: str) -> None:
+def _test(shell: Shell, what: str) -> None:
     what = what.lower()
     device = {"lamps": "lights"}.get(what, what)
     if what == "self":
-        desk.submit(events.Service("self", user=desk.user), lambda: _self_test(desk))
-    elif device not in desk.controller.device_names:
+        shell.submit(events.Service("self", user=shell.user), lambda _: _self_test(shell))
+    elif device not in shell.diagnostics.device_names():
         raise ValueError(f"This table has no {device}.")
     elif what == "shoe":
-        _in_service(desk, what, _ShoeTest)
+        _in_service(shell, what, _ShoeTest)
     elif what in (events.VALIDATOR, events.PRINTER):
-        _in_service(desk, what, lambda desk: _money_test(desk, what))
+        _in_service(shell, what, lambda shell: _money_test(shell, what))
     elif what == "buttons":
-        _in_service(desk, what, _ButtonTest)
+        _in_service(shell, what, _ButtonTest)
     else:
-        _in_service(desk, what, lambda desk: _Steps(desk, _lamps(desk) if what == "lamps" else _display(desk)))
+        _in_service(shell, what, lambda shell: _Steps(shell, _lamps(shell) if what == "lamps" else _display(shell)))
 
 
-def _self_test(desk: Desk) -> None:
-    controller = desk.controller
-    covered = [str(spot) for spot in controller.table_file.spots if any(controller.felt.sensed(spot))]
+def _self_test(shell: Shell) -> None:
+    covered = [str(spot) for spot in shell.table_file.spots if any(shell.diagnostics.sensors.sensed(spot))]
     checks = {
         "the journal takes a commit": "",  # or this test would not have begun
-        "every device answers": " ".join(controller.lost),
+        "every device answers": " ".join(shell.diagnostics.lost),
         "every sensor is clear, as it should be on an empty felt": " ".join(covered),
     }
-    controller.scribe.post(events.Service("", user=desk.user))
+    shell.api.submit(events.Service("", user=shell.user))
 
     def finish() -> list[str]:
-        found = health.read_health(controller.state)
-        checks["the disk has room"] = f"{found.free_bytes >> 20} MB free" * (found.free_bytes < LOW_DISK)
+        found = health.read_health(shell.state)
+        checks["the disk has room"] = f"{found.free_bytes >> 20} MB free" if found.free_bytes < LOW_DISK else ""
         if found.celsius is not None:
-            checks["the Pi is cool"] = f"{found.celsius:.0f} C" * (found.celsius >= HOT_CELSIUS)
+            checks["the Pi is cool"] = f"{found.celsius:.0f} C" if found.celsius >= HOT_CELSIUS else ""
         if found.under_voltage is not None:
-            checks["the supply holds"] = "under-voltage" * found.under_voltage
+            checks["the supply holds"] = "under-voltage" if found.under_voltage else ""
         try:
-            verify(controller.state)
+            verify(shell.state)
             checks["the journal passes its audit"] = ""
         except DamageError as error:
             checks["the journal passes its audit"] = str(error)
         return [f"FAIL {what}: {trouble}" if trouble else f"pass {what}" for what, trouble in checks.items()]
 
-    desk.work(finish)
+    shell.work(finish)
 
 
-def _walk(desk: Desk) -> None:
-    if desk.controller.cabinet:
+def _walk(shell: Shell) -> None:
+    if shell.diagnostics.cabinet:
         raise ValueError("A cabinet has no bet spots. Use `test buttons`.")
-    _in_service(desk, "walk", Walk)
+    _in_service(shell, "walk", Walk)
 
 
-def _enrol(desk: Desk, where: str, value: str, colour: str = "") -> None:
-    controller = desk.controller
-    spot, cents, colours = spot_named(desk, where), parse_amount(value), controller.table_file.game.colours
+def _enrol(shell: Shell, where: str, value: str, colour: str = "") -> None:
+    spot, cents, colours = spot_named(shell, where), parse_amount(value), shell.table_file.game.colours
     colour = choose(colour or "no colour", colours) if colours else ""
-    new = sorted(controller.felt.unregistered(spot))
+    new = sorted(shell.diagnostics.sensors.unregistered(spot))
     if not new:
         raise ValueError(f"{spot}'s reader sees no chip that is not in the register. Put the new ones there.")
-    path = controller.state / controller.table_file.setup.chip_register.file
+    path = shell.state / shell.table_file.setup.chip_register.file
 
     def write() -> list[str]:
         try:
@@ -190,7 +188,7 @@ def _enrol(desk: Desk, where: str, value: str, colour: str = "") -> None:
             return [f"Failed: {error}"]
         return [f"{len(new)} chips of {with_cents(cents)} are enrolled. They count within 5 seconds."]
 
-    desk.submit(events.ChipsEnrolled(tuple(new), cents, colour, user=desk.user), lambda: desk.work(write))
+    shell.submit(events.ChipsEnrolled(tuple(new), cents, colour, user=shell.user), lambda _: shell.work(write))
 
 
 COMMANDS = (

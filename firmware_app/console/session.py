@@ -1,4 +1,4 @@
-"""One console, from its login prompt on. It never blocks, and it is told of nothing that is face down."""
+"""One console, from its login prompt on. It never blocks, and it sees only the public view."""
 
 import textwrap
 from collections import deque
@@ -9,13 +9,14 @@ from drivers.hal import Callback, Timeout, Worker
 from firmware_app.console.catalogue import commands_for, completions
 from firmware_app.console.command import Activity, choose
 from firmware_app.console.editor import COLUMNS, KeyDecoder, LineEditor
-from firmware_app.console.gate import Gate
+from firmware_app.console.login import Logins
 from firmware_app.console.users import Role
+from firmware_app.controller.api import Api
 from firmware_app.controller.controller import Controller
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.chain import DamageError
-from firmware_app.table import events
-from firmware_app.table.outcomes import Outcome, Refused
+from firmware_app.records import events
+from firmware_app.records.outcomes import Outcome, Refused
 
 TICK_SECONDS = 0.2
 MOST_TYPED_AHEAD = 2000
@@ -23,10 +24,14 @@ KEYS_AT_A_TIME = 64  # then the table gets the loop back
 
 
 class Session:
-    def __init__(self, controller: Controller, gate: Gate, worker: Worker, send: Callable[[bytes], None]) -> None:
-        self.controller = controller
+    """It takes keys, logs a user in, and runs one command at a time. It is the `Shell` of that command."""
+
+    def __init__(self, controller: Controller, logins: Logins, worker: Worker, send: Callable[[bytes], None]) -> None:
+        self.api: Api = controller
+        self.diagnostics, self.loop = controller.diagnostics, controller.loop
+        self.table_file, self.state = controller.table_file, controller.state
         self.user = ""
-        self._gate = gate
+        self._logins = logins
         self._worker = worker
         self._send = send
         self._role: Role | None = None
@@ -36,7 +41,7 @@ class Session:
         self._keys: deque[str] = deque()
         self._dropping = False
         self._waits = 0  # what the command in hand is still waiting for
-        self._visit = 0  # counts logouts, so that a late answer finds no one else at the desk
+        self._logouts = 0  # raised at logout, so a slow reply is not shown to the next user
         self._activity: Activity | None = None
         self._ticker, self._idle, self._catch_up = (Timeout(controller.loop) for _ in range(3))
         self._editor.ask("login: ")
@@ -62,9 +67,9 @@ class Session:
         if self._activity:
             self._end_activity()
         if self.user:
-            self.controller.scribe.post(events.Logout(user=self.user))
+            self.api.submit(events.Logout(user=self.user))
         self.user, self._role, self._name, self._waits = "", None, None, 0
-        self._visit += 1
+        self._logouts += 1
         self._editor.history.clear()
 
     def hang_up(self) -> None:
@@ -74,7 +79,7 @@ class Session:
         self.log_out()
         self._prompt()  # half a line, left behind, would be taken for the next person's name
 
-    # The `Desk` protocol.
+    # The `Shell` protocol.
 
     def say(self, lines: Iterable[str]) -> None:
         for line in lines:
@@ -83,7 +88,7 @@ class Session:
             self._write("".join(f"{part}\r\n" for part in parts))
 
     def stay(self) -> None:
-        self._idle.start(self.controller.table_file.setup.console.idle_seconds, self._time_out)
+        self._idle.start(self.table_file.setup.console.idle_seconds, self._time_out)
 
     def work(self, job: Callable[[], Callback | Iterable[str]]) -> None:
         resume = self._wait()
@@ -97,25 +102,25 @@ class Session:
 
         self._worker.submit(do)
 
-    def submit(self, event: events.Event, then: str | Callback) -> None:
-        if halt := self.controller.view.halt:
+    def submit(self, event: events.Event, then: str | Callable[[list[Outcome]], None]) -> None:
+        if halt := self.api.view.halt:
             self.say([f"Refused: {halt}. Nothing can be changed until the journal can be written."])
             return
-        resume, visit = self._wait(), self._visit
+        resume, logouts = self._wait(), self._logouts
 
         def journaled(outcomes: list[Outcome] | None) -> None:
             refusals = [f"Refused: {outcome.why}." for outcome in outcomes or () if isinstance(outcome, Refused)]
             if outcomes is None:
                 refusals = ["The disk has failed. This will be done when it is mended, unless the table restarts."]
-            if isinstance(event, events.Service) and (outcomes is None or (visit != self._visit and not refusals)):
-                self.controller.scribe.post(events.Service("", user=event.user))  # nobody will run the test
+            if isinstance(event, events.Service) and (outcomes is None or (logouts != self._logouts and not refusals)):
+                self.api.submit(events.Service("", user=event.user))  # nobody will run the test
                 refusals = ["The disk has failed, so the test is not run."]
             if refusals:
                 resume(partial(self.say, refusals))
             else:
-                resume(partial(self.say, [then]) if isinstance(then, str) else then)
+                resume(partial(self.say, [then]) if isinstance(then, str) else partial(then, outcomes or []))
 
-        self.controller.post_for_user(event, journaled)
+        self.api.submit(event, journaled)
 
     def begin(self, activity: Activity) -> None:
         self._activity = activity
@@ -123,10 +128,10 @@ class Session:
 
     def _wait(self) -> Callable[[Callback], None]:
         self._waits += 1
-        visit = self._visit
+        logouts = self._logouts
 
         def resume(go_on: Callback) -> None:
-            if visit == self._visit:
+            if logouts == self._logouts:
                 self._waits -= 1
                 go_on()
                 self._prompt()
@@ -154,11 +159,11 @@ class Session:
             self._name = line.strip().lower() or None
         elif line:
             resume = self._wait()
-            self._gate.log_in(name, line, lambda role, why: resume(partial(self._admit, name, role, why)))
+            self._logins.log_in(name, line, lambda role, why: resume(partial(self._admit, name, role, why)))
 
     def _admit(self, name: str, role: Role | None, why_not: str) -> None:
         self.user, self._role = name if role else "", role
-        self.say([f"{self.controller.table_file.setup.table.id}: {role} {name}. Type help." if role else why_not])
+        self.say([f"{self.table_file.setup.table.id}: {role} {name}. Type help." if role else why_not])
 
     def _obey(self, line: str) -> None:
         if not (words := line.split()):
@@ -204,7 +209,7 @@ class Session:
             self._prompt()
 
     def _complete(self, words: list[str]) -> Iterable[str]:
-        return completions(self.controller, self._role, words) if self.user else ()
+        return completions(self, self._role, words) if self.user else ()
 
     def _write(self, text: str) -> None:
         self._send(text.encode("ascii"))

@@ -2,80 +2,80 @@
 
 from collections.abc import Callable
 
-from firmware_app.console.command import Command, Desk, choose, whole_number
+from firmware_app.console.command import Command, Shell, choose, whole_number
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import parse_card
 from firmware_app.games.money import parse_amount, parse_net, with_cents
 from firmware_app.journal import history
-from firmware_app.table import events
+from firmware_app.records import events
+from firmware_app.reports.rounds import net_now
 
 
 def _key(command: str, done: str) -> Callable[..., None]:
-    def run(desk: Desk, reason: str = "") -> None:
-        desk.submit(events.Key(command, supervisor=True, reason=reason, user=desk.user), done)
+    def run(shell: Shell, reason: str = "") -> None:
+        shell.submit(events.Key(command, supervisor=True, reason=reason, user=shell.user), done)
 
     return run
 
 
-def _card(desk: Desk, card: str, number: str = "") -> None:
-    keyed = events.CardKeyed(parse_card(card), whole_number(number, 99) if number else None, user=desk.user)
-    desk.submit(keyed, "The card is keyed in.")
+def _card(shell: Shell, card: str, number: str = "") -> None:
+    keyed = events.CardKeyed(parse_card(card), whole_number(number, 99) if number else None, user=shell.user)
+    shell.submit(keyed, "The card is keyed in.")
 
 
-def _correct(desk: Desk, round_number: str, seat: str, bet: str, net: str, reason: str) -> None:
-    table_file, state = desk.controller.table_file, desk.controller.state
+def _correct(shell: Shell, round_number: str, seat: str, bet: str, net: str, reason: str) -> None:
+    table_file, state = shell.table_file, shell.state
     number, now = whole_number(round_number), parse_net(net)
     spot = Spot(whole_number(seat, table_file.setup.table.seats), choose(bet, table_file.bets))
 
-    counters = desk.controller.scribe.table.standing.counters
-    corrections = desk.controller.view.counters.corrections  # those that the journal will show
-    pending = [(moves.round, hit.seat, hit.bet) for moves in desk.controller.view.pending_hits for hit in moves.hits]
+    corrections = shell.api.view.counters.corrections  # those that the journal will show
+    pending = [(moves.round, hit.seat, hit.bet) for moves in shell.api.view.pending_hits for hit in moves.hits]
 
     def enter(was: int) -> None:
-        if counters.corrections != corrections:
-            desk.say(["Refused: another correction was being made. Recall the round, and try again."])
+        if shell.api.view.counters.corrections != corrections or shell.api.is_saving(events.Corrected):
+            shell.say(["Refused: another correction was being made. Recall the round, and try again."])
             return
         settle = f"{'Pay' if now >= was else 'Take'} {with_cents(abs(now - was))}."
         done = f"Round {number}, {spot}: {with_cents(was)} is reversed, and {with_cents(now)} entered. {settle}"
-        desk.submit(events.Corrected(number, spot, was, now, reason, user=desk.user), done)
+        shell.submit(events.Corrected(number, spot, was, now, reason, user=shell.user), done)
 
     def look_up() -> Callable[[], None] | list[str]:
         if (number, *spot) in pending:  # its award would come on top of the correction
             return ["Refused: the floor has yet to price that hit. Correct it afterwards."]
-        was = history.net_now(history.recall(state, number), spot)
+        was = net_now(history.recall(state, number), spot)
         if was is None and not reason.lower().startswith("missed"):
             return [f"Round {number} settled no bet on {spot}. If one was missed, start the reason with `missed`."]
         return lambda: enter(was or 0)
 
-    desk.work(look_up)
+    shell.work(look_up)
 
 
-def _adjust(desk: Desk, meter: str, amount: str, reason: str) -> None:
-    name, level = choose(meter, desk.controller.view.meters), parse_amount(amount)
-    desk.submit(events.MeterAdjusted(name, level, reason, user=desk.user), f"{name} stands at {with_cents(level)}.")
+def _adjust(shell: Shell, meter: str, amount: str, reason: str) -> None:
+    name, level = choose(meter, shell.api.view.meters), parse_amount(amount)
+    shell.submit(events.MeterAdjusted(name, level, reason, user=shell.user), f"{name} stands at {with_cents(level)}.")
 
 
-def _limits(desk: Desk, which: str, least: str, most: str) -> None:
-    table_file = desk.controller.table_file
+def _limits(shell: Shell, which: str, least: str, most: str) -> None:
+    table_file = shell.table_file
     kinds = {bet: table_file.game.bets[bet].kind for bet in table_file.limits}
     which = choose(which, [*dict.fromkeys(kinds.values()), *kinds])
     bets = tuple(bet for bet, kind in kinds.items() if which in (bet, kind))
-    changed = events.LimitsChanged(bets, parse_amount(least), parse_amount(most), user=desk.user)
-    desk.submit(changed, "They apply now if the felt is empty, and else from the next round.")
+    changed = events.LimitsChanged(bets, parse_amount(least), parse_amount(most), user=shell.user)
+    shell.submit(changed, "They apply now if the felt is empty, and else from the next round.")
 
 
-def _dealer(desk: Desk, name: str) -> None:
-    desk.submit(events.DealerChanged(name, user=desk.user), f"{name} is dealing.")
+def _dealer(shell: Shell, name: str) -> None:
+    shell.submit(events.DealerChanged(name, user=shell.user), f"{name} is dealing.")
 
 
-def _table(desk: Desk, act: str) -> None:
+def _table(shell: Shell, act: str) -> None:
     opening = act.lower() == "open"
-    desk.submit(events.TableOpened(opening, user=desk.user), f"The table is {'open' if opening else 'closed'}.")
+    shell.submit(events.TableOpened(opening, user=shell.user), f"The table is {'open' if opening else 'closed'}.")
 
 
-def _shift(desk: Desk, act: str) -> None:
+def _shift(shell: Shell, act: str) -> None:
     opening = act.lower() == "open"
-    desk.submit(events.Shift(opening, user=desk.user), f"The shift is {'open' if opening else 'closed'}.")
+    shell.submit(events.Shift(opening, user=shell.user), f"The shift is {'open' if opening else 'closed'}.")
 
 
 COMMANDS = tuple(

@@ -1,7 +1,7 @@
 """The guided walk over every bet spot."""
 
 from drivers.bets.reader_bus import sweep_seconds
-from firmware_app.console.command import Activity, Desk
+from firmware_app.console.command import Activity, Shell
 from firmware_app.games.bets import Spot
 
 WHITE = (120, 120, 120)
@@ -10,9 +10,9 @@ Active = dict[str, set[Spot]]  # for presence and for readers, the spots that se
 
 
 class Walk(Activity):
-    def __init__(self, desk: Desk) -> None:
-        table_file = desk.controller.table_file
-        self._desk = desk
+    def __init__(self, shell: Shell) -> None:
+        table_file = shell.table_file
+        self._shell = shell
         self._fitted = {
             "presence sensor": set(table_file.presence),
             "reader": {spot for bus in table_file.readers.values() for spot in bus},
@@ -25,7 +25,7 @@ class Walk(Activity):
         self._faults: list[str] = []
         self._walked = 0
         self._judge_at: float | None = None
-        desk.say(["Move one chip to each spot as it lights. Press Enter if nothing happens, or q to stop."])
+        shell.say(["Move one chip to each spot as it lights. Press Enter if nothing happens, or q to stop."])
         self._before = self._active()
         for sensor, spots in self._before.items():
             self._note([f"{spot}: its {sensor} is active already: clear it, or it is stuck" for spot in sorted(spots)])
@@ -34,7 +34,7 @@ class Walk(Activity):
     def tick(self) -> bool:
         if not self._left:
             return False
-        now, active = self._desk.controller.loop.now(), self._active()
+        now, active = self._shell.loop.now(), self._active()
         self._before = {sensor: spots & active[sensor] for sensor, spots in self._before.items()}
         fresh = self._fresh()
         if self._judge_at is None and any(fresh.values()):
@@ -52,7 +52,7 @@ class Walk(Activity):
         return key not in ("q", "cancel") and bool(self._left)
 
     def stop(self) -> None:
-        self._desk.say(
+        self._shell.say(
             [f"{self._walked} spots walked, {len(self._left)} left, {len(self._faults)} faults.", *self._faults]
         )
 
@@ -64,23 +64,23 @@ class Walk(Activity):
             elif spot in self._fitted[sensor] and spot not in seen | self._before[sensor]:
                 faults.append(f"{spot}: DEAD, its {sensor} saw nothing")
         self._note(faults)
-        self._desk.say([] if faults else [f"{spot}: ok"])
+        self._shell.say([] if faults else [f"{spot}: ok"])
         self._walked += 1
-        self._desk.stay()
+        self._shell.stay()
         self._before, self._judge_at = self._active(), None
         self._ask()
 
     def _ask(self) -> None:
         if self._left:
-            self._desk.controller.outputs.test_lights(WHITE, only=self._left[0])
-            self._desk.say([f"Put the chip on {self._left[0]}, which should be the one that is lit."])
+            self._shell.diagnostics.outputs.test_lights(WHITE, only=self._left[0])
+            self._shell.say([f"Put the chip on {self._left[0]}, which should be the one that is lit."])
 
     def _note(self, faults: list[str]) -> None:
         self._faults += faults
-        self._desk.say(faults)
+        self._shell.say(faults)
 
     def _active(self) -> Active:
-        sensed = {spot: self._desk.controller.felt.sensed(spot) for spot in self._desk.controller.table_file.spots}
+        sensed = {spot: self._shell.diagnostics.sensors.sensed(spot) for spot in self._shell.table_file.spots}
         return {
             "presence sensor": {spot for spot, (covered, _) in sensed.items() if covered},
             "reader": {spot for spot, (_, tags) in sensed.items() if tags},

@@ -1,4 +1,4 @@
-"""The bet sensors that a table file names, wired to the felt."""
+"""The bet sensors that a table file names, wired to `BetSensors`."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,25 +10,25 @@ from drivers.device import Device, Socket
 from drivers.hal import SerialPort
 from drivers.switches import Sensing, Switches
 from firmware_app.config.table_file import TableFile
-from firmware_app.controller.felt import Felt
+from firmware_app.controller.bet_sensors import BetSensors
 
 PRESENCE = "presence"
 I2C_BUS = 1
 
 
-def make_bet_sensors(socket: Callable[[str], Socket], table_file: TableFile, felt: Felt) -> Iterator[Device]:
+def make_bet_sensors(socket: Callable[[str], Socket], table_file: TableFile, sensors: BetSensors) -> Iterator[Device]:
     if table_file.presence:
-        yield _make_presence(socket(PRESENCE), table_file, felt)
+        yield _make_presence(socket(PRESENCE), table_file, sensors)
     for name in table_file.readers:
-        yield _make_readers(socket(name), table_file, felt)
+        yield _make_readers(socket(name), table_file, sensors)
 
 
-def _make_presence(socket: Socket, table_file: TableFile, felt: Felt) -> Device:
+def _make_presence(socket: Socket, table_file: TableFile, sensors: BetSensors) -> Device:
     presence, wired = table_file.setup.presence, table_file.presence
 
     def changed(index: int, covered: bool) -> None:
         if spot := wired[index]:
-            felt.presence(spot, covered)
+            sensors.presence(spot, covered)
 
     sensing = Sensing(presence.active_low, presence.debounce_seconds, changed)
     if presence.driver == "mcp23017":
@@ -38,13 +38,13 @@ def _make_presence(socket: Socket, table_file: TableFile, felt: Felt) -> Device:
     return Switches(socket, presence.pins, sensing)
 
 
-def _make_readers(socket: Socket, table_file: TableFile, felt: Felt) -> Device:
+def _make_readers(socket: Socket, table_file: TableFile, sensors: BetSensors) -> Device:
     section = table_file.setup.readers[socket.name]
     spots = {address: spot for address, spot in enumerate(table_file.readers[socket.name], 1) if spot}
 
     def read(address: int, tags: Tags | None) -> None:
-        felt.tags(spots[address], tags)
+        sensors.tags(spots[address], tags)
 
     bus = ReaderBus(socket, SerialPort(section.port, section.baud, "E"), list(spots), read)
-    felt.hurry |= {spot: partial(bus.hurry, address) for address, spot in spots.items()}
+    sensors.hurry |= {spot: partial(bus.hurry, address) for address, spot in spots.items()}
     return bus

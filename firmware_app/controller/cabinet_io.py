@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import Literal
 
 from drivers.cabinet import id003
 from drivers.cabinet.printer import TicketPrinter
@@ -10,24 +11,24 @@ from drivers.cabinet.validator import Order, Report, Validator
 from drivers.device import Device, Socket
 from drivers.hal import SerialPort
 from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
+from firmware_app.cabinet.lock_ups import LOST
+from firmware_app.cabinet.state import NoteStage, Ticket
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
-from firmware_app.controller.scribe import Scribe
+from firmware_app.controller.commit_pipeline import CommitPipeline
 from firmware_app.games.money import with_cents
-from firmware_app.table import events
-from firmware_app.table.cabinet.books import lock_ups
-from firmware_app.table.cabinet.reels import play_of
-from firmware_app.table.cabinet.state import Ticket
+from firmware_app.records import events
 
 TICKET_DIGITS = 18
 
 
 class CabinetIo:
-    def __init__(self, socket: Callable[[str], Socket], table_file: TableFile, scribe: Scribe) -> None:
+    def __init__(self, socket: Callable[[str], Socket], table_file: TableFile, pipeline: CommitPipeline) -> None:
         setup, buttons = table_file.setup, socket("buttons")
         self._table = setup.table
         self._bills = setup.validator.bills
-        self._scribe = scribe
-        self._cabinet = scribe.table.standing.cabinet
+        self._pipeline = pipeline
+        self._posted_faults = dict(self._view.faults)
         self._loop, self._hardware = buttons.loop, buttons.hardware
         self._report = Report("moving")
         self._conditions: dict[str, str] = {}  # as each device last reported
@@ -43,33 +44,47 @@ class CabinetIo:
             self.devices.append(self._presses(socket("key_switch"), {"sign-off": setup.key_switch.pin}))
 
     def draw_stops(self) -> events.ReelsStopped:
-        strips = play_of(self._scribe.table.round).machine.strips
+        view = self._view
+        assert view.reels, "the core waits for reels only once they turn"
+        strips = view.game.machines[view.reels.machine].strips
         return events.ReelsStopped(tuple(self._hardware.random_below(len(strip)) for strip in strips))
 
     def act(self) -> None:
         """Call it with each view. It waits for the disk, so what it does survives a power cut."""
-        scribe, cabinet = self._scribe, self._cabinet
-        self._validator.accepting = not scribe.view.halt and not lock_ups(scribe.table.standing)
-        if not scribe.caught_up:
-            if scribe.view.halt and self._report.what == "escrow":
+        pipeline, view = self._pipeline, self._view
+        self._validator.accepting = not view.halt and not view.lock_ups
+        if pipeline.is_saving():
+            if view.halt and self._report.what == "escrow":
                 self._validator.order("return")  # this alone needs no record, and the disk may be long in mending
             return
-        self._validator.order(self._order())
-        if cabinet.printing and cabinet.printing is not self._sent_to_print:
-            ticket = self._sent_to_print = cabinet.printing
-            self.printer.print_ticket(
-                self._wording(ticket), ticket.number, lambda how: scribe.post(events.Printed(how))
-            )
+        self._validator.order(self._order(view.note))
+        if (ticket := pipeline.ticket_to_print) and ticket is not self._sent_to_print:
+            self._sent_to_print = ticket
+            self.printer.print_ticket(self._wording(ticket), ticket.number, self._printed)
+
+    def note_loss(self, device: str) -> None:
+        """The cabinet takes a lost device to be faulty, until it is told otherwise."""
+        self._conditions.pop(device, None)
+        self._posted_faults[device] = self._posted_faults.get(device) or LOST
 
     def publish_all(self) -> None:
-        for device in sorted(self._conditions.keys() - self._scribe.table.standing.lost.keys()):
-            self._note(device, self._conditions[device])
+        for device, fault in sorted(self._conditions.items()):
+            self._note(device, fault)
 
-    def _order(self) -> Order:
-        stage = self._cabinet.note.stage if self._cabinet.note else "return"
+    @property
+    def _view(self) -> CabinetView:
+        assert isinstance(self._pipeline.view, CabinetView), "a cabinet's table file never runs a table"
+        return self._pipeline.view
+
+    def _printed(self, how: Literal["printed", "not printed", "in doubt"]) -> None:
+        self._pipeline.post(events.Printed(how))
+
+    def _order(self, note: NoteStage | None) -> Order:
         match self._report.what:
-            case "escrow" if stage in ("stack", "return"):
-                return "stack" if stage == "stack" else "return"
+            case "escrow" if note is NoteStage.STACK:
+                return "stack"
+            case "escrow" if note in (NoteStage.RETURN, None):
+                return "return"
             case "vend-valid":
                 return "acknowledge"
             case "power-up" | "note-in-acceptor" | "note-in-stacker":
@@ -78,18 +93,19 @@ class CabinetIo:
 
     def _hear_validator(self, report: Report) -> None:
         self._report = report
+        holds_a_note = self._view.note or self._pipeline.is_saving(events.Escrowed)
         if report.what == "escrow":
             worth = self._bills[report.slot - 1] * 100 if report.slot else 0
-            self._scribe.post(events.Escrowed(worth, report.ticket, int(self._loop.wall_time())))
-        elif report.what != "moving" and report.what != "fault" and (self._cabinet.note or report.what == "vend-valid"):
-            self._scribe.post(events.NoteMoved(report.what))
+            self._pipeline.post(events.Escrowed(worth, report.ticket, int(self._loop.wall_time())))
+        elif report.what != "moving" and report.what != "fault" and (holds_a_note or report.what == "vend-valid"):
+            self._pipeline.post(events.NoteMoved(report.what))
         self._note(events.VALIDATOR, report.meaning)
         self.act()
 
     def _note(self, device: str, fault: str) -> None:
         self._conditions[device] = fault
-        if fault != self._cabinet.faults.get(device, ""):
-            self._scribe.post(events.Condition(device, fault))
+        if fault != self._posted_faults.get(device, "") and self._pipeline.post(events.Condition(device, fault)):
+            self._posted_faults[device] = fault
 
     def _presses(self, socket: Socket, pins: dict[str, int]) -> Switches:
         """A button that is down from the start is stuck, and has not been pressed."""
@@ -98,7 +114,7 @@ class CabinetIo:
         def moved(index: int, down: bool) -> None:
             if not down:
                 seen_up.add(index)
-            elif index in seen_up and not self._scribe.view.halt:
+            elif index in seen_up and not self._pipeline.view.halt:
                 self._press(names[index])
 
         return Switches(socket, list(pins.values()), Sensing(True, SWITCH_DEBOUNCE_SECONDS, moved))
@@ -107,12 +123,12 @@ class CabinetIo:
         if self.button_tester:
             self.button_tester(name)
         elif name == "sign-off":
-            self._scribe.post(events.Key(name, supervisor=True))
+            self._pipeline.post(events.Key(name, supervisor=True))
         elif name == "cash-out":
             number = f"{secrets.randbelow(10**TICKET_DIGITS):0{TICKET_DIGITS}}"
-            self._scribe.post(events.CashOut(number, int(self._loop.wall_time())))
-        elif name == "auto-play" or not self._scribe.table.round.closed:
-            self._scribe.post(events.Button("spin" if name == "handle" else name))
+            self._pipeline.post(events.CashOut(number, int(self._loop.wall_time())))
+        elif name == "auto-play" or not self._view.in_play or self._pipeline.is_saving():
+            self._pipeline.post(events.Button("spin" if name == "handle" else name))
 
     def _wording(self, ticket: Ticket) -> list[str]:
         expires = datetime.fromtimestamp(ticket.expires, UTC)

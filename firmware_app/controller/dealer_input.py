@@ -7,29 +7,23 @@ from drivers.hal import Loop, Timeout
 from drivers.keypad import MatrixKeypad, UsbKeypad
 from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
 from firmware_app.config.table_file import TableFile
+from firmware_app.controller.api import Api
 from firmware_app.controller.key_entry import TURN_PAGE, KeyEntry
 from firmware_app.controller.outputs import KEY_CLICK, KEY_REFUSED, Outputs
-from firmware_app.table.events import DealerEvent
-from firmware_app.table.round import Task
+from firmware_app.station.view import Task
 
 ENTRY_SECONDS = 15.0  # an entry that is left half done must not swallow the next round's keys
 
 
 class DealerInput:
     def __init__(
-        self,
-        socket: Callable[[str], Socket],
-        table_file: TableFile,
-        loop: Loop,
-        outputs: Outputs,
-        send: Callable[[DealerEvent], bool],
+        self, socket: Callable[[str], Socket], table_file: TableFile, loop: Loop, outputs: Outputs, api: Api
     ) -> None:
-        """`send` returns whether the table could take the command."""
         setup, game = table_file.setup, table_file.game
         labels = {bet: game.bets[bet].label for bet in table_file.bets}
         self._entry = KeyEntry(game.keys, labels, setup.table.seats)
         self._outputs = outputs
-        self._send = send
+        self._api = api
         self._expiry = Timeout(loop)
         self.devices: list[Device] = []
         if setup.keypad.driver == "matrix":
@@ -53,7 +47,11 @@ class DealerInput:
         except ValueError:
             self._outputs.sound(KEY_REFUSED)
             return
-        self._outputs.sound(KEY_CLICK if event is None or self._send(event) else KEY_REFUSED)
+        # While play is stopped the dealer cannot see the table's answer, so no command is taken.
+        is_refused = event is not None and self._api.view.halt
+        if event is not None and not is_refused:
+            self._api.submit(event)
+        self._outputs.sound(KEY_REFUSED if is_refused else KEY_CLICK)
         self._echo()
 
     def _expire(self) -> None:
@@ -67,5 +65,5 @@ class DealerInput:
         if self._outputs.prompt:
             view = self._outputs.shown
             # Unless the prompt asked for it, a keyed card may be lying face down.
-            secret = self._entry.is_card and view.face_down and view.task is not Task.KEY_CARD
+            secret = self._entry.is_card and view.game.face_down and view.task is not Task.KEY_CARD
             self._outputs.prompt.echo("CARD **" if secret else self._entry.echo)

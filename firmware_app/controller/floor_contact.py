@@ -1,17 +1,22 @@
 """What the floor link last said. Other tables move the shared meters all the time, so they are shown unjournaled."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from drivers.hal import Callback
-from firmware_app.controller.scribe import Scribe
+from firmware_app.cabinet.view import CabinetView
+from firmware_app.controller.api import Api
 from firmware_app.games.money import Cents
-from firmware_app.table import events
-from firmware_app.table.view import View
+from firmware_app.records import events
+from firmware_app.records.outcomes import MeterMoves
+from firmware_app.station.view import View
 
 
 class FloorContact:
-    def __init__(self, scribe: Scribe, redraw: Callback) -> None:
-        self._scribe = scribe
+    def __init__(self, api: Api, stored_view: Callable[[], View], redraw: Callback) -> None:
+        self._api = api
+        self._stored_view = stored_view  # without the floor's levels laid over it
         self._redraw = redraw
         self._levels: dict[str, Cents] | None = None  # None while the floor is out of reach
         self._serial = self._journaled = -1
@@ -37,13 +42,14 @@ class FloorContact:
             return replace(view, floor_lost=True)
         return replace(view, meters={name: self._levels.get(name, level) for name, level in view.meters.items()})
 
-    def refuse_what_cannot_be_checked(self, view: View) -> None:
-        if self._levels is None and view.cabinet and view.cabinet.claim and self._scribe.caught_up:
-            self._scribe.post(events.TicketChecked(view.cabinet.claim, 0, "the floor cannot be reached"))
+    def refuse_what_cannot_be_checked(self) -> None:
+        view = self._api.view
+        if self._levels is None and isinstance(view, CabinetView) and view.claim and not self._api.is_saving():
+            self._api.submit(events.TicketChecked(view.claim, 0, "the floor cannot be reached"))
 
     def _journal_levels(self) -> None:
-        table = self._scribe.table
-        if self._levels and self._serial == table.standing.floor.serial:
+        view = self._stored_view()
+        if self._levels and self._serial == view.floor_serial and not self._api.is_saving(MeterMoves):
             self._journaled = self._serial
-            if self._levels != table.round.meters:
-                self._scribe.post(events.SharedMeters(self._levels))
+            if self._levels != view.meters:
+                self._api.submit(events.SharedMeters(self._levels))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import RANKS, Card
 from firmware_app.games.money import parse_amount
-from firmware_app.table.events import AmountKeyed, CardKeyed, DealerEvent, Key
+from firmware_app.records.events import AmountKeyed, CardKeyed, DealerEvent, Key
 
 ENTER, CLEAR, TURN_PAGE = "#", "*", "5"
 CARD, AMOUNT, SUPERVISE = "C", "D", "0"

@@ -7,13 +7,15 @@ from drivers.hal import Loop
 from drivers.max7219 import MatrixChain
 from drivers.switches import Buzzer
 from drivers.ws2812 import Colour, Strip
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
 from firmware_app.displays.lights import DARK, SpotLights
 from firmware_app.displays.panels import Panel, Panels
 from firmware_app.displays.road_matrix import RoadMatrix
 from firmware_app.displays.text import alarm_text, award_payment
 from firmware_app.games.bets import Spot
-from firmware_app.table.view import View
+from firmware_app.station.view import View
+from firmware_app.table.view import TableView
 
 KEY_CLICK = (0.02,)
 KEY_REFUSED = (0.05, 0.05, 0.05)
@@ -46,7 +48,8 @@ class Outputs:
 
     def show(self, view: View, *, quietly: bool = False) -> None:
         if self._strip and not self._testing_lights:
-            self._strip.show(self._lights.colours(view) + (self._road.colours(view) if self._road else []))
+            road = self._road.colours(view) if self._road and isinstance(view, TableView) else []
+            self._strip.show(self._lights.colours(view) + road)
         alarm = view.latest_alarm if view.alarm_count != self.shown.alarm_count else None
         if alarm or (view.halt and not self.shown.halt and not quietly):
             self.sound(ALARM)
@@ -82,4 +85,4 @@ class Outputs:
 
 
 def _awaiting_supervisor(view: View) -> int:
-    return len(view.cabinet.hand_pays if view.cabinet else view.unsigned)
+    return len(view.hand_pays if isinstance(view, CabinetView) else view.unsigned)

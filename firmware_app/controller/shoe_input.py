@@ -9,7 +9,7 @@ from drivers.shoes import angel_eye, barcode, bee_tek, reports
 from drivers.shoes.shoe import Shoe
 from firmware_app.config.table_file import TableFile
 from firmware_app.games.cards import Card
-from firmware_app.table import events
+from firmware_app.records import events
 
 
 def shoe_baud(table_file: TableFile) -> int:

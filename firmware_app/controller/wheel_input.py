@@ -6,7 +6,7 @@ from drivers import cammegh
 from drivers.device import Socket
 from drivers.hal import SerialPort
 from firmware_app.config.table_file import TableFile
-from firmware_app.table import events
+from firmware_app.records import events
 
 
 def make_wheel(

@@ -1,7 +1,8 @@
 """What a cabinet's panels say."""
 
-from firmware_app.games.money import briefly
-from firmware_app.table.cabinet.view import CabinetView
+from firmware_app.cabinet.lock_ups import Cause
+from firmware_app.cabinet.view import CabinetView
+from firmware_app.games.money import Cents, briefly
 
 
 def amounts(cabinet: CabinetView) -> dict[str, str]:
@@ -10,9 +11,19 @@ def amounts(cabinet: CabinetView) -> dict[str, str]:
 
 
 def prompt(cabinet: CabinetView) -> list[str]:
+    pages = _pages(cabinet)
+    return [*pages, "FLOOR LOST"] if cabinet.floor_lost and not cabinet.in_play else pages
+
+
+def lines_at(lines: int, line_bet: Cents) -> str:
+    return f"{lines} {'line' if lines == 1 else 'lines'} at {briefly(line_bet)}"
+
+
+def _pages(cabinet: CabinetView) -> list[str]:
     if cabinet.lock_ups:
         hand_pay = [f"HAND PAY {briefly(owed.cents)}" for owed in cabinet.hand_pays[:1]]
-        return [*hand_pay, *(reason for reason in cabinet.lock_ups if reason != "hand pay"), "CALL ATTENDANT"]
+        others = [str(lock_up) for lock_up in cabinet.lock_ups if lock_up.cause is not Cause.HAND_PAY]
+        return [*hand_pay, *others, "CALL ATTENDANT"]
     if cabinet.printing:
         return ["PRINTING TICKET"]
     if cabinet.claim:
@@ -20,6 +31,5 @@ def prompt(cabinet: CabinetView) -> list[str]:
     if cabinet.in_play:
         left = cabinet.reels.free_spins_left if cabinet.reels else 0
         return [f"FREE SPINS {left}" if left else "GOOD LUCK"]
-    choice = cabinet.choice
-    bet = f"{choice.lines} LINE{'S' * (choice.lines > 1)} AT {briefly(choice.line_bet)}"
-    return [bet, *["INSERT BILL OR TICKET"] * (cabinet.credit < choice.stake)]
+    bet = lines_at(cabinet.choice.lines, cabinet.choice.line_bet).upper()
+    return [bet, "INSERT BILL OR TICKET"] if cabinet.credit < cabinet.choice.stake else [bet]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from drivers.ws2812 import Colour
 from firmware_app.games.bets import Spot
-from firmware_app.table.view import SpotState, View
+from firmware_app.station.view import SpotState, View
 
 DARK = (0, 0, 0)
 COLOURS: dict[SpotState, Colour] = {

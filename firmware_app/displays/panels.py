@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 
 from drivers import font
 from drivers.hal import Callback, Loop, Timeout
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.displays import cabinet_text, text
-from firmware_app.table.view import View
+from firmware_app.station.view import View
+from firmware_app.table.view import TableView
 
 PAGE_SECONDS = 2.0
 
@@ -87,14 +89,16 @@ class Panels:
 
     def show(self, view: View) -> None:
         sources = {"prompt": text.prompt, "totals": text.totals, "result": text.result}
-        amounts = cabinet_text.amounts(view.cabinet) if view.cabinet else {}
+        amounts = cabinet_text.amounts(view) if isinstance(view, CabinetView) else {}
         for name, panel in self._panels.items():
             if name in sources:
                 panel.show(sources[name](view))
             elif name == "meters":
                 panel.update(text.meters(view))
+            elif name == "history" and isinstance(view, TableView):
+                panel.show([text.history(view, panel.width)])
             else:
-                panel.show([text.history(view, panel.width) if name == "history" else amounts.get(name, "")])
+                panel.show([amounts.get(name, "")])
         self._draw()
 
     def test(self, dots: int | None) -> None:

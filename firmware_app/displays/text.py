@@ -2,27 +2,29 @@
 
 from fractions import Fraction
 
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.displays import cabinet_text
 from firmware_app.games.bets import Offer, Spot
 from firmware_app.games.game import Hand
 from firmware_app.games.money import briefly, with_cents
-from firmware_app.table.events import SHOE
-from firmware_app.table.outcomes import Alarm, Award, SettledBet, Settlement
-from firmware_app.table.round import Task
-from firmware_app.table.view import View
+from firmware_app.records.events import SHOE
+from firmware_app.records.outcomes import Alarm, Award, SettledBet, Settlement
+from firmware_app.station.view import Task, View
+from firmware_app.table.sources.dice import Shake
+from firmware_app.table.view import TableView
 
 _SHAKE_PAGES = {
-    "ordered": ["SHAKING"],
-    "in doubt": ["SHAKE WAS CUT SHORT", "2 SHAKES, 1 KEYS DICE"],
-    "no roll": ["NO ROLL", "2 SHAKES, 1 KEYS DICE"],
+    Shake.ORDERED: ["SHAKING"],
+    Shake.IN_DOUBT: ["SHAKE WAS CUT SHORT", "2 SHAKES, 1 KEYS DICE"],
+    Shake.NO_ROLL: ["NO ROLL", "2 SHAKES, 1 KEYS DICE"],
 }
 
 
 def totals(view: View) -> list[str]:
-    return list(view.totals)
+    return list(view.totals) if isinstance(view, TableView) else [""]
 
 
-def history(view: View, width: int) -> str:
+def history(view: TableView, width: int) -> str:
     """The last numbers that fit, the newest first."""
     numbers = " ".join(reversed(view.shoe.marks[-width:]))
     return numbers if len(numbers) <= width else numbers[: width + 1].rpartition(" ")[0]
@@ -33,8 +35,10 @@ def result(view: View) -> list[str]:
         return ["STOPPED"]
     if view.pause:
         return ["CLOSED"]
+    if not isinstance(view, TableView):
+        return [""]
     if view.offers:
-        return [f"{view.labels[offer.bet]} {_odds(offer.pays)}" for offer in view.offers]
+        return [f"{_label(offer.bet, view)} {_odds(offer.pays)}" for offer in view.offers]
     return ["VOID" if view.settlement and view.settlement.result is None else view.headline]
 
 
@@ -47,8 +51,9 @@ def prompt(view: View) -> list[str]:
         return [view.halt, "STOP PLAY"]
     if view.pause:
         return [view.pause]
-    if view.cabinet:
-        return cabinet_text.prompt(view.cabinet) + ["FLOOR LOST"] * (view.floor_lost and not view.cabinet.in_play)
+    if isinstance(view, CabinetView):
+        return cabinet_text.prompt(view)
+    assert isinstance(view, TableView)
     overdraw = ["DISCARD 7 OR KEEP 8"] if view.overdrawn and view.task is not Task.CHECK_CARDS else []
     jackpots = _jackpots(view) if view.task in (Task.PAY, Task.BETS) else []
     return [*overdraw, *(_burn(view) or _task(view)), *jackpots]
@@ -57,7 +62,7 @@ def prompt(view: View) -> list[str]:
 def alarm_text(alarm: Alarm, view: View) -> str:
     if alarm.code == "device-lost":
         return _lost(alarm.device)
-    if alarm.code == "bad-move" and view.cabinet:
+    if alarm.code == "bad-move" and isinstance(view, CabinetView):
         return alarm.detail
     where = _spot(alarm.spot, view) if alarm.spot else alarm.device
     meaning = alarm.detail if alarm.code == "device-fault" else ""
@@ -68,8 +73,14 @@ def award_payment(award: Award) -> str:
     return f"PAY {_award(award)}"
 
 
-def _task(view: View) -> list[str]:
-    missing = [*map(_lost, view.lost), *(["DOOR OPEN"] * view.door_open), *["FLOOR LOST"] * view.floor_lost]
+def seat_name(seat: int, view: View) -> str:
+    """Its colour, where the seats share a layout. Chips of unknown colour have none."""
+    colours = view.game.colours
+    return colours[seat - 1] if 0 < seat <= len(colours) else str(seat or "")
+
+
+def _task(view: TableView) -> list[str]:
+    missing = [*map(_lost, view.lost), *_those_that_hold({"DOOR OPEN": view.door_open, "FLOOR LOST": view.floor_lost})]
     key_card = f"KEY CARD {_words(view.to_key or '')}"
     match view.task:
         case Task.BETS:
@@ -81,7 +92,11 @@ def _task(view: View) -> list[str]:
             # A hand that is dealt from the keypad is checked at its end, and needs the tableau until then.
             return [view.instruction or key_card, _lost(SHOE)]
         case Task.CHECK_CARDS:
-            return ["CHECK NUMBER" if view.colours else "CHECK CARDS", *map(_cards, view.hands), "IF RIGHT PRESS ENTER"]
+            return [
+                "CHECK CARDS" if "shoe" in view.game.equipment else "CHECK NUMBER",
+                *map(_cards, view.hands),
+                "IF RIGHT PRESS ENTER",
+            ]
         case Task.SUPERVISOR:
             return ["CALL SUPERVISOR", *map(_words, view.holds)]
         case Task.PAY if view.settlement:
@@ -93,16 +108,16 @@ def _task(view: View) -> list[str]:
         return [*_SHAKE_PAGES.get(view.shake, [view.instruction]), *reserves]
     offers = [page for offer in view.offers for page in _offer(offer, view)]
     early = [page for bet in view.early_bets if (page := _payment(bet, view))]
-    return [view.instruction, *["KEY THE NUMBER"] * view.needs_number, *offers, *early]
+    return [view.instruction, *_those_that_hold({"KEY THE NUMBER": view.needs_number}), *offers, *early]
 
 
-def _offer(offer: Offer, view: View) -> list[str]:
+def _offer(offer: Offer, view: TableView) -> list[str]:
     taken = [(spot, stake) for spot, stake in view.insured.items() if spot.bet == offer.bet]
-    heading = f"INSURE {view.labels[offer.insures]} {_odds(offer.pays)}{' TIE' * offer.on_tie}"
+    heading = f"INSURE {_label(offer.insures, view)} {_odds(offer.pays)}{' TIE' if offer.on_tie else ''}"
     return [heading, *(f"{_spot(spot, view)} {briefly(stake)}" for spot, stake in taken)]
 
 
-def _burn(view: View) -> list[str]:
+def _burn(view: TableView) -> list[str]:
     if view.shoe.awaits_first_card:
         return ["KEY FIRST CARD" if view.shoe.first_card_unread else "SHOW FIRST CARD"]
     return [f"BURN {view.shoe.to_burn}"] if view.shoe.to_burn else []
@@ -119,16 +134,18 @@ def _award(award: Award) -> str:
     return f"{award.seat} {award.meter} {briefly(award.cents)}"
 
 
-def _payments(settlement: Settlement, view: View) -> list[str]:
+def _payments(settlement: Settlement, view: TableView) -> list[str]:
     if settlement.result is None:
         return ["VOID: RETURN BETS"]
     from_meters = {(award.seat, award.cents) for award in settlement.awards}  # these wait for a supervisor
     bets = [bet for bet in settlement.bets if (bet.seat, bet.prize) not in from_meters]
-    pages = [page for bet in bets if (page := _payment(bet, view))] + ["PAY THE GREEN SPOTS"] * view.pays_unseen
+    pages = [page for bet in bets if (page := _payment(bet, view))]
+    if view.pays_unseen:
+        pages.append("PAY THE GREEN SPOTS")
     return pages if pages or settlement.awards or any(bet.pending for bet in bets) else ["NOTHING TO PAY"]
 
 
-def _payment(bet: SettledBet, view: View) -> str | None:
+def _payment(bet: SettledBet, view: TableView) -> str | None:
     """A bet that loses just its stake needs no words: its light is red."""
     where = _spot(bet.spot, view)
     if bet.prize:
@@ -143,8 +160,15 @@ def _payment(bet: SettledBet, view: View) -> str | None:
 
 
 def _spot(spot: Spot, view: View) -> str:
-    seat = view.colours[spot.seat - 1] if 0 < spot.seat <= len(view.colours) else str(spot.seat or "")
-    return f"{seat} {view.labels.get(spot.bet, spot.bet)}".strip()
+    return f"{seat_name(spot.seat, view)} {_label(spot.bet, view)}".strip()
+
+
+def _label(bet: str, view: View) -> str:
+    return view.game.bets[bet].label if bet in view.game.bets else bet
+
+
+def _those_that_hold(pages: dict[str, bool]) -> list[str]:
+    return [page for page, holds in pages.items() if holds]
 
 
 def _odds(multiple: Fraction) -> str:

@@ -1,4 +1,4 @@
-"""A floor of tables, linked through PostgreSQL. The daemon imports only the desk's side, which needs no psycopg."""
+"""A floor of tables, linked through PostgreSQL. The daemon imports only the endpoint's side, which needs no psycopg."""
 
 from importlib import import_module
 

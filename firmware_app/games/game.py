@@ -1,7 +1,7 @@
-"""All that the table knows of a game."""
+"""All that the rest of the product knows of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar
 
@@ -15,6 +15,11 @@ from firmware_app.games.settings import Section
 
 Place = str  # where a card lies: a hand and the card's number in it, as in "player-2"
 Result = dict[str, Any]  # plain JSON, because the journal keeps it as it is
+
+
+def roll_move(faces: Iterable[int]) -> str:
+    """The move that gives a deal its dice, as in "dice 3 5"."""
+    return " ".join(["dice", *map(str, faces)])
 
 
 class Hand(Struct, frozen=True):
@@ -127,9 +132,11 @@ class Game(ABC):
     keys: ClassVar[Mapping[str, str]] = {}  # each move's keys, which start with 1 to 4. Several keys take ENTER
     can_take_back: ClassVar[Collection[str]] = ()  # moves that a supervisor may undo before the next card
     equipment: ClassVar[Collection[str]] = ("shoe",)  # of the table file's shoe, dice, wheel and cabinet
+    dice: ClassVar[int] = 0  # how many are rolled
     deals_to_seats: ClassVar[bool] = False  # each seat with a main bet gets a hand of its own
     most_decks: ClassVar[int | None] = None
     places: ClassVar[Sequence[Place]] = ()  # in dealing order, if a shoe can deal this game itself
+    layout: ClassVar[Mapping[str, Any]]  # the `name` of the board's page in static/layouts, and that page's options
 
     bets: Mapping[str, Bet]
     withheld: Mapping[str, str] = {}  # a bet that these settings do not offer, and what would offer it
@@ -145,6 +152,23 @@ class Game(ABC):
         """Raises KeyProblemError for settings that do not go together."""
 
     @abstractmethod
+    def chances(self, decks: int, progress: Progress) -> GameChances:
+        """Exact, for a fresh shoe, and counted through the code that settles the bets."""
+
+    @classmethod
+    def describe(cls, result: Result) -> Iterator[str]:
+        """A stored result in words, for the log and reports: a line that sums it up, and then any details."""
+        yield ", ".join(f"{key} {_in_words(value)}" for key, value in result.items())
+
+    def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
+        """The pay table for the board. A line's name starts with the bet, or the family, whose limits it takes."""
+        return {}
+
+
+class TableGame(Game):
+    """A game that a dealer deals."""
+
+    @abstractmethod
     def new_deal(self, in_play: Collection[Spot] = ()) -> Deal:
         """A deal for the bets that stood at the close."""
 
@@ -152,14 +176,16 @@ class Game(ABC):
     def headline(self, result: Result) -> str:
         """The result in a word or two, such as `BANKER 8`."""
 
-    @abstractmethod
-    def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
-        """The pay table for the board. A line's name starts with the bet, or the family, whose limits it takes."""
-
-    @abstractmethod
     def mark(self, result: Result) -> str:
-        """The result as the shoe's history keeps it. `roads` describes the marks that it draws."""
+        """The result as the history keeps it, if the game has one. `roads` describes the marks that it draws."""
+        return ""
 
-    @abstractmethod
-    def chances(self, decks: int, progress: Progress) -> GameChances:
-        """Exact, for a fresh shoe, and counted through the code that settles the bets."""
+    def statistics(self, marks: Sequence[str]) -> dict[str, Any] | None:
+        """What the game's layout draws of that history, as JSON."""
+        return None
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {item}" for key, item in value.items())
+    return " ".join(map(str, value)) if isinstance(value, list) else str(value)

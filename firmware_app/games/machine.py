@@ -1,7 +1,7 @@
-"""A dealing machine, declared as a table of rows."""
+"""A state machine that is declared as a table of rows."""
 
 from enum import Enum
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
 from transitions import Machine
 
@@ -12,27 +12,28 @@ class Row(NamedTuple):
     source: Enum
     trigger: str
     dest: Enum
-    condition: str | None = None  # the name of a method of the deal
+    condition: str | None = None  # the name of a method of the model
 
 
-class Dealing(Protocol):
-    state: Any
+class StateMachine:
+    """One machine serves many models, such as every deal of a game. Each model keeps its state in `attribute`."""
 
-
-class DealingMachine:
-    """One machine serves every deal of a game. Each deal keeps its own `state`."""
-
-    def __init__(self, *rows: Row) -> None:
+    def __init__(self, *rows: Row, attribute: str = "state") -> None:
         self.rows = rows
         self.start = rows[0].source
+        self._attribute = attribute
         self._machine = Machine(
             model=None,
             states=type(self.start),
             initial=self.start,
             transitions=[[row.trigger, row.source, row.dest, row.condition] for row in rows],
             auto_transitions=False,
+            model_attribute=attribute,
         )
 
-    def fire(self, trigger: str, deal: Dealing) -> bool:
-        """Returns whether the deal moved on. A trigger that its state has no row for is an error."""
-        return self._machine.events[trigger].trigger(deal)
+    def allows(self, trigger: str, model: object) -> bool:
+        return getattr(model, self._attribute).name in self._machine.events[trigger].transitions
+
+    def fire(self, trigger: str, model: object) -> bool:
+        """Returns whether the model moved on. A trigger that its state has no row for is an error."""
+        return self._machine.events[trigger].trigger(model)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from firmware_app.core import Core
 from firmware_app.journal.chain import DamageError, checked, genesis
 from firmware_app.journal.replay import replay, sound_link, turns
 from firmware_app.journal.store import Journal, read_journal
+from firmware_app.records.outcomes import RoundEnded
 from firmware_app.release import release_name
-from firmware_app.table.outcomes import RoundEnded
-from firmware_app.table.table import Table
 
 
 @dataclass
@@ -32,13 +32,13 @@ def verify(state: Path) -> Findings:
 
 def _verify(journal: Journal) -> Findings:
     findings = Findings(journal.kind)
-    table: Table | None = None
+    core: Core | None = None
     snapshot_seq = None
     all_ours = True
     public_seq = shoe_number = 0
     for turn in turns(checked(journal.records(), genesis(journal.kind), journal.head)):
-        table, outcomes = replay(table, turn)
-        release = table.standing.release
+        core, outcomes = replay(core, turn)
+        release = core.state.release
         all_ours = all_ours and release == release_name()
         if outcomes != turn.stored:
             # Once another release has ruled otherwise, what it carried forward may differ as well.
@@ -47,19 +47,16 @@ def _verify(journal: Journal) -> Findings:
                     f"round {turn.record.round} replays to other outcomes than record {turn.record.seq} had"
                 )
             findings.rule_changes.setdefault(turn.record.round, release)
-        standing = table.standing
-        ended_in_the_open = standing.shoe.number != shoe_number
-        shoe_number = standing.shoe.number
+        ended_in_the_open = core.station.shoe_number != shoe_number
+        shoe_number = core.station.shoe_number
         for offset, stored in enumerate(turn.stored, 1):
             if isinstance(stored, RoundEnded):
                 findings.rounds, findings.records = stored.round, turn.record.seq + offset
                 snapshot_seq = turn.record.seq + len(turn.stored)
-                # A shoe that runs the hand ends a round with the next one's first card.
-                secrets = standing.shoe.has_secrets or standing.kept or standing.queued
-                ended_in_the_open |= not secrets and not (table.round.closed and table.round.game.face_down)
+                ended_in_the_open |= not core.station.has_secrets
         if ended_in_the_open:
             public_seq, findings.head_round = findings.records, findings.rounds
-    _verify_snapshot(journal, snapshot_seq, table.snapshot if table and all_ours else None)
+    _verify_snapshot(journal, snapshot_seq, core.snapshot if core and all_ours else None)
     if link := journal.link(public_seq):
         findings.head = link.hash.hex()
     return findings

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from firmware_app.table.events import Event
-from firmware_app.table.outcomes import Outcome
+from firmware_app.records.events import Event
+from firmware_app.records.outcomes import Outcome
 
 Kind = Literal["live", "simulated"]
 

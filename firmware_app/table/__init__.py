@@ -1,1 +1,1 @@
-"""The table: a deterministic function of its events. It does no I/O and reads no clock."""
+"""A table with a dealer: its round, its stakes, and where its results come from. It does no I/O."""

@@ -4,20 +4,14 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from math import floor
 
-from firmware_app.games.bets import PUSH, Bet, Offer, Payout, Prize, Spot
+from firmware_app.games.bets import PUSH, Bet, Offer, Prize, Spot
 from firmware_app.games.game import Deal
 from firmware_app.games.money import Cents
+from firmware_app.records.outcomes import SettledBet, verdict
+from firmware_app.records.rules import Rules
 from firmware_app.table.insurance import Policies
-from firmware_app.table.jackpots import Meters
-from firmware_app.table.outcomes import SettledBet, Verdict
-from firmware_app.table.rules import Rules
+from firmware_app.table.meters import Meters
 from firmware_app.table.stakes import Stakes
-
-
-def verdict(gain: Payout | int) -> Verdict:
-    if isinstance(gain, Prize):
-        return "win" if gain.flat or gain.meter else "lose"
-    return "win" if gain > 0 else "lose" if gain < 0 else "push"
 
 
 def price(
@@ -35,23 +29,18 @@ def price(
             net = (prize or 0) - (stake or 0)
             yield SettledBet(*spot, stake, net, "win" if prize is None else verdict(net), "", prize or 0, prize is None)
         else:
-            yield _at_odds(rules, spot, stake, payout)
+            yield SettledBet.at_odds(rules.rounding, spot, stake, payout)
 
 
 def price_decided(rules: Rules, stakes: Stakes, deal: Deal) -> Iterator[SettledBet]:
     for spot, stake, _ in _in_paying_order(rules, stakes, Policies(stakes)):
         if deal.decided(spot) and isinstance(payout := deal.payout(spot), Fraction):
-            yield _at_odds(rules, spot, stake, payout)
+            yield SettledBet.at_odds(rules.rounding, spot, stake, payout)
 
 
 def refund(rules: Rules, stakes: Stakes, policies: Policies) -> Iterator[SettledBet]:
     for spot, stake, _ in _in_paying_order(rules, stakes, policies):
-        yield _at_odds(rules, spot, stake, PUSH)
-
-
-def _at_odds(rules: Rules, spot: Spot, stake: Cents | None, multiple: Fraction) -> SettledBet:
-    net = None if stake is None else rules.rounding.net(stake, multiple)
-    return SettledBet(*spot, stake, net, verdict(multiple if net is None else net), str(multiple))
+        yield SettledBet.at_odds(rules.rounding, spot, stake, PUSH)
 
 
 def _in_paying_order(rules: Rules, stakes: Stakes, policies: Policies) -> list[tuple[Spot, Cents | None, Offer | None]]:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.game import Game
 from firmware_app.games.money import Cents, briefly
-from firmware_app.table.outcomes import Alarm, AlarmCode
-from firmware_app.table.rules import Rules
+from firmware_app.records.outcomes import Alarm, AlarmCode
+from firmware_app.records.rules import Rules
 
 Felt = Mapping[Spot, Cents | None]  # the spots that hold chips; None is chips of unknown worth
 
@@ -79,12 +79,12 @@ class Stakes:
         if allowed := self._bets[spot.bet].stakes:
             self._play_fixed(spot, stake, allowed)
             return
-        limit = self._rules.limits.get(spot.bet)  # a cabinet's buttons are its limits
-        if limit and stake is not None and stake > limit.most:
+        limit = self._rules.limits[spot.bet]
+        if stake is not None and stake > limit.most:
             detail = f"{briefly(stake)} plays for the maximum of {briefly(limit.most)}"
             self._disturb(AlarmCode.BET_LIMIT, spot, detail)
             stake = limit.most
-        elif limit and stake is not None and stake < limit.least:
+        elif stake is not None and stake < limit.least:
             detail = f"{briefly(stake)} is under the minimum of {briefly(limit.least)}"
             self._disturb(AlarmCode.BET_LIMIT, spot, detail)
         self.played[spot] = stake

@@ -1,275 +1,298 @@
-"""The table: events go in, and outcomes come out."""
+"""A table with a dealer."""
 
-from typing import NamedTuple, Self
+from collections.abc import Iterator
 
-import msgspec
+from msgspec import Struct, field
+from msgspec.structs import replace
 
-from firmware_app.table import commands, events, linking, management, shoe_reports, wheel_reports
-from firmware_app.table.cabinet import turn
-from firmware_app.table.cabinet.books import Books
+from firmware_app.games.bets import Spot
+from firmware_app.games.game import TableGame
+from firmware_app.games.money import Cents
+from firmware_app.records import events
+from firmware_app.records.outcomes import Alarm, AlarmCode, Concealed, MeterMoves, Outcome, RoundEnded, Settlement
+from firmware_app.records.rules import Limit
+from firmware_app.records.snapshot import SavedState
+from firmware_app.station.commands import IN_PLAY, Command, CommandEvent, require
+from firmware_app.station.station import Route, Station, Timer, ignore
+from firmware_app.station.view import Task
+from firmware_app.table.cards.by_place import DealtByPlace
+from firmware_app.table.cards.in_order import DealtInOrder
+from firmware_app.table.commands import round_commands
 from firmware_app.table.concealment import Concealment
-from firmware_app.table.dealt_by_place import DealtByPlace
-from firmware_app.table.outcomes import Alarm, AlarmCode, Concealed, Metered, Outcome, Refused, RoundEnded, Settlement
+from firmware_app.table.meters import RoundJackpots
+from firmware_app.table.phases import Blocker
 from firmware_app.table.round import Round
-from firmware_app.table.rules import Rules
-from firmware_app.table.shoe_life import ShoeLife
-from firmware_app.table.standing import FloorAccount, Queued, Standing
-from firmware_app.table.waits import current_wait
+from firmware_app.table.sources.dealing_shoe import DealingShoe
+from firmware_app.table.sources.dice import Dice
+from firmware_app.table.sources.queue import MOST_QUEUED, Queued, ReportQueue
+from firmware_app.table.sources.shoe import ReadingShoe, ShoeState
+from firmware_app.table.sources.source import Source
+from firmware_app.table.sources.wheel import Wheel, WheelState
+from firmware_app.table.view import TableView, table_view
 
 WHILE_PAUSED = ("shuffle", "sign-off")
-MOST_QUEUED = 200  # shoe reports: a dozen hands
+
+# Why a command has no row, in a game that lacks the source that would give it one.
+_LACKING = {
+    **dict.fromkeys(("cut-card", "shuffle"), "this game has no shoe"),
+    **dict.fromkeys(("card", "no-card"), "this game has no cards"),
+    **dict.fromkeys(("discard", "keep"), "no card is overdrawn"),
+    "shake": "the dice are not due",
+}
 
 
-class Timer(NamedTuple):
-    """A wait that the controller times, and reports as `Elapsed`. It starts afresh when any field changes."""
-
-    wait: events.Wait
-    seconds: float
-    round: int
-    shoe_reports: int
+class TableState(Struct):
+    felt: dict[Spot, Cents | None] = field(default_factory=dict)
+    limits: dict[str, Limit] = field(default_factory=dict)  # a supervisor's, over those of the table file
+    reopened_itself: bool = False  # so the dealer's `next` may be late, and is no mistake
 
 
-class Table:
-    def __init__(self, standing: Standing) -> None:
-        self.standing = standing
-        self.snapshot = b""  # of the moment that the current round opened
-        self.latest_alarm: Alarm | None = None
-        self.alarm_count = 0
-        self._outcomes: list[Outcome] = []
-        self._shoe_reports = 0
-        self.round = Round(standing, standing.rules_in_force, standing.rules.load_game(), self._tell)
+class Table(Station):
+    """It owns the chips on the felt and the queue of reports. It opens each round, and hands it its events."""
 
-    @classmethod
-    def first(cls, rules: Rules, release: str) -> Self:
-        return cls(Standing(rules, release, floor=FloorAccount(joined=rules.linked)))
+    def __init__(self, saved: SavedState) -> None:
+        super().__init__(saved)
+        self._table = saved.part(TableState)
+        self._shoe = saved.part(ShoeState)
+        self._queue = saved.part(ReportQueue)
+        self._reports = 0
+        self._open_round()
 
-    @classmethod
-    def from_snapshot(cls, snapshot: bytes) -> Self:
-        table = cls(msgspec.msgpack.decode(snapshot, type=Standing))
-        table._take_queued()
-        table._outcomes.clear()  # the journal has these already
-        return table
+    def routes(self) -> Iterator[Route]:
+        yield from super().routes()
+        yield events.Chips, self._chips
+        yield events.ChipSuspect, self._suspect_chip
+        yield events.ShoeEvent | events.WheelReport, self._queue_report
+        yield events.DiceEvent, self._take_report
+        yield events.Elapsed, self._time_out
+        yield events.MachineEvent, ignore
+
+    def commands(self) -> Iterator[Command]:
+        round_, wait = self.round, {IN_PLAY: self.in_play}
+        linked = {"its meters are the floor's. Use `croupier floor adjust`": self.rules.linked}
+        is_late = self._table.reopened_itself and round_.is_betting  # the pay interval got there first
+        not_over = {"the round is not over": not round_.settlement and not is_late}
+        next_round = Command("next", "dealer", not_over, self._next, useful=not is_late)
+        for command in (next_round, *round_commands(round_, self._table.felt)):
+            if not self._staff.pause or command.name in WHILE_PAUSED:
+                yield command
+        yield from super().commands()
+        yield Command("limits", "supervisor", {}, self._change_limits, events.LimitsChanged)
+        yield Command("adjust", "supervisor", linked | wait, self._adjust, events.MeterAdjusted, useful=round_.meters)
+        yield Command("enrol", "technician", wait, ignore, events.ChipsEnrolled)
 
     def apply(self, event: events.Event) -> list[Outcome]:
-        concealment = Concealment(self.round, self.standing)
-        try:
-            self._dispatch(event)
-            if self.round.rules.cabinet:
-                turn.hear(event, self.round, self._books())
-        except commands.RefusedError as refusal:
-            from_console = getattr(event, "user", "")
-            self._tell(Refused(str(refusal)) if from_console else Alarm(AlarmCode.BAD_MOVE, str(refusal)))
-        self.round.advance()
-        if self.round.rules.cabinet:
-            turn.conclude(self.round, self._books())
-            if self.round.settlement:  # no dealer has to pay it
-                self._end_round()
-        self._take_queued()
-        if concealment.covers(event, self.round):
-            self._tell(Concealed())
-        outcomes, self._outcomes = self._outcomes, []
+        life = self._shoe.shoe
+        is_shown = life.awaits_first_card and not life.first_card_unread and not self._staff.pause
+        concealment = Concealment(self.round.cards, next_card_is_shown=is_shown)
+        outcomes = super().apply(event)
+        if concealment.covers(event, self.round.cards, face_down=self.game.face_down):
+            outcomes.append(Concealed())
         return outcomes
+
+    def resume(self) -> None:
+        self._take_queued()
+        self._outcomes.clear()  # the journal has these already
+
+    @property
+    def in_play(self) -> bool:
+        return self.bets_are_closed or bool(self._queue.queued)
+
+    @property
+    def bets_are_closed(self) -> bool:
+        return not self.round.is_betting
 
     @property
     def timer(self) -> Timer | None:
-        wait = current_wait(self.round, self.standing)
-        return wait and Timer(*wait, self.round.number, self._shoe_reports)
+        round_, rules = self.round, self.rules
+        wait = next(filter(None, (source.wait for source in round_.sources)), None)
+        needs_a_person = round_.task in (Task.KEY_CARD, Task.CHECK_CARDS, Task.SUPERVISOR) or (
+            round_.is_dealing and Blocker.NUMBER_TO_KEY in round_.blockers
+        )
+        if needs_a_person and not rules.has_keypad and not rules.has_console:
+            wait = "abandon", rules.abandon_after
+        return wait and Timer(*wait, round_.number, self._reports)
+
+    @property
+    def shoe_number(self) -> int:
+        return self._shoe.shoe.number
+
+    @property
+    def has_secrets(self) -> bool:
+        # A shoe that deals the hand ends a round with the next one's first card.
+        face_down_cards = self.bets_are_closed and self.game.face_down
+        return bool(self._shoe.shoe.has_secrets or self._shoe.kept or self._queue.queued or face_down_cards)
+
+    def view(self) -> TableView:
+        return table_view(self.round, self._table.felt, self._shoe.shoe, self._common_view())
 
     def trust(self, stored: Outcome) -> None:
-        """In a replay, what the journal says was done stands, whatever this release would have done."""
-        if isinstance(stored, Metered):
-            self.standing.cabinet.credit = stored.credit
-        if not isinstance(stored, Settlement | RoundEnded) or stored.round != self.round.number:
-            return
-        if isinstance(stored, Settlement):
-            self.round.closed = True
-            self.round.settlement = stored
-        else:
+        round_ = self.round
+        if isinstance(stored, Settlement) and stored.round == round_.number:
+            round_.adopt(stored)
+        elif isinstance(stored, RoundEnded) and stored.round == round_.number and round_.last_settlement:
+            round_.adopt(round_.last_settlement)
             self._end_round()
             self._take_queued()
-            self._outcomes.clear()
+        self._outcomes.clear()
 
-    def _dispatch(self, event: events.Event) -> None:
-        match event:
-            case events.Chips(spot, worth):
-                if worth == 0:
-                    self.standing.felt.pop(spot, None)
-                else:
-                    self.standing.felt[spot] = worth
-                self.round.watch(spot, worth)
-            case events.Shaken() | events.DiceRead() | events.DiceUnread():
-                self._hear_dice(event)
-            case events.FromShoe():
-                self._hear_shoe(event)
-            case _ if isinstance(event, events.ConsoleEvent):
-                self._manage(event)
-            case _ if isinstance(event, events.DealerEvent) and not self.round.rules.cabinet:
-                self._hear_dealer(event)
-            case events.DoubtResolved() | events.TicketCashed():
-                commands.require(self.round.rules.cabinet, "this table is no cabinet")
-            case events.HitsPriced():
-                in_play = linking.take_prices(event, self.round.share, self.standing, self._tell)
-                if in_play and self.round.settlement:
-                    self.round.settle()
-            case events.SharedMeters(levels) if self.round.rules.linked:
-                self.standing.meters = dict(levels)
-            case events.Started():
-                self._restart(event)
-            case events.Elapsed(wait):
-                self._time_out(wait)
-            case events.ChipSuspect(spot, uid, None):
-                self._tell(Alarm(AlarmCode.UNKNOWN_CHIP, f"chip {uid} is not in the register", spot))
-            case events.ChipSuspect(spot, uid, other):
-                self._tell(Alarm(AlarmCode.DUPLICATE_CHIP, f"chip {uid} is also on {other}", spot))
-            case events.DeviceLost() | events.DeviceBack() | events.DeviceFault() | events.Door() | events.Blind():
-                self._hear_device(event)
+    def outstanding(self) -> dict[str, object]:
+        return {"a round that is not over": self.in_play or self._shoe.kept} | super().outstanding()
 
-    def _hear_shoe(self, event: events.ShoeEvent | events.WheelReport) -> None:
-        standing = self.standing
-        self._shoe_reports += 1
-        standing.last_frame = event.frame
-        if standing.pause:
-            self._hear_while_paused(event)
-            return
-        if len(standing.queued) >= MOST_QUEUED:
-            self.round.alarm_once(Alarm(AlarmCode.MISREAD, "the shoe is too many hands ahead of the table"))
-            return
-        standing.queued.append(Queued(event, dict(standing.felt)))
-        # A round that was settled late keeps its result on show until the dealer has paid it.
-        on_time = len(standing.queued) == 1 and self.round.settlement
-        if on_time and self._belongs_to_next_round(event):
-            self._end_round(by_itself=True)
+    def leave(self) -> None:
+        self._shoe.change_game()
+        self._table.felt.clear()
+        self._table.limits.clear()
 
-    def _hear_while_paused(self, event: events.ShoeEvent | events.WheelReport) -> None:
-        if isinstance(event, events.WheelReport):
-            if event.what != "begun":  # its bets closed without us, so its number is for no round
-                self.standing.last_spin = event.spin
-        elif isinstance(event, events.CardDrawn | events.CardBurnt | events.Misread | events.Overdraw):
-            self.standing.shoe.spend()
-
-    def _take_queued(self) -> None:
-        queued = self.standing.queued
-        while queued and not self._belongs_to_next_round(queued[0].event):
-            report = queued.pop(0)
-            if isinstance(report.event, events.WheelReport):
-                wheel_reports.take_report(report.event, self.round, self.standing, report.felt)
-            else:
-                shoe_reports.take_report(report.event, self.round, self.standing, report.felt)
-            self.round.advance()
-        if queued and isinstance(queued[0].event, events.WheelReport):
-            wheel_reports.missed_number(self.round)
-        elif queued and isinstance(cards := self.round.cards, DealtByPlace) and not cards.moved_on:
-            cards.move_on()
-            self.round.advance()
-
-    def _belongs_to_next_round(self, event: events.ShoeEvent | events.WheelReport) -> bool:
-        if isinstance(event, events.WheelReport):
-            return wheel_reports.belongs_to_next_round(event, self.round)
-        return shoe_reports.belongs_to_next_round(event, self.round, self.standing)
-
-    def _hear_dice(self, event: events.DiceEvent) -> None:
-        round_ = self.round
-        if round_.settlement or not round_.cards.deal.wants_roll:
-            return  # the dealer keyed the roll first, or the round is void
-        match event:
-            case events.Shaken():
-                round_.shake.end("done")
-            case events.DiceRead(first, second):
-                round_.cards.make(f"dice {first} {second}")
-            case events.DiceUnread(reason):
-                round_.shake.state = "no roll"
-                round_.alarm(AlarmCode.MISREAD, reason)
-
-    def _hear_dealer(self, event: events.DealerEvent) -> None:
-        command = event.command if isinstance(event, events.Key) else ""
-        commands.require(not self.standing.pause or command in WHILE_PAUSED, "the table is closed or in service")
-        if command == "next":
-            self._next()
-        else:
-            commands.obey(event, self.round, self.standing)
-
-    def _manage(self, event: events.ConsoleEvent) -> None:
-        management.manage(event, self.round, self.standing)
-        nothing_staked = not (self.round.closed or self.standing.felt or self.round.stakes.keyed_spots())
-        if isinstance(event, events.LimitsChanged) and nothing_staked:
-            self.round.use_limits(self.standing.limits)
-
-    def _next(self) -> None:
-        if self.standing.reopened_itself and not self.round.closed:
-            self.standing.reopened_itself = False
-            return  # the pay interval got there first
-        commands.require(self.round.settlement, "the round is not over")
-        self._end_round()
-
-    def _hear_device(self, event: events.DeviceEvent) -> None:
-        match event:
-            case events.DeviceLost(device, reason):
-                self.standing.lost[device] = reason
-                self._tell(Alarm(AlarmCode.DEVICE_LOST, reason, device=device))
-                if device in (events.SHOE, events.WHEEL):
-                    self.round.went_blind()
-            case events.DeviceBack(device):
-                self.standing.lost.pop(device, None)
-                if device in (events.SHOE, events.WHEEL):
-                    self.round.went_blind()
-            case events.DeviceFault(device, meaning):
-                self._tell(Alarm(AlarmCode.DEVICE_FAULT, meaning, device=device))
-            case events.Door(is_open):
-                self.standing.door_open = is_open
-                self.standing.counters.door_openings += is_open
-            case events.Blind(reason):
-                self.round.alarm(AlarmCode.MISREAD, reason)
-                self.round.went_blind()
-
-    def _restart(self, event: events.Started) -> None:
-        self.standing.release = event.release
-        self.standing.lost.clear()  # each device reports afresh
-        self.standing.service = ""
-        if event.rules:
-            self.standing.limits.clear()
-            self.standing.rules = event.rules
-            if not self.round.closed:
-                self._open_round()
-        self.round.shake.end("in doubt")
-        self.round.went_blind()
-
-    def _time_out(self, wait: events.Wait) -> None:
-        if self.timer is None or self.timer.wait != wait:
-            return
-        match wait:
-            case "overdraw-window":
-                self.round.next_card_begins_a_hand = True
-            case "pay-interval":
-                self._end_round(by_itself=True)
-            case "quiet-shoe":
-                self.round.confirm()
-            case "shoe-result":
-                self.round.awaits_shoe = False
-            case "abandon":
-                commands.void(self.round, self.standing, "the hand needed a keypad, and the table has none")
-
-    def _end_round(self, *, by_itself: bool = False) -> None:
-        self.standing.reopened_itself = by_itself
-        self._tell(RoundEnded(self.round.number, self.round.hands_in_words))
-        self.round.end()
-        self._open_round()
-        self.snapshot = msgspec.msgpack.encode(self.standing)
+    # Opening and ending rounds.
 
     def _open_round(self) -> None:
-        rules = self.standing.rules_in_force
-        if rules.game != self.round.rules.game:
-            self.standing.shoe = ShoeLife(self.standing.shoe.number + 1)
-        game = self.round.game if rules == self.round.rules else rules.load_game()
-        linking.join_or_leave(self.standing, rules, game, self._tell)
-        self.round = Round(self.standing, rules, game, self._tell)
+        rules = self._state.rules
+        if rules.game != self.rules.game:
+            self._shoe.change_game()
+        self._use_rules(replace(rules, limits=rules.limits | self._table.limits))
+        rules, game = self.rules, self.game
+        assert isinstance(game, TableGame), "rules with no cabinet are those of a table's game"
+        jackpots = RoundJackpots(self._jackpots, rules.meters_of(game), self._state.round, rules.linked, self._emit)
+        by_place = DealtByPlace(game) if rules.shoe_deals else None
+        cards = by_place or DealtInOrder(game)
+        self.round = round_ = Round(self._state, rules, game, cards, self._table.felt, jackpots, self._emit)
+        if "dice" in game.equipment:
+            round_.sources.append(Dice(round_, self._emit))
+        if "wheel" in game.equipment:
+            round_.sources.append(Wheel(round_, self._saved.part(WheelState), self._equipment))
+        if by_place:
+            round_.sources.append(DealingShoe(round_, self._shoe, self._equipment, by_place, self._queue))
+        elif "shoe" in game.equipment:
+            round_.sources.append(ReadingShoe(round_, self._shoe, self._equipment))
 
-    def _books(self) -> Books:
-        return Books(self.standing, self.round.rules, self._tell)
+    def _end_round(self, *, by_itself: bool = False) -> None:
+        self._table.reopened_itself = by_itself
+        if mark := self.round.mark:
+            self._shoe.shoe.add_mark(mark)
+        self._next_round(self.round.end(), self.round.cards.in_words)
 
-    def _tell(self, outcome: Outcome) -> None:
-        self._outcomes.append(outcome)
-        if isinstance(outcome, Alarm):
-            self.latest_alarm = outcome
-            self.alarm_count += 1
-            alarms = self.standing.counters.alarms
-            alarms[outcome.code.value] = alarms.get(outcome.code, 0) + 1
+    def _next(self, key: events.Key) -> None:
+        if self.round.settlement:
+            self._end_round()
+        else:
+            self._table.reopened_itself = False
+
+    def _advance(self) -> None:
+        self.round.advance()
+        self._take_queued()
+
+    def _time_out(self, event: events.Elapsed) -> None:
+        if self.timer is None or self.timer.wait != event.wait:
+            return
+        if event.wait == "pay-interval":
+            self._end_round(by_itself=True)
+        elif event.wait == "abandon":
+            self.round.void("the hand needed a keypad, and the table has none")
+        else:
+            for source in self.round.sources:
+                source.time_out(event.wait)
+
+    # Reports from the sources.
+
+    def _source_of(self, report: events.Event) -> Source:
+        """A round that began under another game's table file has no use for the new game's reports."""
+        return next((source for source in self.round.sources if isinstance(report, source.reports)), Source())
+
+    def _take_report(self, report: events.DiceEvent) -> None:
+        self._source_of(report).take(report, self._table.felt)
+
+    def _queue_report(self, report: events.ShoeEvent | events.WheelReport) -> None:
+        source, queued = self._source_of(report), self._queue.queued
+        self._reports += 1
+        self._queue.last_frame = report.frame
+        if self._staff.pause:
+            source.take_while_paused(report)
+        elif len(queued) >= MOST_QUEUED:
+            self.round.alarm_once(Alarm(AlarmCode.MISREAD, "the shoe is too many hands ahead of the table"))
+        else:
+            queued.append(Queued(report, dict(self._table.felt)))
+            # A round that was settled late keeps its result on show until the dealer has paid it.
+            if len(queued) == 1 and self.round.settlement and source.is_for_next_round(report):
+                self._end_round(by_itself=True)
+
+    def _take_queued(self) -> None:
+        queued = self._queue.queued
+        while queued:
+            source = self._source_of(queued[0].event)
+            if source.is_for_next_round(queued[0].event):
+                source.moved_on()
+                return
+            report = queued.pop(0)
+            source.take(report.event, report.felt)
+            self.round.advance()
+
+    def _restart(self, event: events.Started) -> None:
+        if event.rules:
+            self._table.limits.clear()
+        super()._restart(event)
+        for source in self.round.sources:
+            source.restarted()
+        self.round.went_blind()
+
+    def _device_lost(self, event: events.DeviceLost) -> None:
+        super()._device_lost(event)
+        if event.device in (events.SHOE, events.WHEEL):
+            self.round.went_blind()
+
+    def _device_back(self, event: events.DeviceBack) -> None:
+        super()._device_back(event)
+        if event.device in (events.SHOE, events.WHEEL):
+            self.round.went_blind()
+
+    def _input_lost(self, event: events.Blind) -> None:
+        super()._input_lost(event)
+        self.round.went_blind()
+
+    # Chips, limits and meters.
+
+    def _chips(self, event: events.Chips) -> None:
+        if event.cents == 0:
+            self._table.felt.pop(event.spot, None)
+        else:
+            self._table.felt[event.spot] = event.cents
+        self.round.watch(event.spot, event.cents)
+
+    def _suspect_chip(self, event: events.ChipSuspect) -> None:
+        if event.also_on is None:
+            self._emit(Alarm(AlarmCode.UNKNOWN_CHIP, f"chip {event.uid} is not in the register", event.spot))
+        else:
+            self._emit(Alarm(AlarmCode.DUPLICATE_CHIP, f"chip {event.uid} is also on {event.also_on}", event.spot))
+
+    def _change_limits(self, event: events.LimitsChanged) -> None:
+        require(event.least <= event.most, "the minimum is over the maximum")
+        self._table.limits |= dict.fromkeys(event.bets, Limit(event.least, event.most))
+        if not (self.bets_are_closed or self._table.felt or self.round.stakes.keyed_spots()):
+            self.round.use_limits(self._table.limits)
+            self.rules = self.round.rules
+
+    def _adjust(self, event: events.MeterAdjusted) -> None:
+        require(event.meter in self.round.meters, f"this table has no {event.meter} meter")
+        require(event.cents >= self.game.meters[event.meter].seed, "a meter cannot stand below its seed")
+        self._jackpots.set_levels(self._jackpots.meters | {event.meter: event.cents})
+
+    def _award(self, moves: MeterMoves, prices: tuple[Cents, ...]) -> None:
+        if moves != self.round.jackpots.sent:
+            super()._award(moves, prices)
+            return
+        self.round.jackpots.take_prices(prices)
+        if self.round.settlement:
+            self.round.settle()
+
+    def _name_of(self, event: CommandEvent) -> str:
+        bet = event.spot.bet if isinstance(event, events.AmountKeyed) else ""
+        if bet in self.rules.bets and self.game.bets[bet].kind == "insurance":
+            return "insure"
+        return super()._name_of(event)
+
+    def _why_absent(self, name: str, event: CommandEvent) -> str:
+        if isinstance(event, events.CabinetEvent):
+            return "this table is no cabinet"
+        if self._staff.pause and name not in WHILE_PAUSED:
+            return "the table is closed or in service"
+        return _LACKING.get(name, f"{name} is not allowed now")

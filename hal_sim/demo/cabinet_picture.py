@@ -7,11 +7,11 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from firmware_app.board.cabinet_sign import cabinet_sign
+from firmware_app.board.cabinet_state import cabinet_state
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.errors import printable
 from firmware_app.games.bets import ANY_SEAT, Spot
-from firmware_app.table.cabinet.reels import BUTTONS
-from firmware_app.table.view import View
+from firmware_app.games.slot import BUTTONS
 from hal_sim.rig import Rig
 
 SYMBOLS_A_SECOND = 10
@@ -19,17 +19,16 @@ WINS_ON_SHOW = 3
 LAMPS = {"bet": "bold black on bright_white", "due": "bold black on cyan"}
 
 
-def reels(view: View) -> RenderableType:
+def reels(view: CabinetView) -> RenderableType:
     """What the board shows. A free spin's last stop stays on show, since it has wins to read."""
-    assert view.cabinet
-    sign = cabinet_sign(view.cabinet, view.game)
-    window, winning = sign["window"], {tuple(cell) for win in sign["wins"] for cell in win["cells"]}
-    turning = sign["spinning"] and not sign["stops"] and not sign["lock_ups"]
+    state = cabinet_state(view)
+    window, winning = state["window"], {tuple(cell) for win in state["wins"] for cell in win["cells"]}
+    turning = state["spinning"] and not state["stops"] and not state["lock_ups"]
     if turning:
         top = -int(time.monotonic() * SYMBOLS_A_SECOND)
-        window = [[strip[(top + row) % len(strip)] for row in range(len(window[0]))] for strip in sign["strips"]]
+        window = [[strip[(top + row) % len(strip)] for row in range(len(window[0]))] for strip in state["strips"]]
     glass = Table(box=box.ROUNDED, show_header=False, expand=True, border_style="yellow")
-    glass.title = Text(printable(sign["title"]), "bold yellow")
+    glass.title = Text(printable(state["title"]), "bold yellow")
     for _ in window:
         glass.add_column(justify="center", ratio=1, no_wrap=True)
     for row, symbols in enumerate(zip(*window, strict=True)):
@@ -41,7 +40,7 @@ def reels(view: View) -> RenderableType:
         )
     wins = [
         ("line {line}" if win["line"] else "anywhere").format(**win) + ": {count} {symbol}, {amount}".format(**win)
-        for win in sign["wins"]
+        for win in state["wins"]
     ]
     told = "; ".join(wins[:WINS_ON_SHOW] + [f"{len(wins) - WINS_ON_SHOW} more"] * (len(wins) > WINS_ON_SHOW))
     return Group(glass, Text(printable(told), "green", no_wrap=True, overflow="ellipsis", justify="center"))

@@ -5,8 +5,9 @@ import secrets
 import time
 from typing import Protocol, cast
 
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.errors import UnusableInputError
-from firmware_app.table.view import View
+from firmware_app.station.view import View
 from hal_sim.demo.house import House, perform
 from hal_sim.hands import Act
 from hal_sim.script import mishaps
@@ -51,7 +52,7 @@ class Controls:
                 await perform(self._crowd.clear_away())
                 self.dealing, self.steps, self._auto_play_from = "person", [], None
                 self._handed_back.clear()
-                if self.view.cabinet:  # so that the script's reels stop where the person's did
+                if isinstance(self.view, CabinetView):  # so that the script's reels stop where the person's did
                     await self.do(f"seed {secrets.randbelow(10**6)}")
                 await self._handed_back.wait()
                 await perform(self._crowd.resume())
@@ -82,7 +83,9 @@ class Controls:
                 self.steps.append(f"wait {time.monotonic() - self._auto_play_from:.1f}")
             self.steps.append(f"{line.verb} {line.rest}".strip())
             await (perform(act) if act else self._house.power_cut())
-            self._auto_play_from = time.monotonic() if self.view.cabinet and self.view.cabinet.auto_play else None
+            self._auto_play_from = (
+                time.monotonic() if isinstance(self.view, CabinetView) and self.view.auto_play else None
+            )
 
     @property
     def view(self) -> View:

@@ -5,8 +5,8 @@ import random
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import DECK, Card, points
 from firmware_app.games.money import Cents
-from firmware_app.table.round import Task
-from firmware_app.table.view import View
+from firmware_app.station.view import Task
+from firmware_app.table.view import TableView
 from hal_sim import game_acts
 from hal_sim.dealer import CARD_SECONDS, Dealer
 from hal_sim.hands import Act, Until
@@ -56,7 +56,7 @@ class Crowd:
         if dealer.rig.keypad:
             yield from dealer.press("*")
         if dealer.view.task is not Task.BETS:
-            yield from dealer.next_round() if dealer.view.settlement else dealer.void()
+            yield from dealer.next_round() if dealer.table_view.settlement else dealer.void()
 
     def play_round(self) -> Act:
         dealer = self._dealer
@@ -67,7 +67,7 @@ class Crowd:
         yield from self._deal()
         if dealer.view.pause:
             return
-        settlement = dealer.view.settlement
+        settlement = dealer.table_view.settlement
         winners = sum(bet.verdict == "win" for bet in settlement.bets) if settlement else 0
         # The prompt shows each payment for two seconds.
         yield Until(lambda: not self._pace, at_most=self._pace * 2.0 * max(2, winners))
@@ -84,7 +84,7 @@ class Crowd:
             return
         if not shoe.shuffled_every_round:
             yield from dealer.shuffle()
-        elif not dealer.view.shoe.awaits_first_card and not dealer.view.shoe.to_burn:
+        elif not dealer.table_view.shoe.awaits_first_card and not dealer.table_view.shoe.to_burn:
             return
         if shoe.burn == "by-first-card":
             burn = 1 + (points(self._shoe[-1]) or 10)
@@ -97,7 +97,7 @@ class Crowd:
     def _take_bets(self) -> Act:
         dealer = self._dealer
         every_round = self._table_file.setup.shoe.shuffled_every_round
-        if every_round or not self._shoe or dealer.view.shoe.hands_left == 0 or len(self._shoe) < FEWEST_CARDS:
+        if every_round or not self._shoe or dealer.table_view.shoe.hands_left == 0 or len(self._shoe) < FEWEST_CARDS:
             yield from self._new_shoe()
         yield self._pace
         for spot in self._choose_spots():
@@ -133,47 +133,47 @@ class Crowd:
         while dealer.view.task is not Task.PAY and not dealer.view.pause:
             yield self._pace * (0.6 if self._table_file.game.deals_to_seats else 1.2)
             yield from self._insure()
-            yield from self._next_act(dealer.view)
+            yield from self._next_act(dealer.table_view)
             yield from dealer.check_cards_if_asked()
 
     def _insure(self) -> Act:
         """Now and then a seat insures half of what it may."""
         dealer = self._dealer
-        for offer in dealer.view.offers if dealer.rig.keypad else ():
+        for offer in dealer.table_view.offers if dealer.rig.keypad else ():
             for spot, chips in list(dealer.rig.stacks.items()):
                 amount = dealer.rig.tray.worth(chips) * offer.cap / 2 // offer.pays // 100 * 100
                 insurance = Spot(spot.seat, offer.bet)
-                wanted = spot.bet == offer.insures and insurance not in dealer.view.insured
+                wanted = spot.bet == offer.insures and insurance not in dealer.table_view.insured
                 if wanted and amount and dealer.rig.readers and self._chance.random() < 0.3:
                     yield self._pace * 2.0
                     yield from dealer.bet(insurance, amount)
 
-    def _next_act(self, view: View) -> Act:
+    def _next_act(self, view: TableView) -> Act:
         dealer, shoe = self._dealer, self._dealer.angel_eye
         if view.task is Task.SUPERVISOR and dealer.rig.key_switch:
             yield from dealer.accept()  # a state folder may hold a shoe that these players never saw
         elif view.shake:
-            yield from game_acts.roll(dealer, self._chance.randint(1, 6), self._chance.randint(1, 6))
+            yield from game_acts.roll(dealer, [self._chance.randint(1, 6) for _ in range(view.game.dice)])
         elif "wheel" in self._table_file.game.equipment:
             yield from game_acts.spin(dealer, self._chance.randrange(37), 2.0 * self._pace)
         elif decision := _decision(view):
             yield from game_acts.decide(dealer, decision)
         elif view.moves and not view.due:
             yield from dealer.make(self._chance.choice(view.moves))
-        elif view.due or (shoe and not view.face_down):  # a shoe that hides values tells the dealer when to draw
+        elif view.due or (shoe and not view.game.face_down):  # a shoe that hides values tells the dealer when to draw
             rules = self._table_file.rules
             behind_the_cut = max(CARDS_BEHIND_THE_CUT, rules.decks * 52 // 5 * self._table_file.game.deals_to_seats)
             if len(self._shoe) == behind_the_cut and rules.hears_of_shuffles and not rules.shuffled_every_round:
                 yield from dealer.cut_card()
             yield from dealer.draw(self._shoe.pop() if self._shoe else self._chance.choice(DECK))
             yield from dealer.announce()
-            if shoe and shoe.hand_is_dealt and not view.face_down:
+            if shoe and shoe.hand_is_dealt and not view.game.face_down:
                 yield Until(lambda: dealer.view.task in (Task.PAY, Task.CHECK_CARDS, Task.SUPERVISOR))
         # A pty takes a moment that the cable cannot see, and a hidden card may change nothing on show.
         yield Until(lambda: dealer.view != view, at_most=0.3 if shoe else 5.0)
 
 
-def _decision(view: View) -> str | None:
+def _decision(view: TableView) -> str | None:
     """A plain player's blackjack. None is a hit."""
     hand = next((hand for hand in view.hands if hand.in_turn), None)
     if hand is None or "stand" not in view.moves:

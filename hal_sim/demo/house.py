@@ -9,11 +9,12 @@ from pathlib import Path
 from drivers.hal import SerialPort
 from drivers.realtime import RealLoop
 from firmware_app.config.table_file import TableFile
-from firmware_app.controller.controller import Watcher
+from firmware_app.controller.api import Watcher
 from firmware_app.daemon import PowerCutError, running
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.store import WritableJournal, write_journal
-from firmware_app.table.view import View
+from firmware_app.station.view import View
+from firmware_app.table.view import TableView
 from hal_sim.dealer import Dealer
 from hal_sim.demo.hardware import PtyHardware
 from hal_sim.devices.pty_cable import PtyCable
@@ -42,6 +43,10 @@ class House:
     @property
     def view(self) -> View:
         return self.dealer.view
+
+    @property
+    def table_view(self) -> TableView:
+        return self.dealer.table_view
 
     async def switch_on(self) -> None:
         journal = self._powered.enter_context(write_journal(self._state, "simulated", WritableJournal))

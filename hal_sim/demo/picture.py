@@ -11,13 +11,15 @@ from rich.table import Table
 from rich.text import Text
 
 from drivers.font import characters_in
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.game import Hand
 from firmware_app.games.money import briefly
 from firmware_app.games.roads import ROWS
 from firmware_app.games.roulette.layout import RED
-from firmware_app.table.cabinet.reels import SPIN
-from firmware_app.table.view import View
+from firmware_app.games.slot import SPIN
+from firmware_app.station.view import View
+from firmware_app.table.view import TableView
 from hal_sim.demo import cabinet_picture
 from hal_sim.rig import Rig
 
@@ -28,7 +30,7 @@ LEGEND = "● bet seen   ■ bets closed   ► in turn   ▲ win   ▼ lose   = 
 
 
 def picture(rig: Rig, view: View, history: deque[str]) -> RenderableType:
-    play = _cabinet(rig, view) if view.cabinet else _table(rig, view)
+    play = _cabinet(rig, view) if isinstance(view, CabinetView) else _table(rig, view)
     return Panel(
         Group(_panels(rig), play, *map(_line, history)),
         title=Text(f"croupier · {rig.table_file.setup.table.id} · round {view.round}"),
@@ -38,12 +40,13 @@ def picture(rig: Rig, view: View, history: deque[str]) -> RenderableType:
     )
 
 
-def _cabinet(rig: Rig, view: View) -> RenderableType:
+def _cabinet(rig: Rig, view: CabinetView) -> RenderableType:
     top_light = Text.assemble("top light ", _light(rig, SPIN), ("    ■ in play  ▲ win  ▼ lose  = even  ! fault", "dim"))
     return Group(cabinet_picture.reels(view), cabinet_picture.buttons(rig), Text(), top_light)
 
 
 def _table(rig: Rig, view: View) -> RenderableType:
+    assert isinstance(view, TableView)
     middle = Table.grid(expand=True)
     middle.add_column()
     middle.add_column(justify="right")

@@ -8,9 +8,9 @@ from typing import Protocol
 from rich.console import Console
 from rich.live import Live
 
-from firmware_app.journal.narration import describe
-from firmware_app.table.outcomes import Outcome
-from firmware_app.table.view import View
+from firmware_app.records.outcomes import Outcome
+from firmware_app.reports.describe import describe
+from firmware_app.station.view import View
 from hal_sim.demo.picture import picture
 from hal_sim.rig import Rig
 

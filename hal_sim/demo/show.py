@@ -10,8 +10,8 @@ from firmware_app.board import feed, server
 from firmware_app.config.table_file import TableFile
 from firmware_app.console import users
 from firmware_app.daemon import until_stopped
-from firmware_app.table.outcomes import Outcome
-from firmware_app.table.view import View
+from firmware_app.records.outcomes import Outcome
+from firmware_app.station.view import View
 from hal_sim.demo.controls import Controls
 from hal_sim.demo.crowd import Crowd
 from hal_sim.demo.house import House

@@ -9,10 +9,11 @@ from typing import Any
 from aiohttp import web
 
 from firmware_app.board.server import Handler, Stream, page
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import briefly
-from firmware_app.table.cabinet.state import last_digits
+from firmware_app.records.redaction import last_digits
 from hal_sim.demo.controls import Controls
 from hal_sim.devices import printer, validator
 from hal_sim.rig import Rig
@@ -103,13 +104,13 @@ class SimulatorPage:
 
     def _cabinet(self) -> dict[str, Any]:
         """Its tickets are the latest first, and show no more of a number than the console would."""
-        rig, cabinet = self._rig, self._controls.view.cabinet
+        rig, view = self._rig, self._controls.view
         tickets = rig.printer.tickets[: -TICKETS_ON_SHOW - 1 : -1]
         return {
             "bills": [worth for worth in rig.table_file.setup.validator.bills if worth],
             "faults": [*validator.FAULTS, *printer.FAULTS],
             "door_open": bool(rig.door and not rig.door.closed[0]),
-            "in_play": bool(cabinet and cabinet.in_play),
+            "in_play": isinstance(view, CabinetView) and view.in_play,
             "tickets": [[*filter(None, ticket.lines), last_digits(ticket.number)] for ticket in tickets],
         }
 

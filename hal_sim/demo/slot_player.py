@@ -2,10 +2,9 @@
 
 import random
 
+from firmware_app.cabinet.state import Choice
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.games.slot import Slot
-from firmware_app.table.cabinet.reels import on_offer
-from firmware_app.table.cabinet.state import Choice
-from firmware_app.table.cabinet.view import CabinetView
 from hal_sim import cabinet_acts as acts
 from hal_sim.dealer import Dealer
 from hal_sim.hands import Act, Until
@@ -32,8 +31,7 @@ class SlotPlayer:
 
     @property
     def _cabinet(self) -> CabinetView:
-        assert self._hands.view.cabinet
-        return self._hands.view.cabinet
+        return self._hands.cabinet_view
 
     @property
     def _stopped(self) -> bool:
@@ -82,7 +80,7 @@ class SlotPlayer:
     def clear_away(self) -> Act:
         """A script starts with no credit, and the first choice of everything."""
         yield from self.leave()
-        yield from self._choose(on_offer(Choice(), self._slot))
+        yield from self._choose(Choice(next(iter(self._slot.machines)), 1, self._slot.line_bets[0]))
 
     def _start_game(self) -> Act:
         if self._games_left <= 0:

@@ -1,4 +1,4 @@
-"""Two dice in a shaker, with a tag in each face."""
+"""Dice in a shaker, with a tag in each face."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -17,12 +17,12 @@ class Dice(Pluggable):
     def __init__(self, loop: Loop, reader: FeigReaders | None, faces: Sequence[str]) -> None:
         self._loop = loop
         self._reader = reader
-        self._faces = [uid.upper() for uid in faces]
-        self._turns = cycle([(1, 4), (5, 2), (3, 3), (6, 1), (2, 5)])
+        self._dice = [[uid.upper() for uid in faces[first : first + 6]] for first in range(0, len(faces), 6)]
+        self._turns = cycle([1, 4, 5, 2, 3, 3, 6, 1, 2, 5, 4])
         self.motor_runs = False
         self.tumbling = False
         self.shakes = 0
-        self.rest(1, 1)
+        self.rest(*[1] * len(self._dice))
 
     def wire_motor(self, header: Header, gpio: int) -> None:
         def relay_changed() -> None:
@@ -38,18 +38,19 @@ class Dice(Pluggable):
             self.tumbling = True
             self._tumble()
 
-    def rest(self, first: int, second: int | None) -> None:
-        """These faces are up. With None, the second die is cocked on an edge."""
+    def rest(self, *up: int | None) -> None:
+        """These faces are up, one for each die. None is a die that is cocked on an edge."""
         self.tumbling = False
-        self._lay(first, second)
+        self._lay(up)
 
     def _tumble(self) -> None:
         if self.tumbling:
-            self._lay(*next(self._turns))
+            self._lay([next(self._turns) for _ in self._dice])
             self._loop.later(TUMBLE_SECONDS, self._tumble)
 
-    def _lay(self, first: int, second: int | None) -> None:
+    def _lay(self, up: Sequence[int | None]) -> None:
         if self._reader:
-            under_first = self._faces[:6][7 - first - 1]
-            under_second = self._faces[6:8] if second is None else [self._faces[6:][7 - second - 1]]
-            self._reader.tags[1] = [under_first, *under_second]
+            under = (
+                tags[:2] if face is None else [tags[7 - face - 1]] for tags, face in zip(self._dice, up, strict=True)
+            )
+            self._reader.tags[1] = [uid for uids in under for uid in uids]

@@ -6,8 +6,7 @@ from functools import lru_cache
 from typing import get_args
 
 from firmware_app.games.money import Cents, briefly, parse_amount, with_cents
-from firmware_app.table.cabinet.view import CabinetView
-from firmware_app.table.outcomes import CabinetMeter
+from firmware_app.records.outcomes import CabinetMeter
 from hal_sim.devices.printer import Ticket
 from hal_sim.script.stage import Stage
 
@@ -26,14 +25,9 @@ def till_in_words(meters: Mapping[str, Cents], credit: Cents, hand_pays: Iterabl
     return ", ".join(f"{name} {with_cents(cents)}" for name, cents in [*figures, *(("owed", c) for c in hand_pays)])
 
 
-def _cabinet(stage: Stage) -> CabinetView:
-    assert stage.view.cabinet, "a script that needs a cabinet is refused before it starts"
-    return stage.view.cabinet
-
-
 def _till(stage: Stage) -> str:
-    cabinet = _cabinet(stage)
-    meters = {str(name): cents for name, cents in cabinet.meters.items()}
+    cabinet = stage.dealer.cabinet_view
+    meters = {str(name): cents for name, cents in cabinet.money_meters.items()}
     return till_in_words(meters, cabinet.credit, (owed.cents for owed in cabinet.hand_pays))
 
 
@@ -47,7 +41,7 @@ def _last_ticket(stage: Stage) -> str:
 
 def _balance(stage: Stage) -> str:
     """All that came in less all that went out or is held. Notes are counted in the stacker, and tickets as printed."""
-    rig, cabinet = stage.rig, stage.dealer.controller.scribe.table.standing.cabinet
+    rig, cabinet = stage.rig, stage.dealer.probe.cabinet
     printed = {ticket.number: face_value(ticket) for ticket in rig.printer.tickets}
     bills = rig.table_file.setup.validator.bills
     stacked = (

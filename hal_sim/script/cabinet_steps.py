@@ -9,7 +9,7 @@ from firmware_app.games.slot import Slot
 from hal_sim import cabinet_acts as acts
 from hal_sim.devices import printer, validator
 from hal_sim.hands import Act
-from hal_sim.script.desk import ScriptDesk
+from hal_sim.script.shell import ScriptShell
 from hal_sim.script.stage import Stage, Step
 from hal_sim.script.words import Words
 
@@ -134,7 +134,7 @@ def _found(words: Words) -> Step:
     finding = words.choice("a finding", ["stacked", "returned", "printed"])
 
     def say(stage: Stage) -> Act:
-        ScriptDesk(stage).ask("found", finding)
+        ScriptShell(stage).ask("found", finding)
         yield from stage.dealer.taken_in()
 
     return say

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.money import with_cents
-from firmware_app.table.cabinet.reels import BUTTONS
-from firmware_app.table.outcomes import AlarmCode
+from firmware_app.games.slot import BUTTONS
+from firmware_app.records.outcomes import AlarmCode
 from hal_sim.hands import Act
 from hal_sim.script.readings import READINGS
+from hal_sim.script.report import on_show
 from hal_sim.script.stage import Stage, Step
 from hal_sim.script.words import Words
 
@@ -44,7 +45,7 @@ def read(words: Words) -> Step:
         return _step(f"light {spot}", words.choice("a light", LIGHTS), lambda stage: stage.rig.light(spot))
 
     def net(stage: Stage) -> str | None:
-        bets = stage.view.settlement.bets if stage.view.settlement else ()
+        bets = settlement.bets if (settlement := on_show(stage.view)) else ()
         nets = [bet.net for bet in bets if bet.spot == spot and bet.net is not None]
         return with_cents(sum(nets)) if nets else None
 
@@ -52,7 +53,7 @@ def read(words: Words) -> Step:
 
 
 def _winner(stage: Stage) -> str:
-    settlement = stage.view.settlement
+    settlement = on_show(stage.view)
     if settlement is None:
         return "none"
     return "void" if settlement.result is None else str(settlement.result.get("winner", "settled"))

@@ -1,4 +1,4 @@
-"""The real desk and link against a real database, taking their turns on the virtual clock."""
+"""The real endpoint and link against a real database, taking their turns on the virtual clock."""
 
 import time
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from drivers.hal import Timeout
 from firmware_app.controller.controller import Controller
 from firmware_app.errors import UnusableInputError
 from firmware_app.floor.database import Database, FloorDownError, parse_address
-from firmware_app.floor.desk import Desk
+from firmware_app.floor.endpoint import Endpoint
 from firmware_app.floor.link import Link
 from firmware_app.floor.messages import Answer, Batch, Cursor, Greeting, Refusal
 from firmware_app.floor.schema import open_floor
@@ -40,10 +40,10 @@ class FloorOnStage:
         yield from dealer.taken_in()
 
     def ask(self, cursor: Cursor) -> Batch | Refusal:
-        return self._desk.ask(cursor)()
+        return self._endpoint.ask(cursor)()
 
     def tell(self, answer: Answer) -> None:
-        self._desk.tell(answer)
+        self._endpoint.tell(answer)
 
     def hang_up(self) -> None:
         if self._database:
@@ -53,8 +53,8 @@ class FloorOnStage:
     def _sit_down(self, controller: Controller) -> None:
         """The link loses power with its table."""
         self.hang_up()
-        self._controller, self._desk, self._turn = controller, Desk(controller), Timeout(controller.loop)
-        self._desk.on_news = self._nudged
+        self._controller, self._endpoint, self._turn = controller, Endpoint(controller), Timeout(controller.loop)
+        self._endpoint.on_news = self._nudged
 
     def _nudged(self) -> None:
         self._is_due = True
@@ -65,7 +65,7 @@ class FloorOnStage:
         tries = 2 if self._link else 1  # a server that has restarted shows only when the old connection is used
         if not any(self._stage.floor_is_plugged and self._exchange() for _ in range(tries)):
             self.hang_up()
-            self._desk.lost()
+            self._endpoint.lost()
 
     def _exchange(self) -> bool:
         if (began := time.monotonic()) < self._rests_until:
@@ -83,7 +83,7 @@ class FloorOnStage:
         return self._link is not None
 
     def _connect(self) -> Link | None:
-        greeting = self._desk.greet()
+        greeting = self._endpoint.greet()
         if isinstance(greeting, Refusal):
             raise UnusableInputError(greeting.why)
         if not isinstance(greeting, Greeting):

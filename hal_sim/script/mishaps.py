@@ -5,8 +5,7 @@ from functools import partial
 
 from firmware_app.games.cards import parse_card
 from firmware_app.journal.chain import Record
-from firmware_app.table.outcomes import Outcome
-from firmware_app.table.view import public_view
+from firmware_app.records.outcomes import Outcome
 from hal_sim.devices.cable import TROUBLES, Cable
 from hal_sim.hands import Act
 from hal_sim.rig import device_names
@@ -129,7 +128,7 @@ class _PowerCut:
         outcomes = [entry for record in records if isinstance(entry := record.entry(), Outcome)]
         self._events -= len(records) - len(outcomes)
         if self._events <= 0:  # they are durable, so they are reported, though the table died before it showed them
-            self._stage.reporter.watch(public_view(self._stage.dealer.controller.scribe.table), outcomes)
+            self._stage.reporter.watch(self._stage.dealer.probe.view, outcomes)
             self()
 
     def _restore(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from firmware_app.floor import require_psycopg
-from firmware_app.table.round import Task
+from firmware_app.station.view import Task
 from hal_sim import cabinet_acts
 from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import Script
@@ -32,7 +32,9 @@ def play(script: Script, stage: Stage) -> None:
             stage.perform(cabinet_acts.watch_auto_play(stage.dealer))
         if stage.dealer.power_is_off:
             stage.perform(stage.dealer.power_back())
-        stage.perform(cabinet_acts.finish_game(stage.dealer) if stage.view.cabinet else stage.dealer.finish_hand())
+        stage.perform(
+            cabinet_acts.finish_game(stage.dealer) if stage.rig.table_file.is_cabinet else stage.dealer.finish_hand()
+        )
         stage.catch_floor_up()
         stage.reporter.finish(stage.view)
 
@@ -61,10 +63,9 @@ def opened(stage: Stage) -> Iterator[Stage]:
     try:
         stage.switch_on()
         stage.dealer.take_over()
-        stage.reporter.alarms = list(stage.dealer.controller.scribe.recovered_alarms)
-        stage.reporter.tickets = stage.tickets_since_last_game()
+        stage.report_the_round_so_far()
         stage.perform(stage.dealer.all_sensors_read())
-        if stage.view.cabinet:
+        if stage.rig.table_file.is_cabinet:
             stage.perform(cabinet_acts.devices_polled(stage.dealer))
         stage.catch_floor_up()
         stage.perform(stage.dealer.check_cards_if_asked())

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from firmware_app.board.sign import sign
+from firmware_app.board.board_state import board_state
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.displays import text
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.cards import parse_card
@@ -14,9 +15,11 @@ from firmware_app.games.money import with_cents
 from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.history import recall
-from firmware_app.table.outcomes import Settlement
+from firmware_app.records.outcomes import Settlement
+from firmware_app.table.view import TableView
 from hal_sim.script import cabinet_readings
-from hal_sim.script.desk import ScriptDesk
+from hal_sim.script.report import on_show
+from hal_sim.script.shell import ScriptShell
 from hal_sim.script.stage import Stage
 from hal_sim.script.words import Words
 
@@ -75,28 +78,29 @@ def _books(stage: Stage) -> str:
 
 def _task(stage: Stage) -> str:
     view = stage.view
-    if view.cabinet and view.cabinet.lock_ups:
-        return ", ".join(view.cabinet.lock_ups)
+    if isinstance(view, CabinetView) and view.lock_ups:
+        return ", ".join(map(str, view.lock_ups))
     return ", ".join([(view.halt or view.pause or view.task).lower(), *(f"{name} lost" for name in view.lost)])
 
 
 def _offers(stage: Stage) -> str:
-    return ", ".join(f"{offer.bet} {offer.pays}" for offer in stage.view.offers) or "none"
+    offers = stage.view.offers if isinstance(stage.view, TableView) else ()
+    return ", ".join(f"{offer.bet} {offer.pays}" for offer in offers) or "none"
 
 
 def _outputs(stage: Stage) -> Iterator[tuple[str, str]]:
     """All that tells of the round in play."""
-    view, rig, console = stage.view, stage.rig, ScriptDesk(stage)
+    view, rig, console = stage.view, stage.rig, ScriptShell(stage)
     pages = [*text.prompt(view), *text.totals(view), *text.result(view)]
     yield "the display", "\n".join([*pages, *(rig.panel(name) for name in ("prompt", "totals", "result"))]).upper()
-    yield "the board", json.dumps(sign(rig.table_file, view, console.controller.recent_alarms))
+    yield "the board", json.dumps(board_state(rig.table_file, view))
     yield "the console", console.ask("status") + "\n" + console.ask("faults")
     log = console.ask("log", "20")  # an earlier round may have had a card of the same name, face up
-    yield "the console's log", log if view.cabinet else log.partition(f" #{view.round} ")[2]
+    yield "the console's log", log if rig.table_file.is_cabinet else log.partition(f" #{view.round} ")[2]
 
 
 def _report(stage: Stage) -> Iterator[tuple[str, str]]:
-    yield "the round's recall", ScriptDesk(stage).ask("recall", str(stage.view.round - 1))
+    yield "the round's recall", ScriptShell(stage).ask("recall", str(stage.view.round - 1))
 
 
 def _secrets(outputs: Callable[[Stage], Iterable[tuple[str, str]]], words: Words) -> tuple[str, Look]:
@@ -129,7 +133,7 @@ def _cabinet_line(read: Look, words: Words) -> tuple[str, Look]:
 READINGS: dict[str, Callable[[Words], tuple[str, Look]]] = {
     "task": partial(_line, _task),
     "offers": partial(_line, _offers),
-    "shown": partial(_line, lambda stage: _settled(stage.view.settlement)),
+    "shown": partial(_line, lambda stage: _settled(on_show(stage.view))),
     "recorded": partial(_line, _recorded),
     "books": partial(_line, _books),
     "audit": partial(_line, _audit),

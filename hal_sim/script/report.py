@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, get_args
 
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.displays.text import prompt
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import Cents, with_cents
 from firmware_app.games.roads import Roads, as_rows
-from firmware_app.journal.narration import describe
-from firmware_app.table.cabinet.reels import SPIN
-from firmware_app.table.outcomes import Alarm, Metered, Outcome, RoundEnded, Settlement, TicketMoved, Verdict
-from firmware_app.table.round import Task
-from firmware_app.table.view import View
+from firmware_app.games.slot import SPIN
+from firmware_app.records.outcomes import Alarm, Metered, Outcome, RoundEnded, Settlement, TicketMoved, Verdict
+from firmware_app.reports.describe import describe
+from firmware_app.station.view import Task, View
+from firmware_app.table.view import TableView
 from hal_sim.rig import Rig
 
 
@@ -70,6 +71,11 @@ def _ticket_lines(tickets: list[str]) -> Iterator[str]:
     return (f"ticket {number} is printed" for number in tickets)
 
 
+def on_show(view: View) -> Settlement | None:
+    """A cabinet shows no settlement: it pays, and opens the next round."""
+    return view.settlement if isinstance(view, TableView) else None
+
+
 def codes(alarms: list[Alarm]) -> list[str]:
     return list(dict.fromkeys(alarm.code.value for alarm in alarms))
 
@@ -102,7 +108,11 @@ class Reporter:
             if isinstance(outcome, Alarm):
                 self.alarms.append(outcome)
             elif isinstance(outcome, Settlement):
-                self._settlement, self._lights, self._roads = outcome, {}, view.shoe.roads
+                self._settlement, self._lights, self._roads = (
+                    outcome,
+                    {},
+                    view.shoe.roads if isinstance(view, TableView) else None,
+                )
                 self._meters = outcome.meters
             elif isinstance(outcome, Metered):
                 self._credit = outcome.credit
@@ -111,7 +121,7 @@ class Reporter:
             elif isinstance(outcome, RoundEnded):
                 self._report()
                 self.alarms, self.tickets = [], []
-        self._on_show = self._settlement is not None and view.settlement == self._settlement and not view.halt
+        self._on_show = self._settlement is not None and on_show(view) == self._settlement and not view.halt
         if self._on_show:
             self._meters = view.meters  # the floor's word on shared ones comes after the result
 
@@ -119,16 +129,16 @@ class Reporter:
         """The script has ended. A result that has been taken back for a supervisor is not reported."""
         self._read_lights()
         self._send_unlit()
-        if view.settlement:
+        if on_show(view):
             self._report()
 
     def unfinished(self, view: View) -> Iterator[str]:
         """In words, where a script that has ended leaves a round that has no result."""
-        if view.cabinet:
+        if isinstance(view, CabinetView):
             yield from _ticket_lines(self.tickets)
-            yield f"credit {with_cents(view.cabinet.credit)}. The prompt says: {prompt(view)[0].upper()}"
+            yield f"credit {with_cents(view.credit)}. The prompt says: {prompt(view)[0].upper()}"
             yield from _alarm_lines(self.alarms)
-        elif not view.settlement and (view.task is not Task.BETS or self.alarms):
+        elif not on_show(view) and (view.task is not Task.BETS or self.alarms):
             yield f"round {view.round} is not over. The prompt says: {prompt(view)[0].upper()}"
             yield from _alarm_lines(self.alarms)
 

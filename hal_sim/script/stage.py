@@ -4,13 +4,15 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
 from firmware_app.console.ports import Consoles
 from firmware_app.controller.controller import Controller
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.store import write_journal
-from firmware_app.table.outcomes import Outcome, TicketMoved
-from firmware_app.table.view import View
+from firmware_app.records.outcomes import Alarm, Outcome, TicketMoved
+from firmware_app.station.view import View
+from firmware_app.table.view import TableView
 from hal_sim.clock import VirtualClock, VirtualLoop
 from hal_sim.dealer import Dealer
 from hal_sim.disk import Disk, JournalOnSimulatedDisk
@@ -44,6 +46,10 @@ class Stage:
         return self.dealer.view
 
     @property
+    def table_view(self) -> TableView:
+        return self.dealer.table_view
+
+    @property
     def alarms(self) -> list[str]:
         return self.reporter.alarm_codes
 
@@ -63,17 +69,22 @@ class Stage:
         self._journal = self._powered.enter_context(write_journal(self._state, "simulated", JournalOnSimulatedDisk))
         self._journal.full, self._journal.disk = self._disk_full, self.disk
         loop = VirtualLoop(self.clock)
-        controller = Controller(self.rig.table_file, self._journal, loop, self.rig, self.watch, self.rig.register)
+        controller = Controller(self.rig.table_file, self._journal, loop, self.rig, self.rig.register)
+        controller.subscribe(self.watch)
         self._powered.callback(controller.close)
         self._powered.callback(setattr, loop, "alive", False)
         self.dealer.controller = controller
         Consoles(controller)
         controller.start()
 
-    def tickets_since_last_game(self) -> list[str]:
-        records = self._journal.records_of_kind("ticket", after=self._journal.first_of_round(self.view.round) - 1)
-        moves = (record.entry() for record in records)
-        return [move.number for move in moves if isinstance(move, TicketMoved) and move.fate == "issued"]
+    def report_the_round_so_far(self) -> None:
+        """An earlier run may have left a round with alarms, or printed tickets since its last game."""
+        start = self._journal.first_of_round(self.view.round) - 1
+        so_far = [record.entry() for record in self._journal.records(after=start)]
+        self.reporter.alarms = [entry for entry in so_far if isinstance(entry, Alarm)]
+        self.reporter.tickets = [
+            each.number for each in so_far if isinstance(each, TicketMoved) and each.fate == "issued"
+        ]
 
     def catch_floor_up(self) -> None:
         if self.floor:
@@ -99,8 +110,8 @@ class Stage:
     def wait(self, seconds: float) -> Act:
         yield min(seconds, EXACT_WAIT_SECONDS)
         left = seconds - EXACT_WAIT_SECONDS
-        while left > 0 and self.view.cabinet and (self.view.cabinet.auto_play or self.view.cabinet.in_play):
-            if self.view.halt or self.view.cabinet.lock_ups:
+        while left > 0 and isinstance(view := self.view, CabinetView) and (view.auto_play or view.in_play):
+            if view.halt or view.lock_ups:
                 break
             yield min(left, EXACT_WAIT_SECONDS)
             left -= EXACT_WAIT_SECONDS
@@ -114,4 +125,4 @@ class Stage:
         self.dealer.disk_is_slow = stall > 0
         if not full and not stall:
             self.disk.errors = 0
-            yield Until(lambda: self.dealer.controller.scribe.caught_up, at_most=3600)
+            yield Until(lambda: not self.dealer.controller.is_saving(), at_most=3600)

@@ -37,8 +37,8 @@ def _open(words: Words) -> Step:
 
 def _dice(words: Words) -> Step:
     words.plays_with("dice")
-    first, second = (words.number("a die's face", range(1, 7)) for _ in range(2))
-    return lambda stage: game_acts.roll(stage.dealer, first, second)
+    faces = [words.number("a die's face", range(1, 7)) for _ in range(words.table_file.game.dice)]
+    return lambda stage: game_acts.roll(stage.dealer, faces)
 
 
 def _ball(words: Words) -> Step:
@@ -96,7 +96,8 @@ def _misread(words: Words) -> Step:
         words.needs("wheel")
         return lambda stage: game_acts.spin(stage.dealer, None)
     words.needs("shoe")
-    return lambda stage: game_acts.roll(stage.dealer, 1, None) if stage.view.shake else stage.dealer.misread()
+    one_cocked = [*[1] * (words.table_file.game.dice - 1), None]
+    return lambda stage: game_acts.roll(stage.dealer, one_cocked) if stage.table_view.shake else stage.dealer.misread()
 
 
 def _key_card(words: Words) -> Step:
@@ -197,7 +198,7 @@ STEPS: dict[str, Reader] = {
     "discard": _shoe_key(lambda dealer: dealer.resolve_overdraw(keep=False)),
     "keep": _shoe_key(lambda dealer: dealer.resolve_overdraw(keep=True)),
     "open HAND": _open,
-    "dice FACE FACE": _dice,
+    "dice FACE...": _dice,
     "ball NUMBER": _ball,
     **{move: _decision(move) for move in ("stand", "double", "split", "surrender", "take-back")},
     "cut-card": _shoe_key(Dealer.cut_card),

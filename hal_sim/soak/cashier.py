@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 
+from firmware_app.cabinet.lock_ups import Cause, LockUp
 from firmware_app.games.money import briefly
 from hal_sim.devices.printer import Ticket
 from hal_sim.script.cabinet_readings import face_value
@@ -78,7 +79,7 @@ class Cashier:
         was_upset = self._attendant.with_mishaps(line, "note", "validator", NOTE_MILLISECONDS, RATE)
         is_stacked = is_good and (not was_upset or len(self._stacker) > count)
         script.expect(f"stacker {count + is_stacked}")
-        if "note in doubt" in script.cabinet.lock_ups and was_upset:
+        if LockUp(Cause.NOTE_IN_DOUBT) in script.cabinet.lock_ups and was_upset:
             script.do(f"found {'stacked' if is_stacked else 'returned'}")
         if is_stacked:
             self._till.take_in(cents, ticket)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from firmware_app.games.money import briefly
-from firmware_app.table.round import Task
+from firmware_app.station.view import Task
 from hal_sim.soak.account.felt import DECK
 from hal_sim.soak.account.slip import Slip
 from hal_sim.soak.gremlin import RATE, Gremlin
@@ -54,7 +54,7 @@ class Hand:
         elif script.befalls("misread", 2 * RATE * self._keys, "shoe"):
             self.attend(card)
             script.do("misread")
-            if script.view.task is Task.KEY_CARD and script.view.to_key not in self._placed:
+            if script.view.task is Task.KEY_CARD and script.table_view.to_key not in self._placed:
                 script.do(f"key-card {card}")  # with the values hidden, the prompt can only guess whose it is
             self.attend()
         else:
@@ -105,7 +105,7 @@ class Hand:
             script.do("close", "misread")
         gremlin.with_power_cut(f"dice {first} {second}", 3, 8 * RATE)
         for _ in range(2):
-            if not script.view.dice:
+            if not script.table_view.dice:
                 script.do(f"dice {first} {second}")
         return first, second
 
@@ -146,7 +146,7 @@ class Hand:
         self._gremlin.mend()
         placed = dict([*self._placed.items()][: -1 if in_hand else None])
         for _ in range(MOST_REMEDIES * self._keys):
-            view = script.view
+            view = script.table_view
             asked = view.to_key if view.task is Task.KEY_CARD else view.due or (is_over and view.to_key)
             if not self._is_on:
                 return
@@ -165,12 +165,14 @@ class Hand:
 
     @property
     def _is_on(self) -> bool:
-        return self._script.view.round == self._round and not self._script.view.settlement
+        return self._script.view.round == self._round and not self._script.table_view.settlement
 
     def _key(self, place: str) -> None:
         script, card = self._script, self._placed[place]
-        was_missed = not self._shoe_deals and not script.view.to_key
-        if was_missed and (script.view.face_down or self._was_unchecked):  # a misread or an older gap could take it
+        was_missed = not self._shoe_deals and not script.table_view.to_key
+        if was_missed and (
+            script.view.game.face_down or self._was_unchecked
+        ):  # a misread or an older gap could take it
             card += f" {[*self._placed].index(place) + 1}"
         elif script.befalls("wrong card keyed", 0.2 * was_missed * (script.view.task is Task.CHECK_CARDS)):
             self._pack.told.add(wrong := self.chance.choice(DECK))
@@ -186,9 +188,9 @@ class Hand:
 
     def _move(self, line: str) -> None:
         script = self._script
-        before = script.view.moves, script.view.hands, script.view.due
+        before = script.table_view.moves, script.table_view.hands, script.table_view.due
         was_cut = self._gremlin.with_power_cut(line, 0.1, 2 * RATE)
-        if was_cut and before == (script.view.moves, script.view.hands, script.view.due):
+        if was_cut and before == (script.table_view.moves, script.table_view.hands, script.table_view.due):
             script.do(line)
 
     def _between_acts(self, often: int = 1) -> None:
@@ -216,4 +218,4 @@ class Hand:
 
     def _can_be_fooled(self) -> bool:
         """With a face-down card unread, the table could not tell which misread is taken back."""
-        return not (self._shoe_deals or self._script.view.face_down or self._gremlin.unplugged)
+        return not (self._shoe_deals or self._script.view.game.face_down or self._gremlin.unplugged)

@@ -4,7 +4,7 @@ from typing import Any
 
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import with_cents
-from firmware_app.table.round import Task
+from firmware_app.station.view import Task
 from hal_sim.script.readings import result_in_words, round_in_words
 from hal_sim.soak.account import GAMES
 from hal_sim.soak.account.slip import Books, Slip

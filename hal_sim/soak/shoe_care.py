@@ -26,7 +26,7 @@ class ShoeCare:
         if self._shoe.shuffled_every_round:
             pack.shuffle()
         elif self._hands_left == 0 or pack.is_low:
-            is_spent = script.view.shoe.hands_left == 0 and not pack.is_low
+            is_spent = script.table_view.shoe.hands_left == 0 and not pack.is_low
             hand.may_be_held = script.befalls("shuffle forgotten", 0.1 * is_spent, "keypad", "key_switch")
             if not hand.may_be_held:
                 self._shuffle(hand)
@@ -38,7 +38,7 @@ class ShoeCare:
     def overdraw(self) -> None:
         script = self._script
         if script.befalls("overdraw", 4 * RATE * self._can_tell, "shoe"):
-            card = self.pack.take(secret=script.view.face_down)
+            card = self.pack.take(secret=script.view.game.face_down)
             script.do(f"overdraw {card}")
             script.expect("alarm overdraw")
             shuffle_is_near = self._hands_left is not None or self._shoe.shuffled_every_round or self.pack.is_low

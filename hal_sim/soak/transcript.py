@@ -6,8 +6,9 @@ from typing import TextIO
 
 import msgspec
 
-from firmware_app.table.cabinet.view import CabinetView
-from firmware_app.table.view import View
+from firmware_app.cabinet.view import CabinetView
+from firmware_app.station.view import View
+from firmware_app.table.view import TableView
 from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import parse_step
 from hal_sim.script.stage import Stage
@@ -30,14 +31,17 @@ class Transcript:
         return self.stage.view
 
     @property
+    def table_view(self) -> TableView:
+        return self.stage.table_view
+
+    @property
     def cabinet(self) -> CabinetView:
-        assert self.view.cabinet, "only a cabinet's shift asks"
-        return self.view.cabinet
+        return self.stage.dealer.cabinet_view
 
     @property
     def is_stored(self) -> bool:
         """Whether the disk has all that the table has heard."""
-        return self.stage.dealer.controller.scribe.caught_up
+        return not self.stage.dealer.controller.is_saving()
 
     def has(self, *devices: str) -> bool:
         return all(getattr(self.table_file.setup, device).driver != "none" for device in devices)

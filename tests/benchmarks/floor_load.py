@@ -20,13 +20,13 @@ import click
 import msgspec
 import psycopg
 
-from firmware_app.floor import news
+from firmware_app.floor import outbox
 from firmware_app.floor.database import Database
 from firmware_app.floor.link import Link
 from firmware_app.floor.link_process import LOOK_SECONDS, follow
 from firmware_app.floor.messages import START, Batch, Cursor, Hello, Status
 from firmware_app.floor.schema import migrate, open_floor
-from firmware_app.table.events import Chips
+from firmware_app.records.events import Chips
 from tests.benchmarks.coups import BETS, coups
 from tests.benchmarks.long_journal import events_of
 from tests.floor.journals import POWER9, write_live_journal
@@ -64,7 +64,7 @@ class StandIn:
         with suppress(BlockingIOError):
             self._bell.recv(4096)
         start = int(cursor.head or 0)
-        end = min(told := self.told, start + news.MOST_ITEMS)
+        end = min(told := self.told, start + outbox.MOST_ITEMS)
         return Batch(cursor, Cursor(end // ITEMS_A_ROUND, str(end)), end < told, self._story[start:end], self._status)
 
     def tell(self, answer):
@@ -81,7 +81,7 @@ def story_of(rounds):
                 events.append(Chips(POWER9, 500 if event.cents else 0))
     with tempfile.TemporaryDirectory() as folder:
         write_live_journal(Path(folder), events)
-        reader, page, story = news.News(Path(folder)), news.Page(START, (), True), ()
+        reader, page, story = outbox.Outbox(Path(folder)), outbox.Page(START, (), True), ()
         while page.more:
             page = reader.after(page.cursor, 0)
             story += page.items

@@ -3,12 +3,12 @@
 import shutil
 import time
 
+from firmware_app.core import Core
 from firmware_app.journal import chain
 from firmware_app.journal.store import WritableJournal, write_journal
+from firmware_app.records.events import CardDrawn, Chips, Key, Started
+from firmware_app.records.outcomes import Alarm
 from firmware_app.release import release_name
-from firmware_app.table.events import CardDrawn, Chips, Key, Started
-from firmware_app.table.outcomes import Alarm
-from firmware_app.table.table import Table
 from tests.benchmarks.coups import BETS, TABLE, coups
 from tests.benchmarks.process import WORK
 
@@ -27,19 +27,19 @@ def events_of(coup):
 
 def write(state, rounds):
     with write_journal(state, "live", WritableJournal) as journal:
-        table, now = Table.first(TABLE.rules, release_name()), int(time.time() * 1000)
+        core, now = Core.first(TABLE.rules, release_name()), int(time.time() * 1000)
         journal.commit([chain.append(journal.head, now, 1, Started(release_name(), TABLE.rules))], None)
         head, records = journal.head, []
         for number, coup in enumerate(coups(rounds), 1):
             for event in events_of(coup):
-                for entry in (event, *table.apply(event)):
+                for entry in (event, *core.apply(event)):
                     assert not isinstance(entry, Alarm), entry
                     records.append(chain.append(head, now, number, entry))
                     head = records[-1].link
             if len(records) >= RECORDS_A_COMMIT or number == rounds:
-                journal.commit(records, chain.seal(journal.kind, head, table.snapshot))
+                journal.commit(records, chain.seal(journal.kind, head, core.snapshot))
                 records = []
-        assert table.round.number == rounds + 1
+        assert core.state.round == rounds + 1
 
 
 def long_journal(rounds):

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from firmware_app.journal.store import FILE_NAME, read_journal
-from firmware_app.table.outcomes import Outcome
+from firmware_app.records.outcomes import Outcome
 from tests.benchmarks.coups import BETS, coups
 from tests.benchmarks.figure import Figure, beside
 from tests.benchmarks.process import ENVIRONMENT, WORK

@@ -11,7 +11,7 @@ THREE_SCATTERS = "stops 4 24 15 0 0"  # twice the total bet, and 8 free spins
 
 
 def cabinet_of(stage):
-    return stage.dealer.controller.scribe.table.standing.cabinet
+    return stage.dealer.probe.cabinet
 
 
 def last_ticket(stage):
@@ -50,11 +50,11 @@ class Cabinet(Bench):
 
     @property
     def credit(self):
-        return self.view.cabinet.credit
+        return self.view.credit
 
     @property
     def lock_ups(self):
-        return self.view.cabinet.lock_ups
+        return tuple(map(str, self.view.lock_ups))
 
 
 @contextmanager

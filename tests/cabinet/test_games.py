@@ -7,7 +7,7 @@ import pytest
 
 from drivers.linux import LinuxHardware
 from firmware_app.errors import UnusableInputError
-from firmware_app.table.events import ReelsStopped
+from firmware_app.records.events import ReelsStopped
 from tests.cabinet.books import FIVE_WILDS, LOSS, THREE_CHERRIES, THREE_SCATTERS, cabinet
 from tests.support import bets, entries, one_round, play, script
 
@@ -41,7 +41,7 @@ def test_max_bet_plays_one_game_at_the_most_and_leaves_the_choice():
 def test_no_game_is_played_on_credit_that_is_not_there(steps):
     with cabinet() as slot:
         slot.do(f"{steps}; wait 5")
-        assert (slot.rounds, slot.alarms, slot.view.cabinet.meters.get("coin-in")) == ([], ["bad-move"], None)
+        assert (slot.rounds, slot.alarms, slot.view.money_meters.get("coin-in")) == ([], ["bad-move"], None)
 
 
 def test_free_spins_are_part_of_the_game_that_won_them():
@@ -59,7 +59,7 @@ def test_the_player_chooses_between_games():
 def test_buttons_do_nothing_while_the_reels_turn():
     with cabinet("set cabinet.spin_seconds 5") as slot:
         slot.do(f"bill 20; {LOSS}; button spin; button line-bet; button spin; button cash-out; wait 9")
-        assert (len(slot.rounds), slot.credit, slot.view.cabinet.bet, slot.alarms) == (1, 1900, 100, [])
+        assert (len(slot.rounds), slot.credit, slot.view.bet, slot.alarms) == (1, 1900, 100, [])
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_the_reels_show_nothing_until_their_stops_are_durable(state):
     with cabinet(state=state) as slot:
         slot.do(f"bill 5; {FIVE_WILDS}; button spin; disk slow 5; wait 3")
         assert not slot.rig.next_stops
-        assert (slot.view.cabinet.reels.window, slot.credit) == ((), 400)
+        assert (slot.view.reels.window, slot.credit) == ((), 400)
         slot.do("disk ok; expect credit 1004")
     assert entries(state, ReelsStopped) == [ReelsStopped((7, 29, 12, 15, 29))]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from firmware_app.table.cabinet import money_out
-from firmware_app.table.outcomes import HandPay
+from firmware_app.cabinet.lock_ups import Cause, LockUp
+from firmware_app.records.outcomes import HandPay
 from tests.cabinet.books import FIVE_WILDS, LOSS, assert_matches_the_stacker, cabinet, cabinet_of, last_ticket
 from tests.console.terminal import console
 from tests.support import croupier, entries, play
@@ -53,15 +53,15 @@ class TestTickets:
             assert_matches_the_stacker(slot)
 
     def test_a_full_ledger_drops_an_expired_ticket_and_never_a_valid_one(self, monkeypatch):
-        monkeypatch.setattr(money_out, "MOST_TICKETS", 1)
+        monkeypatch.setattr("firmware_app.cabinet.tickets.MOST_TICKETS", 1)
         with cabinet("set cabinet.ticket_days 1") as slot:
             slot.do("bill 1; cash-out; bill 2; cash-out")
-            assert slot.view.cabinet.hand_pays == (HandPay(200, "the ticket ledger has no room"),)
+            assert slot.view.hand_pays == (HandPay(200, "the ticket ledger has no room"),)
             slot.do(f"sign-off; wait {2 * DAY}; wait 10; bill 5; cash-out")
             assert [ticket.cents for ticket in cabinet_of(slot).tickets.values()] == [500]
 
     def test_a_ticket_from_a_clock_that_ran_ahead_does_not_jam_the_ledger(self, monkeypatch):
-        monkeypatch.setattr(money_out, "MOST_TICKETS", 2)
+        monkeypatch.setattr("firmware_app.cabinet.tickets.MOST_TICKETS", 2)
         with cabinet("set cabinet.ticket_days 1") as slot:
             slot.do(f"clock forward {900 * DAY}; bill 1; cash-out; clock back {900 * DAY}; bill 2; cash-out")
             slot.do(f"clock forward {2 * DAY}; bill 5; cash-out")
@@ -89,7 +89,7 @@ class TestHandPays:
             slot.do(f"bill 5; {FIVE_WILDS}; spin; power-cut; expect prompt HAND PAY 1000; spin; bill 5")
             assert (slot.credit, len(slot.rounds), slot.lock_ups) == (400, 1, ("hand pay",))
             slot.do(f"sign-off; sign-off; {LOSS}; spin")
-            assert (slot.credit, slot.view.cabinet.meters["hand-pays"]) == (300, 100_000)
+            assert (slot.credit, slot.view.money_meters["hand-pays"]) == (300, 100_000)
 
     def test_a_win_of_just_the_limit_joins_the_credit(self):
         play(f"set cabinet.hand_pay_over 1000; bill 1; {FIVE_WILDS}; spin; expect credit 1000", table="slot")
@@ -106,7 +106,7 @@ class TestHandPays:
             slot.do("bill 20; button cash-out; wait 0.2; fail no-paper; wait 10; expect alarm in-doubt")
             slot.do("sign-off; mend printer; wait 5")
             slot.do(f"{last_ticket(slot)}; expect alarm ticket-refused")
-            assert (slot.credit, slot.view.cabinet.meters["hand-pays"]) == (0, 2000)
+            assert (slot.credit, slot.view.money_meters["hand-pays"]) == (0, 2000)
 
 
 class TestLockUps:
@@ -180,11 +180,11 @@ class TestAtTheConsole:
             slot.rig.validator.insert_bill(5)
             slot.clock.run(5, lambda: slot.rig.validator.status == "stacking")
             slot.do("fail jam; mend validator; power-cut; wait 5")
-            assert slot.view.cabinet.lock_ups == ("note in doubt",)
+            assert slot.view.lock_ups == (LockUp(Cause.NOTE_IN_DOUBT),)
             terminal.log_in("pit")
             terminal.ask(f"found {finding}")
             assert "no note is in doubt" in terminal.ask("found stacked")
-            assert (slot.view.cabinet.credit, slot.view.cabinet.lock_ups) == (credit, ())
+            assert (slot.view.credit, slot.view.lock_ups) == (credit, ())
 
     def test_a_ticket_found_printed_is_valid_in_place_of_its_hand_pay(self):
         with console(table="slot") as (terminal, slot):
@@ -192,4 +192,4 @@ class TestAtTheConsole:
             terminal.log_in("pit")
             assert "The ticket is valid" in terminal.ask("found printed")
             slot.do(f"sign-off; {last_ticket(slot)}; expect credit 20")
-            assert "hand-pays" not in slot.view.cabinet.meters
+            assert "hand-pays" not in slot.view.money_meters

@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from firmware_app.table import events
+from firmware_app.records import events
 from tests.cabinet.books import (
     FIVE_WILDS,
     Cabinet,
@@ -51,7 +51,7 @@ class CutShort(Cabinet):
         """The attendant looks in the stacker, and pays what is owed by hand."""
         if note := cabinet_of(self).note_in_doubt:
             inside = note.ticket in self.rig.validator.stacked if note.ticket else self.rig.validator.stacked
-            self.dealer.controller.scribe.post(events.DoubtResolved("stacked" if inside else "returned", user="pit"))
+            self.dealer.controller.submit(events.DoubtResolved("stacked" if inside else "returned", user="pit"))
         self.do("sign-off" * bool(cabinet_of(self).owed) + "; wait 0.1")
         assert self.lock_ups == ()
 
@@ -123,5 +123,5 @@ class TestADiskThatFillsOnTheWay:
         with cabinet() as slot:
             slot.do(f"bill 20; button cash-out; wait {seconds}; disk full; wait 5; {ending}; {RECOVERY}")
             valid = [ticket.cents for ticket in cabinet_of(slot).tickets.values()]
-            by_hand = [hand_pay.cents for hand_pay in slot.view.cabinet.hand_pays]
+            by_hand = [hand_pay.cents for hand_pay in slot.view.hand_pays]
             assert (slot.credit, valid + by_hand, len(slot.rig.printer.tickets)) == (0, [2000], 1)

@@ -1,6 +1,5 @@
 """A cabinet's shift report, and what a supervisor may do to a game."""
 
-from firmware_app.table.cabinet import money_out
 from tests.cabinet.books import LOSS, cabinet, cabinet_of
 from tests.console.terminal import console
 from tests.support import croupier, play
@@ -23,7 +22,7 @@ def test_a_ticket_paid_by_hand_is_in_the_shift_and_one_put_back_in_is_not(state)
 
 
 def test_an_expired_ticket_that_leaves_the_ledger_is_in_the_shift(state, monkeypatch):
-    monkeypatch.setattr(money_out, "MOST_TICKETS", 1)
+    monkeypatch.setattr("firmware_app.cabinet.tickets.MOST_TICKETS", 1)
     with cabinet("set cabinet.ticket_days 1", state) as slot:
         slot.do("bill 2; cash-out; clock forward 90000; bill 5; cash-out")
     assert "Expired tickets dropped from the ledger: 2.00" in shift(state)

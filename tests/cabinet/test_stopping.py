@@ -2,7 +2,7 @@
 
 import asyncio
 
-from firmware_app.table.events import Printed
+from firmware_app.records.events import Printed
 from hal_sim import cabinet_acts as acts
 from hal_sim.demo.house import House, perform
 from hal_sim.hands import Until
@@ -19,7 +19,7 @@ def test_a_ticket_in_mid_print_is_finished_and_valid(state):
             await perform(house.dealer.all_sensors_read())
             await perform(acts.press(house.dealer, "cash-out"))
             await perform(iter([Until(lambda: not house.rig.printer.idle, 5)]))
-            assert house.view.cabinet.printing
+            assert house.view.printing
         finally:
             await house.close()
         return house.rig.printer.tickets

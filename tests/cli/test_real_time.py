@@ -16,7 +16,7 @@ import pyte
 import pytest
 
 from firmware_app.config.load import preset_names
-from firmware_app.table.outcomes import CabinetMeter, Metered, Settlement
+from firmware_app.records.outcomes import CabinetMeter, Metered, Settlement
 from hal_sim import cabinet_acts
 from hal_sim.demo.house import House, perform
 from tests.console.terminal import PASSWORD, add_users
@@ -146,7 +146,7 @@ def test_no_press_is_lost_to_a_machine_that_stalls(state):
             for _ in range(3):
                 asyncio.get_running_loop().call_soon(time.sleep, 0.1)  # longer than the press
                 await perform(cabinet_acts.press(house.dealer, "lines"))
-            return house.view.cabinet.choice.lines
+            return house.view.choice.lines
         finally:
             await house.close()
 

@@ -1,13 +1,14 @@
 import pytest
 
 from firmware_app.console import health
-from firmware_app.console.faults import FAULTS
 from firmware_app.controller.controller import Controller
+from firmware_app.displays.faults import FAULTS
 from firmware_app.games.bets import Spot
-from firmware_app.journal.history import with_final_settlements
-from firmware_app.journal.shifts import shifts
-from firmware_app.table import events
-from firmware_app.table.outcomes import AlarmCode
+from firmware_app.journal.history import history
+from firmware_app.records import events
+from firmware_app.records.outcomes import AlarmCode
+from firmware_app.reports.rounds import with_final_settlements
+from firmware_app.reports.shifts import shifts
 from tests.console.terminal import console
 from tests.support import BANKER_NATURAL, BANKER_NATURAL_RESULT, bets, entries
 
@@ -230,7 +231,7 @@ class TestSupervising:
         with console() as (terminal, table):
             table.do(f"{ROUND}; next; disk slow 3")
             rival = events.Corrected(1, Spot(1, "banker"), 9500, 9000, "elsewhere", user="other")
-            table.dealer.controller.scribe.post(rival)
+            table.dealer.controller.submit(rival)
             assert "another correction" in terminal.ask("correct 1 1 banker 90 x")
 
     def test_a_refused_command_counts_in_no_report(self, state):
@@ -240,7 +241,7 @@ class TestSupervising:
             assert "Refused" in terminal.ask("shift close")
             table.do("next; unplug shoe")
             assert "shift open=False (REFUSED, asked by pit)" in terminal.ask("log")
-        _, shift = shifts(with_final_settlements(state))
+        _, shift = shifts(with_final_settlements(history(state)))
         assert (shift.is_open, shift.rounds, shift.alarms) == (True, 1, {"device-lost": 1})
 
 

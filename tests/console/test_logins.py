@@ -3,7 +3,7 @@ import logging
 import pytest
 
 from firmware_app.console import users
-from firmware_app.table import events
+from firmware_app.records import events
 from tests.console.terminal import PASSWORD, Terminal, console
 from tests.support import bench, croupier, entries
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from firmware_app.controller.key_entry import KeyEntry
 from firmware_app.games.bets import Spot
-from firmware_app.table.events import AmountKeyed, CardKeyed, Key
+from firmware_app.records.events import AmountKeyed, CardKeyed, Key
 from tests.support import BANKER_NATURAL, one_round
 
 

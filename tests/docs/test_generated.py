@@ -10,16 +10,16 @@ import pytest
 from firmware_app.cli.pins import pin_table
 from firmware_app.config.load import load_table, preset_names
 from firmware_app.console.catalogue import COMMANDS
-from firmware_app.console.faults import FAULTS
+from firmware_app.displays.faults import FAULTS
 from firmware_app.games import game_names
-from firmware_app.games.machine import DealingMachine
+from firmware_app.games.machine import StateMachine
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
 def diagram(game):
     module = importlib.import_module(f"firmware_app.games.{game.replace('-', '_')}.deal")
-    (machine,) = (value for value in vars(module).values() if isinstance(value, DealingMachine))
+    (machine,) = (value for value in vars(module).values() if isinstance(value, StateMachine))
     yield from ("```mermaid", "stateDiagram-v2", f"    [*] --> {machine.start.name}")
     for row in machine.rows:
         yield f"    {row.source.name} --> {row.dest.name}: {row.trigger}" + f" [{row.condition}]" * bool(row.condition)

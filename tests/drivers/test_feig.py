@@ -133,7 +133,7 @@ def test_a_chip_that_two_spots_see_is_an_alarm_and_values_neither():
         table.rig.lay(OTHER, list(table.rig.stacks[SPOT]))
         table.do("wait 2")
         assert table.alarms == ["duplicate-chip"]
-        assert table.dealer.controller.scribe.table.standing.felt == {SPOT: None, OTHER: None}
+        assert table.view.felt == {SPOT: None, OTHER: None}
         table.rig.lay(OTHER, [])
         table.do("wait 2")
         assert settle(table) == (PAID, ["duplicate-chip"])

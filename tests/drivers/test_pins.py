@@ -3,7 +3,7 @@
 import pytest
 
 from firmware_app.games.bets import Spot
-from firmware_app.table.events import Chips, Door, Key
+from firmware_app.records.events import Chips, Door, Key
 from tests.support import BANKER_NATURAL, bench, entries, one_round
 
 NO_READERS = "set readers.chips.driver none"

@@ -1,8 +1,8 @@
-"""A caller at a table's desk, in the link's place. The test itself says what the floor answers."""
+"""A caller at a table's endpoint, in the link's place. The test itself says what the floor answers."""
 
 from contextlib import contextmanager
 
-from firmware_app.floor.desk import Desk
+from firmware_app.floor.endpoint import Endpoint
 from firmware_app.floor.messages import START, Answer, Batch
 from tests.support import BANKER_NATURAL, bench
 
@@ -18,15 +18,15 @@ class Caller:
         self.cursor = START
 
     @property
-    def desk(self):
+    def endpoint(self):
         if self._controller is not self._stage.dealer.controller:
             self._controller = self._stage.dealer.controller
-            self._desk = Desk(self._controller)
-            self.greeting = self._desk.greet()
-        return self._desk
+            self._endpoint = Endpoint(self._controller)
+            self.greeting = self._endpoint.greet()
+        return self._endpoint
 
     def batch(self):
-        batch = self.desk.ask(self.cursor)()
+        batch = self.endpoint.ask(self.cursor)()
         self.cursor = batch.cursor if isinstance(batch, Batch) else self.cursor
         return batch
 
@@ -34,7 +34,7 @@ class Caller:
         return [item for item in self.batch().items if isinstance(item, kind)]
 
     def answer(self, serial=0, prices=(), ticket=None, **levels):
-        self.desk.tell(Answer(serial, levels, dict(prices), ticket))
+        self.endpoint.tell(Answer(serial, levels, dict(prices), ticket))
         self._stage.do("wait 0.1")
 
 

@@ -5,12 +5,12 @@ import time
 from msgspec.structs import replace
 
 from firmware_app.config.load import load_table
+from firmware_app.core import Core
 from firmware_app.games.bets import Spot
 from firmware_app.journal import chain
 from firmware_app.journal.store import WritableJournal, write_journal
+from firmware_app.records.events import CardDrawn, Chips, Key, Started
 from firmware_app.release import release_name
-from firmware_app.table.events import CardDrawn, Chips, Key, Started
-from firmware_app.table.table import Table
 
 POWER9 = Spot(1, "power9")
 
@@ -25,13 +25,13 @@ FEEDING, HITTING = power9_round("AS 2D 8H 5C"), power9_round("4D 9C 4S QH")
 def write_live_journal(state, events):
     rules, now = replace(load_table("baccarat").rules, linked=True), int(time.time() * 1000)
     with write_journal(state, "live", WritableJournal) as journal:
-        table = Table.first(rules, release_name())
+        core = Core.first(rules, release_name())
         records = [chain.append(journal.head, now, 1, Started(release_name(), rules))]
         snapshot = None
         for event in events:
-            number, before = table.round.number, table.snapshot
-            for entry in (event, *table.apply(event)):
+            number, before = core.state.round, core.snapshot
+            for entry in (event, *core.apply(event)):
                 records.append(chain.append(records[-1].link, now, number, entry))
-            if table.snapshot is not before:
-                snapshot = chain.seal(journal.kind, records[-1].link, table.snapshot)
+            if core.snapshot is not before:
+                snapshot = chain.seal(journal.kind, records[-1].link, core.snapshot)
         journal.commit(records, snapshot)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from firmware_app.board.sign import sign
+from firmware_app.board.board_state import board_state
 from firmware_app.errors import UnusableInputError, without_passwords
 from firmware_app.floor import require_psycopg
 from tests.floor.caller import FEED, linked
@@ -15,7 +15,7 @@ from tests.support import croupier
 def test_the_journal_and_the_board_do_not_hold_it(state):
     with linked(state=state) as (table, link):
         table.do(FEED)
-        assert "hush" not in json.dumps(sign(table.rig.table_file, table.view, [])) + repr(link.batch())
+        assert "hush" not in json.dumps(board_state(table.rig.table_file, table.view)) + repr(link.batch())
     assert not any(b"hush" in path.read_bytes() for path in state.iterdir())
 
 

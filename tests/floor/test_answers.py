@@ -2,10 +2,11 @@
 
 import pytest
 
-from firmware_app.board.sign import sign
+from firmware_app.board.board_state import board_state
 from firmware_app.floor.messages import Amendment, Moves, Ticket, Verdict
-from firmware_app.journal.hits import jackpot_hits
-from firmware_app.table.events import HitsPriced, SharedMeters
+from firmware_app.journal.history import history
+from firmware_app.records.events import HitsPriced, SharedMeters
+from firmware_app.reports.hits import jackpot_hits
 from tests.console.terminal import console
 from tests.floor.caller import FEED, HIT, LINKED, linked
 from tests.support import bets, entries
@@ -17,7 +18,7 @@ def test_a_hit_is_pending_until_it_is_priced_and_a_price_counts_once(state):
     with linked(state=state) as (table, link):
         table.do(f"{HIT}; expect prompt SEAT 1 BANKER PENDING; expect light 1 power9 win")
         assert (link.batch().status.pending, table.view.unsigned) == ((1,), ())
-        assert sign(table.rig.table_file, table.view, [])["payments"][0]["act"] == "pending"
+        assert board_state(table.rig.table_file, table.view)["payments"][0]["act"] == "pending"
         for _ in range(2):
             link.answer(1, {1: (77700,)}, banker=50000)
         table.do("expect prompt SEAT 1 BANKER 777; power-cut; sign-off; next")
@@ -34,7 +35,7 @@ def test_hits_that_are_priced_rounds_later_are_awarded_then(state):
         assert [(award.round, award.cents) for award in table.view.unsigned] == [(1, 60000), (2, 50025)]
         assert [(item.round, item.cents) for item in link.news(Amendment)] == [(1, 60000), (2, 50025)]
         assert table.view.counters.win == 1000 - 110025
-    assert [hit.award.cents for hit in jackpot_hits(state)] == [60000, 50025]
+    assert [hit.award.cents for hit in jackpot_hits(history(state))] == [60000, 50025]
 
 
 def test_a_hit_cannot_be_corrected_until_its_price_is_in_the_journal():
@@ -43,7 +44,7 @@ def test_a_hit_cannot_be_corrected_until_its_price_is_in_the_journal():
         assert "the floor has yet to price" in terminal.ask("correct 1 1 power9 495 paid by hand")
         assert "is reversed" in terminal.ask("correct 1 1 banker 0 another bet")
         table.do("disk slow 3")
-        table.dealer.controller.scribe.post(HitsPriced(1, (50025,)))
+        table.dealer.controller.submit(HitsPriced(1, (50025,)))
         assert "the floor has yet to price" in terminal.ask("correct 1 1 power9 495 paid by hand")
         table.do("wait 10")
         assert "495.25 is reversed" in terminal.ask("correct 1 1 power9 495 rounded", seconds=10)
@@ -70,7 +71,7 @@ def test_other_tables_moves_are_shown_and_not_journaled_until_the_floor_is_lost(
             link.answer(banker=level)
         assert (table.view.meters["banker"], table.view.floor_lost) == (62000, False)
         assert len(entries(state, SharedMeters)) == 1
-        link.desk.lost()
+        link.endpoint.lost()
         table.do(f"expect prompt FLOOR LOST; {FEED}; power-cut; expect meters BANKER 620.25")
 
 
@@ -108,7 +109,7 @@ def test_a_ticket_with_no_verdict_is_handed_back_and_a_late_one_gives_no_credit(
     with linked(table="slot") as (cabinet, link):
         escrow(cabinet, link)
         if trouble == "link lost":
-            link.desk.lost()
+            link.endpoint.lost()
         cabinet.do({"silence": "wait 8", "link lost": "wait 0.1", "power cut": "power-cut"}[trouble])
         link.answer(ticket=Verdict(1, 2000, ""))
         cabinet.do("wait 9; expect credit 0; expect alarm ticket-refused")

@@ -13,8 +13,8 @@ from firmware_app.config.load import load_table
 from firmware_app.console.ports import SOCKET_NAME, Consoles
 from firmware_app.console.session import MOST_TYPED_AHEAD
 from firmware_app.errors import LONGEST_MESSAGE, UnusableInputError
-from firmware_app.table import shoe_life
-from firmware_app.table.events import DealerChanged
+from firmware_app.records.events import DealerChanged
+from firmware_app.table.sources import shoe_life
 from hal_sim.script.parse import parse_script
 from tests.console.terminal import console
 from tests.drivers.cabinet_bench import Bench

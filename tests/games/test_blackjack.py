@@ -1,6 +1,6 @@
 import pytest
 
-from firmware_app.table.events import Key
+from firmware_app.records.events import Key
 from tests.support import bench, bets, entries, one_round, play
 
 

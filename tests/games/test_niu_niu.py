@@ -4,8 +4,8 @@ from itertools import combinations
 import pytest
 
 from firmware_app.games.niu_niu.hands import beats, hand_name, name_by_ranks, poker_hand
-from firmware_app.table.events import Shaken
-from firmware_app.table.outcomes import ShakeOrdered
+from firmware_app.records.events import Shaken
+from firmware_app.records.outcomes import ShakeOrdered
 from tests.games.test_odds import percent, sheet
 from tests.support import bench, bets, entries, one_round, play
 

@@ -10,7 +10,6 @@ from firmware_app.config.load import build, read_document
 from firmware_app.config.template import commented
 from firmware_app.config.toml_text import parse_toml
 from firmware_app.errors import KeyProblemError
-from firmware_app.games.bets import Spot
 from firmware_app.games.slot.reels import Win
 
 STRIP = ["bell", "plum", "wild", "seven", "scatter", "blank"]
@@ -41,8 +40,7 @@ def small(offering=None, **changes):
 
 
 def played(lines, *spins, **changes):
-    play = small(**changes).game.new_deal()
-    play.begin("small", lines)
+    play = small(**changes).game.new_play("small", lines)
     for stops in spins:
         play.stop(stops)
     return play
@@ -96,7 +94,7 @@ def test_a_window_runs_round_the_end_of_a_strip():
 )
 def test_only_the_lines_that_were_bet_pay(lines, wins, net):
     play = played(lines, [PLUM] * 4)
-    assert (play.finished, list(play.spins[0].wins), play.payout(Spot(1, "spin"))) == (True, wins, net)
+    assert (play.finished, list(play.spins[0].wins), play.payout) == (True, wins, net)
 
 
 def test_scatters_pay_on_the_total_bet_from_any_row():
@@ -112,7 +110,7 @@ def test_free_spins_are_multiplied_and_retriggered_in_the_same_game():
         play.stop(stops)
         left.append(play.free_spins_left)
     assert (left, [spin.pay for spin in play.spins]) == ([2, 1, 2, 1, 0], [2, 24, 6, 0, 60])
-    assert (play.finished, play.pay, play.payout(Spot(1, "spin"))) == (True, 92, 91)
+    assert (play.finished, play.pay, play.payout) == (True, 92, 91)
     result = play.result()
     assert json.loads(json.dumps(result)) == result
     assert (result["stops"], result["window"], result["lines"]) == (THREE_SCATTERS, play.spins[0].window, 1)
@@ -125,15 +123,11 @@ def test_without_retriggers_scatters_in_a_free_spin_only_pay():
 
 
 def test_a_step_out_of_turn_or_range_is_refused_and_changes_nothing():
-    play = small().game.new_deal()
-    with pytest.raises(ValueError, match="not spinning"):
-        play.stop([PLUM] * 4)
+    game = small().game
     for name, lines in (("small", 0), ("small", 4), ("large", 1)):
         with pytest.raises(ValueError, match="not on offer"):
-            play.begin(name, lines)
-    play.begin("small", 1)
-    with pytest.raises(ValueError, match="has begun"):
-        play.begin("small", 2)
+            game.new_play(name, lines)
+    play = game.new_play("small", 1)
     for stops in ([0, 0, 0, 6], [-1, 0, 0, 0], [0, 0, 0], [0] * 5):
         with pytest.raises(ValueError, match="not stops"):
             play.stop(stops)

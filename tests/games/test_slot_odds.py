@@ -23,8 +23,7 @@ def every_spin(game, lines, before=None):
     """Each (pay, free spins awarded) with its chance, by playing every stop: as the paid spin, or after `before`."""
     ways = Counter()
     for stops in every_stop(game):
-        play = game.new_deal()
-        play.begin("small", lines)
+        play = game.new_play("small", lines)
         if before:
             play.stop(before)
         play.stop(stops)
@@ -121,8 +120,7 @@ def test_the_figures_equal_those_of_every_whole_game_played_out():
     game = small(**design, free_spins=[0, 2, 2, 2], retrigger=False).game
 
     def games(so_far):
-        play = game.new_deal()
-        play.begin("small", 1)
+        play = game.new_play("small", 1)
         for stops in so_far:
             play.stop(stops)
         if play.finished:
@@ -142,8 +140,7 @@ def simulate(name, games, seed):
     lines = len(machine.lines)
     outcomes = Counter()
     for _ in range(games):
-        play = game.new_deal()
-        play.begin(name, lines)
+        play = game.new_play(name, lines)
         while not play.finished:
             play.stop([dice.randrange(len(strip)) for strip in machine.strips])
         outcomes[play.pay / lines, len(play.spins) - 1] += 1

@@ -12,7 +12,7 @@ from firmware_app.journal import chain
 from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.store import Journal, read_journal
-from firmware_app.table.outcomes import Settlement
+from firmware_app.records.outcomes import Settlement
 from tests.cabinet.books import LOSS
 from tests.support import BANKER_NATURAL, bench, croupier, entries, play
 
@@ -100,7 +100,7 @@ def test_a_changed_payout_is_noticed_even_if_the_chain_is_made_anew(copy):
 
 def test_a_later_rules_fix_is_not_tampering_and_what_was_paid_stands(state, monkeypatch):
     with monkeypatch.context() as old_release:
-        old_release.setattr("firmware_app.controller.scribe.release_name", lambda: "0.0.1+faulty")
+        old_release.setattr("firmware_app.controller.commit_pipeline.release_name", lambda: "0.0.1+faulty")
         old_release.setattr(PayTable, "payout", lambda *_: Fraction(2))
         play(f"{ROUND}; next; {ROUND}", state)
     play(f"expect net 1 banker 200; next; {ROUND}; expect net 1 banker 95; next", state)
@@ -148,8 +148,8 @@ def test_the_audit_runs_beside_a_live_table(state):
 
 def test_a_credit_that_an_earlier_release_gave_stands(state, monkeypatch):
     with monkeypatch.context() as old_release:
-        old_release.setattr("firmware_app.controller.scribe.release_name", lambda: "0.0.1+faulty")
-        old_release.setattr(Play, "payout", lambda *_: Fraction(4))
+        old_release.setattr("firmware_app.controller.commit_pipeline.release_name", lambda: "0.0.1+faulty")
+        old_release.setattr(Play, "payout", Fraction(4))
         play(f"bill 10; {LOSS}; spin; expect credit 14", state, "slot")
     tamper(state, "UPDATE snapshot SET body = x'00'")  # so that the start replays that game, as a loss
     play(f"expect credit 14; {LOSS}; spin; expect credit 13", state, "slot")

@@ -6,7 +6,7 @@ import pytest
 
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.store import WritableJournal, read_journal, write_journal
-from firmware_app.table.outcomes import Settlement
+from firmware_app.records.outcomes import Settlement
 from tests.cabinet.books import assert_matches_the_stacker, cabinet, cabinet_of
 from tests.support import BANKER_NATURAL, BANKER_NATURAL_RESULT, bench, bets, croupier, entries, one_round, play
 
@@ -48,7 +48,7 @@ def test_a_full_disk_takes_nothing_from_the_pay_interval():
 
 
 def test_input_beyond_what_memory_may_hold_has_the_cards_checked(monkeypatch):
-    monkeypatch.setattr("firmware_app.controller.scribe.MOST_PENDING", 2)
+    monkeypatch.setattr("firmware_app.controller.commit_pipeline.MOST_PENDING", 2)
     with bench() as table:
         table.do("bet 1 banker 100; disk full; cards QC 4S AC; lift 1 banker; door open; disk ok; cards 4H")
         table.do("key-card AC; expect winner none; confirm; expect net 1 banker 95; expect alarm bet-lifted")
@@ -130,7 +130,7 @@ def test_a_script_cannot_write_into_live_books_nor_a_live_table_into_simulated(t
     ids=["a bill is stacked", "a ticket is printed"],
 )
 def test_money_that_moves_is_recorded_even_when_other_input_is_dropped(money_moves, till, monkeypatch):
-    monkeypatch.setattr("firmware_app.controller.scribe.MOST_PENDING", 1)
+    monkeypatch.setattr("firmware_app.controller.commit_pipeline.MOST_PENDING", 1)
     with cabinet() as slot:
         slot.do("bill 5")
         money_moves(slot)

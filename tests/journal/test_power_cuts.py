@@ -4,8 +4,8 @@ from itertools import count
 
 import pytest
 
-from firmware_app.table.events import Event
-from firmware_app.table.outcomes import Alarm, RoundEnded, Settlement
+from firmware_app.records.events import Event
+from firmware_app.records.outcomes import Alarm, RoundEnded, Settlement
 from tests.support import BANKER_NATURAL, EVERY_SHOE, Bench, bench, bets, entries, play
 
 BETTING = ["bet 1 banker 100", "bet 2 player 50", "bet 2 player-pair 10", "bet 1 banker 20", "close"]

@@ -62,7 +62,7 @@ def write(folder, preset):
 
 
 def last_ticket(table):
-    return table.rig.printer.tickets[-1].number if table.view.cabinet and table.rig.printer.tickets else ""
+    return table.rig.printer.tickets[-1].number if table.rig.table_file.is_cabinet and table.rig.printer.tickets else ""
 
 
 if __name__ == "__main__":

@@ -6,13 +6,13 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
+from firmware_app.cabinet.cabinet import Cabinet
+from firmware_app.cabinet.tickets import Tickets
 from firmware_app.games.baccarat.deal import BaccaratDeal
 from firmware_app.games.slot.reels import Machine
 from firmware_app.journal.store import WritableJournal
-from firmware_app.table import view
-from firmware_app.table.cabinet import money_in, turn
-from firmware_app.table.events import Started
-from firmware_app.table.outcomes import Settlement
+from firmware_app.records.outcomes import Settlement
+from firmware_app.table.table import Table
 from hal_sim.script.expect import ExpectationError
 from hal_sim.soak.run import BrokenPromiseError, Soak
 from tests.support import play
@@ -43,36 +43,37 @@ def dropped_commit(patch):
 
 
 def leaked_card(patch):
-    def leaky(table):
-        return replace(view.public_view(table), instruction=" ".join(filter(None, table.round.cards.on_felt)))
+    right = Table.view
 
-    patch.setattr("firmware_app.controller.scribe.public_view", leaky)
+    def leaky(table):
+        return replace(right(table), instruction=" ".join(filter(None, table.round.cards.on_felt)))
+
+    patch.setattr(Table, "view", leaky)
 
 
 def leaked_ticket(patch):
-    patch.setattr(money_in, "last_digits", str)
+    patch.setattr("firmware_app.cabinet.notes.last_digits", str)
 
 
 def ticket_paid_twice(patch):
-    right = money_in._credit
+    right = Tickets.redeem
 
-    def credit(note, books):
-        tickets = dict(books.cabinet.tickets)
-        right(note, books)
-        books.cabinet.tickets.update(tickets)
+    def redeem(tickets, *paid):
+        unpaid = dict(tickets._state.tickets)
+        right(tickets, *paid)
+        tickets._state.tickets.update(unpaid)
 
-    patch.setattr(money_in, "_credit", credit)
+    patch.setattr(Tickets, "redeem", redeem)
 
 
 def bill_lost_in_a_power_cut(patch):
-    right = turn.hear
+    right = Cabinet._restart
 
-    def hear(event, round_, books):
-        if isinstance(event, Started):
-            books.cabinet.note = None
-        right(event, round_, books)
+    def restart(cabinet, event):
+        cabinet._cabinet.note = None
+        right(cabinet, event)
 
-    patch.setattr(turn, "hear", hear)
+    patch.setattr(Cabinet, "_restart", restart)
 
 
 @pytest.mark.parametrize(

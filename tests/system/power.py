@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.journal import store
 from hal_sim.script import player
 from hal_sim.script.stage import Stage
@@ -59,8 +60,11 @@ def mounted(image):
 
 
 def on_show(view):
-    money = view.cabinet and (view.cabinet.credit, view.cabinet.meters, view.cabinet.hand_pays)
-    return repr((view.round, view.hands, view.dice, view.spots, view.settlement, view.meters, view.alarm_count, money))
+    if isinstance(view, CabinetView):
+        play = view.credit, view.money_meters, view.hand_pays
+    else:
+        play = view.hands, view.dice, view.settlement
+    return repr((view.round, view.spots, view.meters, view.alarm_count, play))
 
 
 def cut_power(script, cut, blank, survivor):

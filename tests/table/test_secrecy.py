@@ -15,16 +15,17 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from firmware_app.board.sign import sign
-from firmware_app.floor.desk import Desk
+from firmware_app.board.board_state import board_state
+from firmware_app.floor.endpoint import Endpoint
 from firmware_app.games.baccarat.deal import BaccaratDeal
 from firmware_app.games.cards import DECK
 from firmware_app.journal.audit import verify
-from firmware_app.journal.export import event_rows
 from firmware_app.journal.history import history
-from firmware_app.journal.hits import jackpot_hits
-from firmware_app.journal.narration import describe
-from firmware_app.journal.telling import finished_only
+from firmware_app.records.redaction import finished_only
+from firmware_app.reports.describe import describe, in_words
+from firmware_app.reports.export import event_rows
+from firmware_app.reports.hits import jackpot_hits
+from hal_sim.probe import Probe
 from tests.console.terminal import PASSWORD, add_users
 from tests.floor.caller import LINKED, Caller
 from tests.support import ANGEL_EYE, Bench, bench, one_round, play
@@ -60,7 +61,7 @@ class Wiretap(Bench, logging.Handler):
     def watch(self, view, outcomes):
         super().watch(view, outcomes)
         self.hear("view", repr(msgspec.structs.replace(view, game=None)))
-        self.hear("board", json.dumps(sign(self.rig.table_file, view, self.dealer.controller.recent_alarms)))
+        self.hear("board", json.dumps(board_state(self.rig.table_file, view)))
         self.hear("outcomes", [line for outcome in outcomes for line in describe(outcome)])
         if view.rules.linked:
             self.hear_floor(self.link.batch())
@@ -77,7 +78,13 @@ class Wiretap(Bench, logging.Handler):
         self.clock.run(1)
         assert b"cards: " in b"".join(what for _, name, what in self.heard if name == "serial")
         self.hear("export", list(event_rows(finished_only(history(state)))))
-        return (self.heard, self.rounds, list(self.reporter.unfinished(self.view)), verify(state), jackpot_hits(state))
+        return (
+            self.heard,
+            self.rounds,
+            list(self.reporter.unfinished(self.view)),
+            verify(state),
+            jackpot_hits(history(state)),
+        )
 
 
 def outputs(settings_, steps, table="squeeze"):
@@ -189,14 +196,14 @@ def test_the_comparison_notices_a_leak(monkeypatch):
 
 
 def test_the_comparison_notices_a_leak_to_the_floor(monkeypatch):
-    def all_cards(desk, view):
-        return repr(desk._controller.scribe.table.round.cards.__dict__)
+    def all_cards(endpoint, view):
+        return repr(Probe(endpoint._controller).round.cards.__dict__)
 
     def seen(card):
         return [what for _, name, what in outputs(LINKED, f"cards {card}")[0] if name == "floor"]
 
     assert seen("2C") == seen("3C") != []
-    monkeypatch.setattr(Desk, "_status_of", all_cards)
+    monkeypatch.setattr(Endpoint, "_status_of", all_cards)
     assert "2C" in seen("2C")[-1]
 
 
@@ -239,20 +246,20 @@ def test_the_audit_gives_a_shoes_chain_head_once_its_burnt_cards_are_no_secret(s
 def test_a_void_hand_keeps_even_the_places_of_its_cards(state):
     def recalled(cards):
         play(f"{ANGEL_EYE}; cards {cards}; void", state / cards, "squeeze")
-        return [each.words for each in history(state / cards) if each.kind == "card"]
+        return [in_words(each) for each in history(state / cards) if each.kind == "card"]
 
     assert recalled("2C 7S 3C KH 9D") == recalled("7S 2C KH 3C 9D")
 
 
 def test_a_hands_first_card_is_not_taken_for_the_shown_card_of_a_burn(state):
     play(f"{ANGEL_EYE}; press 9 enter; cards 9S", state, "squeeze")
-    assert "9S" not in str([each.words for each in history(state)])
+    assert "9S" not in str([in_words(each) for each in history(state)])
 
 
 def test_a_void_hand_keeps_the_shoes_own_call(state):
     def recalled(cards):
         play(f"{ANGEL_EYE}; cards {cards}; void", state / cards, "squeeze")
-        return [each.words for each in history(state / cards) if each.kind == "shoe-result"]
+        return [in_words(each) for each in history(state / cards) if each.kind == "shoe-result"]
 
     assert recalled("9S 2D KH 3C") == recalled("2D 9S 2C KH") != []
 

@@ -1,7 +1,7 @@
 """Baccarat: commission or Super 6, face up or squeezed, with insurance and Power 9."""
 
 from collections.abc import Collection, Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from firmware_app.games import roads
 from firmware_app.games.baccarat.chances import baccarat_chances
@@ -12,14 +12,15 @@ from firmware_app.games.baccarat.tableau import Coup
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import point_total
 from firmware_app.games.chances import GameChances, Progress
-from firmware_app.games.game import Game, Result
+from firmware_app.games.game import Result, TableGame
 from firmware_app.games.settings import to_one
 
 _COLOURS = {"banker": roads.RED, "player": roads.BLUE, "tie": roads.TIE}
 
 
-class Baccarat(Game):
+class Baccarat(TableGame):
     Settings = BaccaratSettings
+    layout: ClassVar[Mapping[str, Any]] = {"name": "two-hands", "sides": ("player", "banker"), "cards": 2}
     keys: ClassVar[Mapping[str, str]] = {"1": "open player", "3": "open banker"}
     places = PLACES
 
@@ -53,7 +54,10 @@ class Baccarat(Game):
 
     def mark(self, result: Result) -> str:
         coup = Coup(result["player"], result["banker"])
-        return _COLOURS[result["winner"]] + "R" * coup.has_pair("banker") + "B" * coup.has_pair("player")
+        pairs = [
+            letter for letter, has_pair in (("R", coup.has_pair("banker")), ("B", coup.has_pair("player"))) if has_pair
+        ]
+        return "".join([_COLOURS[result["winner"]], *pairs])
 
     def chances(self, decks: int, progress: Progress) -> GameChances:
         return baccarat_chances(self._pay_table, self.face_down, decks)

@@ -9,7 +9,7 @@ from firmware_app.games.baccarat.tableau import SIDES, Coup, Side
 from firmware_app.games.bets import Offer, Payout, Spot
 from firmware_app.games.cards import Card, point_total, points
 from firmware_app.games.game import Deal, Hand, Place, Result
-from firmware_app.games.machine import DealingMachine, Row
+from firmware_app.games.machine import Row, StateMachine
 
 
 class Stage(Enum):
@@ -26,7 +26,7 @@ class Stage(Enum):
 
 
 # `card` is a card leaving the shoe. `look` goes by the cards that are face up, and waits if they do not tell.
-TABLEAU = DealingMachine(
+TABLEAU = StateMachine(
     Row(Stage.PLAYER_FIRST, "card", Stage.BANKER_FIRST),
     Row(Stage.BANKER_FIRST, "card", Stage.PLAYER_SECOND),
     Row(Stage.PLAYER_SECOND, "card", Stage.BANKER_SECOND),

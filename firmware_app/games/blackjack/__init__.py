@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from fractions import Fraction
 from itertools import product
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from firmware_app.games.bets import Bet, Offer, Spot
 from firmware_app.games.blackjack import rules
@@ -12,12 +12,13 @@ from firmware_app.games.blackjack.deal import BlackjackDeal
 from firmware_app.games.blackjack.rules import ACE, BlackjackSettings
 from firmware_app.games.cards import DECK
 from firmware_app.games.chances import GameChances, InsuranceCell, Progress, tally
-from firmware_app.games.game import Game, Result
+from firmware_app.games.game import Result, TableGame
 from firmware_app.games.settings import to_one
 
 
-class Blackjack(Game):
+class Blackjack(TableGame):
     Settings = BlackjackSettings
+    layout: ClassVar[Mapping[str, Any]] = {"name": "seats"}
     keys: ClassVar[Mapping[str, str]] = {"1": "stand", "2": "double", "3": "split", "4": "surrender"}
     can_take_back = ("stand", "double", "split", "surrender")
     deals_to_seats = True
@@ -44,9 +45,6 @@ class Blackjack(Game):
         blackjack = Fraction(pays.blackjack)
         lines = {"main": "1 : 1", "main blackjack": f"{blackjack.numerator} : {blackjack.denominator}"}
         return lines | {bet: to_one(getattr(pays, bet)) for bet in bets if bet != "main"}
-
-    def mark(self, result: Result) -> str:
-        return ""
 
     def chances(self, decks: int, progress: Progress) -> GameChances:
         pays = self._settings.pays

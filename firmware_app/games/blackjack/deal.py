@@ -10,7 +10,7 @@ from firmware_app.games.blackjack import rules
 from firmware_app.games.blackjack.rules import ACE, TEN, BlackjackSettings, PlayerHand, best_total
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Deal, Hand, Place, Result
-from firmware_app.games.machine import DealingMachine, Row
+from firmware_app.games.machine import Row, StateMachine
 
 
 class Stage(Enum):
@@ -20,7 +20,7 @@ class Stage(Enum):
     FINISHED = auto()
 
 
-DEALING = DealingMachine(
+DEALING = StateMachine(
     Row(Stage.DEALING, "look", Stage.SEATS_PLAY, "all_dealt"),
     Row(Stage.SEATS_PLAY, "look", Stage.DEALER_DRAWS, "every_hand_is_over"),
     Row(Stage.DEALER_DRAWS, "look", Stage.FINISHED, "dealer_is_done"),

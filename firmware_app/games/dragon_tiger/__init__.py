@@ -1,7 +1,8 @@
 """Dragon Tiger: one card each, and the higher wins."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import product
+from typing import Any, ClassVar
 
 from firmware_app.games import roads
 from firmware_app.games.bets import Spot
@@ -9,14 +10,15 @@ from firmware_app.games.cards import DECK
 from firmware_app.games.chances import GameChances, Progress, tally
 from firmware_app.games.dragon_tiger.deal import DragonTigerDeal
 from firmware_app.games.dragon_tiger.rules import BETS, DragonTigerSettings, payout
-from firmware_app.games.game import Game, Result
+from firmware_app.games.game import Result, TableGame
 from firmware_app.games.settings import to_one
 
 _COLOURS = {"dragon": roads.RED, "tiger": roads.BLUE, "tie": roads.TIE}
 
 
-class DragonTiger(Game):
+class DragonTiger(TableGame):
     Settings = DragonTigerSettings
+    layout: ClassVar[Mapping[str, Any]] = {"name": "two-hands", "sides": ("dragon", "tiger"), "cards": 1}
 
     def __init__(self, settings: DragonTigerSettings, seats: int) -> None:
         self._pays = settings.pays

@@ -7,7 +7,7 @@ from firmware_app.games.bets import Spot
 from firmware_app.games.cards import Card
 from firmware_app.games.dragon_tiger.rules import Pays, payout, winner
 from firmware_app.games.game import Deal, Hand, Place, Result
-from firmware_app.games.machine import DealingMachine, Row
+from firmware_app.games.machine import Row, StateMachine
 
 
 class Stage(Enum):
@@ -16,7 +16,7 @@ class Stage(Enum):
     DEALT = auto()
 
 
-DEALING = DealingMachine(Row(Stage.DRAGON, "card", Stage.TIGER), Row(Stage.TIGER, "card", Stage.DEALT))
+DEALING = StateMachine(Row(Stage.DRAGON, "card", Stage.TIGER), Row(Stage.TIGER, "card", Stage.DEALT))
 
 SIDES = ("dragon", "tiger")
 

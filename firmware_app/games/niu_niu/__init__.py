@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Mapping
 from fractions import Fraction
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from firmware_app.errors import KeyProblemError
 from firmware_app.games.bets import Bet, Meter, Spot
 from firmware_app.games.chances import GameChances, Progress
-from firmware_app.games.game import Game, Result
+from firmware_app.games.game import Result, TableGame
 from firmware_app.games.money import cents
 from firmware_app.games.niu_niu import rules
 from firmware_app.games.niu_niu.chances import niu_niu_chances
@@ -17,8 +17,9 @@ from firmware_app.games.niu_niu.rules import JACKPOT, MAIN_BETS, NiuNiuSettings
 from firmware_app.games.settings import to_one
 
 
-class NiuNiu(Game):
+class NiuNiu(TableGame):
     Settings = NiuNiuSettings
+    layout: ClassVar[Mapping[str, Any]] = {"name": "seats", "named_hands": True}
     keys: ClassVar[Mapping[str, str]] = {
         **{f"1{first}{second}": move for move, (first, second) in ROLLS.items()},
         "2": "shake",
@@ -26,6 +27,7 @@ class NiuNiu(Game):
     }
     can_take_back = tuple(ROLLS)
     equipment = ("shoe", "dice")
+    dice = 2
     deals_to_seats = True
     most_decks = 1
 
@@ -59,9 +61,6 @@ class NiuNiu(Game):
     def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
         multiples = {bet: getattr(self._settings.pays, bet) for bet in bets if bet in MAIN_BETS}
         return {bet: f"up to {to_one(max(each))}" for bet, each in multiples.items()}
-
-    def mark(self, result: Result) -> str:
-        return ""
 
     def chances(self, decks: int, progress: Progress) -> GameChances:
         return niu_niu_chances(self._settings)

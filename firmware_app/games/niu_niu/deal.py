@@ -6,14 +6,14 @@ from itertools import product
 
 from firmware_app.games.bets import DEALER, Payout, Spot
 from firmware_app.games.cards import Card
-from firmware_app.games.game import Deal, Hand, Place, Result
-from firmware_app.games.machine import DealingMachine, Row
+from firmware_app.games.game import Deal, Hand, Place, Result, roll_move
+from firmware_app.games.machine import Row, StateMachine
 from firmware_app.games.niu_niu import rules
 from firmware_app.games.niu_niu.hands import arrange, beats, hand_name
 from firmware_app.games.niu_niu.rules import JACKPOT, NiuNiuSettings
 
 CARDS = 5
-ROLLS = {f"dice {first} {second}": (first, second) for first, second in product(range(1, 7), repeat=2)}
+ROLLS = {roll_move(faces): faces for faces in product(range(1, 7), repeat=2)}
 
 
 class Stage(Enum):
@@ -23,7 +23,7 @@ class Stage(Enum):
     FINISHED = auto()
 
 
-DEALING = DealingMachine(
+DEALING = StateMachine(
     Row(Stage.DICE, "roll", Stage.DEALING),
     Row(Stage.DEALING, "look", Stage.DEALT, "all_dealt"),
     Row(Stage.DEALT, "look", Stage.FINISHED, "all_face_up"),

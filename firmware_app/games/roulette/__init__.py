@@ -1,21 +1,24 @@
 """Single-zero roulette."""
 
-from collections.abc import Collection, Mapping
-from typing import ClassVar
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, ClassVar
 
 from firmware_app.errors import KeyProblemError
 from firmware_app.games.bets import Bet, Spot
 from firmware_app.games.chances import GameChances, Progress, tally
-from firmware_app.games.game import Game, Result
+from firmware_app.games.game import Result, TableGame
 from firmware_app.games.roulette.deal import BALLS, Spin
 from firmware_app.games.roulette.layout import NUMBERS, POSITIONS, RED, RouletteSettings
 from firmware_app.games.settings import to_one
 
+HOT_AND_COLD = 4
 BETS = {name: Bet("side", position.label, family=position.kind) for name, position in POSITIONS.items()}
 
 
-class Roulette(Game):
+class Roulette(TableGame):
     Settings = RouletteSettings
+    layout: ClassVar[Mapping[str, Any]] = {"name": "wheel"}
     keys: ClassVar[Mapping[str, str]] = {f"1{number}": move for move, number in BALLS.items()}
     equipment = ("wheel",)
 
@@ -39,6 +42,19 @@ class Roulette(Game):
 
     def mark(self, result: Result) -> str:
         return str(result["number"])
+
+    def statistics(self, marks: Sequence[str]) -> dict[str, Any]:
+        """Of numbers that have come equally often, the hotter is the one that came last."""
+        newest_first = [int(mark) for mark in reversed(marks)]
+        counts = Counter(newest_first)
+        ranked = [number for number, _ in counts.most_common()] + [each for each in NUMBERS if each not in counts]
+        return {
+            "last": newest_first[:24],
+            "spins": len(marks),
+            "hot": [[number, counts[number]] for number in ranked[:HOT_AND_COLD] if counts[number]],
+            "cold": [[number, counts[number]] for number in ranked[: -HOT_AND_COLD - 1 : -1] if marks],
+            "counts": [counts[number] for number in NUMBERS],
+        }
 
     def chances(self, decks: int, progress: Progress) -> GameChances:
         return GameChances(

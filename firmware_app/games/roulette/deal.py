@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from firmware_app.games.bets import Spot
 from firmware_app.games.game import Deal, Hand, Result
-from firmware_app.games.machine import DealingMachine, Row
+from firmware_app.games.machine import Row, StateMachine
 from firmware_app.games.roulette.layout import NUMBERS, POSITIONS, Pays
 
 BALLS = {f"ball {number}": number for number in NUMBERS}
@@ -16,7 +16,7 @@ class Stage(Enum):
     AT_REST = auto()
 
 
-SPIN = DealingMachine(Row(Stage.BALL_RUNS, "ball", Stage.AT_REST))
+SPIN = StateMachine(Row(Stage.BALL_RUNS, "ball", Stage.AT_REST))
 
 
 class Spin(Deal):

@@ -1,7 +1,8 @@
 """The slot: machines of four or five reels, each given as data."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from typing import Any, ClassVar
 
 from firmware_app.errors import KeyProblemError, suggest
 from firmware_app.games.bets import Bet, Spot
@@ -14,12 +15,15 @@ from firmware_app.games.slot.reels import Machine
 from firmware_app.games.slot.settings import SlotSettings
 from firmware_app.games.slot.soundness import require_sound
 
+SPIN = Spot(1, "spin")  # the one bet as reports name it, and the light on top of the cabinet
+BUTTONS = ("spin", "max-bet", "auto-play", "lines", "line-bet", "cash-out", "game")
 MOST_GAMES = 4  # `croupier odds` counts them all
 MOST_LINE_BETS = 10  # one button steps through them
 
 
 class Slot(Game):
     Settings = SlotSettings
+    layout: ClassVar[Mapping[str, Any]] = {"name": "reels"}
     equipment = ("cabinet",)
 
     def __init__(self, settings: SlotSettings, seats: int) -> None:
@@ -36,18 +40,21 @@ class Slot(Game):
             raise KeyProblemError("slot.least_return", f"{least} is over most_return. It must be at most {most}.")
         self._allowed_return = (Fraction(least) / 100, Fraction(most) / 100)
 
-    def new_deal(self, in_play: Collection[Spot] = ()) -> Play:
-        return Play(self.machines)
+    def new_play(self, machine: str, lines: int) -> Play:
+        if machine not in self.machines or not 1 <= lines <= len(self.machines[machine].lines):
+            raise ValueError(f"{lines} lines of {machine} are not on offer")
+        return Play(machine, self.machines[machine], lines)
 
-    def headline(self, result: Result) -> str:
-        return f"PAYS {result['pay']}" if result["pay"] else "NO WIN"
-
-    def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
-        """None, for each machine has a `pay_table` of its own."""
-        return {}
-
-    def mark(self, result: Result) -> str:
-        return ""
+    @classmethod
+    def describe(cls, result: Result) -> Iterator[str]:
+        yield f"{result['machine']}, lines {result['lines']}, pays {result['pay']} line bets"
+        for count, spin in enumerate([result, *result["free_spins"]]):
+            yield f"{f'free spin {count}' if count else 'paid spin'}, stops {' '.join(map(str, spin['stops']))}"
+            for row in zip(*spin["window"], strict=True):
+                yield "  " + " ".join(f"{symbol:10}" for symbol in row).rstrip()
+            for win in spin["wins"]:
+                where = f"line {win['line']}" if win["line"] else "anywhere"
+                yield f"  {where}: {win['count']} {win['symbol']}, {win['pay']} line bets"
 
     def chances(self, decks: int, progress: Progress) -> GameChances:
         found = {}

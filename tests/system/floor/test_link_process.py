@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from firmware_app.journal.audit import verify
-from firmware_app.table.outcomes import LateAward
+from firmware_app.records.outcomes import LateAward
 from tests.cli.test_real_time import read_until, shoe_at, started
 from tests.drivers.frames import ANGEL_EYE_HAND
 from tests.floor.journals import FEEDING, HITTING, write_live_journal

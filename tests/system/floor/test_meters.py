@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from firmware_app.table.outcomes import LateAward
+from firmware_app.records.outcomes import LateAward
 from hal_sim.script import floor as floor_on_stage
 from tests.floor.caller import FEED, HIT
 from tests.support import BANKER_NATURAL, bets, entries, play

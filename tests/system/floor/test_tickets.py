@@ -3,11 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from firmware_app.floor import news
+from firmware_app.floor import outbox
+from firmware_app.floor.admin import cash_ticket
 from firmware_app.floor.database import Database
 from firmware_app.floor.link import Link
-from firmware_app.floor.office import cash_ticket
-from firmware_app.table.events import DoubtResolved
+from firmware_app.records.events import DoubtResolved
 from hal_sim.hands import Until
 from tests.floor.caller import Caller
 from tests.support import CROUPIER, bench
@@ -18,7 +18,7 @@ def insert(casino, number, steps="", state=None, name="b", settings=""):
     """The credit and the alarms at a cabinet that is given this ticket."""
     with casino.bench(f"{name}; {settings}", state, "slot") as cabinet:
         cabinet.do(f"{steps}; ticket {number}")
-        return cabinet.view.cabinet.credit, cabinet.alarms
+        return cabinet.view.credit, cabinet.alarms
 
 
 REFUSED = (0, ["ticket-refused"])
@@ -132,10 +132,10 @@ def test_power_lost_at_any_commit_of_a_redemption_pays_it_once(casino, is_writte
             cabinet.perform(cabinet.power_cut())
             cabinet.catch_floor_up()
             cabinet.do("wait 30")
-            if "note in doubt" in cabinet.view.cabinet.lock_ups:
-                cabinet.dealer.controller.scribe.post(DoubtResolved("returned"))
+            if "note in doubt" in map(str, cabinet.view.lock_ups):
+                cabinet.dealer.controller.submit(DoubtResolved("returned"))
                 cabinet.do("wait 1")
-            shares = meanwhile, cabinet.view.cabinet.credit, cash_ticket(cage, number, "cage")[0]
+            shares = meanwhile, cabinet.view.credit, cash_ticket(cage, number, "cage")[0]
         assert sorted(shares) == [0, 0, 2000], count
         seen.add(shares.index(2000))
     assert (count < 19, seen >= {0, 1}) == (True, True)
@@ -155,7 +155,7 @@ def test_a_cabinet_that_gave_credit_for_a_ticket_paid_despite_its_hold_raises_an
     number = casino.print_ticket()
     with casino.bench("b", table="slot") as cabinet, Database(casino.url) as cage:
         cabinet.rig.validator.insert_ticket(number)
-        inside = cabinet.dealer.controller.scribe.table.standing.cabinet
+        inside = cabinet.dealer.probe.cabinet
         cabinet.perform([Until(lambda: inside.note and inside.note.stage == "stack")])
         cabinet.do("unplug floor; wait 5; expect credit 20")
         assert cash_ticket(cage, number, "cage")[0] == 0
@@ -168,17 +168,17 @@ def test_a_ticket_is_not_paid_while_the_rest_of_its_journal_may_redeem_it(casino
     with bench("set table.id a", state, "slot") as cabinet:
         cabinet.do("bill 20; cash-out; ticket last")
         number = cabinet.rig.printer.tickets[0].number
-    monkeypatch.setattr(news, "MOST_ITEMS", 1)
+    monkeypatch.setattr(outbox, "MOST_ITEMS", 1)
     with (
         bench(casino.settings("a"), state, "slot") as cabinet,
         Database(casino.url) as cage,
         Database(casino.url) as db,
     ):
-        desk, verdicts = Caller(cabinet).desk, []
+        endpoint, verdicts = Caller(cabinet).endpoint, []
         table = SimpleNamespace(
-            ask=lambda cursor: desk.ask(cursor)(), tell=lambda _: verdicts.append(cash_ticket(cage, number, "cage"))
+            ask=lambda cursor: endpoint.ask(cursor)(), tell=lambda _: verdicts.append(cash_ticket(cage, number, "cage"))
         )
-        Link(db, desk.greet().hello, table).catch_up()
+        Link(db, endpoint.greet().hello, table).catch_up()
     assert (0, "its cabinet is still catching up") in verdicts
     assert not any(cents for cents, _ in verdicts)
 

@@ -1,0 +1,69 @@
+"""A slot cabinet's part of the board's JSON."""
+
+from typing import Any
+
+from firmware_app.cabinet.state import Choice, LineWin, Reels
+from firmware_app.cabinet.view import CabinetView
+from firmware_app.displays.cabinet_text import amounts, lines_at
+from firmware_app.games.money import briefly
+from firmware_app.games.slot.reels import SCATTERED, Machine
+
+
+def cabinet_state(cabinet: CabinetView) -> dict[str, Any]:
+    game, choice, reels = cabinet.game, cabinet.choice, cabinet.reels
+    machine = game.machines[choice.machine]
+    if reels and (reels.machine != choice.machine or not _fits(reels, machine)):
+        reels = None  # the player has moved to another game, or a new table file has changed this one
+    return {
+        **amounts(cabinet),
+        "title": machine.title,
+        "games": [each.title for each in game.machines.values()],
+        "strips": machine.strips,
+        "paylines": machine.lines,
+        "pay_table": machine.pay_table(),
+        "lines": reels.lines if reels and cabinet.in_play else choice.lines,
+        "line_bet": briefly(reels.stake // reels.lines if reels and cabinet.in_play else choice.line_bet),
+        "played": _other_bet(reels, choice) if reels and not cabinet.in_play else "",
+        "spinning": cabinet.in_play,
+        "stops": reels.stops if reels else 0,
+        "window": (reels and reels.window) or machine.window([0] * len(machine.strips)),
+        "wins": _wins(reels, machine) if reels else [],
+        "ahead": bool(reels and reels.won > reels.stake),  # a win below the bet is not to be celebrated
+        "can_spin": "spin" in cabinet.buttons,
+        "busy": "printing" if cabinet.printing else "checking" if cabinet.claim else "",
+        "free_spins": reels.free_spins_left if reels else 0,
+        "auto_play": cabinet.auto_play,
+        "lock_ups": list(map(str, cabinet.lock_ups)),
+        "hand_pays": [{"amount": briefly(owed.cents)} for owed in cabinet.hand_pays],
+    }
+
+
+def _other_bet(reels: Reels, choice: Choice) -> str:
+    """The last game's bet, if it is not the one now chosen, as after MAX BET."""
+    if (reels.lines, reels.stake) == (choice.lines, choice.stake):
+        return ""
+    return lines_at(reels.lines, reels.stake // reels.lines)
+
+
+def _fits(reels: Reels, machine: Machine) -> bool:
+    shape = [len(column) for column in reels.window]
+    return reels.lines <= len(machine.lines) and shape in ([], [machine.rows] * len(machine.strips))
+
+
+def _wins(reels: Reels, machine: Machine) -> list[dict[str, Any]]:
+    """The best come first, for a screen that has no room for all."""
+    return [_win(win, reels, machine) for win in sorted(reels.wins, key=lambda win: -win.cents)]
+
+
+def _win(win: LineWin, reels: Reels, machine: Machine) -> dict[str, Any]:
+    """Its cells are the reel and row of each symbol that takes part."""
+    if win.line == SCATTERED:
+        cells = [
+            (reel, row)
+            for reel, column in enumerate(reels.window)
+            for row, symbol in enumerate(column)
+            if symbol == win.symbol
+        ]
+    else:
+        cells = list(enumerate(machine.lines[win.line - 1][: win.count]))
+    return {"line": win.line, "symbol": win.symbol, "count": win.count, "amount": briefly(win.cents), "cells": cells}

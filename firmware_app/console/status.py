@@ -1,0 +1,193 @@
+"""Commands that only look. They go by the public view, and by redacted records."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from firmware_app.cabinet.lock_ups import LOST
+from firmware_app.cabinet.view import CabinetView
+from firmware_app.config.toml_text import toml_value
+from firmware_app.console import cabinet, health
+from firmware_app.console.command import Activity, Command, Shell, choose, whole_number
+from firmware_app.displays.faults import FAULTS
+from firmware_app.displays.text import prompt
+from firmware_app.games.bets import Spot
+from firmware_app.games.money import briefly, with_cents
+from firmware_app.journal import history
+from firmware_app.records.events import PRINTER, SHOE, VALIDATOR
+from firmware_app.records.outcomes import AlarmCode
+from firmware_app.release import release_name
+from firmware_app.reports.describe import describe, describe_award, timeline
+from firmware_app.reports.hits import describe_hit, jackpot_hits
+from firmware_app.table.view import TableView
+
+MOST_LINES = 200
+
+
+def _status(shell: Shell) -> None:
+    view = shell.api.view
+    shell.say(
+        [
+            f"{shell.table_file.rules.table_id}: round {view.round}, {view.halt or view.pause or view.task}",
+            f"prompt: {' / '.join(prompt(view)[:3]).upper()}",
+            *(cabinet.status_lines(view) if isinstance(view, CabinetView) else []),
+            *([f"cards: {_hands(view) or 'none'}"] if isinstance(view, TableView) else []),
+            f"dealer: {view.staff.dealer or 'not named'}; shift {'open' if view.staff.in_shift else 'closed'}",
+            f"lost: {' '.join(view.lost) or 'nothing'}; door {'open' if view.door_open else 'shut'}",
+        ]
+    )
+    if view.rules.linked:
+        shell.say([f"floor: {'out of reach' if view.floor_lost else 'in contact'}"])
+    if isinstance(view, TableView) and view.settlement:
+        shell.say(describe(view.settlement))
+
+
+def _hands(view: TableView) -> str:
+    return "; ".join(
+        f"{hand.name} {' '.join(card or '??' for card in hand.cards) or hand.total}" for hand in view.hands
+    )
+
+
+def _devices(shell: Shell) -> None:
+    lost = shell.diagnostics.lost
+    shell.say(
+        f"{name:14} {f'LOST: {lost[name]}' if name in lost else 'ok'}" for name in shell.diagnostics.device_names()
+    )
+    shell.say(["LEDs and plain pins cannot answer, so `ok` means only that they could be opened."])
+
+
+def _faults(shell: Shell) -> None:
+    view = shell.api.view
+    found = [(view.halt, view.halt_cause)] if view.halt else []
+    found += [(AlarmCode.DEVICE_LOST, f"{name}: {why}") for name, why in shell.diagnostics.lost.items()]
+    if isinstance(view, CabinetView):
+        found += [(AlarmCode.DEVICE_FAULT, f"{name}: {why}") for name, why in view.faults.items() if why != LOST]
+    alarms = [alarm for alarm in view.alarms if alarm.code != AlarmCode.DEVICE_LOST]
+    found += [(alarm.code, f"{alarm.spot or alarm.device or 'round'}: {alarm.detail}") for alarm in alarms]
+    for code, detail in dict.fromkeys(found):
+        cause, remedy = FAULTS[code]
+        shell.say([f"{code}: {detail}", f"  cause: {cause}", f"  remedy: {remedy}"])
+    shell.say([] if found else ["No fault stands, and this round has had no alarm."])
+
+
+class _Sensors(Activity):
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._said: dict[Spot, str] = {}
+
+    def tick(self) -> bool:
+        sensors = self._shell.diagnostics.sensors
+        for spot in self._shell.table_file.spots:
+            covered, tags = sensors.sensed(spot)
+            seen = filter(None, ["covered" if covered else "", f"{len(tags)} tags" if tags else ""])
+            if (reading := ", ".join(seen) or "clear") != self._said.get(spot, "clear"):
+                self._said[spot] = reading
+                self._shell.say([f"{spot}: {reading}"])
+        return True
+
+
+def _sensors(shell: Shell) -> None:
+    shell.say(["Every spot that is not clear, and then each change. Any key stops."])
+    shell.begin(_Sensors(shell))
+
+
+def _log(shell: Shell, count: str = "20") -> None:
+    state, lines = shell.state, whole_number(count, MOST_LINES)
+    shell.work(lambda: timeline(history.latest(state, lines), dated=True))
+
+
+def _recall(shell: Shell, number: str) -> None:
+    state, wanted = shell.state, whole_number(number)
+    shell.work(lambda: timeline(history.recall(state, wanted)))
+
+
+def _meters(shell: Shell) -> None:
+    counters = shell.api.view.counters
+    shell.say(
+        [
+            f"rounds {counters.rounds}, void {counters.voids}, door openings {counters.door_openings}",
+            f"handle {with_cents(counters.handle)}, house's win {with_cents(counters.win)}",
+        ]
+    )
+    if isinstance(view := shell.api.view, CabinetView):
+        shell.say(cabinet.meter_lines(view))
+
+
+def _jackpots(shell: Shell) -> None:
+    view, state = shell.api.view, shell.state
+    shell.say([f"{name} meter: {with_cents(level)}" for name, level in view.meters.items()] or ["No meters here."])
+    shell.say(f"to sign off: {describe_award(award)} in round {award.round}" for award in view.unsigned)
+    for moves in view.pending_hits:
+        shell.say(f"pending: seat {hit.seat} hit the {hit.meter} meter in round {moves.round}" for hit in moves.hits)
+    shell.work(lambda: map(describe_hit, jackpot_hits(history.history(state))[-10:]))
+
+
+def _rules(shell: Shell) -> None:
+    rules = shell.api.view.rules
+    if slot := rules.cabinet:
+        shell.say([f"hand pay over {briefly(slot.hand_pay_over)}; tickets are valid for {slot.ticket_days} days"])
+    else:
+        shell.say([f"{rules.game}: {rules.seats} seats, {rules.decks} decks, burn {rules.burn}"])
+    for limit in dict.fromkeys(rules.limits.values()):
+        bets = [bet for bet, its in rules.limits.items() if its == limit]
+        named = " ".join(bets) if len(bets) < 10 else f"{len(bets)} positions"
+        shell.say([f"{briefly(limit.least)} to {briefly(limit.most)}: {named}"])
+    shell.say(_settings(rules.settings))
+
+
+def _settings(sections: dict[str, Any]) -> Iterator[str]:
+    for section, keys in sections.items():
+        for key, value in keys.items():
+            rows = [value]
+            if isinstance(value, list) and value and isinstance(value[0], dict):
+                rows = [{name: cell for name, cell in row.items() if cell is not None} for row in value]
+            yield from (f"{section}.{key} = {toml_value(row)}".replace('"', "") for row in rows if row is not None)
+
+
+class Trace(Activity):
+    def __init__(self, shell: Shell, device: str) -> None:
+        self._shell = shell
+        self._trace = shell.diagnostics.wires.listen(device)
+
+    def tick(self) -> bool:
+        lines = [f"{at:10.3f} {way} {data.hex(' ')}" for at, way, data in self._trace.take()]
+        self._shell.say(lines if len(lines) <= 8 else [*lines[:8], f"({len(lines) - 8} more)"])
+        return True
+
+    def stop(self) -> None:
+        self._trace.close()
+
+
+def _trace(shell: Shell, device: str) -> None:
+    if choose(device, shell.diagnostics.wires.ports) == SHOE:
+        raise ValueError("The shoe's bytes would tell its cards. `test shoe` shows them, between rounds.")
+    if device.lower() in (VALIDATOR, PRINTER):
+        raise ValueError(f"Its bytes would tell tickets' numbers. `test {device.lower()}` shows them, out of play.")
+    shell.say(["< is from the device, and > is to it. Any key stops."])
+    shell.begin(Trace(shell, device.lower()))
+
+
+def _system(shell: Shell) -> None:
+    def look() -> Iterator[str]:
+        found = health.read_health(shell.state)
+        yield f"release {release_name()}"
+        yield f"hash {health.software_hash()}"
+        yield f"temperature {'unknown' if found.celsius is None else f'{found.celsius:.1f} C'}"
+        yield f"under-voltage {({None: 'unknown', True: 'YES', False: 'no'})[found.under_voltage]}"
+        yield f"free disk {found.free_bytes >> 20} MB"
+
+    shell.work(look)
+
+
+COMMANDS = (
+    Command("status", None, "The round, the prompt, the open cards and what is lost.", _status),
+    Command("devices", None, "Each device, and why it is lost if it is.", _devices),
+    Command("sensors", None, "The bet sensors, live.", _sensors),
+    Command("faults", None, "Each standing fault and this round's alarms, with cause and remedy.", _faults),
+    Command("log [COUNT]", None, "The journal's latest entries.", _log),
+    Command("recall ROUND", None, "A finished round, as a timeline.", _recall),
+    Command("meters", None, "Rounds, handle, win and door openings since the journal began.", _meters),
+    Command("jackpots", None, "The meters, awards to sign off, and the last ten hits.", _jackpots),
+    Command("rules", None, "The limits and settings of the round in play.", _rules),
+    Command("trace DEVICE", None, "A serial device's raw bytes, live.", _trace),
+    Command("system", None, "The release and its hash, temperature, under-voltage and free disk.", _system),
+)

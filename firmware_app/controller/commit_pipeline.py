@@ -1,0 +1,174 @@
+"""The path of every event: into the core, onto the disk, and only then into the view."""
+
+import logging
+import sqlite3
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from drivers.hal import Callback, Loop, Timeout
+from firmware_app.cabinet.state import Ticket
+from firmware_app.controller.api import STALLED, Receipt, Watcher
+from firmware_app.core import Core
+from firmware_app.errors import UnusableInputError
+from firmware_app.journal import chain
+from firmware_app.journal.replay import recover
+from firmware_app.journal.store import WritableJournal
+from firmware_app.records.events import Blind, Entry, Escrowed, Event, NoteMoved, Printed, Started
+from firmware_app.records.outcomes import Outcome, RoundEnded
+from firmware_app.records.rules import Rules
+from firmware_app.release import release_name
+from firmware_app.station.station import Timer
+from firmware_app.station.view import Task, View
+
+log = logging.getLogger(__name__)
+
+MOST_PENDING = 10_000  # records held in memory for a disk that has stopped
+SLOW_SECONDS = 0.05
+STALLED_SECONDS = 10.0
+RETRY_SECONDS = 1.0
+_OF_MONEY = Escrowed | NoteMoved | Printed
+
+
+class CommitPipeline:
+    """It alone holds the live core, which may run ahead of the disk. Its `view` never does."""
+
+    def __init__(self, journal: WritableJournal, rules: Rules, loop: Loop, show: Watcher, resume: Callback) -> None:
+        """`resume` is called when a halt is over."""
+        self._journal = journal
+        self._loop = loop
+        self._worker = loop.worker("journal")
+        self._show = show
+        self._resume = resume
+        self._deadline = Timeout(loop)
+        self._head = journal.head
+        self._pending: list[chain.Record] = []
+        self._pending_kinds: list[type[Entry]] = []
+        self._outcomes: list[Outcome] = []
+        self._snapshot: chain.Snapshot | None = None
+        self._receipts: list[tuple[int, list[Outcome], Receipt]] = []
+        self._busy = False
+        self._overflowed = False
+        recovered = recover(journal)
+        if recovered and (stranded := recovered.stranded_by(rules)):
+            raise UnusableInputError(
+                f"{journal.path.parent} holds {' and '.join(stranded)}, which {rules.game} cannot settle. "
+                f"Settle that under its {recovered.station.rules.game} table file, or start with a new --state."
+            )
+        self._core = core = recovered or Core.first(rules, release_name())
+        self.last_frame = core.last_frame  # as of the start
+        self.view = core.station.view()
+        if recovered:
+            self.post(Started(release_name(), None if rules == core.state.rules else rules))
+        else:
+            self._write(Started(release_name(), rules), core.state.round)
+        if type(started := core.station.view()) is not type(self.view):
+            self.view = started  # a table has become a cabinet or back, with nothing in play that could be lost
+
+    @property
+    def timer(self) -> Timer | None:
+        return self._core.station.timer
+
+    @property
+    def ticket_to_print(self) -> Ticket | None:
+        """With its whole number, which the view may not hold."""
+        return None if self.is_saving() else self._core.ticket_to_print
+
+    def is_saving(self, kind: Any = Entry) -> bool:
+        return any(issubclass(pending, kind) for pending in self._pending_kinds)
+
+    def post(self, event: Event, receipt: Receipt | None = None) -> bool:
+        """Returns False if the event is dropped, because too much is waiting for the disk."""
+        # Money's events are never dropped, and are few: a cabinet that is halted moves no more of it.
+        if self.view.halt and len(self._pending) >= MOST_PENDING and not isinstance(event, _OF_MONEY):
+            self._overflowed = True
+            return False
+        core = self._core
+        snapshot, round_number = core.snapshot, core.state.round
+        outcomes = core.apply(event)
+        self._write(event, round_number)
+        for outcome in outcomes:
+            self._write(outcome, round_number)
+            if isinstance(outcome, RoundEnded):
+                round_number += 1
+        self._outcomes += outcomes
+        if receipt:
+            self._receipts.append((self._head.seq, outcomes, receipt))
+        if core.snapshot is not snapshot:
+            self._snapshot = chain.seal(self._journal.kind, self._head, core.snapshot)
+        if self.view.task is Task.BETS and core.station.bets_are_closed:
+            self._loop.later(SLOW_SECONDS, self._say_no_more_bets)
+        return True
+
+    def finish(self) -> None:
+        """Commit what is left, once the workers have stopped."""
+        if left := [record for record in self._pending if record.seq > self._journal.head.seq]:
+            self._journal.commit(left, self._snapshot)
+
+    def _write(self, entry: Event | Outcome, round_number: int) -> None:
+        record = chain.append(self._head, int(self._loop.wall_time() * 1000), round_number, entry)
+        self._pending.append(record)
+        self._pending_kinds.append(type(entry))
+        self._head = record.link
+        if not self._busy:
+            self._busy = True
+            self._loop.later(0, self._send_batch)  # so that all from one read is committed together
+
+    def _send_batch(self) -> None:
+        done = partial(self._committed, len(self._pending), len(self._outcomes), self._core.station.view())
+        self._deadline.start(STALLED_SECONDS, partial(self._halt, STALLED, "a commit has not returned"))
+        self._worker.submit(partial(self._commit, list(self._pending), self._snapshot, done))
+
+    def _commit(self, records: list[chain.Record], snapshot: chain.Snapshot | None, done: Callback) -> Callback:
+        try:
+            self._journal.commit(records, snapshot)
+        except sqlite3.Error as error:
+            return partial(self._failed, error)
+        return done
+
+    def _committed(self, records: int, outcomes: int, view: View) -> None:
+        self._deadline.cancel()
+        durable, self._outcomes = self._outcomes[:outcomes], self._outcomes[outcomes:]
+        del self._pending[:records], self._pending_kinds[:records]
+        if self._snapshot and self._snapshot.seq <= self._journal.head.seq:
+            self._snapshot = None
+        self._busy = bool(self._pending)
+        if self._busy:
+            self._loop.later(0, self._send_batch)
+            self._loop.later(SLOW_SECONDS, self._say_no_more_bets)
+        was_halted, self.view = self.view.halt, view
+        self._show(view, durable)
+        while self._receipts and self._receipts[0][0] <= self._journal.head.seq:
+            _, led_to, receipt = self._receipts.pop(0)
+            receipt(led_to)
+        if self._overflowed:
+            self._overflowed = False
+            self.post(Blind("input was dropped while the disk could not be written"))
+            self._resume()
+        elif was_halted:
+            log.warning("The journal is being written again, and nothing was lost.")
+            self._resume()
+
+    def _failed(self, error: sqlite3.Error) -> None:
+        self._halt("DISK FULL" if "full" in str(error) else "DISK FAULT", str(error))
+        self._deadline.start(RETRY_SECONDS, self._send_batch)
+
+    def _halt(self, fault: str, cause: str) -> None:
+        if self.view.halt != fault:
+            log.error(
+                "%s cannot be written: %s. Play is stopped, and input is held in memory. "
+                "Free some space or mend the disk, without restarting.",
+                self._journal.path,
+                cause,
+            )
+            self.view = replace(self.view, halt=fault, halt_cause=cause)
+            self._show(self.view, [])
+        while self._receipts:
+            self._receipts.pop(0)[2](None)
+
+    def _say_no_more_bets(self) -> None:
+        """A slow disk must not leave the table inviting bets that will not count."""
+        if self.view.task is Task.BETS and self._core.station.bets_are_closed and self.is_saving():
+            self.view = self.view.with_bets_closed()
+            self._show(self.view, [])

@@ -1,0 +1,21 @@
+"""What a technician may look at and test. None of it is the core's state, and none of it is journaled."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from firmware_app.controller.bet_sensors import BetSensors
+from firmware_app.controller.cabinet_io import CabinetIo
+from firmware_app.controller.outputs import Outputs
+from firmware_app.controller.wire_trace import TracedHardware
+from firmware_app.records.events import Event
+
+
+@dataclass
+class Diagnostics:
+    device_names: Callable[[], list[str]]
+    lost: dict[str, str]  # each missing device and why, even while the disk cannot record that
+    wires: TracedHardware
+    sensors: BetSensors
+    outputs: Outputs
+    cabinet: CabinetIo | None
+    shoe_tester: Callable[[Event], None] | None = None

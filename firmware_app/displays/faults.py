@@ -1,0 +1,77 @@
+"""Every fault code, with its likely cause and its remedy."""
+
+from firmware_app.records.outcomes import AlarmCode
+
+_DISK = "Free some space or mend the disk, without restarting."
+
+FAULTS: dict[str, tuple[str, str]] = {
+    AlarmCode.LATE_BET: (
+        "Chips were added after the close, or were first valued after it.",
+        "The stake at the close stands. Hand the rest back, or key the stake of an unvalued bet.",
+    ),
+    AlarmCode.BET_LIFTED: (
+        "Chips left a spot after the close, before its bet was decided.",
+        "The stake at the close stands. If nobody touched them, have a technician run `walk`.",
+    ),
+    AlarmCode.BET_LIMIT: (
+        "A spot's total at the close is outside the limits.",
+        "Over the maximum it plays for the maximum. Under the minimum it plays as it is.",
+    ),
+    AlarmCode.BET_REFUSED: (
+        "A wrong jackpot stake, a side bet with no main bet, or insurance with no offer or over its cap.",
+        "It is refused whole. Hand it back.",
+    ),
+    AlarmCode.BAD_MOVE: ("A key that is not allowed now.", "It is ignored. Do as the prompt says."),
+    AlarmCode.OVERDRAW: (
+        "A card was drawn that no hand is due.",
+        "The result stands. Key 7 or B discards it. Key 8 keeps it to open the next hand, whose bets stay open.",
+    ),
+    AlarmCode.SHOE_SPENT: (
+        "A hand was begun after the shoe's last.",
+        "A supervisor voids the round or accepts it. Then shuffle.",
+    ),
+    AlarmCode.IMPOSSIBLE_CARD: (
+        "More copies of a card have come than the decks hold: a foreign card, or a shuffle that was not keyed.",
+        "A supervisor voids the round or accepts it. Count the shoe.",
+    ),
+    AlarmCode.UNSHUFFLED: ("Eight cards of one suit came in order.", "Play goes on. Change the shoe."),
+    AlarmCode.MISREAD: (
+        "A card, roll or number could not be read, or a report was lost or damaged.",
+        "Key it in, shake again or check the cards. If it recurs, clean the reader and run `test shoe`.",
+    ),
+    AlarmCode.RESULT_MISMATCH: (
+        "The shoe's cards or result, or the wheel's number, differ from ours.",
+        "A supervisor voids the round, or accepts it to be paid as shown.",
+    ),
+    AlarmCode.DEVICE_FAULT: ("A device reports an error of its own.", "Its meaning is shown. See the device's manual."),
+    AlarmCode.DEVICE_LOST: (
+        "A device is unplugged or unpowered, has stopped answering, or is not where the table file says.",
+        "Check its cable, its power and its section of the table file. It is taken back by itself.",
+    ),
+    AlarmCode.UNKNOWN_CHIP: (
+        "A chip is not in the register, or has no seat's colour.",
+        "Its spot has no value until it goes or a stake is keyed. If it is the house's, `enrol` it.",
+    ),
+    AlarmCode.DUPLICATE_CHIP: (
+        "Two spots see one chip: it lies between them, or is a copy.",
+        "Neither has a value until it is moved.",
+    ),
+    AlarmCode.TICKET_REFUSED: (
+        "A ticket is unknown, paid or expired, the floor cannot check it, or the cabinet cannot take it now.",
+        "It is handed back, and is worth what it was. A cashier can look it up.",
+    ),
+    AlarmCode.BILL_REFUSED: (
+        "The cabinet locked up as a bill went in, or its credit would be too high.",
+        "It is handed back.",
+    ),
+    AlarmCode.IN_DOUBT: (
+        "A jam or a power cut left it unknown whether a note was stacked, or a ticket printed.",
+        "Look. A supervisor enters `found stacked`, `found returned` or `found printed`, or signs the hand pay off.",
+    ),
+    "DISK FULL": ("The journal's disk has no room.", _DISK),
+    "DISK FAULT": ("The journal's disk returns errors, or has gone read-only.", _DISK),
+    "DISK STALLED": (
+        "A commit has taken over 10 seconds.",
+        "Wait. If it does not return, the watchdog restarts the table. Replace the SD card.",
+    ),
+}

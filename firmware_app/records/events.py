@@ -1,0 +1,331 @@
+"""Everything that can happen to a table or a cabinet.
+
+The tags and field names are the journal's stored format: add to them, and never rename or remove one.
+"""
+
+from collections.abc import Sequence
+from typing import Literal, Self
+
+from msgspec import Struct
+
+from firmware_app.games.bets import Spot
+from firmware_app.games.cards import Card
+from firmware_app.games.game import Place
+from firmware_app.games.money import Cents
+from firmware_app.records.rules import Rules
+
+SHOE, WHEEL = "shoe", "wheel"  # the devices whose loss can cost the table a card or a number
+VALIDATOR, PRINTER = "validator", "printer"
+
+Finding = Literal["stacked", "returned", "printed"]
+Wait = Literal[
+    "overdraw-window", "pay-interval", "quiet-shoe", "shoe-result", "abandon", "reels", "auto-play", "floor-answer"
+]
+
+
+class Entry(Struct, frozen=True, omit_defaults=True, tag_field="is"):
+    """Anything that the journal stores."""
+
+
+class Started(Entry, frozen=True, tag="started"):
+    """The controller starts, having seen nothing while it was down. Rules come only if they are new."""
+
+    release: str
+    rules: Rules | None = None
+
+
+class Chips(Entry, frozen=True, tag="chips"):
+    """What now lies on a spot: 0 is nothing, and None is chips of unknown worth."""
+
+    spot: Spot
+    cents: Cents | None
+
+
+class ChipSuspect(Entry, frozen=True, tag="chip-suspect"):
+    spot: Spot
+    uid: str
+    also_on: Spot | None = None  # without it, the chip is not in the register
+
+
+class ByUser(Entry, frozen=True, kw_only=True):
+    user: str = ""  # who was logged in at the console, if it came from there
+
+
+class Key(ByUser, frozen=True, tag="key"):
+    """The dealer or a supervisor gives a command, or makes one of the game's moves."""
+
+    command: str
+    supervisor: bool = False
+    reason: str = ""
+
+
+class CardKeyed(ByUser, frozen=True, tag="card-keyed"):
+    """None says that no card left the shoe when it reported a misread."""
+
+    card: Card | None
+    number: int | None = None  # a missed card's place in the order of dealing, from 1
+
+
+class AmountKeyed(Entry, frozen=True, tag="amount-keyed"):
+    """It replaces a keyed stake, and adds to insurance. 0 takes either back."""
+
+    spot: Spot
+    cents: Cents
+
+
+class Door(Entry, frozen=True, tag="door"):
+    open: bool
+
+
+class DeviceLost(Entry, frozen=True, tag="device-lost"):
+    device: str
+    reason: str
+
+
+class DeviceBack(Entry, frozen=True, tag="device-back"):
+    device: str
+
+
+class DeviceFault(Entry, frozen=True, tag="device-fault"):
+    device: str
+    meaning: str
+
+
+class Blind(Entry, frozen=True, tag="blind"):
+    """Input was lost, and a card may have been in it."""
+
+    reason: str
+
+
+class Elapsed(Entry, frozen=True, tag="elapsed"):
+    wait: Wait
+
+
+class Login(ByUser, frozen=True, tag="login"):
+    ok: bool
+
+
+class Logout(ByUser, frozen=True, tag="logout"):
+    pass
+
+
+class UsersListed(Entry, frozen=True, tag="users"):
+    """The users are not as the journal last had them."""
+
+    roles: dict[str, str]
+
+
+class Service(ByUser, frozen=True, tag="service"):
+    test: str  # empty when it ends
+
+
+class ChipsEnrolled(ByUser, frozen=True, tag="chips-enrolled"):
+    uids: tuple[str, ...]
+    cents: Cents
+    colour: str
+
+
+class TableOpened(ByUser, frozen=True, tag="table"):
+    open: bool
+
+
+class Shift(ByUser, frozen=True, tag="shift"):
+    open: bool
+
+
+class DealerChanged(ByUser, frozen=True, tag="dealer"):
+    name: str
+
+
+class MeterAdjusted(ByUser, frozen=True, tag="meter-adjusted"):
+    meter: str
+    cents: Cents
+    reason: str
+
+
+class LimitsChanged(ByUser, frozen=True, tag="limits"):
+    bets: tuple[str, ...]
+    least: Cents
+    most: Cents
+
+
+class Corrected(ByUser, frozen=True, tag="corrected"):
+    """A reversing entry for one bet of a finished round. Its settlement stays in the journal as it was."""
+
+    round: int
+    spot: Spot
+    was: Cents
+    now: Cents
+    reason: str
+
+
+class Shaken(Entry, frozen=True, tag="shaken"):
+    """The shaker has run its time."""
+
+
+class DiceRead(Entry, frozen=True, tag="dice"):
+    """The faces of one die or more."""
+
+    first: int
+    second: int | None = None
+    others: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, faces: Sequence[int]) -> Self:
+        return cls(faces[0], faces[1] if len(faces) > 1 else None, tuple(faces[2:]))
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        return (self.first,) if self.second is None else (self.first, self.second, *self.others)
+
+
+class DiceUnread(Entry, frozen=True, tag="dice-unread"):
+    reason: str
+
+
+class FromShoe(Entry, frozen=True, kw_only=True):
+    """A report from the shoe or the wheel, either of which may move on to the next round before the table does."""
+
+    frame: str = ""  # kept for a shoe that repeats its frames, since the repeats may straddle a restart
+
+
+class CardDrawn(FromShoe, frozen=True, tag="card"):
+    """A shoe that deals the hand itself names the place, and may hide the card."""
+
+    card: Card | None
+    place: Place | None = None
+
+
+class CardRevealed(FromShoe, frozen=True, tag="card-revealed"):
+    card: Card
+    place: Place
+
+
+class Misread(FromShoe, frozen=True, tag="misread"):
+    """A card left the shoe unread."""
+
+    reason: str
+
+
+class FrameLost(FromShoe, frozen=True, tag="frame-lost"):
+    pass
+
+
+class ShoeResult(FromShoe, frozen=True, tag="shoe-result"):
+    """The shoe's own call of the hand. It is empty if the shoe aborted the hand."""
+
+    call: tuple[str, ...]
+
+
+class ShoeRestarted(FromShoe, frozen=True, tag="shoe-restarted"):
+    pass
+
+
+class Overdraw(FromShoe, frozen=True, tag="overdraw"):
+    """What a shoe that deals the hand itself says of a card that no hand was due."""
+
+    fate: Literal["drawn", "discarded", "kept"]
+    card: Card | None
+
+
+class CardBurnt(FromShoe, frozen=True, tag="card-burnt"):
+    card: Card | None
+    starts_shoe: bool = False
+
+
+class CutCard(FromShoe, frozen=True, tag="cut-card"):
+    pass
+
+
+class WheelReport(FromShoe, frozen=True, tag="wheel"):
+    what: Literal["begun", "closed", "number", "unread", "impossible", "again", "void"]
+    spin: str = ""  # the wheel's count of games, if it gives one
+    number: int | None = None
+    text: str = ""
+    stale: bool = False  # the wheel was already showing this when the controller began to listen
+
+
+class Button(Entry, frozen=True, tag="button"):
+    name: str
+
+
+class CashOut(Entry, frozen=True, tag="cash-out"):
+    """The button, with the number that a ticket would bear."""
+
+    ticket: str
+    at: int  # seconds since 1970
+
+
+class ReelsStopped(Entry, frozen=True, tag="reels-stopped"):
+    """The stops are drawn only as the reels come to rest, so a spin has no secret to keep."""
+
+    stops: tuple[int, ...]
+
+
+class Escrowed(Entry, frozen=True, tag="escrowed"):
+    """The validator holds a bill of this worth, or a ticket, and can still hand it back."""
+
+    cents: Cents
+    ticket: str
+    at: int
+
+
+class NoteMoved(Entry, frozen=True, tag="note-moved"):
+    what: Literal["clear", "vend-valid", "stacked", "power-up", "note-in-acceptor", "note-in-stacker"]
+
+
+class Condition(Entry, frozen=True, tag="condition"):
+    """What is wrong with the validator or the printer, if anything is."""
+
+    device: str
+    fault: str
+
+
+class Printed(Entry, frozen=True, tag="printed"):
+    how: Literal["printed", "not printed", "in doubt"]
+
+
+class DoubtResolved(ByUser, frozen=True, tag="doubt-resolved"):
+    """An attendant has looked, and says what became of a note or a ticket."""
+
+    finding: Finding
+
+
+class TicketCashed(ByUser, frozen=True, tag="ticket-cashed"):
+    """One of a cabinet's own tickets is paid by hand."""
+
+    ticket: str
+
+
+class TicketChecked(Entry, frozen=True, tag="ticket-checked"):
+    """The floor's answer to a claim. 0 refuses it."""
+
+    claim: int
+    cents: Cents
+    why: str = ""
+
+
+class HitsPriced(Entry, frozen=True, tag="hits-priced"):
+    """What the floor awards for each hit of one `MeterMoves`."""
+
+    serial: int
+    cents: tuple[Cents, ...]
+
+
+class SharedMeters(Entry, frozen=True, tag="shared-meters"):
+    """The floor's meters, with all of this table's moves counted."""
+
+    levels: dict[str, Cents]
+
+
+ShoeEvent = CardDrawn | CardRevealed | Misread | FrameLost | ShoeResult | ShoeRestarted | Overdraw | CardBurnt | CutCard
+DealerEvent = Key | CardKeyed | AmountKeyed
+DeviceEvent = DeviceLost | DeviceBack | DeviceFault | Door | Blind
+StaffCommand = Service | ChipsEnrolled | TableOpened | Shift | DealerChanged | MeterAdjusted | LimitsChanged | Corrected
+ConsoleEvent = Login | Logout | UsersListed | StaffCommand
+DiceEvent = Shaken | DiceRead | DiceUnread
+FeltEvent = Chips | ChipSuspect | ShoeEvent | WheelReport | DiceEvent  # from devices that only a table has
+MachineEvent = Button | ReelsStopped | CashOut | Escrowed | NoteMoved | Condition | Printed | TicketChecked
+CabinetEvent = MachineEvent | DoubtResolved | TicketCashed
+FloorEvent = HitsPriced | SharedMeters
+Event = Started | Elapsed | FeltEvent | ConsoleEvent | DealerEvent | DeviceEvent | CabinetEvent | FloorEvent

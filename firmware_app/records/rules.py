@@ -1,0 +1,66 @@
+"""The rules in force: all of a table file that can change what a round does."""
+
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from firmware_app.games import game_class
+from firmware_app.games.bets import Meter, Spot
+from firmware_app.games.game import Game
+from firmware_app.games.money import Cents, Rounding
+
+Burn = Literal["by-first-card", "fixed", "none"]
+
+
+class Limit(Struct, frozen=True):
+    least: Cents
+    most: Cents
+
+
+class CabinetRules(Struct, frozen=True):
+    hand_pay_over: Cents
+    most_credit: Cents
+    ticket_days: int
+    spin_seconds: float
+
+
+class Rules(Struct, frozen=True):
+    """The journal stores these whole, so a replay needs no table file and no later default."""
+
+    table_id: str
+    game: str
+    settings: dict[str, Any]  # the game's own sections
+    seats: int
+    bets: tuple[str, ...]  # those on offer, in their order on the felt
+    limits: dict[str, Limit]  # for the main and side bets
+    rounding: Rounding
+    decks: int
+    burn: Burn
+    burn_cards: int
+    hands_after_cut: int
+    has_shoe: bool
+    shoe_deals: bool  # the shoe runs the hand itself, and names each card's place
+    has_keypad: bool
+    unsensed: tuple[Spot, ...]  # spots where the table cannot see whether there is a bet
+    pay_interval: float
+    abandon_after: float
+    shuffled_every_round: bool = False
+    has_wheel: bool = False
+    has_shaker: bool = False
+    has_console: bool = False
+    cabinet: CabinetRules | None = None
+    linked: bool = False  # its meters and tickets are the floor's
+
+    @property
+    def hears_of_shuffles(self) -> bool:
+        """If nothing can report a shuffle, counting a shoe's cards would only raise false alarms."""
+        return self.has_keypad or self.shoe_deals or self.shuffled_every_round
+
+    def load_game(self) -> Game:
+        game = game_class(self.game)
+        return game(msgspec.convert(self.settings, game.Settings), self.seats)
+
+    def meters_of(self, game: Game) -> dict[str, Meter]:
+        """Those of the game's jackpot meters whose bets are on offer."""
+        return {name: meter for name, meter in game.meters.items() if meter.bet in self.bets}

@@ -1,0 +1,120 @@
+"""Events and outcomes in words, for the log, the console, the demo and `play`."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+
+from firmware_app.errors import printable
+from firmware_app.games import game_class
+from firmware_app.games.money import with_cents
+from firmware_app.records import events, outcomes
+from firmware_app.records.outcomes import Award, Outcome, SettledBet, Settlement
+from firmware_app.records.redaction import PublicRecord, last_digits
+
+MOST_BETS_NAMED = 9
+
+
+def clock_time(milliseconds: int) -> str:
+    return f"{datetime.fromtimestamp(milliseconds / 1000, UTC):%Y-%m-%d %H:%M:%SZ}"
+
+
+def timeline(records: Iterable[PublicRecord], *, dated: bool = False) -> Iterator[str]:
+    for record in records:
+        when = clock_time(record.at)
+        first, *more = in_words(record)
+        yield f"{when} #{record.round} {first}" if dated else f"{when[11:-1]} {first}"
+        yield from (f"{' ' * 8} {line}" for line in more)
+
+
+def in_words(record: PublicRecord) -> list[str]:
+    entry = record.entry
+    if isinstance(entry, outcomes.RoundEnded):
+        return [f"round {entry.round} ended", *(f"  {hand}" for hand in entry.hands)]
+    lines = list(describe(entry)) if isinstance(entry, Outcome) else [_event(record)]
+    by = f" (REFUSED, asked by {record.user})" if record.refused else f" (by {record.user})"
+    return [printable(line) + (by if record.user else "") for line in lines or [record.kind]]
+
+
+def describe(outcome: Outcome) -> Iterator[str]:
+    match outcome:
+        case outcomes.Alarm(code, detail, spot, device):
+            where = f" ({spot or device})" if spot or device else ""
+            yield printable(f"alarm {code}{where}: {detail}")
+        case Settlement(number, result=None):
+            yield f"round {number} is void: {printable(outcome.void_reason)}"
+            yield from (f"  {_stake(bet)} returned" for bet in outcome.bets)
+        case Settlement(number, game=game, result=dict(result)):
+            summary, *details = map(printable, game_class(game).describe(result))
+            yield f"round {number}: {summary}"
+            yield from (f"  {line}" for line in details)
+            yield from (f"  {_stake(bet)} {_fate(bet)}" for bet in outcome.bets)
+            yield from (f"  {describe_award(award)}, to be signed off" for award in outcome.awards)
+        case outcomes.Refused(why):
+            yield f"refused: {why}"
+        case outcomes.SignedOff(award):
+            yield f"signed off: {describe_award(award)} in round {award.round}"
+        case outcomes.LateAward(award):
+            yield f"priced by the floor: {describe_award(award)} in round {award.round}, to be signed off"
+        case outcomes.MeterMoves(contributions=added, hits=hits):
+            moves = ["the last moves undone"] if outcome.replaces else []
+            moves += [f"{with_cents(amount)} to {meter}" for meter, amount in added.items()]
+            moves += [f"seat {hit.seat} hit {hit.meter}" for hit in hits]
+            yield f"for the floor: {', '.join(moves)}"
+        case outcomes.Metered(meter, amount, credit):
+            yield f"{meter.replace('-', ' ')} {with_cents(amount)}, credit {with_cents(credit)}"
+        case outcomes.HandPay(amount, why):
+            yield f"hand pay of {with_cents(amount)}, to be signed off: {why}"
+        case outcomes.TicketMoved(ticket, amount, fate):
+            yield f"ticket {last_digits(ticket)} {fate}" + (f" for {with_cents(amount)}" if amount else "")
+
+
+def describe_award(award: Award) -> str:
+    return f"seat {award.seat} hit the {award.meter} meter for {with_cents(award.cents)}"
+
+
+def _stake(bet: SettledBet) -> str:
+    return f"seat {bet.seat} {bet.bet} {'(not valued)' if bet.stake is None else with_cents(bet.stake)}"
+
+
+def _fate(bet: SettledBet) -> str:
+    if bet.pending:
+        return "hit a meter, which the floor is to price"
+    if bet.verdict == "push":
+        return "returned"
+    verb = "wins" if bet.verdict == "win" else "loses"
+    return verb if bet.net is None else f"{verb} {with_cents(abs(bet.net))}"
+
+
+def _event(record: PublicRecord) -> str:
+    match event := record.entry:
+        case events.Chips(spot, None):
+            return f"{spot} holds chips of unknown worth"
+        case events.Chips(spot, int(worth)):
+            return f"{spot} holds {with_cents(worth) if worth else 'nothing'}"
+        case events.CardDrawn(card, place):
+            return f"card {card or '??'}" + (f" to {place}" if place else "")
+        case events.Key(command):
+            return f"key {command}: {event.reason}" if event.reason else f"key {command}"
+        case events.AmountKeyed(spot, amount):
+            return f"{with_cents(amount)} keyed for {spot}"
+        case events.Started(release, rules):
+            return f"release {release} started" + (" under new rules" if rules else "")
+        case events.Escrowed(amount, ticket):
+            return f"{f'ticket {ticket}' if ticket else f'a bill of {with_cents(amount)}'} is in escrow"
+        case events.CashOut():
+            return "button cash-out"
+        case events.Button(name):
+            return f"button {name}"
+        case events.ReelsStopped(stops):
+            return f"reels stopped at {' '.join(map(str, stops))}"
+        case events.Login():
+            return "login" if event.ok else "login failed"
+        case events.Service(test):
+            return f"{test} test began" if test else "test ended"
+        case events.MeterAdjusted(meter, level, reason):
+            return f"{meter} meter set to {with_cents(level)}: {reason}"
+        case events.LimitsChanged(bets, least, most):
+            named = " ".join(bets[:MOST_BETS_NAMED]) + (" ..." if len(bets) > MOST_BETS_NAMED else "")
+            return f"limits set to {with_cents(least)}-{with_cents(most)} for {named}"
+        case events.Corrected(number, spot, was, now, reason):
+            return f"round {number} corrected, {spot} net from {with_cents(was)} to {with_cents(now)}: {reason}"
+    return " ".join([record.kind, *(f"{name}={value}" for name, value in record.fields.items())])

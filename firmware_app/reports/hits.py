@@ -1,0 +1,41 @@
+"""The history of a table's jackpot hits."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from firmware_app.records.outcomes import Award, LateAward, Settlement, SignedOff
+from firmware_app.records.redaction import PublicRecord
+from firmware_app.reports.describe import clock_time, describe_award
+
+
+class Hit(NamedTuple):
+    award: Award
+    at: int  # milliseconds since 1970
+    signed_off_at: int | None = None
+    voided: bool = False
+
+
+def describe_hit(hit: Hit) -> str:
+    fates = [f"signed off {clock_time(hit.signed_off_at)}"] if hit.signed_off_at else []
+    if hit.voided:
+        fates.append("voided")
+    fate = ", ".join(fates) or "NOT SIGNED OFF"
+    return f"{clock_time(hit.at)} round {hit.award.round}: {describe_award(hit.award)}; {fate}"
+
+
+def jackpot_hits(records: Iterable[PublicRecord]) -> list[Hit]:
+    hits: dict[Award, Hit] = {}
+    latest: tuple[Award, ...] = ()
+    for record in records:
+        entry = record.entry
+        if isinstance(entry, SignedOff):
+            hits[entry.award] = hits[entry.award]._replace(signed_off_at=record.at)
+        elif isinstance(entry, LateAward):
+            hits[entry.award] = Hit(entry.award, record.at)
+        elif isinstance(entry, Settlement):
+            for award in latest:
+                if award.round == entry.round and award not in entry.awards:
+                    hits[award] = hits[award]._replace(voided=True)
+            hits |= {award: Hit(award, record.at) for award in entry.awards if award not in hits}
+            latest = entry.awards
+    return list(hits.values())

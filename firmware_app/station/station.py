@@ -1,0 +1,254 @@
+"""The base of a table and of a cabinet: events go in, and outcomes come out."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, get_args
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from firmware_app.games.money import Cents
+from firmware_app.records import events
+from firmware_app.records.outcomes import (
+    Alarm,
+    AlarmCode,
+    Award,
+    LateAward,
+    MeterMoves,
+    Outcome,
+    Refused,
+    RoundEnded,
+    Settlement,
+)
+from firmware_app.records.rules import Rules
+from firmware_app.records.snapshot import SavedState
+from firmware_app.station.commands import IN_PLAY, Command, CommandEvent, RefusedError, command_name, require
+from firmware_app.station.equipment import Equipment
+from firmware_app.station.jackpots import Jackpots
+from firmware_app.station.staff import Staff
+from firmware_app.station.totals import Totals
+from firmware_app.station.view import View
+
+RECENT_ALARMS = 20
+
+Emit = Callable[[Outcome], None]
+Route = tuple[Any, Callable[[Any], object]]  # an event type or a union of them, and the method that takes it
+
+
+class Timer(NamedTuple):
+    """A wait that the controller times, and reports as `Elapsed`. It starts afresh when any field changes."""
+
+    wait: events.Wait
+    seconds: float
+    round: int
+    reports: int = 0  # from the shoe or the wheel
+
+
+class StationState(Struct):
+    rules: Rules  # for the next round to open
+    release: str
+    round: int = 1
+    counters: Totals = field(default_factory=Totals)
+
+
+def ignore(event: events.Event) -> None:
+    """The route of an event that is only recorded."""
+
+
+class Station(ABC):
+    """A deterministic function of its events. Each type of event has exactly one route, to one method."""
+
+    def __init__(self, saved: SavedState) -> None:
+        self._saved = saved
+        self._state = saved.part(StationState)
+        self._staff = saved.part(Staff)
+        self._equipment = saved.part(Equipment)
+        self._jackpots = saved.part(Jackpots)
+        self._totals = self._state.counters
+        self._outcomes: list[Outcome] = []
+        self._alarms: deque[Alarm] = deque(maxlen=RECENT_ALARMS)
+        self._latest_alarm: Alarm | None = None
+        self._alarm_count = 0
+        self.rules, self.game = self._state.rules, self._state.rules.load_game()  # of the round in play
+        self._handlers = {kind: take for kinds, take in self.routes() for kind in get_args(kinds) or [kinds]}
+
+    def apply(self, event: events.Event) -> list[Outcome]:
+        try:
+            self._handlers[type(event)](event)
+        except RefusedError as refusal:
+            from_console = getattr(event, "user", "")
+            self._emit(Refused(str(refusal)) if from_console else Alarm(AlarmCode.BAD_MOVE, str(refusal)))
+        self._advance()
+        outcomes, self._outcomes = self._outcomes, []
+        return outcomes
+
+    def resume(self) -> None:  # noqa: B027
+        """Do again what followed the snapshot within the same event."""
+
+    def routes(self) -> Iterator[Route]:
+        yield events.Started, self._restart
+        yield CommandEvent, self._obey
+        yield events.Login, self._staff.count_login
+        yield events.Logout, ignore
+        yield events.UsersListed, self._staff.list_users
+        yield events.DeviceLost, self._device_lost
+        yield events.DeviceBack, self._device_back
+        yield events.DeviceFault, self._device_fault
+        yield events.Door, self._door
+        yield events.Blind, self._input_lost
+        yield events.HitsPriced, self._hits_priced
+        yield events.SharedMeters, self._shared_meters
+
+    def commands(self) -> Iterator[Command]:
+        yield from self._staff.commands(self.in_play)
+        yield Command("correct", "supervisor", {}, self._correct, events.Corrected, useful=self._state.round > 1)
+
+    @property
+    @abstractmethod
+    def in_play(self) -> bool:
+        """Whether a round or a payment is under way, so that service must wait."""
+
+    @property
+    @abstractmethod
+    def bets_are_closed(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def timer(self) -> Timer | None: ...
+
+    @abstractmethod
+    def view(self) -> View: ...
+
+    @abstractmethod
+    def trust(self, stored: Outcome) -> None:
+        """In a replay, what the journal says was done stands, whatever this release would have done."""
+
+    @property
+    def shoe_number(self) -> int:
+        return 0
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether the journal names a card of this shoe that nobody has seen."""
+        return False
+
+    def leave(self) -> None:  # noqa: B027
+        """The other kind of station is taking over this state folder."""
+
+    def outstanding(self) -> dict[str, object]:
+        """Each thing that the other kind of station could not finish or pay, and whether there is any."""
+        return {"a jackpot to sign off": self._jackpots.unsigned}
+
+    @abstractmethod
+    def _advance(self) -> None:
+        """Draw whatever conclusions the last event allows."""
+
+    @abstractmethod
+    def _open_round(self) -> None: ...
+
+    @abstractmethod
+    def _why_absent(self, name: str, event: CommandEvent) -> str:
+        """The refusal of a command that has no row."""
+
+    def _name_of(self, event: CommandEvent) -> str:
+        return command_name(event)
+
+    def _obey(self, event: CommandEvent) -> None:
+        """A key carries the position of the supervisor's switch. The console checks the role of its own users."""
+        name = self._name_of(event)
+        command = next((row for row in self.commands() if row.name == name and row.event is type(event)), None)
+        if command is None:
+            raise RefusedError(self._why_absent(name, event))
+        if isinstance(event, events.Key) and command.role == "supervisor":
+            require(event.supervisor, f"{name} needs the supervisor's key")
+        require(not command.refusal, command.refusal)
+        command.effect(event)
+
+    def _correct(self, event: events.Corrected) -> None:
+        require(event.round < self._state.round, IN_PLAY)
+        self._totals.count_correction(event.was, event.now)
+
+    def _restart(self, event: events.Started) -> None:
+        self._state.release = event.release
+        self._equipment.restart()
+        self._staff.restart()
+        if event.rules:
+            self._state.rules = event.rules
+            if not self.bets_are_closed:
+                self._open_round()
+
+    def _device_lost(self, event: events.DeviceLost) -> None:
+        self._equipment.lose(event.device, event.reason)
+        self._emit(Alarm(AlarmCode.DEVICE_LOST, event.reason, device=event.device))
+
+    def _device_back(self, event: events.DeviceBack) -> None:
+        self._equipment.regain(event.device)
+
+    def _device_fault(self, event: events.DeviceFault) -> None:
+        self._emit(Alarm(AlarmCode.DEVICE_FAULT, event.meaning, device=event.device))
+
+    def _door(self, event: events.Door) -> None:
+        self._equipment.move_door(event.open)
+        if event.open:
+            self._totals.count_door_opening()
+
+    def _input_lost(self, event: events.Blind) -> None:
+        self._emit(Alarm(AlarmCode.MISREAD, event.reason))
+
+    def _hits_priced(self, event: events.HitsPriced) -> None:
+        if moves := self._jackpots.take_prices(event):
+            self._award(moves, event.cents)
+
+    def _award(self, moves: MeterMoves, prices: tuple[Cents, ...]) -> None:
+        """The floor has priced the hits of a round that has ended."""
+        for hit, amount in zip(moves.hits, prices, strict=True):
+            award = Award(moves.round, hit.seat, hit.meter, amount)
+            self._jackpots.add_unsigned([award])
+            self._totals.count_late_award(amount)
+            self._emit(LateAward(award, hit.bet))
+
+    def _shared_meters(self, event: events.SharedMeters) -> None:
+        if self.rules.linked:
+            self._jackpots.set_levels(event.levels)
+
+    def _use_rules(self, rules: Rules) -> None:
+        """For the round that is being opened."""
+        if rules != self.rules:
+            self.rules, self.game = rules, rules.load_game()
+        if moves := self._jackpots.join_or_leave(rules.linked, rules.meters_of(self.game), self._state.round):
+            self._emit(moves)
+
+    def _next_round(self, settlement: Settlement, hands: tuple[str, ...] = ()) -> None:
+        self._emit(RoundEnded(self._state.round, hands))
+        self._alarms.clear()
+        self._totals.count_round(settlement)
+        self._state.round += 1
+        self._open_round()
+        self._saved.take_snapshot()
+
+    def _emit(self, outcome: Outcome) -> None:
+        self._outcomes.append(outcome)
+        if isinstance(outcome, Alarm):
+            self._alarms.append(outcome)
+            self._latest_alarm = outcome
+            self._alarm_count += 1
+            self._totals.count_alarm(outcome)
+
+    def _common_view(self) -> dict[str, Any]:
+        return {
+            "rules": self.rules,
+            "game": self.game,
+            "round": self._state.round,
+            "allowed": {row.name: row.role for row in self.commands() if row.useful and not row.refusal},
+            "counters": replace(self._totals, alarms=dict(self._totals.alarms)),
+            "staff": replace(self._staff, failed_logins=dict(self._staff.failed_logins)),
+            "pause": self._staff.pause,
+            "lost": tuple(self._equipment.lost),
+            "door_open": self._equipment.door_open,
+            "alarms": tuple(self._alarms),
+            "latest_alarm": self._latest_alarm,
+            "alarm_count": self._alarm_count,
+            "pending_hits": tuple(self._jackpots.floor.pending),
+            "floor_serial": self._jackpots.floor.serial,
+        }

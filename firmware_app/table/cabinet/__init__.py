@@ -1,1 +1,0 @@
-"""A slot cabinet: its credit and meters, its games, and money on its way in and out."""

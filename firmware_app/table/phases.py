@@ -1,0 +1,38 @@
+"""The phases of a round, and the reasons for which it may wait. What has no row here cannot happen."""
+
+from enum import Enum, auto
+
+from firmware_app.games.machine import Row, StateMachine
+
+
+class Phase(Enum):
+    BETTING = auto()
+    DEALING = auto()
+    PAYING = auto()
+    VOID = auto()
+    ENDED = auto()
+
+
+ROUND = StateMachine(
+    Row(Phase.BETTING, "close", Phase.DEALING),
+    Row(Phase.DEALING, "settle", Phase.PAYING),
+    Row(Phase.PAYING, "settle", Phase.PAYING),  # the floor has priced a jackpot
+    Row(Phase.PAYING, "reopen", Phase.DEALING),  # a hold, or a decision that is taken back
+    Row(Phase.BETTING, "void", Phase.VOID),
+    Row(Phase.DEALING, "void", Phase.VOID),
+    Row(Phase.PAYING, "void", Phase.VOID),
+    Row(Phase.VOID, "overrule", Phase.PAYING),  # in a replay, where an earlier release paid the round
+    Row(Phase.PAYING, "end", Phase.ENDED),
+    Row(Phase.VOID, "end", Phase.ENDED),
+    attribute="phase",
+)
+
+
+class Blocker(Enum):
+    """A reason why a round cannot settle yet. Several may stand at once."""
+
+    CARD_TO_KEY = auto()
+    NUMBER_TO_KEY = auto()
+    CARDS_TO_CHECK = auto()  # the table may have missed a card or a spin
+    HOLD = auto()  # for a supervisor
+    SHOE_CALL = auto()  # a shoe that deals the hand has yet to give its own result

@@ -1,0 +1,52 @@
+"""The simulator's one look inside the live core. Everything else goes by the view.
+
+It stands for what people can see for themselves and the view cannot show: the cards as they lie after a restart, and
+what has happened while a slow disk keeps the view behind.
+"""
+
+from firmware_app.cabinet.state import CabinetState, SavedCabinet
+from firmware_app.controller.controller import Controller
+from firmware_app.games.cards import Card
+from firmware_app.station.view import View
+from firmware_app.table.round import Round
+from firmware_app.table.sources.shoe import ShoeState
+from firmware_app.table.table import Table, TableState
+
+
+class Probe:
+    def __init__(self, controller: Controller) -> None:
+        self._core = controller._pipeline._core
+
+    @property
+    def view(self) -> View:
+        """As it will be once the disk has caught up."""
+        return self._core.station.view()
+
+    @property
+    def round_in_play(self) -> int | None:
+        return self._core.state.round if self._core.station.bets_are_closed else None
+
+    @property
+    def round(self) -> Round:
+        assert isinstance(self._core.station, Table), "a cabinet has no cards"
+        return self._core.station.round
+
+    @property
+    def last_frame(self) -> str:
+        return self._core.last_frame
+
+    @property
+    def kept(self) -> list[Card | None]:
+        return self._core._saved.part(ShoeState).kept
+
+    @property
+    def is_burning(self) -> bool:
+        return self._core._saved.part(ShoeState).shoe.burning
+
+    @property
+    def reopened_itself(self) -> bool:
+        return self._core._saved.part(TableState).reopened_itself
+
+    @property
+    def cabinet(self) -> CabinetState:
+        return self._core._saved.part(SavedCabinet).cabinet

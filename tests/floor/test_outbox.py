@@ -1,0 +1,138 @@
+"""What a table's endpoint tells its link."""
+
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from firmware_app.floor import messages, outbox
+from firmware_app.floor.messages import START, Alarm, Amendment, Moves, Refusal, Round, Share
+from firmware_app.games.bets import Spot
+from firmware_app.journal.store import read_journal
+from firmware_app.records.events import Corrected, Key
+from tests.floor.caller import FEED, HIT, linked
+from tests.support import BANKER_NATURAL, BANKER_NATURAL_RESULT, play
+
+
+def test_a_round_and_its_alarms_are_told_once_it_is_over():
+    with linked() as (table, link):
+        assert [type(item) for item in link.news()] == [messages.Meters]
+        table.do("bet 1 banker 100; close; bet 2 tie 5; cards QC 4S AC 4H")
+        batch = link.batch()
+        assert (batch.items, batch.status.alarms) == ((), ("late-bet",))
+        table.do("next")
+        alarm, round_ = link.news()
+        assert (alarm.code, alarm.round) == ("late-bet", 1)
+        assert (round_.result, round_.bets) == (BANKER_NATURAL_RESULT, ((1, "banker", 10000, 9500),))
+        assert link.news() == []
+
+
+def test_a_lost_device_is_told_at_once():
+    with linked() as (table, link):
+        table.do("unplug shoe")
+        batch = link.batch()
+        assert (batch.items[-1].code, batch.status.alarms) == ("device-lost", ("shoe lost",))
+
+
+def test_a_void_after_the_result_is_told_as_the_round_and_takes_its_moves_back():
+    with linked() as (table, link):
+        table.do(HIT)
+        contributions = {"star": 25, "banker": 25, "player": 25}
+        assert link.news(Moves) == [Moves(1, 1, contributions, (Share(1, "banker", 1, 1),))]
+        table.do("void")
+        undone, round_ = link.news()
+        assert (undone, round_.result, table.view.pending_hits) == (Moves(2, 1, {}, (), 1), None, ())
+
+
+def test_any_cursor_leads_on_to_the_same_news_after_a_restart(monkeypatch):
+    with linked() as (table, link):
+        table.do(f"{FEED}; press 7; press 7; {HIT}; press 7; next; unplug shoe; plug shoe; {FEED}")
+        whole = link.news()
+        assert [type(item) for item in whole].count(Alarm) == 4
+        for most in (1, 2, 3):
+            monkeypatch.setattr(outbox, "MOST_ITEMS", most)
+            cursor, told, more = START, [], True
+            while more:
+                now = int(table.dealer.controller.loop.wall_time() * 1000)
+                cursor, items, more = outbox.Outbox(table.dealer.controller.state).after(cursor, now)
+                told += items
+            assert (told, cursor) == (whole, link.cursor)
+
+
+def test_a_correction_is_told_unless_it_was_refused_and_its_words_are_fit_for_a_database():
+    with linked() as (table, link):
+        table.do(f"bet 1 banker 100; {BANKER_NATURAL}; next")
+        for number in (1, 2):
+            table.dealer.controller.submit(Corrected(number, Spot(1, "banker"), 9500, 0, "a\0b", user="pit"))
+        table.dealer.controller.submit(Key("void", True, "c\0d"))
+        table.do("wait 1; next")
+        items = link.news(Amendment | Round)
+        assert [(item.round, item.cents, item.reason) for item in items[1:-1]] == [(1, -9500, r"a\x00b")]
+        assert items[-1].void_reason == r"c\x00d"
+
+
+def test_the_floor_gets_no_hash_of_the_chain_and_twin_journals_differ(state):
+    def told(folder):
+        with linked(state=folder) as (table, link):
+            table.do(FEED)
+            link.batch()
+        with read_journal(folder) as journal:
+            return [record.hash.hex() for record in journal.records()], link.greeting.hello.journal, link.cursor.head
+
+    (chain, *first), (same_chain, *second) = told(state / "a"), told(state / "b")
+    assert chain == same_chain
+    assert len({*first, *second} - set(chain)) == 4
+    assert (state / "a/floor.key").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("played_on", ["wait 1", f"bet 3 power9 5; {FEED}; {FEED}"])
+def test_a_journal_that_has_lost_what_the_floor_counted_is_refused(state, tmp_path, played_on):
+    with linked(state=state) as (table, link):
+        table.do(FEED)
+        link.batch()
+    shutil.copytree(state, tmp_path / "backup")
+    with linked(state=state) as (table, link):
+        table.do(FEED)
+        cursor = link.batch().cursor
+    with linked(state=tmp_path / "backup") as (table, link):
+        table.do(played_on)
+        link.cursor = cursor
+        assert "lacks what the floor has counted of it, up to round 2" in link.batch().why
+
+
+def test_a_damaged_record_is_not_passed_on(state):
+    with linked(state=state) as (table, link), closing(sqlite3.connect(state / "journal.db")) as disk:
+        table.do(FEED)
+        change = "UPDATE records SET body = replace(body, ?, ?) WHERE body LIKE '%meter-moves%'"
+        with disk:
+            disk.execute(change, (":25", ":2500"))
+        assert isinstance(link.batch(), Refusal)
+        with disk:
+            disk.execute(change, (":2500", ":25"))
+
+
+def test_a_damaged_key_is_refused(state):
+    state.mkdir()
+    (state / "floor.key").write_bytes(b"short")
+    with linked(state=state) as (_, link):
+        assert "floor.key is damaged" in link.endpoint.greet().why
+
+
+def test_a_round_that_began_alone_ends_alone_before_the_table_joins(state):
+    play(f"{FEED}; bet 1 power9 5; cards 4D 9C", state)
+    with linked(state=state) as (table, link):
+        assert link.news() == []
+        table.do("confirm; cards 4S QH; expect net 1 power9 495.50; next")
+        assert link.news(Moves) == [Moves(1, 3, {"star": 50, "player": 50})]
+
+
+def test_reading_the_journal_leaves_the_writers_lock_in_place(state):
+    """Without it, any other program that closed the file would delete the log of commits from under the table."""
+    look = f"import sqlite3; c = sqlite3.connect('{state}/journal.db'); c.execute('SELECT * FROM journal'); c.close()"
+    with linked(state=state) as (_, link):
+        link.batch()
+        subprocess.run([sys.executable, "-c", look], check=True)
+        assert (state / "journal.db-wal").exists()
