@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from drivers.device import LoopDevice, Socket
+from drivers.device import DeviceContext, LoopDevice
 from drivers.hal import SerialPort, Timeout
 
 BAUD = 9600
@@ -131,10 +131,15 @@ def _number(text: str) -> Report:
 
 class Wheel(LoopDevice):
     def __init__(
-        self, socket: Socket, port: SerialPort, codec: CammeghCodec, periodic: bool, on_report: Callable[[Report], None]
+        self,
+        context: DeviceContext,
+        port: SerialPort,
+        codec: CammeghCodec,
+        periodic: bool,
+        on_report: Callable[[Report], None],
     ) -> None:
         """A wheel in its basic mode is not `periodic`, so its silence means nothing."""
-        super().__init__(socket)
+        super().__init__(context)
         self._port = port
         self._codec = codec
         self._periodic = periodic

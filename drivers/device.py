@@ -13,8 +13,8 @@ RETRY_SECONDS = 1.0
 Handle = TypeVar("Handle", bound=Closable)
 
 
-class Socket(NamedTuple):
-    """What a driver is plugged into."""
+class DeviceContext(NamedTuple):
+    """What every driver is given."""
 
     name: str  # the device's name in the table file
     loop: Loop
@@ -24,11 +24,11 @@ class Socket(NamedTuple):
 
 
 class Device(ABC):
-    def __init__(self, socket: Socket) -> None:
-        self.name = socket.name
-        self.loop = socket.loop
-        self.hardware = socket.hardware
-        self._socket = socket
+    def __init__(self, context: DeviceContext) -> None:
+        self.name = context.name
+        self.loop = context.loop
+        self.hardware = context.hardware
+        self._context = context
         self._handles = ExitStack()
         self._lost = False
 
@@ -49,17 +49,17 @@ class Device(ABC):
         """Only a change is passed on, so that an absent device does not fill the journal."""
         if self._lost != (trouble is not None):
             self._lost = trouble is not None
-            self._socket.on_status(self.name, trouble)
+            self._context.on_status(self.name, trouble)
 
     def report_fault(self, meaning: str) -> None:
-        self._socket.on_fault(self.name, meaning)
+        self._context.on_fault(self.name, meaning)
 
 
 class LoopDevice(Device):
     """A device whose wire never blocks: a serial port, a keyboard or plain pins."""
 
-    def __init__(self, socket: Socket) -> None:
-        super().__init__(socket)
+    def __init__(self, context: DeviceContext) -> None:
+        super().__init__(context)
         self._retry = Timeout(self.loop)
 
     def start(self) -> None:
@@ -82,8 +82,8 @@ class LoopDevice(Device):
 class BusDevice(Device):
     """A device on SPI or I2C. All of its wire is used from one worker, which wakes the loop only for news."""
 
-    def __init__(self, socket: Socket, interval: float) -> None:
-        super().__init__(socket)
+    def __init__(self, context: DeviceContext, interval: float) -> None:
+        super().__init__(context)
         self.worker = self.loop.worker(self.name)
         self._interval = interval
         self._connected = False

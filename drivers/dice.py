@@ -7,7 +7,7 @@ face that lies down, and the roll is 7 minus that.
 from collections.abc import Callable, Sequence
 
 from drivers.bets.reader_bus import ReaderBus, Tags
-from drivers.device import LoopDevice, Socket
+from drivers.device import DeviceContext, LoopDevice
 from drivers.gpio import Pins
 from drivers.hal import Callback, SerialPort, Timeout
 
@@ -17,8 +17,8 @@ DOUBT_SECONDS = 2.0  # a die may lean for a moment before it falls
 
 
 class Shaker(LoopDevice):
-    def __init__(self, socket: Socket, pin: int) -> None:
-        super().__init__(socket)
+    def __init__(self, context: DeviceContext, pin: int) -> None:
+        super().__init__(context)
         self._pin = pin
         self._drive: Callable[[bool], None] | None = None
         self._running = Timeout(self.loop)
@@ -45,14 +45,14 @@ class Shaker(LoopDevice):
 class DiceReader(ReaderBus):
     def __init__(
         self,
-        socket: Socket,
+        context: DeviceContext,
         port: SerialPort,
         faces: Sequence[str],
         on_roll: Callable[[Sequence[int]], None],
         on_doubt: Callable[[str], None],
     ) -> None:
         """`faces` holds the UIDs of the first die's faces from 1 to 6, then the second's, and so on."""
-        super().__init__(socket, port, [1], lambda address, tags: None)
+        super().__init__(context, port, [1], lambda address, tags: None)
         self._faces = faces
         self._on_roll = on_roll
         self._on_doubt = on_doubt

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from drivers.device import LoopDevice, Socket
+from drivers.device import DeviceContext, LoopDevice
 from drivers.gpio import Pins
 from drivers.keyboard import LOST, KeyboardCodec
 
@@ -18,9 +18,9 @@ class MatrixKeypad(LoopDevice):
     """Idle, it holds every row low and sleeps until a column falls."""
 
     def __init__(
-        self, socket: Socket, rows: Sequence[int], columns: Sequence[int], on_key: Callable[[str], None]
+        self, context: DeviceContext, rows: Sequence[int], columns: Sequence[int], on_key: Callable[[str], None]
     ) -> None:
-        super().__init__(socket)
+        super().__init__(context)
         self._row_pins = rows
         self._column_pins = columns
         self._on_key = on_key
@@ -77,8 +77,8 @@ class MatrixKeypad(LoopDevice):
 
 
 class UsbKeypad(LoopDevice):
-    def __init__(self, socket: Socket, path: str, on_key: Callable[[str], None]) -> None:
-        super().__init__(socket)
+    def __init__(self, context: DeviceContext, path: str, on_key: Callable[[str], None]) -> None:
+        super().__init__(context)
         self._path = path
         self._on_key = on_key
 

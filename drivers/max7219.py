@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 from typing import Literal
 
-from drivers.device import BusDevice, Socket
+from drivers.device import BusDevice, DeviceContext
 
 HERTZ = 1_000_000
 REFRESH_SECONDS = 1.0  # noise garbles the control registers within hours, and they cannot be read back
@@ -39,8 +39,8 @@ def encode(columns: bytes, digits: Digits) -> list[bytes]:
 
 
 class MatrixChain(BusDevice):
-    def __init__(self, socket: Socket, chip_select: int, modules: int, digits: Digits, intensity: int) -> None:
-        super().__init__(socket, REFRESH_SECONDS)
+    def __init__(self, context: DeviceContext, chip_select: int, modules: int, digits: Digits, intensity: int) -> None:
+        super().__init__(context, REFRESH_SECONDS)
         self._chip_select = chip_select
         self._digits: Digits = digits
         control = {DISPLAY_TEST: 0, SCAN_LIMIT: 7, DECODE_MODE: 0, INTENSITY: intensity, SHUTDOWN: 1}

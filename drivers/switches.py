@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from drivers.device import LoopDevice, Socket
+from drivers.device import DeviceContext, LoopDevice
 from drivers.gpio import Pins
 from drivers.hal import Timeout
 
@@ -20,8 +20,8 @@ class Sensing(NamedTuple):
 class Switches(LoopDevice):
     """Inputs that count once they have held still. We debounce, as each pin library does so differently."""
 
-    def __init__(self, socket: Socket, pins: Sequence[int], sensing: Sensing) -> None:
-        super().__init__(socket)
+    def __init__(self, context: DeviceContext, pins: Sequence[int], sensing: Sensing) -> None:
+        super().__init__(context)
         self._pins = pins
         self._sensing = sensing
         self._settling = [Timeout(self.loop) for _ in pins]
@@ -54,8 +54,8 @@ class Switches(LoopDevice):
 class Buzzer(LoopDevice):
     """An active buzzer, which sounds while its pin is high."""
 
-    def __init__(self, socket: Socket, pin: int) -> None:
-        super().__init__(socket)
+    def __init__(self, context: DeviceContext, pin: int) -> None:
+        super().__init__(context)
         self._pin = pin
         self._drive: Callable[[bool], None] | None = None
         self._step = Timeout(self.loop)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from drivers.device import LoopDevice, Socket
+from drivers.device import DeviceContext, LoopDevice
 from drivers.hal import Callback, Line, SerialPort, Timeout
 
 MOST_UNSENT = 64 * 1024
@@ -14,8 +14,8 @@ class TerminalLine(LoopDevice):
     on_bytes: Callable[[bytes], None]
     on_lost: Callback
 
-    def __init__(self, socket: Socket, port: SerialPort) -> None:
-        super().__init__(socket)
+    def __init__(self, context: DeviceContext, port: SerialPort) -> None:
+        super().__init__(context)
         self._port = port
         self._line: Line | None = None
         self._unsent = bytearray()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from drivers.device import BusDevice, Socket
+from drivers.device import BusDevice, DeviceContext
 
 Colour = tuple[int, int, int]  # red, green, blue
 
@@ -29,8 +29,8 @@ def frame_size(leds: int) -> int:
 
 
 class Strip(BusDevice):
-    def __init__(self, socket: Socket, leds: int) -> None:
-        super().__init__(socket, REFRESH_SECONDS)
+    def __init__(self, context: DeviceContext, leds: int) -> None:
+        super().__init__(context, REFRESH_SECONDS)
         self._frame = encode([(0, 0, 0)] * leds)
         self._sent = b""
 

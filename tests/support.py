@@ -10,7 +10,7 @@ from firmware_app.journal.audit import verify
 from firmware_app.journal.store import read_journal
 from hal_sim.script import player
 from hal_sim.script.parse import parse_script
-from hal_sim.script.stage import Stage
+from hal_sim.script.simulation import Simulation
 
 CROUPIER = [sys.executable, "-m", "firmware_app"]
 
@@ -35,7 +35,7 @@ def play(steps, state=None, table="baccarat"):
     parsed = script(steps, table)
     with tempfile.TemporaryDirectory() as folder:
         state = state or Path(folder)
-        player.play(parsed, Stage(parsed.table_file, state, lambda report: rounds.append(report.as_json())))
+        player.play(parsed, Simulation(parsed.table_file, state, lambda report: rounds.append(report.as_json())))
         verify(state)
     return rounds
 
@@ -49,8 +49,8 @@ def bets(round_):
     return {(bet["seat"], bet["bet"]): (bet["stake"], bet["net"]) for bet in round_["bets"]}
 
 
-class Bench(Stage):
-    """A stage that a test can reach into between steps. Its dealer confirms nothing unasked."""
+class Bench(Simulation):
+    """A simulation that a test can reach into between steps. Its dealer confirms nothing unasked."""
 
     def __init__(self, settings, state, table):
         self._settings = settings
@@ -67,8 +67,8 @@ class Bench(Stage):
 @contextmanager
 def bench(settings="", state=None, table="baccarat", bench_type=Bench):
     with tempfile.TemporaryDirectory() as folder:
-        with player.opened(bench_type(settings, state or Path(folder), table)) as stage:
-            yield stage
+        with player.opened(bench_type(settings, state or Path(folder), table)) as sim:
+            yield sim
         verify(state or Path(folder))
 
 

@@ -4,7 +4,7 @@ Its spare inputs, two at least, are tied high and low by turns, so that a broken
 """
 
 from drivers.bets.scanner import Scanner
-from drivers.device import Socket
+from drivers.device import DeviceContext
 from drivers.gpio import Pins
 from drivers.switches import Sensing
 
@@ -18,8 +18,8 @@ def chips_for(inputs: int) -> int:
 class ShiftChain(Scanner):
     """Input 0 is pin H of the chip next to the Pi, which is the first bit to arrive."""
 
-    def __init__(self, socket: Socket, inputs: int, sensing: Sensing, chip_select: int, load_pin: int) -> None:
-        super().__init__(socket, inputs, sensing)
+    def __init__(self, context: DeviceContext, inputs: int, sensing: Sensing, chip_select: int, load_pin: int) -> None:
+        super().__init__(context, inputs, sensing)
         self._chip_select = chip_select
         self._load_pin = load_pin
         self._chips = chips_for(inputs)

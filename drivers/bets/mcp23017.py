@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from drivers.bets.scanner import Scanner
-from drivers.device import Socket
+from drivers.device import DeviceContext
 from drivers.switches import Sensing
 
 INPUTS_PER_CHIP = 14  # GPA7 and GPB7 corrupt the bus as inputs
@@ -14,8 +14,10 @@ _SEVEN_INPUTS = b"\x7f\x7f"
 
 
 class Expanders(Scanner):
-    def __init__(self, socket: Socket, inputs: int, sensing: Sensing, bus: int, addresses: Sequence[int]) -> None:
-        super().__init__(socket, inputs, sensing)
+    def __init__(
+        self, context: DeviceContext, inputs: int, sensing: Sensing, bus: int, addresses: Sequence[int]
+    ) -> None:
+        super().__init__(context, inputs, sensing)
         self._bus_number = bus
         self._addresses = addresses[: -(-inputs // INPUTS_PER_CHIP)]
         self._last_sample = -1

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import cycle
 
 from drivers.bets import feig
-from drivers.device import LoopDevice, Socket
+from drivers.device import DeviceContext, LoopDevice
 from drivers.hal import SerialPort, Timeout
 
 Tags = frozenset[str]
@@ -27,13 +27,17 @@ def sweep_seconds(readers: int, baud: int) -> float:
 
 class ReaderBus(LoopDevice):
     def __init__(
-        self, socket: Socket, port: SerialPort, addresses: Sequence[int], on_tags: Callable[[int, Tags | None], None]
+        self,
+        context: DeviceContext,
+        port: SerialPort,
+        addresses: Sequence[int],
+        on_tags: Callable[[int, Tags | None], None],
     ) -> None:
         """`on_tags` is given an address and its tags, or None if they cannot be read.
 
         It is called on a change and after `hurry`. A change counts when two inventories in a row agree.
         """
-        super().__init__(socket)
+        super().__init__(context)
         self._port = port
         self._addresses = addresses
         self._on_tags = on_tags

@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 
 from drivers.bets.chip_register import ChipRegister, RegisterError, load_register
-from drivers.device import BusDevice, Socket
+from drivers.device import BusDevice, DeviceContext
 from drivers.hal import Callback
 
 WATCH_SECONDS = 5.0
 
 
 class RegisterFile(BusDevice):
-    def __init__(self, socket: Socket, path: Path, on_register: Callable[[ChipRegister], None]) -> None:
-        super().__init__(socket, WATCH_SECONDS)
+    def __init__(self, context: DeviceContext, path: Path, on_register: Callable[[ChipRegister], None]) -> None:
+        super().__init__(context, WATCH_SECONDS)
         self._path = path
         self._on_register = on_register
         self._refused: tuple[tuple[int, int, int] | None, str] = None, ""

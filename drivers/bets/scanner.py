@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from functools import partial
 
-from drivers.device import BusDevice, Socket
+from drivers.device import BusDevice, DeviceContext
 from drivers.hal import Callback
 from drivers.switches import Sensing
 
@@ -36,8 +36,8 @@ class Debouncer:
 
 
 class Scanner(BusDevice):
-    def __init__(self, socket: Socket, inputs: int, sensing: Sensing) -> None:
-        super().__init__(socket, SCAN_SECONDS)
+    def __init__(self, context: DeviceContext, inputs: int, sensing: Sensing) -> None:
+        super().__init__(context, SCAN_SECONDS)
         self.inputs = inputs
         self.sensing = sensing
         self._debouncer = Debouncer(inputs, sensing.debounce)

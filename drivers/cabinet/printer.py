@@ -8,7 +8,7 @@ from functools import partial
 from math import inf
 from typing import Literal
 
-from drivers.device import LoopDevice, Socket
+from drivers.device import DeviceContext, LoopDevice
 from drivers.hal import SerialPort, Timeout
 
 POLL_SECONDS = 1.0
@@ -53,9 +53,9 @@ class _Job:
 
 
 class TicketPrinter(LoopDevice):
-    def __init__(self, socket: Socket, port: SerialPort, on_condition: Callable[[str], None]) -> None:
+    def __init__(self, context: DeviceContext, port: SerialPort, on_condition: Callable[[str], None]) -> None:
         """`on_condition` hears why it cannot print, or "": on a change, and first after a connect or a silence."""
-        super().__init__(socket)
+        super().__init__(context)
         self._port = port
         self._on_condition = on_condition
         self._timeout = Timeout(self.loop)

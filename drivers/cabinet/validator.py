@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from drivers.cabinet import id003
 from drivers.cabinet.id003 import Frame
-from drivers.device import LoopDevice, Socket
+from drivers.device import DeviceContext, LoopDevice
 from drivers.hal import SerialPort, Timeout
 
 IDLE_POLL_SECONDS = 0.2
@@ -55,10 +55,10 @@ class Validator(LoopDevice):
     """A command only ever follows a fresh status that calls for it, so a lost reply needs no case of its own."""
 
     def __init__(
-        self, socket: Socket, port: SerialPort, slots: Collection[int], on_report: Callable[[Report], None]
+        self, context: DeviceContext, port: SerialPort, slots: Collection[int], on_report: Callable[[Report], None]
     ) -> None:
         """`on_report` hears of each change, and of the first status after a connect or a silence."""
-        super().__init__(socket)
+        super().__init__(context)
         self.accepting = False
         self._port = port
         self._slots = slots

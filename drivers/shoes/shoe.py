@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from drivers.device import LoopDevice, Socket
+from drivers.device import DeviceContext, LoopDevice
 from drivers.hal import SerialPort
 from drivers.shoes.reports import Codec, Fault, Notice, Report
 
@@ -12,10 +12,10 @@ log = logging.getLogger(__name__)
 
 class Shoe(LoopDevice):
     def __init__(
-        self, socket: Socket, port: SerialPort | str, codec: Codec, on_report: Callable[[Report, str], None]
+        self, context: DeviceContext, port: SerialPort | str, codec: Codec, on_report: Callable[[Report, str], None]
     ) -> None:
         """`port` is a serial port, or the path of a keyboard's event device."""
-        super().__init__(socket)
+        super().__init__(context)
         self._port = port
         self._codec = codec
         self._on_report = on_report

@@ -85,7 +85,7 @@ def play(script: str, as_json: bool, state: Path | None) -> None:
     from hal_sim.script import parse, player
     from hal_sim.script.expect import ExpectationError
     from hal_sim.script.report import RoundReport
-    from hal_sim.script.stage import Stage
+    from hal_sim.script.simulation import Simulation
 
     def report(round_: RoundReport) -> None:
         click.echo(json.dumps(round_.as_json()) if as_json else "\n".join(round_.as_text()))
@@ -93,13 +93,13 @@ def play(script: str, as_json: bool, state: Path | None) -> None:
     parsed = parse.read_script(script)
     logging.disable()  # what a script does to the disk is no news, and a real failure is raised
     with _state_folder(state) as folder:
-        stage = Stage(parsed.table_file, folder, report)
+        sim = Simulation(parsed.table_file, folder, report)
         try:
-            player.play(parsed, stage)
+            player.play(parsed, sim)
         except ExpectationError as error:
             fail(FAILED, str(error))
     if not as_json:
-        for line in stage.reporter.unfinished(stage.view):
+        for line in sim.reporter.unfinished(sim.view):
             click.echo(line)
 
 

@@ -29,7 +29,7 @@ class Consoles:
         self._connections: set[asyncio.StreamWriter] = set()
         section = controller.table_file.setup.console
         if section.driver != "none":
-            line = TerminalLine(controller.socket("console"), SerialPort(section.port, section.baud))
+            line = TerminalLine(controller.context("console"), SerialPort(section.port, section.baud))
             session = self.session(line.send)
             line.on_bytes, line.on_lost = session.feed, session.hang_up
             controller.fit(line)

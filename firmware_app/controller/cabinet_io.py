@@ -8,7 +8,7 @@ from typing import Literal
 from drivers.cabinet import id003
 from drivers.cabinet.printer import TicketPrinter
 from drivers.cabinet.validator import Order, Report, Validator
-from drivers.device import Device, Socket
+from drivers.device import Device, DeviceContext
 from drivers.hal import SerialPort
 from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
 from firmware_app.cabinet.lock_ups import LOST
@@ -23,8 +23,10 @@ TICKET_DIGITS = 18
 
 
 class CabinetIo:
-    def __init__(self, socket: Callable[[str], Socket], table_file: TableFile, pipeline: CommitPipeline) -> None:
-        setup, buttons = table_file.setup, socket("buttons")
+    def __init__(
+        self, context: Callable[[str], DeviceContext], table_file: TableFile, pipeline: CommitPipeline
+    ) -> None:
+        setup, buttons = table_file.setup, context("buttons")
         self._table = setup.table
         self._bills = setup.validator.bills
         self._pipeline = pipeline
@@ -36,12 +38,12 @@ class CabinetIo:
         self._sent_to_print: Ticket | None = None
         slots = [slot for slot, worth in enumerate(self._bills, 1) if worth]
         port = SerialPort(setup.validator.port, id003.BAUD, "E")
-        self._validator = Validator(socket(events.VALIDATOR), port, slots, self._hear_validator)
+        self._validator = Validator(context(events.VALIDATOR), port, slots, self._hear_validator)
         port = SerialPort(setup.printer.port, setup.printer.baud)
-        self.printer = TicketPrinter(socket(events.PRINTER), port, lambda fault: self._note(events.PRINTER, fault))
+        self.printer = TicketPrinter(context(events.PRINTER), port, lambda fault: self._note(events.PRINTER, fault))
         self.devices: list[Device] = [self._validator, self.printer, self._presses(buttons, setup.buttons.pins)]
         if setup.key_switch.driver != "none":
-            self.devices.append(self._presses(socket("key_switch"), {"sign-off": setup.key_switch.pin}))
+            self.devices.append(self._presses(context("key_switch"), {"sign-off": setup.key_switch.pin}))
 
     def draw_stops(self) -> events.ReelsStopped:
         view = self._view
@@ -107,7 +109,7 @@ class CabinetIo:
         if fault != self._posted_faults.get(device, "") and self._pipeline.post(events.Condition(device, fault)):
             self._posted_faults[device] = fault
 
-    def _presses(self, socket: Socket, pins: dict[str, int]) -> Switches:
+    def _presses(self, context: DeviceContext, pins: dict[str, int]) -> Switches:
         """A button that is down from the start is stuck, and has not been pressed."""
         names, seen_up = list(pins), set()
 
@@ -117,7 +119,7 @@ class CabinetIo:
             elif index in seen_up and not self._pipeline.view.halt:
                 self._press(names[index])
 
-        return Switches(socket, list(pins.values()), Sensing(True, SWITCH_DEBOUNCE_SECONDS, moved))
+        return Switches(context, list(pins.values()), Sensing(True, SWITCH_DEBOUNCE_SECONDS, moved))
 
     def _press(self, name: str) -> None:
         if self.button_tester:

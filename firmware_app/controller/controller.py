@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from drivers.bets.chip_register import ChipRegister
 from drivers.bets.register_file import RegisterFile
-from drivers.device import Device, Socket
+from drivers.device import Device, DeviceContext
 from drivers.hal import Hardware, Loop, Timeout
 from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
 from firmware_app.config.table_file import TableFile
@@ -62,28 +62,30 @@ class Controller:
 
         setup = table_file.setup
         wires = TracedHardware(hardware, loop, serial_ports(setup))
-        self.socket = socket = partial(Socket, loop=loop, hardware=wires, on_status=self._status, on_fault=self._fault)
-        self._outputs = Outputs(socket, table_file, loop, self.view)
-        self._dice = DiceInput(socket, table_file, self.submit)
-        self._cabinet = CabinetIo(socket, table_file, pipeline) if table_file.is_cabinet else None
+        self.context = context = partial(
+            DeviceContext, loop=loop, hardware=wires, on_status=self._status, on_fault=self._fault
+        )
+        self._outputs = Outputs(context, table_file, loop, self.view)
+        self._dice = DiceInput(context, table_file, self.submit)
+        self._cabinet = CabinetIo(context, table_file, pipeline) if table_file.is_cabinet else None
         self._devices: list[Device] = [
             *self._dice.devices,
             *self._outputs.devices,
-            *make_bet_sensors(socket, table_file, self._sensors),
-            *(self._cabinet or DealerInput(socket, table_file, loop, self._outputs, self)).devices,
+            *make_bet_sensors(context, table_file, self._sensors),
+            *(self._cabinet or DealerInput(context, table_file, loop, self._outputs, self)).devices,
         ]
         if setup.shoe.driver != "none":
-            self._devices.append(make_shoe(socket(events.SHOE), table_file, pipeline.last_frame, self._shoe_report))
+            self._devices.append(make_shoe(context(events.SHOE), table_file, pipeline.last_frame, self._shoe_report))
         if setup.wheel.driver != "none":
-            self._devices.append(make_wheel(socket(events.WHEEL), table_file, pipeline.last_frame, self.submit))
+            self._devices.append(make_wheel(context(events.WHEEL), table_file, pipeline.last_frame, self.submit))
         if setup.door.driver != "none":
             sensing = Sensing(True, SWITCH_DEBOUNCE_SECONDS, self._door)
-            self._devices.append(Switches(socket("door"), [setup.door.pin], sensing))
+            self._devices.append(Switches(context("door"), [setup.door.pin], sensing))
         if register is not None:
             self._sensors.use_register(register)
         elif table_file.readers:
             path = self.state / setup.chip_register.file
-            self._devices.append(RegisterFile(socket("chip_register"), path, self._sensors.use_register))
+            self._devices.append(RegisterFile(context("chip_register"), path, self._sensors.use_register))
         self._sensors.forget_all_but(set(table_file.spots) - set(table_file.rules.unsensed))
         self.diagnostics = Diagnostics(
             self._device_names, self._lost, wires, self._sensors, self._outputs, self._cabinet

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from drivers.device import Device, Socket
+from drivers.device import Device, DeviceContext
 from drivers.hal import Loop, Timeout
 from drivers.keypad import MatrixKeypad, UsbKeypad
 from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
@@ -17,7 +17,7 @@ ENTRY_SECONDS = 15.0  # an entry that is left half done must not swallow the nex
 
 class DealerInput:
     def __init__(
-        self, socket: Callable[[str], Socket], table_file: TableFile, loop: Loop, outputs: Outputs, api: Api
+        self, context: Callable[[str], DeviceContext], table_file: TableFile, loop: Loop, outputs: Outputs, api: Api
     ) -> None:
         setup, game = table_file.setup, table_file.game
         labels = {bet: game.bets[bet].label for bet in table_file.bets}
@@ -27,12 +27,12 @@ class DealerInput:
         self._expiry = Timeout(loop)
         self.devices: list[Device] = []
         if setup.keypad.driver == "matrix":
-            self.devices.append(MatrixKeypad(socket("keypad"), setup.keypad.rows, setup.keypad.columns, self._press))
+            self.devices.append(MatrixKeypad(context("keypad"), setup.keypad.rows, setup.keypad.columns, self._press))
         elif setup.keypad.driver == "usb":
-            self.devices.append(UsbKeypad(socket("keypad"), setup.keypad.port, self._press))
+            self.devices.append(UsbKeypad(context("keypad"), setup.keypad.port, self._press))
         if setup.key_switch.driver != "none":
             sensing = Sensing(True, SWITCH_DEBOUNCE_SECONDS, self._turn_key)
-            self.devices.append(Switches(socket("key_switch"), [setup.key_switch.pin], sensing))
+            self.devices.append(Switches(context("key_switch"), [setup.key_switch.pin], sensing))
 
     def _turn_key(self, index: int, turned: bool) -> None:
         self._entry.supervisor = turned

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from drivers.device import Device, Socket
+from drivers.device import Device, DeviceContext
 from drivers.dice import DiceReader, Shaker
 from drivers.hal import SerialPort
 from firmware_app.config.table_file import TableFile
@@ -13,17 +13,17 @@ from firmware_app.table.view import TableView
 
 class DiceInput:
     def __init__(
-        self, socket: Callable[[str], Socket], table_file: TableFile, post: Callable[[events.Event], None]
+        self, context: Callable[[str], DeviceContext], table_file: TableFile, post: Callable[[events.Event], None]
     ) -> None:
         shaker, dice = table_file.setup.shaker, table_file.setup.dice
         self._post = post
         self._seconds = shaker.seconds
         self._seen: tuple[int, int, str] | None = None
-        self._shaker = Shaker(socket("shaker"), shaker.pin) if shaker.driver != "none" else None
+        self._shaker = Shaker(context("shaker"), shaker.pin) if shaker.driver != "none" else None
         self._reader = None
         if dice.driver != "none":
             port, faces = SerialPort(dice.port, dice.baud, "E"), [uid.upper() for uid in dice.faces]
-            self._reader = DiceReader(socket("dice"), port, faces, self._rolled, self._doubted)
+            self._reader = DiceReader(context("dice"), port, faces, self._rolled, self._doubted)
         self.devices: list[Device] = [device for device in (self._shaker, self._reader) if device]
 
     def show(self, view: TableView) -> None:

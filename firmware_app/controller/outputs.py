@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from drivers.device import Device, Socket
+from drivers.device import Device, DeviceContext
 from drivers.hal import Loop
 from drivers.max7219 import MatrixChain
 from drivers.switches import Buzzer
@@ -24,7 +24,7 @@ JACKPOT = (1.5,)
 
 
 class Outputs:
-    def __init__(self, socket: Callable[[str], Socket], table_file: TableFile, loop: Loop, view: View) -> None:
+    def __init__(self, context: Callable[[str], DeviceContext], table_file: TableFile, loop: Loop, view: View) -> None:
         setup = table_file.setup
         self.shown = view
         self._led_count = table_file.led_count
@@ -33,14 +33,14 @@ class Outputs:
         lights = setup.lights
         shape = lights.road_columns, lights.road_height, lights.road_zigzag
         self._road = RoadMatrix(lights.road, *shape, lights.brightness) if lights.road_leds else None
-        self._strip = Strip(socket("lights"), table_file.led_count) if table_file.led_count else None
-        self._buzzer = Buzzer(socket("buzzer"), setup.buzzer.pin) if setup.buzzer.driver != "none" else None
+        self._strip = Strip(context("lights"), table_file.led_count) if table_file.led_count else None
+        self._buzzer = Buzzer(context("buzzer"), setup.buzzer.pin) if setup.buzzer.driver != "none" else None
         self._panels: Panels | None = None
         self.prompt: Panel | None = None
         self.devices: list[Device] = [device for device in (self._strip, self._buzzer) if device]
         if (display := setup.display).driver != "none":
             modules = sum(display.panels.values())
-            chain = MatrixChain(socket("display"), display.chip_select, modules, display.digits, display.intensity)
+            chain = MatrixChain(context("display"), display.chip_select, modules, display.digits, display.intensity)
             self._panels = Panels(display.panels, loop, chain.show)
             self.prompt = self._panels.prompt
             self.devices.append(chain)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import cast
 
-from drivers.device import Socket
+from drivers.device import DeviceContext
 from drivers.hal import SerialPort
 from drivers.shoes import angel_eye, barcode, bee_tek, reports
 from drivers.shoes.shoe import Shoe
@@ -17,7 +17,9 @@ def shoe_baud(table_file: TableFile) -> int:
     return shoe.baud or {"angel-eye": angel_eye.BAUD, "bee-tek": bee_tek.BAUD}.get(shoe.driver, barcode.BAUD)
 
 
-def make_shoe(socket: Socket, table_file: TableFile, last_frame: str, post: Callable[[events.Event], None]) -> Shoe:
+def make_shoe(
+    context: DeviceContext, table_file: TableFile, last_frame: str, post: Callable[[events.Event], None]
+) -> Shoe:
     shoe = table_file.setup.shoe
     codes = table_file.barcodes or barcode.STANDARD_CODES
     port: SerialPort | str = SerialPort(shoe.port, shoe_baud(table_file))
@@ -30,7 +32,7 @@ def make_shoe(socket: Socket, table_file: TableFile, last_frame: str, post: Call
         codec = barcode.BarcodeCodec(codes, shoe.repeat_seconds)
     else:
         codec, port = barcode.KeyboardBarcodeCodec(codes, shoe.repeat_seconds), shoe.port
-    return Shoe(socket, port, codec, lambda report, frame: post(as_event(report, frame)))
+    return Shoe(context, port, codec, lambda report, frame: post(as_event(report, frame)))
 
 
 def as_event(report: reports.Report, frame: str) -> events.Event:

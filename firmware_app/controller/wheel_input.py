@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from drivers import cammegh
-from drivers.device import Socket
+from drivers.device import DeviceContext
 from drivers.hal import SerialPort
 from firmware_app.config.table_file import TableFile
 from firmware_app.records import events
 
 
 def make_wheel(
-    socket: Socket, table_file: TableFile, last_frame: str, post: Callable[[events.Event], None]
+    context: DeviceContext, table_file: TableFile, last_frame: str, post: Callable[[events.Event], None]
 ) -> cammegh.Wheel:
     wheel = table_file.setup.wheel
 
@@ -20,4 +20,4 @@ def make_wheel(
             post(events.WheelReport(report.what, *details, frame=report.frame))
 
     codec = cammegh.CammeghCodec(wheel.model, last_frame)
-    return cammegh.Wheel(socket, SerialPort(wheel.port, cammegh.BAUD), codec, wheel.mode == "status", heard)
+    return cammegh.Wheel(context, SerialPort(wheel.port, cammegh.BAUD), codec, wheel.mode == "status", heard)

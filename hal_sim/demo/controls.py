@@ -12,7 +12,7 @@ from hal_sim.demo.house import House, perform
 from hal_sim.hands import Act
 from hal_sim.script import mishaps
 from hal_sim.script.parse import parse_step
-from hal_sim.script.stage import Stage
+from hal_sim.script.simulation import Simulation
 
 MOST_STEPS = 10_000
 ONLY_IN_SCRIPTS = ("expect", "disk", "wait", *(usage.split()[0] for usage in mishaps.STEPS))
@@ -78,7 +78,7 @@ class Controls:
         async with self._one_at_a_time:
             if self.dealing != "person" or len(self.steps) >= MOST_STEPS:
                 raise UnusableInputError("Take over from the simulated dealer first.")
-            act = None if line.verb == "power-cut" else step(cast(Stage, self._house))
+            act = None if line.verb == "power-cut" else step(cast(Simulation, self._house))
             if self._auto_play_from is not None:  # the one thing that goes on between steps
                 self.steps.append(f"wait {time.monotonic() - self._auto_play_from:.1f}")
             self.steps.append(f"{line.verb} {line.rest}".strip())

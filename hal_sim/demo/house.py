@@ -28,7 +28,7 @@ DARK_SECONDS = 1.5
 
 
 class House:
-    upcoming = "cards"  # as a script's stage has it: nobody can say here what the dealer will do next
+    upcoming = "cards"  # as a script's simulation has it: nobody can say here what the dealer will do next
     floor = None  # its link is a process of its own
 
     def __init__(self, table_file: TableFile, state: Path, watcher: Watcher) -> None:

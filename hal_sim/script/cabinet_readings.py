@@ -8,7 +8,7 @@ from typing import get_args
 from firmware_app.games.money import Cents, briefly, parse_amount, with_cents
 from firmware_app.records.outcomes import CabinetMeter
 from hal_sim.devices.printer import Ticket
-from hal_sim.script.stage import Stage
+from hal_sim.script.simulation import Simulation
 
 
 def face_value(ticket: Ticket) -> Cents:
@@ -25,23 +25,23 @@ def till_in_words(meters: Mapping[str, Cents], credit: Cents, hand_pays: Iterabl
     return ", ".join(f"{name} {with_cents(cents)}" for name, cents in [*figures, *(("owed", c) for c in hand_pays)])
 
 
-def _till(stage: Stage) -> str:
-    cabinet = stage.dealer.cabinet_view
+def _till(sim: Simulation) -> str:
+    cabinet = sim.dealer.cabinet_view
     meters = {str(name): cents for name, cents in cabinet.money_meters.items()}
     return till_in_words(meters, cabinet.credit, (owed.cents for owed in cabinet.hand_pays))
 
 
-def _paper(stage: Stage) -> str:
-    return str(len(stage.rig.printer.tickets))
+def _paper(sim: Simulation) -> str:
+    return str(len(sim.rig.printer.tickets))
 
 
-def _last_ticket(stage: Stage) -> str:
-    return "".join(briefly(face_value(ticket)) for ticket in stage.rig.printer.tickets[-1:])
+def _last_ticket(sim: Simulation) -> str:
+    return "".join(briefly(face_value(ticket)) for ticket in sim.rig.printer.tickets[-1:])
 
 
-def _balance(stage: Stage) -> str:
+def _balance(sim: Simulation) -> str:
     """All that came in less all that went out or is held. Notes are counted in the stacker, and tickets as printed."""
-    rig, cabinet = stage.rig, stage.dealer.probe.cabinet
+    rig, cabinet = sim.rig, sim.dealer.probe.cabinet
     printed = {ticket.number: face_value(ticket) for ticket in rig.printer.tickets}
     bills = rig.table_file.setup.validator.bills
     stacked = (
@@ -52,9 +52,9 @@ def _balance(stage: Stage) -> str:
     return with_cents(came_in - went_out - cabinet.meters.get("coin-in", 0) - cabinet.credit - cabinet.on_its_way_out)
 
 
-READINGS: dict[str, Callable[[Stage], str]] = {
+READINGS: dict[str, Callable[[Simulation], str]] = {
     "till": _till,
-    "stacker": lambda stage: str(len(stage.rig.validator.stacked)),
+    "stacker": lambda sim: str(len(sim.rig.validator.stacked)),
     "paper": _paper,
     "last-ticket": _last_ticket,
     "balance": _balance,

@@ -10,7 +10,7 @@ from hal_sim import cabinet_acts as acts
 from hal_sim.devices import printer, validator
 from hal_sim.hands import Act
 from hal_sim.script.shell import ScriptShell
-from hal_sim.script.stage import Stage, Step
+from hal_sim.script.simulation import Simulation, Step
 from hal_sim.script.words import Words
 
 Reader = Callable[[Words], Step]
@@ -35,7 +35,7 @@ def _bill(words: Words) -> Step:
     _slot(words)
     bills = [worth * 100 for worth in words.table_file.setup.validator.bills if worth]
     amount = _one_of(words, "a bill that this cabinet takes", bills)
-    return lambda stage: acts.insert(stage.dealer, amount)
+    return lambda sim: acts.insert(sim.dealer, amount)
 
 
 def _ticket(words: Words) -> Step:
@@ -44,10 +44,10 @@ def _ticket(words: Words) -> Step:
     if not (match := re.fullmatch(r"(\d{1,18})|last([1-9]\d{0,3})?", text, re.ASCII)):
         raise ValueError(f"'{text[:40]}' is not a ticket. Write its 18 digits, or last.")
 
-    def insert(stage: Stage) -> Act:
-        printed = [ticket.number for ticket in reversed(stage.rig.printer.tickets)]
+    def insert(sim: Simulation) -> Act:
+        printed = [ticket.number for ticket in reversed(sim.rig.printer.tickets)]
         for number in [match[1].zfill(18)] if match[1] else printed[int(match[2] or 1) - 1 :][:1]:
-            yield from acts.insert(stage.dealer, number, stage.floor)
+            yield from acts.insert(sim.dealer, number, sim.floor)
 
     return insert
 
@@ -55,23 +55,23 @@ def _ticket(words: Words) -> Step:
 def _lines(words: Words) -> Step:
     most = max(len(machine.lines) for machine in _slot(words).machines.values())
     lines = words.number("a number of lines here", range(1, most + 1))
-    return lambda stage: acts.choose(stage.dealer, "lines", lines)
+    return lambda sim: acts.choose(sim.dealer, "lines", lines)
 
 
 def _line_bet(words: Words) -> Step:
     amount = _one_of(words, "a bet a line here", list(_slot(words).line_bets))
-    return lambda stage: acts.choose(stage.dealer, "line-bet", amount)
+    return lambda sim: acts.choose(sim.dealer, "line-bet", amount)
 
 
 def _game(words: Words) -> Step:
     name = words.choice("a game of this cabinet", _slot(words).machines)
-    return lambda stage: acts.choose(stage.dealer, "game", name)
+    return lambda sim: acts.choose(sim.dealer, "game", name)
 
 
 def _play(button: str) -> Reader:
     def read(words: Words) -> Step:
         _slot(words)
-        return lambda stage: acts.cash_out(stage.dealer) if button == "cash-out" else acts.play(stage.dealer, button)
+        return lambda sim: acts.cash_out(sim.dealer) if button == "cash-out" else acts.play(sim.dealer, button)
 
     return read
 
@@ -79,7 +79,7 @@ def _play(button: str) -> Reader:
 def _button(words: Words) -> Step:
     _slot(words)
     name = words.choice("a button", words.table_file.setup.buttons.pins)
-    return lambda stage: acts.press(stage.dealer, name)
+    return lambda sim: acts.press(sim.dealer, name)
 
 
 def _stops(words: Words) -> Step:
@@ -88,8 +88,8 @@ def _stops(words: Words) -> Step:
     if len(stops) not in reels or not all(re.fullmatch(r"\d{1,4}", stop, re.ASCII) for stop in stops):
         raise ValueError("give a stop for each reel, counting from 0, as in: stops 0 12 3 7 1")
 
-    def queue(stage: Stage) -> Act:
-        stage.rig.next_stops.extend(map(int, stops))
+    def queue(sim: Simulation) -> Act:
+        sim.rig.next_stops.extend(map(int, stops))
         yield 0.0
 
     return queue
@@ -100,8 +100,8 @@ def _seed(words: Words) -> Step:
     if not re.fullmatch(r"\d{1,20}", seed := words.word(), re.ASCII):
         raise ValueError(f"'{seed[:40]}' is not a seed. Write a whole number.")
 
-    def sow(stage: Stage) -> Act:
-        stage.rig.chance = random.Random(int(seed))
+    def sow(sim: Simulation) -> Act:
+        sim.rig.chance = random.Random(int(seed))
         yield 0.0
 
     return sow
@@ -111,9 +111,9 @@ def _fail(words: Words) -> Step:
     _slot(words)
     fault = words.choice("a fault of the validator or the printer", _FAULTS)
 
-    def fail(stage: Stage) -> Act:
-        getattr(stage.rig, _FAULTS[fault]).fail(fault)
-        yield from acts.devices_polled(stage.dealer)
+    def fail(sim: Simulation) -> Act:
+        getattr(sim.rig, _FAULTS[fault]).fail(fault)
+        yield from acts.devices_polled(sim.dealer)
 
     return fail
 
@@ -122,8 +122,8 @@ def _fail_after(words: Words) -> Step:
     _slot(words)
     seconds, fault = words.count(1_000_000) / 1000, words.choice("a fault of the validator or the printer", _FAULTS)
 
-    def fail(stage: Stage) -> Act:
-        stage.rig.loop.later(seconds, lambda: getattr(stage.rig, _FAULTS[fault]).fail(fault))
+    def fail(sim: Simulation) -> Act:
+        sim.rig.loop.later(seconds, lambda: getattr(sim.rig, _FAULTS[fault]).fail(fault))
         yield 0.0
 
     return fail
@@ -133,9 +133,9 @@ def _found(words: Words) -> Step:
     _slot(words)
     finding = words.choice("a finding", ["stacked", "returned", "printed"])
 
-    def say(stage: Stage) -> Act:
-        ScriptShell(stage).ask("found", finding)
-        yield from stage.dealer.taken_in()
+    def say(sim: Simulation) -> Act:
+        ScriptShell(sim).ask("found", finding)
+        yield from sim.dealer.taken_in()
 
     return say
 
@@ -144,9 +144,9 @@ def _mend(words: Words) -> Step:
     _slot(words)
     device = words.choice("a device that can be mended", ["validator", "printer"])
 
-    def mend(stage: Stage) -> Act:
-        getattr(stage.rig, device).mend()
-        yield from acts.devices_polled(stage.dealer)
+    def mend(sim: Simulation) -> Act:
+        getattr(sim.rig, device).mend()
+        yield from acts.devices_polled(sim.dealer)
 
     return mend
 

@@ -9,7 +9,7 @@ from firmware_app.records.outcomes import AlarmCode
 from hal_sim.hands import Act
 from hal_sim.script.readings import READINGS
 from hal_sim.script.report import on_show
-from hal_sim.script.stage import Stage, Step
+from hal_sim.script.simulation import Simulation, Step
 from hal_sim.script.words import Words
 
 LIGHTS = ("off", "bet", "closed", "due", "disturbed", "win", "lose", "push")
@@ -29,51 +29,51 @@ def read(words: Words) -> Step:
         return _alarm(words.choice("an alarm", [*AlarmCode, "none"]))
     if what in PANELS:
         words.needs("display")
-        return _step(what, words.text().upper(), lambda stage: " ".join(stage.rig.panel(what).split()), PAGES_SECONDS)
+        return _step(what, words.text().upper(), lambda sim: " ".join(sim.rig.panel(what).split()), PAGES_SECONDS)
     if what == "winner":
         return _step(what, words.word(), _winner)
     if what == "round":
-        return _step(what, words.word(), lambda stage: str(stage.view.round))
+        return _step(what, words.word(), lambda sim: str(sim.view.round))
     if what == "lamp":
         words.needs("lights", "buttons")
         lamp = Spot(ANY_SEAT, words.choice("a button with a lamp", BUTTONS))
         wanted = words.choice("a lamp's state", ["on", "off"])
-        return _step(f"lamp {lamp}", wanted, lambda stage: "off" if stage.rig.light(lamp) == "off" else "on")
+        return _step(f"lamp {lamp}", wanted, lambda sim: "off" if sim.rig.light(lamp) == "off" else "on")
     spot = words.spot()
     if what == "light":
         words.needs("lights")
-        return _step(f"light {spot}", words.choice("a light", LIGHTS), lambda stage: stage.rig.light(spot))
+        return _step(f"light {spot}", words.choice("a light", LIGHTS), lambda sim: sim.rig.light(spot))
 
-    def net(stage: Stage) -> str | None:
-        bets = settlement.bets if (settlement := on_show(stage.view)) else ()
+    def net(sim: Simulation) -> str | None:
+        bets = settlement.bets if (settlement := on_show(sim.view)) else ()
         nets = [bet.net for bet in bets if bet.spot == spot and bet.net is not None]
         return with_cents(sum(nets)) if nets else None
 
     return _step(f"net {spot}", with_cents(words.net()), net)
 
 
-def _winner(stage: Stage) -> str:
-    settlement = on_show(stage.view)
+def _winner(sim: Simulation) -> str:
+    settlement = on_show(sim.view)
     if settlement is None:
         return "none"
     return "void" if settlement.result is None else str(settlement.result.get("winner", "settled"))
 
 
 def _alarm(code: str) -> Step:
-    def raised(stage: Stage) -> str:
-        return code if code in stage.alarms else " ".join(stage.alarms) or "none"
+    def raised(sim: Simulation) -> str:
+        return code if code in sim.alarms else " ".join(sim.alarms) or "none"
 
     return _step("alarm", code, raised)
 
 
-def _step(what: str, wanted: str, look: Callable[[Stage], str | None], patience: float = 0.0) -> Step:
-    def check(stage: Stage) -> Act:
-        first = found = look(stage)
-        give_up_at = stage.clock.now + patience
+def _step(what: str, wanted: str, look: Callable[[Simulation], str | None], patience: float = 0.0) -> Step:
+    def check(sim: Simulation) -> Act:
+        first = found = look(sim)
+        give_up_at = sim.clock.now + patience
         while found != wanted:
-            if stage.clock.now >= give_up_at:
+            if sim.clock.now >= give_up_at:
                 raise ExpectationError(f"expected {what} '{wanted}', and found '{first or 'nothing'}'")
             yield 0.5
-            found = look(stage)
+            found = look(sim)
 
     return check

@@ -13,16 +13,16 @@ from firmware_app.floor.link import Link
 from firmware_app.floor.messages import Answer, Batch, Cursor, Greeting, Refusal
 from firmware_app.floor.schema import open_floor
 from hal_sim.hands import Act, Until
-from hal_sim.script.stage import Stage
+from hal_sim.script.simulation import Simulation
 
 PATIENCE_SECONDS = 30.0  # these are of real time
 SLOW_FAILURE_SECONDS = 1.0
 REST_SECONDS = 60.0  # after one, or a host that never answers would cost every step a timeout
 
 
-class FloorOnStage:
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+class SimulatedLink:
+    def __init__(self, sim: Simulation) -> None:
+        self._sim = sim
         self._controller: Controller | None = None
         self._database: Database | None = None
         self._link: Link | None = None
@@ -30,7 +30,7 @@ class FloorOnStage:
         self._rests_until = 0.0
 
     def catch_up(self) -> Act:
-        dealer = self._stage.dealer
+        dealer = self._sim.dealer
         self._is_due = True
         while self._is_due:  # the power may fail before its turn
             if self._controller is not dealer.controller:
@@ -63,7 +63,7 @@ class FloorOnStage:
     def _take_turn(self) -> None:
         self._is_due = False
         tries = 2 if self._link else 1  # a server that has restarted shows only when the old connection is used
-        if not any(self._stage.floor_is_plugged and self._exchange() for _ in range(tries)):
+        if not any(self._sim.floor_is_plugged and self._exchange() for _ in range(tries)):
             self.hang_up()
             self._endpoint.lost()
 
@@ -94,11 +94,11 @@ class FloorOnStage:
 
 
 @contextmanager
-def linked(stage: Stage, url: str) -> Iterator[None]:
-    """Enter it before the stage is opened."""
+def linked(sim: Simulation, url: str) -> Iterator[None]:
+    """Enter it before the simulation is opened."""
     parse_address(url)
-    floor = FloorOnStage(stage)
-    stage.floor = floor.catch_up
+    floor = SimulatedLink(sim)
+    sim.floor = floor.catch_up
     try:
         yield
     finally:

@@ -9,7 +9,7 @@ from firmware_app.records.outcomes import Outcome
 from hal_sim.devices.cable import TROUBLES, Cable
 from hal_sim.hands import Act
 from hal_sim.rig import device_names
-from hal_sim.script.stage import Stage, Step
+from hal_sim.script.simulation import Simulation, Step
 from hal_sim.script.words import Words
 
 OUTAGE_SECONDS = 1.0
@@ -35,8 +35,8 @@ def _serial_device(words: Words) -> str:
     return words.choice("a serial device of this table", [*serial, *words.table_file.readers])
 
 
-def _cable(stage: Stage, device: str) -> Cable:
-    cable = stage.rig.devices[device]
+def _cable(sim: Simulation, device: str) -> Cable:
+    cable = sim.rig.devices[device]
     assert isinstance(cable, Cable), "only a serial device is named"
     return cable
 
@@ -44,11 +44,11 @@ def _cable(stage: Stage, device: str) -> Cable:
 def _noise(words: Words) -> Step:
     device, data = _serial_device(words), words.hex_bytes()
 
-    def act(stage: Stage) -> Act:
-        cable = _cable(stage, device)
+    def act(sim: Simulation) -> Act:
+        cable = _cable(sim, device)
         cable.carry(data)
-        yield cable.free_at - stage.clock.now
-        yield from stage.dealer.taken_in()
+        yield cable.free_at - sim.clock.now
+        yield from sim.dealer.taken_in()
 
     return act
 
@@ -57,8 +57,8 @@ def _line(words: Words) -> Step:
     device, trouble = _serial_device(words), words.choice("a line's trouble", [*TROUBLES, "ok"])
     messages = 0 if trouble == "ok" else words.count(1000)
 
-    def act(stage: Stage) -> Act:
-        cable = _cable(stage, device)
+    def act(sim: Simulation) -> Act:
+        cable = _cable(sim, device)
         cable.trouble, cable.troubled = trouble, messages
         yield 0
 
@@ -73,13 +73,13 @@ def _sensor(words: Words) -> Step:
     if site not in wired:
         raise ValueError(f"{spot} has no presence sensor. Name a spot that has one.")
 
-    def act(stage: Stage) -> Act:
-        assert stage.rig.presence, "a script that needs sensors is refused before it starts"
+    def act(sim: Simulation) -> Act:
+        assert sim.rig.presence, "a script that needs sensors is refused before it starts"
         for level in _LEVELS[state]:
-            stage.rig.presence.stick(wired.index(site), level)
+            sim.rig.presence.stick(wired.index(site), level)
             yield CHATTER_SECONDS
-        yield from stage.dealer.chips_read()
-        yield from stage.dealer.all_sensors_read()
+        yield from sim.dealer.chips_read()
+        yield from sim.dealer.all_sensors_read()
 
     return act
 
@@ -87,8 +87,8 @@ def _sensor(words: Words) -> Step:
 def _disk_errors(words: Words) -> Step:
     commits = words.count(1000)
 
-    def act(stage: Stage) -> Act:
-        stage.disk.errors = commits
+    def act(sim: Simulation) -> Act:
+        sim.disk.errors = commits
         yield 0
 
     return act
@@ -98,8 +98,8 @@ def _clock(words: Words) -> Step:
     sign = 1 if words.choice("a way to set the clock", ["forward", "back"]) == "forward" else -1
     seconds = words.count(50 * A_YEAR)
 
-    def act(stage: Stage) -> Act:
-        stage.clock.epoch = min(max(0.0, stage.clock.epoch + sign * seconds), 200.0 * A_YEAR)
+    def act(sim: Simulation) -> Act:
+        sim.clock.epoch = min(max(0.0, sim.clock.epoch + sign * seconds), 200.0 * A_YEAR)
         yield 0
 
     return act
@@ -108,33 +108,33 @@ def _clock(words: Words) -> Step:
 class _PowerCut:
     """One that comes in the middle of later steps."""
 
-    def __init__(self, stage: Stage, events: int, devices_too: bool) -> None:
-        self._stage = stage
+    def __init__(self, sim: Simulation, events: int, devices_too: bool) -> None:
+        self._sim = sim
         self._devices_too = devices_too
         self._events = events
 
     def __call__(self) -> None:
-        stage = self._stage
-        if stage.cut_to_come is self:
-            stage.cut_to_come = stage.disk.on_commit = None
-            stage.switch_off()
+        sim = self._sim
+        if sim.cut_to_come is self:
+            sim.cut_to_come = sim.disk.on_commit = None
+            sim.switch_off()
             if self._devices_too:
-                stage.rig.validator.lose_power()
-                stage.rig.printer.lose_power()
-            stage.dealer.power_is_off = True
-            stage.rig.loop.later(OUTAGE_SECONDS, self._restore)
+                sim.rig.validator.lose_power()
+                sim.rig.printer.lose_power()
+            sim.dealer.power_is_off = True
+            sim.rig.loop.later(OUTAGE_SECONDS, self._restore)
 
     def count(self, records: Sequence[Record]) -> None:
         outcomes = [entry for record in records if isinstance(entry := record.entry(), Outcome)]
         self._events -= len(records) - len(outcomes)
         if self._events <= 0:  # they are durable, so they are reported, though the table died before it showed them
-            self._stage.reporter.watch(self._stage.dealer.probe.view, outcomes)
+            self._sim.reporter.watch(self._sim.dealer.probe.view, outcomes)
             self()
 
     def _restore(self) -> None:
-        self._stage.switch_off()  # a `power-cut` step may have started it since
-        self._stage.switch_on()
-        self._stage.dealer.power_is_off = False
+        self._sim.switch_off()  # a `power-cut` step may have started it since
+        self._sim.switch_on()
+        self._sim.dealer.power_is_off = False
 
 
 def _power_cut_after(words: Words, *, devices_too: bool = False) -> Step:
@@ -142,28 +142,28 @@ def _power_cut_after(words: Words, *, devices_too: bool = False) -> Step:
         words.plays_with("cabinet")
     count, unit = words.count(1_000_000), words.choice("a unit", ["events", "ms"])
 
-    def act(stage: Stage) -> Act:
-        stage.cut_to_come = cut = _PowerCut(stage, count, devices_too)
-        stage.disk.on_commit = cut.count if unit == "events" else None
+    def act(sim: Simulation) -> Act:
+        sim.cut_to_come = cut = _PowerCut(sim, count, devices_too)
+        sim.disk.on_commit = cut.count if unit == "events" else None
         if unit == "ms":
-            stage.rig.loop.later(count / 1000, cut)
+            sim.rig.loop.later(count / 1000, cut)
         yield 0
 
     return act
 
 
-def _power_back(stage: Stage) -> Act:
-    if stage.cut_to_come:
-        stage.cut_to_come()
-    yield from stage.dealer.power_back()
+def _power_back(sim: Simulation) -> Act:
+    if sim.cut_to_come:
+        sim.cut_to_come()
+    yield from sim.dealer.power_back()
 
 
 def _unplug_after(words: Words) -> Step:
     seconds = words.count(1_000_000) / 1000
     device = words.choice("a device of this table", device_names(words.table_file))
 
-    def act(stage: Stage) -> Act:
-        stage.rig.loop.later(seconds, stage.rig.devices[device].unplug)
+    def act(sim: Simulation) -> Act:
+        sim.rig.loop.later(seconds, sim.rig.devices[device].unplug)
         yield 0
 
     return act
@@ -172,14 +172,14 @@ def _unplug_after(words: Words) -> Step:
 def _overdraw(words: Words) -> Step:
     words.needs("shoe")
     card = parse_card(words.word().upper())
-    return lambda stage: stage.dealer.draw(card, by_mistake=True)
+    return lambda sim: sim.dealer.draw(card, by_mistake=True)
 
 
 def _auto_confirm(words: Words) -> Step:
     unasked = words.choice("on or off", ["on", "off"]) == "on"
 
-    def act(stage: Stage) -> Act:
-        stage.dealer.confirms_unasked = unasked
+    def act(sim: Simulation) -> Act:
+        sim.dealer.confirms_unasked = unasked
         yield 0
 
     return act

@@ -11,7 +11,7 @@ from firmware_app.config.table_file import TableFile
 from firmware_app.config.text_file import decode_text, read_text
 from firmware_app.config.wiring import require_sound_wiring
 from firmware_app.errors import KeyProblemError, UnusableInputError, suggest
-from hal_sim.script.stage import Step
+from hal_sim.script.simulation import Step
 from hal_sim.script.steps import STEPS
 from hal_sim.script.words import Words
 

@@ -20,10 +20,10 @@ from firmware_app.table.view import TableView
 from hal_sim.script import cabinet_readings
 from hal_sim.script.report import on_show
 from hal_sim.script.shell import ScriptShell
-from hal_sim.script.stage import Stage
+from hal_sim.script.simulation import Simulation
 from hal_sim.script.words import Words
 
-Look = Callable[[Stage], str]
+Look = Callable[[Simulation], str]
 
 NOWHERE = "nowhere"
 _CARD = re.compile(r"(?<!SEAT )\b[2-9TJQKA][SHCD]\b")  # SEAT 3C is a seat's third hand
@@ -53,44 +53,44 @@ def _settled(settlement: Settlement | None) -> str:
     return round_in_words(settlement.result, ((b.seat, b.bet, b.stake, b.net, b.multiple) for b in settlement.bets))
 
 
-def _recorded(stage: Stage) -> str:
+def _recorded(sim: Simulation) -> str:
     try:
-        told = recall(stage.dealer.controller.state, stage.view.round - 1)
+        told = recall(sim.dealer.controller.state, sim.view.round - 1)
     except (DamageError, UnusableInputError) as error:
         return str(error)
     return _settled(next((each.entry for each in reversed(told) if isinstance(each.entry, Settlement)), None))
 
 
-def _audit(stage: Stage) -> str:
+def _audit(sim: Simulation) -> str:
     try:
-        return f"{verify(stage.dealer.controller.state).rounds} rounds"
+        return f"{verify(sim.dealer.controller.state).rounds} rounds"
     except DamageError as error:
         return str(error)
 
 
-def _books(stage: Stage) -> str:
-    view = stage.view
+def _books(sim: Simulation) -> str:
+    view = sim.view
     counters = view.counters
     money = {"handle": counters.handle, "win": counters.win, **view.meters}
     counts = {"settled": counters.rounds, "void": counters.voids, "unsigned": len(view.unsigned)}
     return result_in_words(counts | {name: with_cents(cents) for name, cents in money.items()})
 
 
-def _task(stage: Stage) -> str:
-    view = stage.view
+def _task(sim: Simulation) -> str:
+    view = sim.view
     if isinstance(view, CabinetView) and view.lock_ups:
         return ", ".join(map(str, view.lock_ups))
     return ", ".join([(view.halt or view.pause or view.task).lower(), *(f"{name} lost" for name in view.lost)])
 
 
-def _offers(stage: Stage) -> str:
-    offers = stage.view.offers if isinstance(stage.view, TableView) else ()
+def _offers(sim: Simulation) -> str:
+    offers = sim.view.offers if isinstance(sim.view, TableView) else ()
     return ", ".join(f"{offer.bet} {offer.pays}" for offer in offers) or "none"
 
 
-def _outputs(stage: Stage) -> Iterator[tuple[str, str]]:
+def _outputs(sim: Simulation) -> Iterator[tuple[str, str]]:
     """All that tells of the round in play."""
-    view, rig, console = stage.view, stage.rig, ScriptShell(stage)
+    view, rig, console = sim.view, sim.rig, ScriptShell(sim)
     pages = [*text.prompt(view), *text.totals(view), *text.result(view)]
     yield "the display", "\n".join([*pages, *(rig.panel(name) for name in ("prompt", "totals", "result"))]).upper()
     yield "the board", json.dumps(board_state(rig.table_file, view))
@@ -99,22 +99,22 @@ def _outputs(stage: Stage) -> Iterator[tuple[str, str]]:
     yield "the console's log", log if rig.table_file.is_cabinet else log.partition(f" #{view.round} ")[2]
 
 
-def _report(stage: Stage) -> Iterator[tuple[str, str]]:
-    yield "the round's recall", ScriptShell(stage).ask("recall", str(stage.view.round - 1))
+def _report(sim: Simulation) -> Iterator[tuple[str, str]]:
+    yield "the round's recall", ScriptShell(sim).ask("recall", str(sim.view.round - 1))
 
 
-def _secrets(outputs: Callable[[Stage], Iterable[tuple[str, str]]], words: Words) -> tuple[str, Look]:
+def _secrets(outputs: Callable[[Simulation], Iterable[tuple[str, str]]], words: Words) -> tuple[str, Look]:
     of_tickets = words.table_file.is_cabinet and words.choice("a cabinet's secret", ["tickets"])
     cards = set() if of_tickets else {parse_card(word.upper()) for word in words.rest()}
 
-    def told_in(said: str, stage: Stage) -> Iterable[str]:
+    def told_in(said: str, sim: Simulation) -> Iterable[str]:
         if of_tickets:
             digits = re.sub(r"[- ]", "", said)
-            return {ticket.number for ticket in stage.rig.printer.tickets if ticket.number in digits}
+            return {ticket.number for ticket in sim.rig.printer.tickets if ticket.number in digits}
         return cards.intersection(_CARD.findall(said))
 
-    def find(stage: Stage) -> str:
-        found = ((where, told_in(said, stage)) for where, said in outputs(stage))
+    def find(sim: Simulation) -> str:
+        found = ((where, told_in(said, sim)) for where, said in outputs(sim))
         return "; ".join(f"{' '.join(sorted(told))} on {where}" for where, told in found if told) or NOWHERE
 
     return NOWHERE, find
@@ -133,7 +133,7 @@ def _cabinet_line(read: Look, words: Words) -> tuple[str, Look]:
 READINGS: dict[str, Callable[[Words], tuple[str, Look]]] = {
     "task": partial(_line, _task),
     "offers": partial(_line, _offers),
-    "shown": partial(_line, lambda stage: _settled(on_show(stage.view))),
+    "shown": partial(_line, lambda sim: _settled(on_show(sim.view))),
     "recorded": partial(_line, _recorded),
     "books": partial(_line, _books),
     "audit": partial(_line, _audit),

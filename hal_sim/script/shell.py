@@ -6,7 +6,7 @@ from typing import cast
 from firmware_app.console import cabinet, status
 from firmware_app.console.command import Shell
 from firmware_app.records.events import Event
-from hal_sim.script.stage import Stage
+from hal_sim.script.simulation import Simulation
 
 _COMMANDS = {command.name: command for command in (*status.COMMANDS, *cabinet.COMMANDS)}
 
@@ -16,8 +16,8 @@ class ScriptShell:
 
     user = "script"
 
-    def __init__(self, stage: Stage) -> None:
-        self.api = controller = stage.dealer.controller
+    def __init__(self, sim: Simulation) -> None:
+        self.api = controller = sim.dealer.controller
         self.diagnostics, self.loop = controller.diagnostics, controller.loop
         self.table_file, self.state = controller.table_file, controller.state
         self._lines: list[str] = []

@@ -9,7 +9,7 @@ from hal_sim.dealer import Dealer
 from hal_sim.hands import Act
 from hal_sim.rig import device_names
 from hal_sim.script import cabinet_steps, expect, mishaps
-from hal_sim.script.stage import Stage, Step
+from hal_sim.script.simulation import Simulation, Step
 from hal_sim.script.words import Words
 
 Reader = Callable[[Words], Step]
@@ -32,19 +32,19 @@ def _open(words: Words) -> Step:
     if not hands:
         raise ValueError("this game has no hand to open. Remove the step.")
     hand = words.choice("a hand", hands)
-    return lambda stage: stage.dealer.make(f"open {hand}")
+    return lambda sim: sim.dealer.make(f"open {hand}")
 
 
 def _dice(words: Words) -> Step:
     words.plays_with("dice")
     faces = [words.number("a die's face", range(1, 7)) for _ in range(words.table_file.game.dice)]
-    return lambda stage: game_acts.roll(stage.dealer, faces)
+    return lambda sim: game_acts.roll(sim.dealer, faces)
 
 
 def _ball(words: Words) -> Step:
     words.plays_with("wheel")
     number = words.number("a number of this wheel", range(37))
-    return lambda stage: game_acts.spin(stage.dealer, number)
+    return lambda sim: game_acts.spin(sim.dealer, number)
 
 
 def _decision(move: str) -> Reader:
@@ -53,7 +53,7 @@ def _decision(move: str) -> Reader:
             words.needs("keypad", "key_switch")
         elif move not in words.table_file.game.keys.values():
             raise ValueError(f"{words.table_file.setup.game} has no {move}. Remove the step.")
-        return lambda stage: stage.dealer.in_its_turn(game_acts.decide(stage.dealer, move))
+        return lambda sim: sim.dealer.in_its_turn(game_acts.decide(sim.dealer, move))
 
     return read
 
@@ -70,23 +70,23 @@ def _shoe_key(act: Callable[[Dealer], Act]) -> Reader:
 
 def _bet(words: Words) -> Step:
     spot, amount = _spot(words), words.amount()
-    return lambda stage: stage.dealer.bet(spot, amount)
+    return lambda sim: sim.dealer.bet(spot, amount)
 
 
 def _lift(words: Words) -> Step:
     spot = _spot(words)
-    return lambda stage: stage.dealer.lift(spot)
+    return lambda sim: sim.dealer.lift(spot)
 
 
 def _cards(words: Words) -> Step:
     words.plays_with("shoe")
     cards = [parse_card(word.upper()) for word in words.rest()]
 
-    def deal(stage: Stage) -> Act:
-        by_mistake = len(cards) == 1 and stage.upcoming in ("discard", "keep", "next", "")
+    def deal(sim: Simulation) -> Act:
+        by_mistake = len(cards) == 1 and sim.upcoming in ("discard", "keep", "next", "")
         for card in cards:
-            yield from stage.dealer.draw(card, by_mistake=by_mistake)
-        yield from stage.dealer.announce()
+            yield from sim.dealer.draw(card, by_mistake=by_mistake)
+        yield from sim.dealer.announce()
 
     return deal
 
@@ -94,23 +94,23 @@ def _cards(words: Words) -> Step:
 def _misread(words: Words) -> Step:
     if "wheel" in words.table_file.game.equipment:
         words.needs("wheel")
-        return lambda stage: game_acts.spin(stage.dealer, None)
+        return lambda sim: game_acts.spin(sim.dealer, None)
     words.needs("shoe")
     one_cocked = [*[1] * (words.table_file.game.dice - 1), None]
-    return lambda stage: game_acts.roll(stage.dealer, one_cocked) if stage.table_view.shake else stage.dealer.misread()
+    return lambda sim: game_acts.roll(sim.dealer, one_cocked) if sim.table_view.shake else sim.dealer.misread()
 
 
 def _key_card(words: Words) -> Step:
     words.needs("keypad")
     card = parse_card(words.word().upper())
     number = words.number("a card's number in the round", range(1, 100)) if words.has_more else None
-    return lambda stage: stage.dealer.key_card(card, number)
+    return lambda sim: sim.dealer.key_card(card, number)
 
 
 def _key_amount(words: Words) -> Step:
     words.needs("keypad")
     spot, amount = words.spot(), words.amount()
-    return lambda stage: stage.dealer.key_amount(spot, amount)
+    return lambda sim: sim.dealer.key_amount(spot, amount)
 
 
 def _press(words: Words) -> Step:
@@ -118,14 +118,14 @@ def _press(words: Words) -> Step:
     keys = "".join({"enter": "#", "clear": "*"}.get(word, word.upper()) for word in words.rest())
     if wrong := keys.strip("0123456789ABCD*#"):
         raise ValueError(f"'{wrong[0]}' is not a key. The keys are 0 to 9, A to D, enter and clear.")
-    return lambda stage: stage.dealer.press(keys)
+    return lambda sim: sim.dealer.press(keys)
 
 
 def _wire(words: Words) -> Step:
     source = "wheel" if "wheel" in words.table_file.game.equipment else "shoe"
     words.needs(words.choice("a device that takes raw bytes here", [source]))
     data = words.hex_bytes()
-    return lambda stage: stage.dealer.wire(data)
+    return lambda sim: sim.dealer.wire(data)
 
 
 def _cable(act: Callable[[Dealer, str], Act]) -> Reader:
@@ -133,12 +133,12 @@ def _cable(act: Callable[[Dealer, str], Act]) -> Reader:
         names = [*device_names(words.table_file), *["floor"] * words.table_file.rules.linked]
         device = words.choice("a device of this table", names)
         if device == "floor":
-            return lambda stage: stage.plug_floor(plugged=act is Dealer.plug)
+            return lambda sim: sim.plug_floor(plugged=act is Dealer.plug)
 
-        def move(stage: Stage) -> Act:
-            yield from act(stage.dealer, device)
+        def move(sim: Simulation) -> Act:
+            yield from act(sim.dealer, device)
             if words.table_file.is_cabinet:
-                yield from cabinet_acts.devices_polled(stage.dealer)
+                yield from cabinet_acts.devices_polled(sim.dealer)
 
         return move
 
@@ -148,18 +148,18 @@ def _cable(act: Callable[[Dealer, str], Act]) -> Reader:
 def _door(words: Words) -> Step:
     words.needs("door")
     is_open = words.choice("what a door does", ["open", "shut"]) == "open"
-    return lambda stage: stage.dealer.move_door(is_open)
+    return lambda sim: sim.dealer.move_door(is_open)
 
 
 def _wait(words: Words) -> Step:
     seconds = words.seconds()
-    return lambda stage: stage.wait(seconds)
+    return lambda sim: sim.wait(seconds)
 
 
 def _disk(words: Words) -> Step:
     state = words.choice("a state of the disk", ["full", "slow", "ok"])
     stall = words.seconds() if state == "slow" else 0.0
-    return lambda stage: stage.set_disk(full=state == "full", stall=stall)
+    return lambda sim: sim.set_disk(full=state == "full", stall=stall)
 
 
 def _sign_off(words: Words) -> Step:
@@ -176,7 +176,7 @@ def _next(words: Words) -> Step:
 def _plain(act: Callable[[Dealer], Act], *needs: str) -> Reader:
     def read(words: Words) -> Step:
         words.needs(*needs)
-        return lambda stage: act(stage.dealer)
+        return lambda sim: act(sim.dealer)
 
     return read
 
@@ -209,7 +209,7 @@ STEPS: dict[str, Reader] = {
     "unplug DEVICE": _cable(Dealer.unplug),
     "plug DEVICE": _cable(Dealer.plug),
     "door open|shut": _door,
-    "power-cut": lambda words: Stage.power_cut,
+    "power-cut": lambda words: Simulation.power_cut,
     "disk full|slow SECONDS|ok": _disk,
     "wait SECONDS": _wait,
     **cabinet_steps.STEPS,

@@ -23,8 +23,8 @@ class Cashier:
         self._script = script
         self._attendant = attendant
         self._till = till
-        self._stacker = script.stage.rig.validator.stacked
-        self._paper = script.stage.rig.printer.tickets
+        self._stacker = script.sim.rig.validator.stacked
+        self._paper = script.sim.rig.printer.tickets
         self._most_credit = in_cents(keys["cabinet"]["most_credit"])
         self._bills = [100 * worth for worth in keys["validator"]["bills"] if worth]
 
@@ -67,7 +67,7 @@ class Cashier:
 
     def _insert_ticket(self, ticket: Ticket) -> None:
         until = next(found[0] for line in ticket.lines if (found := re.search(r"\d{4}-\d\d-\d\d \d\d:\d\d", line)))
-        left = datetime.fromisoformat(until).replace(tzinfo=UTC).timestamp() - self._script.stage.rig.loop.wall_time()
+        left = datetime.fromisoformat(until).replace(tzinfo=UTC).timestamp() - self._script.sim.rig.loop.wall_time()
         if abs(left) > 120:  # the paper gives its last minute, and not the second
             line = f"ticket last {len(self._paper) - self._paper.index(ticket)}"
             is_good = left > 0 and ticket.number in self._till.unpaid

@@ -16,7 +16,7 @@ class Players:
         self._slip = slip
         self._chance = script.chance
         self._table = table = script.table_file
-        self._site = script.stage.rig.site
+        self._site = script.sim.rig.site
         self._bets = [bet for bet in table.bets if table.game.bets[bet].kind != "insurance"]
         self._lying: dict[Spot, int] = {}
         self._stuck: Spot | None = None

@@ -15,7 +15,7 @@ from firmware_app.errors import UnusableInputError
 from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import parse_script
 from hal_sim.script.player import opened
-from hal_sim.script.stage import Stage
+from hal_sim.script.simulation import Simulation
 from hal_sim.soak.cabinet_shift import CabinetShift
 from hal_sim.soak.shift import Shift
 from hal_sim.soak.transcript import Transcript
@@ -66,8 +66,8 @@ class Soak:
                     raise BrokenPromiseError(_in_words(error), self._heading + lines.read()) from error
 
     def _fill_a_journal(self, state: Path, lines: TextIO, rounds: int) -> Iterator[int]:
-        with opened(Stage(self._table_file, state, lambda report: None)) as stage:
-            script = Transcript(stage, lines, self._chance, self.tally.mishaps, self._harshness)
+        with opened(Simulation(self._table_file, state, lambda report: None)) as sim:
+            script = Transcript(sim, lines, self._chance, self.tally.mishaps, self._harshness)
             script.do("auto-confirm off")
             shift = CabinetShift(script) if self._table_file.is_cabinet else Shift(script)
             number = 0

@@ -96,7 +96,7 @@ class Shift:
     def _check_lights(self, slip: Slip) -> None:
         script = self._script
         for row in slip.rows:
-            if row.net and script.stage.rig.led(Spot(row.seat, row.bet)) is not None:
+            if row.net and script.sim.rig.led(Spot(row.seat, row.bet)) is not None:
                 script.expect(f"light {row.seat} {row.bet} {'win' if row.net > 0 else 'lose'}")
 
     def _next(self) -> None:

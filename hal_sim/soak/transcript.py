@@ -11,37 +11,37 @@ from firmware_app.station.view import View
 from firmware_app.table.view import TableView
 from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import parse_step
-from hal_sim.script.stage import Stage
+from hal_sim.script.simulation import Simulation
 from hal_sim.soak.account.slip import Keys
 
 
 class Transcript:
-    def __init__(self, stage: Stage, lines: TextIO, chance: Random, mishaps: Counter[str], harshness: int) -> None:
-        self.stage = stage
-        self.table_file = stage.rig.table_file
+    def __init__(self, sim: Simulation, lines: TextIO, chance: Random, mishaps: Counter[str], harshness: int) -> None:
+        self.sim = sim
+        self.table_file = sim.rig.table_file
         self.keys: Keys = msgspec.to_builtins(self.table_file.setup) | msgspec.to_builtins(self.table_file.settings)
         self.chance = chance
         self.mishaps = mishaps
         self._lines = lines
         self._harshness = harshness
-        stage.upcoming = "cards"  # no line here depends on the one after it
+        sim.upcoming = "cards"  # no line here depends on the one after it
 
     @property
     def view(self) -> View:
-        return self.stage.view
+        return self.sim.view
 
     @property
     def table_view(self) -> TableView:
-        return self.stage.table_view
+        return self.sim.table_view
 
     @property
     def cabinet(self) -> CabinetView:
-        return self.stage.dealer.cabinet_view
+        return self.sim.dealer.cabinet_view
 
     @property
     def is_stored(self) -> bool:
         """Whether the disk has all that the table has heard."""
-        return not self.stage.dealer.controller.is_saving()
+        return not self.sim.dealer.controller.is_saving()
 
     def has(self, *devices: str) -> bool:
         return all(getattr(self.table_file.setup, device).driver != "none" for device in devices)
@@ -71,4 +71,4 @@ class Transcript:
         return True
 
     def _act(self, line: str) -> None:
-        self.stage.perform(parse_step(line, self.table_file)[1](self.stage))
+        self.sim.perform(parse_step(line, self.table_file)[1](self.sim))

@@ -9,9 +9,9 @@ from tests.support import BANKER_NATURAL, bench
 
 
 def signed(steps, table="baccarat", settings=""):
-    with bench(settings, table=table) as stage:
-        stage.do(steps)
-        return board_state(stage.rig.table_file, stage.view)
+    with bench(settings, table=table) as sim:
+        sim.do(steps)
+        return board_state(sim.rig.table_file, sim.view)
 
 
 @pytest.mark.parametrize(
@@ -85,16 +85,16 @@ def test_the_attendant_is_told_each_lock_up_once():
 
 def test_no_tickets_number_reaches_the_board():
     signs = []
-    with bench(table="slot") as stage:
-        watch = stage.reporter.watch
+    with bench(table="slot") as sim:
+        watch = sim.reporter.watch
 
         def record(view, outcomes):
-            signs.append(json.dumps(board_state(stage.rig.table_file, view)))
+            signs.append(json.dumps(board_state(sim.rig.table_file, view)))
             watch(view, outcomes)
 
-        stage.reporter.watch = record
-        stage.do("bill 20; cash-out; ticket last; ticket last; stops 27 27 1 2 2; spin; cash-out")
-        numbers = [ticket.number for ticket in stage.rig.printer.tickets]
+        sim.reporter.watch = record
+        sim.do("bill 20; cash-out; ticket last; ticket last; stops 27 27 1 2 2; spin; cash-out")
+        numbers = [ticket.number for ticket in sim.rig.printer.tickets]
     assert (len(numbers), "ticket-refused" in "".join(signs)) == (2, True)
     assert [number for number in numbers if number[-8:] in "".join(signs) or number[:8] in "".join(signs)] == []
 

@@ -10,12 +10,12 @@ THREE_CHERRIES = "stops 3 3 7 7 1"  # 4 on line 8
 THREE_SCATTERS = "stops 4 24 15 0 0"  # twice the total bet, and 8 free spins
 
 
-def cabinet_of(stage):
-    return stage.dealer.probe.cabinet
+def cabinet_of(sim):
+    return sim.dealer.probe.cabinet
 
 
-def last_ticket(stage):
-    return f"ticket {stage.rig.printer.tickets[-1].number}"
+def last_ticket(sim):
+    return f"ticket {sim.rig.printer.tickets[-1].number}"
 
 
 def printed_cents(ticket):
@@ -30,11 +30,11 @@ def assert_balanced(cabinet):
     assert money_in == total("coin-in", "tickets-out", "hand-pays") + cabinet.credit + cabinet.on_its_way_out
 
 
-def assert_matches_the_stacker(stage):
+def assert_matches_the_stacker(sim):
     """The meters hold what the validator swallowed, and no ticket was swallowed twice."""
-    meters, stacked = cabinet_of(stage).meters, stage.rig.validator.stacked
-    bills = stage.rig.table_file.setup.validator.bills
-    worth = {ticket.number: printed_cents(ticket) for ticket in stage.rig.printer.tickets}
+    meters, stacked = cabinet_of(sim).meters, sim.rig.validator.stacked
+    bills = sim.rig.table_file.setup.validator.bills
+    worth = {ticket.number: printed_cents(ticket) for ticket in sim.rig.printer.tickets}
     tickets = [note for note in stacked if isinstance(note, str)]
     assert meters.get("bills-in", 0) == sum(bills[note - 1] * 100 for note in stacked if isinstance(note, int))
     assert meters.get("tickets-in", 0) == sum(worth[ticket] for ticket in tickets)
@@ -59,5 +59,5 @@ class Cabinet(Bench):
 
 @contextmanager
 def cabinet(settings="", state=None, bench_type=Cabinet):
-    with bench(settings, state, "slot", bench_type) as stage:
-        yield stage
+    with bench(settings, state, "slot", bench_type) as sim:
+        yield sim

@@ -55,8 +55,8 @@ def console(user="pit", settings="", table="baccarat", state=None):
     with tempfile.TemporaryDirectory() as folder:
         state = state or Path(folder)
         add_users(state)
-        with patch.object(users, "COST", 16), bench(settings, state, table) as stage:
-            terminal = Terminal(stage)
+        with patch.object(users, "COST", 16), bench(settings, state, table) as sim:
+            terminal = Terminal(sim)
             if user:
                 assert terminal.log_in(user).endswith(f"{user}>")
-            yield terminal, stage
+            yield terminal, sim

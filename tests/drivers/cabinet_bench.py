@@ -1,6 +1,6 @@
 """One driver and its simulated device, on a cable that can lose, damage and replace what it carries."""
 
-from drivers.device import Socket
+from drivers.device import DeviceContext
 from drivers.hal import SerialPort
 from hal_sim.clock import VirtualClock, VirtualLoop
 from hal_sim.devices.cable import MemoryCable
@@ -33,9 +33,9 @@ class Bench:
     def open_serial(self, port, listener):
         return self.cable.open(port, listener)
 
-    def socket(self):
+    def context(self):
         self.loop = VirtualLoop(self.clock)
-        return Socket(
+        return DeviceContext(
             "device", self.loop, self, lambda _, why: self.statuses.append(why), lambda _, why: self.faults.append(why)
         )
 

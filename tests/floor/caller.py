@@ -12,15 +12,15 @@ HIT = "bet 1 power9 5; cards 4D 9C 4S QH"  # the banker meter
 
 
 class Caller:
-    def __init__(self, stage):
-        self._stage = stage
+    def __init__(self, sim):
+        self._sim = sim
         self._controller = None
         self.cursor = START
 
     @property
     def endpoint(self):
-        if self._controller is not self._stage.dealer.controller:
-            self._controller = self._stage.dealer.controller
+        if self._controller is not self._sim.dealer.controller:
+            self._controller = self._sim.dealer.controller
             self._endpoint = Endpoint(self._controller)
             self.greeting = self._endpoint.greet()
         return self._endpoint
@@ -35,10 +35,10 @@ class Caller:
 
     def answer(self, serial=0, prices=(), ticket=None, **levels):
         self.endpoint.tell(Answer(serial, levels, dict(prices), ticket))
-        self._stage.do("wait 0.1")
+        self._sim.do("wait 0.1")
 
 
 @contextmanager
 def linked(settings="", state=None, table="baccarat"):
-    with bench(f"{LINKED}; {settings}", state, table) as stage:
-        yield stage, Caller(stage)
+    with bench(f"{LINKED}; {settings}", state, table) as sim:
+        yield sim, Caller(sim)

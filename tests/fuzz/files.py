@@ -15,7 +15,7 @@ from firmware_app.journal.audit import verify
 from hal_sim.script import player
 from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import LARGEST_SCRIPT, parse_script
-from hal_sim.script.stage import Stage
+from hal_sim.script.simulation import Simulation
 from tests.fuzz.target import Target
 
 NEW_CHIP = "E0FFEEDDCCBBAA99"
@@ -81,7 +81,7 @@ def played_script(data):
         return False
     with tempfile.TemporaryDirectory() as folder:
         with suppress(ExpectationError):
-            player.play(parsed, Stage(parsed.table_file, Path(folder), lambda report: report.as_json()))
+            player.play(parsed, Simulation(parsed.table_file, Path(folder), lambda report: report.as_json()))
         verify(Path(folder))
     return True
 

@@ -43,9 +43,9 @@ def line_editor(data):
 
 def commands(user, table, steps, data):
     """Whatever is typed, the console writes plain text, hides what is face down, and comes back to a prompt."""
-    with console(user, ODD_NAMES * (table == "squeeze"), table) as (terminal, stage):
-        stage.do(steps)
-        stage.rig.console.on_bytes = terminal.raw.extend
+    with console(user, ODD_NAMES * (table == "squeeze"), table) as (terminal, sim):
+        sim.do(steps)
+        sim.rig.console.on_bytes = terminal.raw.extend
         terminal.type(data[:1000].decode("latin-1"))
         terminal.type("\x03" * 3, 1)
         assert PLAIN.fullmatch(terminal.raw)
@@ -67,21 +67,21 @@ def console_socket(data):
         await writer.wait_closed()
         return answer
 
-    async def serve(stage, path):
-        async with Consoles(stage.dealer.controller).listening():
+    async def serve(sim, path):
+        async with Consoles(sim.dealer.controller).listening():
             answers = []
             for typed in (data[:1000], f"tech\r{PASSWORD}\rstatus\r".encode()):
                 visitor = asyncio.create_task(visit(path, typed))
                 while not visitor.done():
-                    stage.clock.run(0.02)
+                    sim.clock.run(0.02)
                     await asyncio.sleep(0.001)
                 answers.append(visitor.result())
             return answers
 
     with tempfile.TemporaryDirectory() as folder, patch.object(users, "COST", 16):
         add_users(state := Path(folder))
-        with bench("", state) as stage:
-            first, second = asyncio.run(serve(stage, state / SOCKET_NAME))
+        with bench("", state) as sim:
+            first, second = asyncio.run(serve(sim, state / SOCKET_NAME))
     assert PLAIN.fullmatch(first)
     assert b": round " in second or b"Too many failed" in second
     return b"password: " in first
@@ -89,20 +89,20 @@ def console_socket(data):
 
 def keypad(table, data):
     keys = re.sub(rb"[^0-9A-D*#]", b"", data)[:60].decode().replace("#", " enter ").replace("*", " clear ")
-    with bench(table=table) as stage:
-        stage.do(f"press {keys} clear; void")
-        assert stage.view.round > 1
+    with bench(table=table) as sim:
+        sim.do(f"press {keys} clear; void")
+        assert sim.view.round > 1
     return keys
 
 
 def wire(settings, table, device, frame, data):
     """After any bytes a supervisor can void the round."""
-    with bench(settings, table=table) as stage:
+    with bench(settings, table=table) as sim:
         sent = codecs.with_checksums(frame, data[:600]) if frame else data[:600]
-        stage.do(f"wire {device} 00{sent.hex()}; wait 1")
-        before = stage.view.round
-        stage.do("void")
-        assert stage.view.round > before
+        sim.do(f"wire {device} 00{sent.hex()}; wait 1")
+        before = sim.view.round
+        sim.do("void")
+        assert sim.view.round > before
     return sent
 
 

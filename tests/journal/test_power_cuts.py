@@ -31,13 +31,13 @@ class CutShort(Bench):
 
 
 def run(shoe, state, cut_after, table="baccarat", steps=ROUND):
-    with bench(shoe, state, table, CutShort) as stage:
-        stage.commits_left = cut_after
+    with bench(shoe, state, table, CutShort) as sim:
+        sim.commits_left = cut_after
         for step in steps:
-            stage.do(step)
-            stage.perform(stage.dealer.check_cards_if_asked())
-        was_cut = cut_after is not None and stage.commits_left <= 0
-    return was_cut, entries(state, Settlement | Alarm | RoundEnded), stage.rounds
+            sim.do(step)
+            sim.perform(sim.dealer.check_cards_if_asked())
+        was_cut = cut_after is not None and sim.commits_left <= 0
+    return was_cut, entries(state, Settlement | Alarm | RoundEnded), sim.rounds
 
 
 def cut_after_every_event(folder, shoe, **options):

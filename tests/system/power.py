@@ -15,7 +15,7 @@ from unittest.mock import patch
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.journal import store
 from hal_sim.script import player
-from hal_sim.script.stage import Stage
+from hal_sim.script.simulation import Simulation
 
 IMAGE_BYTES = 12 << 20
 
@@ -102,7 +102,7 @@ def _play_in_child(script, state, cut):
         os.waitpid(child, 0)
 
 
-class _Doomed(Stage):
+class _Doomed(Simulation):
     def __init__(self, table_file, state, cut, pipe):
         super().__init__(table_file, state, lambda report: None)
         self._cut, self._pipe, self._left = cut, pipe, cut.count

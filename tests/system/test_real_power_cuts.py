@@ -14,7 +14,7 @@ from firmware_app.journal.store import read_journal
 from firmware_app.table.view import public_view
 from hal_sim.script import player
 from hal_sim.script.parse import parse_step, read_script
-from hal_sim.script.stage import Stage
+from hal_sim.script.simulation import Simulation
 from tests.system.power import Cut, blank_image, cut_power, mounted, on_show
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
@@ -65,7 +65,7 @@ def play_on(script, state):
     verbs = [line.verb for line, _ in script.steps]
     steps = [parse_step("void", script.table_file), *script.steps[: verbs.index("next") + 1]]
     rounds = []
-    player.play(script._replace(steps=steps), Stage(script.table_file, state, rounds.append))
+    player.play(script._replace(steps=steps), Simulation(script.table_file, state, rounds.append))
     return rounds[-1].as_json()
 
 
@@ -79,7 +79,7 @@ def cut_and_check(name, script, cut, blank):
             assert lost(told, state) == [], cut
         if script.table_file.is_cabinet:  # it may rightly wait for an attendant, so it only has to start
             steps = [parse_step("wait 10", script.table_file)]
-            player.play(script._replace(steps=steps), Stage(script.table_file, state, lambda report: None))
+            player.play(script._replace(steps=steps), Simulation(script.table_file, state, lambda report: None))
             verify(state)
         else:
             first_round = json.loads((SCRIPTS / f"{name}.expected.jsonl").read_text().splitlines()[0])

@@ -127,9 +127,9 @@ def test_eight_cards_in_order_warn_and_play_goes_on(first, second, alarms):
 
 @pytest.mark.parametrize(("table", "alarms"), [("baccarat", ["unshuffled"]), ("squeeze", [])])
 def test_burnt_cards_count_toward_an_alarm_only_where_cards_are_dealt_face_up(table, alarms):
-    with bench(table=table) as stage:
-        stage.do("shuffle; cards KH QH JH TH 9H 8H 7H 6H 5H 4H 3H")
-        assert stage.alarms == alarms
+    with bench(table=table) as sim:
+        sim.do("shuffle; cards KH QH JH TH 9H 8H 7H 6H 5H 4H 3H")
+        assert sim.alarms == alarms
 
 
 def test_a_table_that_cannot_hear_of_a_shuffle_counts_no_cards():

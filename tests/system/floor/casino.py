@@ -53,9 +53,9 @@ class Casino:
     @contextmanager
     def bench(self, table_id, state=None, table="baccarat", url=None):
         with tempfile.TemporaryDirectory() as folder:
-            stage = Bench(self.settings(table_id, url), state or Path(folder), table)
-            with player.on_its_floor(stage), player.opened(stage):
-                yield stage
+            sim = Bench(self.settings(table_id, url), state or Path(folder), table)
+            with player.on_its_floor(sim), player.opened(sim):
+                yield sim
             verify(state or Path(folder))
 
     def print_ticket(self, amount=20):

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from firmware_app.records.outcomes import LateAward
-from hal_sim.script import floor as floor_on_stage
+from hal_sim.script import floor as floor_on_sim
 from tests.floor.caller import FEED, HIT
 from tests.support import BANKER_NATURAL, bets, entries, play
 from tests.system.floor.casino import rounds_of
@@ -116,8 +116,8 @@ def test_an_adjustment_is_in_the_ledger_and_reaches_the_tables(casino):
 
 
 def test_a_server_that_hangs_is_a_link_that_is_down_and_its_late_commit_counts_once(casino, monkeypatch):
-    monkeypatch.setattr(floor_on_stage, "PATIENCE_SECONDS", 0.5)
-    monkeypatch.setattr(floor_on_stage, "REST_SECONDS", 0)
+    monkeypatch.setattr(floor_on_sim, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(floor_on_sim, "REST_SECONDS", 0)
     with casino.bench("a") as table:
         with casino.locking("meters"):
             table.do(f"{HIT}; unplug floor; expect prompt SEAT 1 BANKER PENDING")

@@ -23,10 +23,10 @@ from hal_sim.script.report import Reporter, RoundReport
 EXACT_WAIT_SECONDS = 120.0  # beyond this a wait goes in jumps, or a day of idle polling would take minutes
 MOST_JUMPS = 500
 
-Step = Callable[["Stage"], Act]
+Step = Callable[["Simulation"], Act]
 
 
-class Stage:
+class Simulation:
     def __init__(self, table_file: TableFile, state: Path, on_round: Callable[[RoundReport], None]) -> None:
         self._state = state
         self._powered = ExitStack()
