@@ -11,21 +11,23 @@ CONTENT_TYPE = CONTENT_TYPE_LATEST
 
 
 class _Table(Collector):
-    def __init__(self, sign: dict[str, Any] | None) -> None:
-        self._sign = sign
+    def __init__(self, state: dict[str, Any] | None) -> None:
+        self._state = state
 
     def collect(self) -> Iterator[Metric]:
-        sign = self._sign
-        yield GaugeMetricFamily("croupier_up", "Whether the daemon is feeding the board.", float(sign is not None))
-        if sign is None:
+        state = self._state
+        yield GaugeMetricFamily("croupier_up", "Whether the daemon is feeding the board.", float(state is not None))
+        if state is None:
             return
-        counters = sign["counters"]
-        yield GaugeMetricFamily("croupier_halted", "Whether a disk fault has stopped play.", float(bool(sign["halt"])))
-        yield GaugeMetricFamily("croupier_devices_lost", "Devices that are lost.", len(sign["lost"]))
+        counters = state["counters"]
+        yield GaugeMetricFamily("croupier_halted", "Whether a disk fault has stopped play.", float(bool(state["halt"])))
+        yield GaugeMetricFamily("croupier_devices_lost", "Devices that are lost.", len(state["lost"]))
         yield GaugeMetricFamily("croupier_awards_unsigned", "Jackpots that await a supervisor.", counters["unsigned"])
-        yield GaugeMetricFamily("croupier_floor_lost", "Whether a linked table has lost the floor.", sign["floor_lost"])
-        yield GaugeMetricFamily("croupier_hits_pending", "Jackpots that the floor is to price.", len(sign["pending"]))
-        if cabinet := sign["cabinet"]:
+        yield GaugeMetricFamily(
+            "croupier_floor_lost", "Whether a linked table has lost the floor.", state["floor_lost"]
+        )
+        yield GaugeMetricFamily("croupier_hits_pending", "Jackpots that the floor is to price.", len(state["pending"]))
+        if cabinet := state["cabinet"]:
             yield GaugeMetricFamily("croupier_lock_ups", "Calls for a cabinet's attendant.", len(cabinet["lock_ups"]))
         rounds = CounterMetricFamily("croupier_rounds", "Rounds that have ended.", labels=["status"])
         for status in ("settled", "void"):
@@ -36,12 +38,12 @@ class _Table(Collector):
             alarms.add_metric([code], count)
         yield alarms
         meters = GaugeMetricFamily("croupier_meter_cents", "Each jackpot meter.", labels=["meter"])
-        for name, level in sign["meters"].items():
+        for name, level in state["meters"].items():
             meters.add_metric([name], int(level.replace(",", "").replace(".", "")))
         yield meters
 
 
-def metrics(sign: dict[str, Any] | None) -> bytes:
+def metrics(state: dict[str, Any] | None) -> bytes:
     registry = CollectorRegistry()
-    registry.register(_Table(sign))
+    registry.register(_Table(state))
     return generate_latest(registry)

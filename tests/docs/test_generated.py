@@ -13,17 +13,23 @@ from firmware_app.console.catalogue import COMMANDS
 from firmware_app.displays.faults import FAULTS
 from firmware_app.games import game_names
 from firmware_app.games.machine import StateMachine
+from firmware_app.table.phases import ROUND
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def diagram(game):
-    module = importlib.import_module(f"firmware_app.games.{game.replace('-', '_')}.deal")
-    (machine,) = (value for value in vars(module).values() if isinstance(value, StateMachine))
+def diagram(machine):
     yield from ("```mermaid", "stateDiagram-v2", f"    [*] --> {machine.start.name}")
     for row in machine.rows:
-        yield f"    {row.source.name} --> {row.dest.name}: {row.trigger}" + f" [{row.condition}]" * bool(row.condition)
+        condition = f" [{row.condition}]" if row.condition else ""
+        yield f"    {row.source.name} --> {row.dest.name}: {row.trigger}{condition}"
     yield "```"
+
+
+def dealing(game):
+    module = importlib.import_module(f"firmware_app.games.{game.replace('-', '_')}.deal")
+    (machine,) = (value for value in vars(module).values() if isinstance(value, StateMachine))
+    return diagram(machine)
 
 
 def wiring():
@@ -43,8 +49,8 @@ def faults():
     yield from (f"| `{code}` | {cause} | {remedy} |" for code, (cause, remedy) in FAULTS.items())
 
 
-PAGES = {"wiring.md": wiring, "console.md": commands, "faults.md": faults}
-PAGES |= {f"games/{game}.md": partial(diagram, game) for game in game_names()}
+PAGES = {"wiring.md": wiring, "console.md": commands, "faults.md": faults, "architecture.md": partial(diagram, ROUND)}
+PAGES |= {f"games/{game}.md": partial(dealing, game) for game in game_names()}
 
 
 def redrawn(page):

@@ -4,11 +4,11 @@ import { el } from "./common.js";
 
 const row = (cell, ...cells) => el("tr", cells.map((content) => el(cell, content)));
 
-export function attendantsTask(sign) {
-  const { hand_pays, lock_ups } = sign.cabinet;
-  if (sign.stopped) return sign.prompt;
+export function attendantsTask(state) {
+  const { hand_pays, lock_ups } = state.cabinet;
+  if (state.stopped) return state.prompt;
   const tasks = [...hand_pays.slice(0, 1).map((owed) => `HAND PAY ${owed.amount}`), ...lock_ups.map((reason) => reason.toUpperCase()).filter((reason) => reason !== "HAND PAY")];
-  return tasks.length ? tasks : ["NO CALL", ...sign.prompt];
+  return tasks.length ? tasks : ["NO CALL", ...state.prompt];
 }
 
 export function cabinetPanels(cabinet) {

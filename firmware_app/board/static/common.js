@@ -47,6 +47,9 @@ export function card(code) {
   return face;
 }
 
+const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
+export const die = (face) => svg("svg", { viewBox: "0 0 10 10", class: "die" }, PIPS[face].map((at) => svg("circle", { cx: 2.5 + 2.5 * (at % 3), cy: 2.5 + 2.5 * Math.floor(at / 3), r: 0.9 })));
+
 const RED = new Set([1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36]);
 export const pocket = (number) => (number === 0 ? "green" : RED.has(number) ? "red" : "black");
 

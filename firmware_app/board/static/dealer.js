@@ -11,14 +11,14 @@ const row = (cell, selector, cells) => el(`tr.${selector}`, cells.map((content) 
 const betName = (bet) => bet.replace(/^(six-line:\d+)-.*-/, "$1…").replace(":", " ");
 
 // The prompt's pages, less those that a list here says better. Any other payment, such as an earlier jackpot, stays.
-function instructions(sign) {
+function instructions(state) {
   const listed = (page) =>
     /^(PAY|TAKE|PAID|TOOK) /.test(page) &&
-    sign.payments.some((bet) => (bet.stake === "?" && /\d:\d+$/.test(page)) || (page.split(" ")[1] === bet.seat.toUpperCase() && page.endsWith(` ${bet.amount}`)));
-  const drawn = (page) => sign.prompt[0] === "CHECK CARDS" && sign.hands.some((hand) => page.startsWith(`${hand.name.toUpperCase()} `));
-  const pages = sign.prompt.filter((page) => !listed(page) && !drawn(page) && !page.startsWith("RESERVE"));
-  const due = (...acts) => sign.payments.some((bet) => acts.includes(bet.act));
-  const settling = sign.task === "pay" && !sign.stopped && [due("take") && "TAKE", due("pay") && "PAY"].filter(Boolean).join(" AND ");
+    state.payments.some((bet) => (bet.stake === "?" && /\d:\d+$/.test(page)) || (page.split(" ")[1] === bet.seat.toUpperCase() && page.endsWith(` ${bet.amount}`)));
+  const drawn = (page) => state.prompt[0] === "CHECK CARDS" && state.hands.some((hand) => page.startsWith(`${hand.name.toUpperCase()} `));
+  const pages = state.prompt.filter((page) => !listed(page) && !drawn(page) && !page.startsWith("RESERVE"));
+  const due = (...acts) => state.payments.some((bet) => acts.includes(bet.act));
+  const settling = state.task === "pay" && !state.stopped && [due("take") && "TAKE", due("pay") && "PAY"].filter(Boolean).join(" AND ");
   if (settling) pages.splice(pages[0]?.startsWith("DISCARD") ? 1 : 0, 0, `${settling} AS LISTED`);
   return pages.length ? pages : ["NOTHING MORE TO PAY"];
 }
@@ -30,25 +30,25 @@ function list(name, heads, rows) {
   return parts.length > 0 && el(`.panel.list.${name}`, parts.map((part) => el("table", row("th", "", heads), part)));
 }
 
-function screen(sign) {
-  const [next, ...more] = sign.cabinet ? attendantsTask(sign) : instructions(sign);
-  const columns = sign.payments.some((bet) => bet.commission) ? 6 : 5;
-  const hands = sign.hands.map((hand) => el(`.hand.${hand.in_turn ? "in-turn" : ""}`, el("span", `${hand.name} `, el("b", hand.total !== hand.cards[0] && hand.total)), el(".cards", hand.cards.map(card))));
-  const payments = sign.payments.map((bet) =>
+function screen(state) {
+  const [next, ...more] = state.cabinet ? attendantsTask(state) : instructions(state);
+  const columns = state.payments.some((bet) => bet.commission) ? 6 : 5;
+  const hands = state.hands.map((hand) => el(`.hand.${hand.in_turn ? "in-turn" : ""}`, el("span", `${hand.name} `, el("b", hand.total !== hand.cards[0] && hand.total)), el(".cards", hand.cards.map(card))));
+  const payments = state.payments.map((bet) =>
     row("td", bet.act.replace(" ", "-"), [bet.seat, betName(bet.bet), bet.stake, `${MARKS[bet.act]} ${bet.act}`, bet.amount, bet.commission].slice(0, columns)),
   );
-  const reserves = sign.result ? [] : sign.reserves.map((bet) => row("td", "", [bet.seat, bet.bet, bet.amount]));
-  const alike = ({ code, remedy }) => sign.alarms.filter((alarm) => alarm.code === code && alarm.remedy === remedy);
-  const alarms = sign.alarms
+  const reserves = state.result ? [] : state.reserves.map((bet) => row("td", "", [bet.seat, bet.bet, bet.amount]));
+  const alike = ({ code, remedy }) => state.alarms.filter((alarm) => alarm.code === code && alarm.remedy === remedy);
+  const alarms = state.alarms
     .filter((alarm) => alike(alarm)[0] === alarm)
     .map((alarm) => el(".alarm", el("b", `⚠ ${alarm.code}`), alike(alarm).map(({ detail }) => el("span", detail)), el("p", alarm.remedy)));
   return [
-    el("header", el("h1", sign.name), el("span", `Round ${sign.round}`)),
+    el("header", el("h1", state.name), el("span", `Round ${state.round}`)),
     el(".next.panel", el("strong", next), more.map((page) => el("span", page))),
     alarms.length > 0 && el(".alarms", alarms),
     el(
       ".work",
-      sign.cabinet && cabinetPanels(sign.cabinet),
+      state.cabinet && cabinetPanels(state.cabinet),
       hands.length > 0 && el(".hands.panel", hands),
       list("payments", ["Seat", "Bet", "Stake", "Do", "Amount", "Commission"].slice(0, columns), payments),
       list("reserves", ["Seat", "Bet", "Reserve"], reserves),
@@ -60,9 +60,9 @@ const main = document.querySelector("main");
 let shown = null;
 
 // A dealer has no hand free to scroll, so a full table is drawn smaller.
-function draw(sign) {
-  shown = sign;
-  main.replaceChildren(...(sign ? screen(sign).filter(Boolean) : [offline()]));
+function draw(state) {
+  shown = state;
+  main.replaceChildren(...(state ? screen(state).filter(Boolean) : [offline()]));
   let scale = 1;
   do main.style.setProperty("--scale", scale);
   while ((main.scrollHeight > main.clientHeight || main.scrollWidth > main.clientWidth) && (scale -= 0.04) >= SMALLEST);

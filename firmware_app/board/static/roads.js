@@ -42,14 +42,14 @@ function road(name, cells, columns, sides) {
 const icon = (name, colour, sides) =>
   svg("svg", { viewBox: "0 0 10 10", class: `icon ${colour}` }, colour !== "." && MARKS[name](colour, 0, "", sides));
 
-export function roads(sign) {
-  const sides = sign.game === "baccarat" ? { r: "banker", b: "player", g: "tie" } : { r: "dragon", b: "tiger", g: "tie" };
-  const { counts, ask } = sign.roads;
+export function roads(state) {
+  const sides = state.layout.roads;
+  const { counts, ask } = state.roads;
   const wide = innerWidth > innerHeight;
-  const draw = (name, across, down) => road(name, sign.roads[name], wide ? across : down, sides);
+  const draw = (name, across, down) => road(name, state.roads[name], wide ? across : down, sides);
   const derived = innerWidth > 1.5 * innerHeight ? 26 : 14; // a tablet on its side has the height for larger marks
   const count = (key, mark, number) => el(".count", mark, label(key), el("b", number ?? 0));
-  const pairs = sign.game === "baccarat" ? { "banker-pair": counts.R, "player-pair": counts.B } : { pair: counts.R };
+  const pairs = Object.fromEntries(Object.entries(state.layout.pairs).map(([mark, bet]) => [bet, counts[mark]]));
   const asked = (colour) =>
     el(`.ask.${colour}`, el("span", `${english(sides[colour])} ${chinese(sides[colour])}`), ["big_eye", "small", "cockroach"].map((name, n) => icon(name, ask[colour][n])));
   return el(

@@ -20,7 +20,13 @@ _COLOURS = {"banker": roads.RED, "player": roads.BLUE, "tie": roads.TIE}
 
 class Baccarat(TableGame):
     Settings = BaccaratSettings
-    layout: ClassVar[Mapping[str, Any]] = {"name": "two-hands", "sides": ("player", "banker"), "cards": 2}
+    layout: ClassVar[Mapping[str, Any]] = {
+        "name": "two-hands",
+        "sides": ("player", "banker"),
+        "cards": 2,
+        "roads": {colour: winner for winner, colour in _COLOURS.items()},
+        "pairs": {"R": "banker-pair", "B": "player-pair"},
+    }
     keys: ClassVar[Mapping[str, str]] = {"1": "open player", "3": "open banker"}
     places = PLACES
 

@@ -18,7 +18,13 @@ _COLOURS = {"dragon": roads.RED, "tiger": roads.BLUE, "tie": roads.TIE}
 
 class DragonTiger(TableGame):
     Settings = DragonTigerSettings
-    layout: ClassVar[Mapping[str, Any]] = {"name": "two-hands", "sides": ("dragon", "tiger"), "cards": 1}
+    layout: ClassVar[Mapping[str, Any]] = {
+        "name": "two-hands",
+        "sides": ("dragon", "tiger"),
+        "cards": 1,
+        "roads": {colour: winner for winner, colour in _COLOURS.items()},
+        "pairs": {"R": "pair"},
+    }
 
     def __init__(self, settings: DragonTigerSettings, seats: int) -> None:
         self._pays = settings.pays

@@ -1,8 +1,8 @@
 // The players' board at a slot cabinet.
 
-import { el, svg } from "./common.js";
-import { Reels, symbol } from "./reels.js";
-import { label } from "./words.js";
+import { el, svg } from "../common.js";
+import { Reels, symbol } from "../reel_strips.js";
+import { label } from "../words.js";
 
 const WINS_MS = 1500; // from a stop, for its wins to be read before the reels turn again
 const WINS_LISTED = 4;
@@ -11,36 +11,36 @@ const LINE_COLOURS = ["#ffd23c", "#35d6e0", "#ff6fb1", "#7be05a", "#ff9440", "#b
 const colourOf = (line) => LINE_COLOURS[(line + LINE_COLOURS.length - 1) % LINE_COLOURS.length];
 
 const reels = new Reels();
-let latest = null; // the sign, and with it the cabinet as the table has it
+let latest = null; // the state, and with it the cabinet as the table has it
 let stop = null; // the last one: { before, after, at, takes }
 let timer;
 
 const stopOf = ({ round, cabinet }) => cabinet.stops && `${round - !cabinet.spinning}:${cabinet.stops}`;
 
 // The table tells a stop and its win at once. Until the last reel rests, the board goes on showing what came before.
-function pace(sign, redraw) {
-  const { cabinet } = sign;
+function pace(state, redraw) {
+  const { cabinet } = state;
   const now = performance.now();
   if (latest?.cabinet.title !== cabinet.title) stop = null;
-  else if (stopOf(sign) && stopOf(sign) !== stopOf(latest)) stop = { before: latest.cabinet, after: cabinet, at: now, takes: reels.stop(cabinet) };
-  latest = sign;
+  else if (stopOf(state) && stopOf(state) !== stopOf(latest)) stop = { before: latest.cabinet, after: cabinet, at: now, takes: reels.stop(cabinet) };
+  latest = state;
   clearTimeout(timer);
   const until = (ms) => stop && now < stop.at + ms && (timer = setTimeout(redraw, stop.at + ms - now));
   if (until(stop?.takes)) return { ...stop.before, wins: [] };
   if (cabinet.spinning && (stop?.after.wins.length || stop?.after.free_spins) && until(WINS_MS)) return reels.rest(stop.after), stop.after;
-  if (cabinet.spinning && !cabinet.lock_ups.length && !sign.stopped) return reels.turn(cabinet), { ...cabinet, wins: [] };
+  if (cabinet.spinning && !cabinet.lock_ups.length && !state.stopped) return reels.turn(cabinet), { ...cabinet, wins: [] };
   return reels.rest(cabinet), cabinet;
 }
 
-export function forgetReels() {
+export function leave() {
   latest = stop = null;
   clearTimeout(timer);
 }
 
-function status(sign, cabinet) {
+function status(state, cabinet) {
   const [owed] = cabinet.hand_pays;
   const amount = (key, figure) => [label(key), el("b", figure)];
-  if (sign.stopped) return ["wait", label(sign.halt ? "wait" : "shut")];
+  if (state.stopped) return ["wait", label(state.halt ? "wait" : "shut")];
   if (owed) return ["open", amount("hand-pay", owed.amount)];
   if (cabinet.lock_ups.length) return ["wait", label("attendant")];
   if (cabinet.busy) return ["wait", label(cabinet.busy)];
@@ -113,14 +113,13 @@ function meter(key, figure) {
   return node;
 }
 
-// `redraw` is called when there is more to show of the same sign.
-export function slot(sign, redraw) {
-  const cabinet = pace(sign, redraw);
-  const [mood, words] = status(sign, cabinet);
+function slot(state, redraw) {
+  const cabinet = pace(state, redraw);
+  const [mood, words] = status(state, cabinet);
   const faults = cabinet.lock_ups.filter((reason) => reason !== "hand pay");
   const notice = faults.length > 0 && el(".notice", label("out-of-service"), faults.slice(0, 3).map((fault) => el("p", fault)));
   return [
-    el("header.title", el("h1", cabinet.title), cabinet.games.length > 1 && el(".games", cabinet.games.map((title) => el(title === cabinet.title ? "span.chosen" : "span", title))), el(".round", sign.name)),
+    el("header.title", el("h1", cabinet.title), cabinet.games.length > 1 && el(".games", cabinet.games.map((title) => el(title === cabinet.title ? "span.chosen" : "span", title))), el(".round", state.name)),
     el(`.status.${mood}`, words, cabinet.hand_pays.length > 0 && el(".badge", label("attendant")), cabinet.auto_play && el(".badge", label("auto-play"))),
     el(`section.glass.${cabinet.free_spins ? "free" : ""}`, reels.node, cabinet.wins.length > 0 && winningLines(cabinet), notice),
     winList(cabinet),
@@ -128,3 +127,6 @@ export function slot(sign, redraw) {
     el("aside", payTable(cabinet)),
   ];
 }
+
+// `redraw` is called when there is more to show of the same state.
+export const draw = (state, redraw) => ["with-reels", slot(state, redraw)];

@@ -1,0 +1,27 @@
+// Two hands that face each other, and the roads. The game names the `sides`, and how many `cards` each starts with.
+// `roads` gives the winner for each colour of mark, and `pairs` the bet for each mark of a pair.
+
+import { card, el } from "../common.js";
+import { roads } from "../roads.js";
+import { tablePage } from "../table_page.js";
+import { both, chinese, english, label } from "../words.js";
+
+function twoHands(state) {
+  const { sides, cards: places } = state.layout;
+  return sides.map((name) => {
+    const hand = state.hands.find((each) => each.name === name) ?? { cards: [], total: "" };
+    const empty = Array.from({ length: Math.max(0, places - hand.cards.length) }, () => el(".card.place"));
+    const won = state.result?.winner === name;
+    return el(
+      `.side.${name}.${won ? "won" : state.result && state.result.winner !== "tie" ? "lost" : ""}`,
+      el("header", label(name), won && el(".badge", label("won")), el(".total", places > 1 && hand.total)),
+      el(".cards", hand.cards.map(card), empty),
+    );
+  });
+}
+
+function announce({ winner }) {
+  return [winner, winner === "tie" ? label("tie") : both(`${english(winner)} wins`, chinese(winner) + chinese("wins"))];
+}
+
+export const draw = (state) => ["with-roads", [...tablePage(state, twoHands(state), announce), roads(state)]];
