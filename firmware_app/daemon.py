@@ -10,7 +10,6 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcon
 from pathlib import Path
 from typing import Any
 
-from drivers.bets.chip_register import ChipRegister
 from drivers.cabinet.printer import BUSY_POLL_SECONDS, LONGEST_PRINT_SECONDS
 from drivers.hal import Hardware
 from drivers.linux import LinuxHardware
@@ -18,6 +17,7 @@ from drivers.realtime import RealLoop
 from firmware_app.board.board_state import board_state
 from firmware_app.board.feed import Feed, socket_path
 from firmware_app.cabinet.view import CabinetView
+from firmware_app.config.chip_register import ChipRegister
 from firmware_app.config.table_file import TableFile
 from firmware_app.console.ports import Consoles
 from firmware_app.controller.api import STALLED, Watcher

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from drivers.bets.chip_register import Chip
 from drivers.hal import Closable, I2c, Line, Listener, Loop, SerialPort, Spi
+from firmware_app.config.chip_register import Chip
 from firmware_app.config.table_file import TableFile
 from firmware_app.games.bets import ANY_SEAT, Spot
 from hal_sim.devices import expanders, header, keypads, leds, shoes

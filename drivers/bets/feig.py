@@ -3,6 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from drivers.crc import crc16
+
 INVENTORY = 0xB0
 FINE, NO_TAG, MORE_TAGS = 0x00, 0x01, 0x94
 LONGEST_FRAME = 1024
@@ -11,20 +13,9 @@ _ADVANCED = 0x02
 _TAG_SIZE = 10  # type, DSFID and UID
 
 
-def _crc_entry(value: int) -> int:
-    for _ in range(8):
-        value = value >> 1 ^ (0x8408 if value & 1 else 0)
-    return value
-
-
-_CRC_TABLE = [_crc_entry(value) for value in range(256)]
-
-
 def crc(data: bytes) -> bytes:
-    value = 0xFFFF
-    for byte in data:
-        value = value >> 8 ^ _CRC_TABLE[(value ^ byte) & 0xFF]
-    return value.to_bytes(2, "little")
+    """CRC-16/MCRF4XX."""
+    return crc16(data, initial=0xFFFF)
 
 
 @lru_cache(maxsize=1024)

@@ -1,8 +1,9 @@
 """The JCM ID-003 protocol: `FC | total length | code | data | CRC low, high`."""
 
 from collections.abc import Collection
-from functools import lru_cache
 from typing import NamedTuple
+
+from drivers.crc import crc16
 
 BAUD = 9600
 LONGEST_FRAME = 64
@@ -33,15 +34,9 @@ class Frame(NamedTuple):
     data: bytes = b""
 
 
-@lru_cache(maxsize=256)
 def _crc(data: bytes) -> bytes:
     """CRC-16/KERMIT."""
-    value = 0
-    for byte in data:
-        value ^= byte
-        for _ in range(8):
-            value = value >> 1 ^ (0x8408 if value & 1 else 0)
-    return value.to_bytes(2, "little")
+    return crc16(data, initial=0)
 
 
 def encode(frame: Frame) -> bytes:

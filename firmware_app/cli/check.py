@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from drivers.bets.chip_register import ChipRegister, RegisterError, load_register
 from drivers.bets.reader_bus import sweep_seconds
 from firmware_app.cli.odds import work_out
 from firmware_app.config import wiring
+from firmware_app.config.chip_register import ChipRegister, RegisterError, load_register
 from firmware_app.config.table_file import TableFile
 from firmware_app.games.money import briefly
 from firmware_app.games.odds import OddsSheet

@@ -1,9 +1,15 @@
 """Reading text as people save it."""
 
-import codecs
+import logging
 from pathlib import Path
 
 from firmware_app.errors import UnusableInputError
+
+# Tried in this order, after a byte-order mark. The last is Windows-1252 with its five gaps filled, so that it reads
+# any byte and nothing is left to a guess.
+_ENCODINGS = ["utf-8", "sloppy-windows-1252"]
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of undecodable bytes in an empty file
 
 
 def read_text(path: Path, largest: int) -> str:
@@ -14,15 +20,14 @@ def read_text(path: Path, largest: int) -> str:
         raise UnusableInputError(f"{path}: {error.strerror}. Give the path of a file that you can read.") from error
 
 
-def decode_text(data: bytes, source: str, largest: int) -> str:
+def decode_text(data: bytes, source: str, largest: int, save_as: str = "UTF-8") -> str:
     """Any line ends, with or without a byte-order mark, in UTF-8, UTF-16 or Windows' own encoding."""
+    import ftfy.bad_codecs  # noqa: F401 (it registers sloppy-windows-1252)
+    from bs4 import UnicodeDammit
+
     if len(data) > largest:
         raise UnusableInputError(f"{source} is over {largest >> 20} MB. Check that it is the file that you meant.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
+    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
     if "\0" in text:
-        raise UnusableInputError(f"{source} is not plain text. Save it as UTF-8.")
+        raise UnusableInputError(f"{source} is not plain text. Save it as {save_as}.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from drivers.bets.chip_register import RegisterError, add_chips
+from firmware_app.config.chip_register import RegisterError, add_chips
 from firmware_app.console import health
 from firmware_app.console.command import Activity, Command, Shell, choose, spot_named
 from firmware_app.console.status import Trace

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
-from drivers.bets.chip_register import ChipRegister
 from drivers.bets.reader_bus import Tags
+from firmware_app.config.chip_register import ChipRegister
 from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.money import Cents
 from firmware_app.records.events import Chips, ChipSuspect, Event

@@ -5,11 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from drivers.bets.chip_register import ChipRegister
-from drivers.bets.register_file import RegisterFile
 from drivers.device import Device, DeviceContext
 from drivers.hal import Hardware, Loop, Timeout
 from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
+from firmware_app.config.chip_register import ChipRegister
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import serial_ports
 from firmware_app.controller.api import Receipt, Watcher
@@ -22,6 +21,7 @@ from firmware_app.controller.diagnostics import Diagnostics
 from firmware_app.controller.dice_input import DiceInput
 from firmware_app.controller.floor_contact import FloorContact
 from firmware_app.controller.outputs import Outputs
+from firmware_app.controller.register_file import RegisterFile
 from firmware_app.controller.shoe_input import make_shoe
 from firmware_app.controller.wheel_input import make_wheel
 from firmware_app.controller.wire_trace import TracedHardware

@@ -18,17 +18,15 @@ def cents(amount: Decimal) -> Cents:
     return int(amount * 100)
 
 
-def parse_amount(text: str) -> Cents:
+def parse_amount(text: str, largest: int = LARGEST_AMOUNT) -> Cents:
     """Read an amount as people write it: `25`, `7.50`, `$1,000`."""
     match = _AMOUNT.fullmatch(text)
     if match:
         whole, part = match.groups("0")
         amount = int(whole.replace(",", "")) * 100 + int(part.ljust(2, "0"))
-        if 0 < amount <= LARGEST_AMOUNT * 100:
+        if 0 < amount <= largest * 100:
             return amount
-    raise ValueError(
-        f"'{text}' is not an amount. Write one from 0.01 to {LARGEST_AMOUNT:,}, such as 25, 7.50 or $1,000."
-    )
+    raise ValueError(f"'{text}' is not an amount. Write one from 0.01 to {largest:,}, such as 25, 7.50 or $1,000.")
 
 
 def parse_net(text: str) -> Cents:

@@ -5,8 +5,8 @@ import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from drivers.bets.chip_register import Chip, RegisterError, add_chips, load_register
 from firmware_app.config import wiring
+from firmware_app.config.chip_register import Chip, RegisterError, add_chips, load_register
 from firmware_app.config.load import load_table, preset_names
 from firmware_app.config.template import commented
 from firmware_app.config.text_file import decode_text

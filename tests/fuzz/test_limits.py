@@ -6,12 +6,13 @@ from unittest.mock import patch
 
 import pytest
 
-from drivers.bets import chip_register, feig, register_file
+from drivers.bets import feig
 from firmware_app.cli.check import inspect_table
-from firmware_app.config import wiring
+from firmware_app.config import chip_register, wiring
 from firmware_app.config.load import load_table
 from firmware_app.console.ports import SOCKET_NAME, Consoles
 from firmware_app.console.session import MOST_TYPED_AHEAD
+from firmware_app.controller import register_file
 from firmware_app.errors import LONGEST_MESSAGE, UnusableInputError
 from firmware_app.records.events import DealerChanged
 from firmware_app.table.sources import shoe_life

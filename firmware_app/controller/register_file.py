@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from drivers.bets.chip_register import ChipRegister, RegisterError, load_register
 from drivers.device import BusDevice, DeviceContext
 from drivers.hal import Callback
+from firmware_app.config.chip_register import ChipRegister, RegisterError, load_register
 
 WATCH_SECONDS = 5.0
 

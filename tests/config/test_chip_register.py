@@ -1,6 +1,6 @@
 import pytest
 
-from drivers.bets.chip_register import Chip, RegisterError, add_chips, load_register
+from firmware_app.config.chip_register import Chip, RegisterError, add_chips, load_register
 from firmware_app.controller.controller import Controller
 from firmware_app.games.bets import Spot
 from tests.support import BANKER_NATURAL, bench
@@ -16,6 +16,8 @@ CLEAN = "E00402000001AA76,2.50\nE0040150A05F02B7,1000,red\n"
         CLEAN.lower().replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         f"Jetons, d\u00e9cembre 2026\n\nUID,Value,Colour\n# spare\n{CLEAN},,\n{CLEAN}".encode("cp1252"),
+        b"\xef\xbb\xbf# \x81\xff\n" + CLEAN.encode(),
+        b"Jetons \x9d\n" + CLEAN.encode(),
         b"uid;value;colour\nE0:04:02:00:00:01:AA:76;2,5;\nE0040150A05F02B7 ; 1000 ; Red\n",
         b'"E00402000001AA76","$2.50"\r"E0040150A05F02B7", "$1,000.00",red',
         b"Colour,Batch,Denomination ($),Chip UID,Note\n,7,2.50,E00402000001AA76,new\nRed,7,1000,E0040150A05F02B7\n",
@@ -54,6 +56,11 @@ def test_a_doubtful_register_is_refused_with_its_line(text, complaint, tmp_path)
     (tmp_path / "chips.csv").write_text(text)
     with pytest.raises(RegisterError, match=complaint):
         load_register(tmp_path / "chips.csv")
+
+
+def test_a_chip_may_be_worth_more_than_any_amount_that_is_keyed(tmp_path):
+    (tmp_path / "chips.csv").write_text('E00402000001AA76,"999,999,999,999.99"')
+    assert load_register(tmp_path / "chips.csv") == {"E00402000001AA76": Chip(99_999_999_999_999)}
 
 
 def test_a_third_column_under_another_heading_is_no_colour(tmp_path):

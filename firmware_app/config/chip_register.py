@@ -4,16 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping
-from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
+from firmware_app.config.text_file import decode_text
+from firmware_app.errors import UnusableInputError
+from firmware_app.games.money import parse_amount
+
 LARGEST_FILE = 64 * 1024 * 1024
+LARGEST_VALUE = 10**12
 LONGEST_ROW = 2000
 MOST_TITLES = 100
 
 _UID = re.compile(r"[0-9A-F]{16}")
-_VALUE = re.compile(r"\$?([1-9]\d{0,2}(,\d{3}){1,3}|\d{1,10})(\.\d{1,2})?", re.ASCII)
 _DECIMAL_COMMA = re.compile(r"\d{1,10},\d{1,2}", re.ASCII)
 _PARTED_VALUE = re.compile(r"\$?\d+,\d{1,3}(\.\d+)?", re.ASCII)
 _HEADINGS = {
@@ -48,7 +51,7 @@ def load_register(path: Path) -> dict[str, Chip]:
 
 def add_chips(path: Path, uids: Iterable[str], value: str, colour: str) -> bytes:
     """The register's text with these chips added in its own columns, checked, for the caller to write."""
-    text = io.StringIO(_read(path) if path.exists() else "", newline=None).read().rstrip("\n")
+    text = _read(path).rstrip("\n") if path.exists() else ""
     columns = _parse(text, str(path), may_be_empty=True)[1]
     if colour and "colour" not in columns.names:
         raise RegisterError(f"{path} has no column for a colour. Add one, headed colour.")
@@ -65,23 +68,18 @@ def add_chips(path: Path, uids: Iterable[str], value: str, colour: str) -> bytes
 def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            return decode_text(file.read(LARGEST_FILE + 1), str(path), LARGEST_FILE, save_as="CSV, in UTF-8")
     except OSError as error:
         raise RegisterError(f"{path}: {error.strerror}. Put the chip register there: rows of UID,value.") from error
-    if len(data) > LARGEST_FILE:
-        raise RegisterError(f"{path} is over {LARGEST_FILE >> 20} MB, which is too large for a chip register.")
-    # Only a colour or a title can be outside ASCII, so a guess at the encoding harms no value.
-    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
-    if "\0" in text:
-        raise RegisterError(f"{path} is not plain text. Save it as CSV, in UTF-8.")
-    return text
+    except UnusableInputError as error:
+        raise RegisterError(str(error)) from error
 
 
 def _parse(text: str, source: str, *, may_be_empty: bool = False) -> tuple[dict[str, Chip], _Columns]:
     """Titles may come first, and `#` starts a comment."""
     register: dict[str, Chip] = {}
     columns, titles = _Columns(), 0
-    for row in re.finditer(r"[^\r\n]+", text):
+    for row in re.finditer(r"[^\n]+", text):
         try:
             cells, separator = _cells(row[0], columns.separator)
             if not any(cells) or cells[0].startswith("#"):
@@ -97,7 +95,7 @@ def _parse(text: str, source: str, *, may_be_empty: bool = False) -> tuple[dict[
             if register.setdefault(uid, chip) != chip:
                 raise ValueError(f"chip {uid} is listed twice, with different values or colours. Remove one")
         except (ValueError, csv.Error) as error:
-            number = text[: row.start()].replace("\r\n", "\n").replace("\r", "\n").count("\n") + 1
+            number = text.count("\n", 0, row.start()) + 1
             raise RegisterError(f"{source}, line {number}: {error}.") from error
     if not register and not may_be_empty:
         raise RegisterError(f"{source} lists no chips. Give it rows of UID,value.")
@@ -123,10 +121,11 @@ def _is_title(cells: list[str]) -> bool:
 def _columns(cells: list[str], separator: str) -> _Columns | None:
     """None if the row names no column of ours."""
     names = [next((name for name, words in _HEADINGS.items() if words.fullmatch(cell)), "") for cell in cells]
-    if not any(names) or sum(map(bool, cells)) < 2:
+    if not any(names) or len([cell for cell in cells if cell]) < 2:
         return None
+    other_headings = cells[3:] if names[2:3] == ["colour"] else cells[2:]
     for place, name in enumerate(("UID", "value")):
-        if name not in names and not names[place] and not any(cells[2 + (names[2:3] == ["colour"]) :]):
+        if name not in names and not names[place] and not any(other_headings):
             names[place] = name  # under any heading, since no other column could be it
         if names.count(name) != 1 or names.count("colour") > 1:
             raise ValueError("the columns are not clear. Head one UID, one value, and at most one colour")
@@ -152,6 +151,8 @@ def _cents(value: str, separator: str) -> int:
         raise ValueError(f"the comma in {value[:40]} could mark thousands or decimals. Write 1000 or 2,50")
     if _DECIMAL_COMMA.fullmatch(value):
         value = value.replace(",", ".")
-    if not _VALUE.fullmatch(value) or not (cents := int(Decimal(value.lstrip("$").replace(",", "")) * 100)):
-        raise ValueError(f"{value[:40]!r} is not a chip's value. Write an amount above 0, such as 25, 2.50 or 1000")
-    return cents
+    try:
+        return parse_amount(value, LARGEST_VALUE)
+    except ValueError as error:
+        remedy = "Write an amount above 0, such as 25, 2.50 or 1000"
+        raise ValueError(f"{value[:40]!r} is not a chip's value. {remedy}") from error
