@@ -117,7 +117,9 @@ class CammeghCodec:
             effects["void"] = effects["void if it lasts"]
         if (reason := effects.get("void") or effects.get("void and reset")) and not self._voided:
             self._voided = True
-            reports += [Report("void", text=reason), *[Report("reset")] * ("void and reset" in effects)]
+            reports.append(Report("void", text=reason))
+            if "void and reset" in effects:
+                reports.append(Report("reset"))
         return set(effects)
 
 

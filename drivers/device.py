@@ -80,7 +80,7 @@ class LoopDevice(Device):
 
 
 class BusDevice(Device):
-    """A device on SPI or I2C. All of its wire is used from one worker, which wakes the loop only for news."""
+    """A device on SPI or I2C. All of its wire is used from one worker, which wakes the loop only to report."""
 
     def __init__(self, context: DeviceContext, interval: float) -> None:
         super().__init__(context)
@@ -104,16 +104,16 @@ class BusDevice(Device):
             if self.loop.now() < self._retry_at:
                 return None
             self.connect()
-            news = self.service()
+            report = self.service()
         except OSError as error:
             self.close()
             self._connected = False
             self._retry_at = self.loop.now() + RETRY_SECONDS
             return partial(self.report_status, str(error))
         self._connected = True
-        return partial(self._back, news)
+        return partial(self._back, report)
 
-    def _back(self, news: Callback | None) -> None:
+    def _back(self, report: Callback | None) -> None:
         self.report_status(None)
-        if news:
-            news()
+        if report:
+            report()

@@ -12,7 +12,7 @@ from drivers.gpio import Pins
 from drivers.hal import Callback, SerialPort, Timeout
 
 STILL_SECONDS = 0.6
-FEWEST_AGREEING = 8  # inventories; after a stall, time alone would take two glimpses for a rest
+FEWEST_AGREEING = 8  # inventories; after a stall, two readings far apart must not count as dice at rest
 DOUBT_SECONDS = 2.0  # a die may lean for a moment before it falls
 
 

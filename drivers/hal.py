@@ -1,4 +1,4 @@
-"""The seam between a driver and the world: time, and the wires.
+"""All that a driver uses of the outside world: time, and the wires.
 
 `realtime` and `linux` supply the real ones, and `hal_sim` the simulated. Every wire fails with OSError.
 """

@@ -54,7 +54,7 @@ class MatrixKeypad(LoopDevice):
             return
         if steady and self._armed:
             self._armed = False
-            if len(down) == 1:  # two at once are a slip of the hand, and three make a ghost
+            if len(down) == 1:  # two at once are a mistake, and three make a fourth read as down
                 self._on_key(down)
         self.loop.later(SCAN_SECONDS, self._scan)
 

@@ -7,6 +7,8 @@ from typing import Any
 
 from drivers.hal import Closable, I2c, Line, Listener, Loop, SerialPort, Spi
 from firmware_app.config.chip_register import Chip
+from firmware_app.config.devices import ShoeSection
+from firmware_app.config.schema import device_name
 from firmware_app.config.table_file import TableFile
 from firmware_app.games.bets import ANY_SEAT, Spot
 from hal_sim.devices import expanders, header, keypads, leds, shoes
@@ -23,10 +25,21 @@ from hal_sim.devices.wire import Pluggable, insist
 MakeCable = Callable[[str, SerialPort | None], Cable]  # from the device's name and its port's settings
 
 
+def _barcode_twin(cable: Cable, section: ShoeSection) -> shoes.Shoe:
+    return shoes.BarcodeShoe(cable, section.barcodes() if section.codes else None)
+
+
+# The twin of each shoe, and the baud that it insists on. That is stated apart from the driver's, to check it.
+_SHOE_TWINS: dict[str, tuple[Callable[[Cable, ShoeSection], shoes.Shoe], int]] = {
+    "bee-tek": (lambda cable, section: shoes.BeeTekShoe(cable), 9600),
+    "angel-eye": (lambda cable, section: AngelEyeShoe(cable, section.hides_values), 4800),
+    "barcode": (_barcode_twin, 9600),
+    "barcode-keyboard": (_barcode_twin, 9600),
+}
+
+
 def device_names(table_file: TableFile) -> list[str]:
-    sections: tuple[str, ...] = ("shoe", "presence", "keypad", "key_switch", "door", "buzzer", "lights", "display")
-    sections += ("shaker", "dice", "wheel", "console", "buttons", "validator", "printer")
-    return [name for name in sections if getattr(table_file.setup, name).driver != "none"] + [*table_file.readers]
+    return [device_name(key) for key in table_file.setup.fitted_devices]
 
 
 class _TrayRegister(Mapping[str, Chip]):
@@ -47,6 +60,8 @@ class _TrayRegister(Mapping[str, Chip]):
 
 
 class Rig:
+    """The twin of each fitted device, wired as the table file says, and the chips that lie on the felt."""
+
     # Only a cabinet has these.
     buttons: header.PinContacts
     validator: JcmValidator
@@ -166,30 +181,26 @@ class Rig:
 
     def _fit_shoe(self) -> shoes.Shoe | None:
         shoe = self.table_file.setup.shoe
-        if shoe.driver == "none":
+        if not shoe.fitted:
             return None
-        port = SerialPort(shoe.port, shoe.baud or (4800 if shoe.driver == "angel-eye" else 9600))
-        cable = self._cable("shoe", shoe.port, None if shoe.driver == "barcode-keyboard" else port)
-        if shoe.driver == "angel-eye":
-            return AngelEyeShoe(cable, shoe.hides_values)
-        if shoe.driver == "bee-tek":
-            return shoes.BeeTekShoe(cable)
-        return shoes.BarcodeShoe(cable, self.table_file.barcodes)
+        make_twin, baud = _SHOE_TWINS[shoe.driver]
+        port = None if shoe.is_keyboard else SerialPort(shoe.port, shoe.baud or baud)
+        return make_twin(self._cable("shoe", shoe.port, port), shoe)
 
     def _fit_dice(self) -> Dice:
         section, shaker = self.table_file.setup.dice, self.table_file.setup.shaker
         reader = None
-        if section.driver != "none":
+        if section.fitted:
             reader = FeigReaders(self._cable("dice", section.port, SerialPort(section.port, section.baud, "E")), [1])
         dice = Dice(self.loop, reader, section.faces if reader else ())
-        if shaker.driver != "none":
+        if shaker.fitted:
             self.devices["shaker"] = dice
             dice.wire_motor(self.header, shaker.pin)
         return dice
 
     def _fit_wheel(self) -> CammeghWheel | None:
         section = self.table_file.setup.wheel
-        if section.driver == "none":
+        if not section.fitted:
             return None
         return CammeghWheel(self._cable("wheel", section.port, SerialPort(section.port, 9600)), section.mode == "basic")
 
@@ -204,7 +215,7 @@ class Rig:
 
     def _fit_console(self) -> Cable | None:
         section = self.table_file.setup.console
-        if section.driver == "none":
+        if not section.fitted:
             return None
         cable = self._cable("console", section.port, SerialPort(section.port, section.baud))
         cable.on_bytes = lambda data: None  # until a terminal is put on it
@@ -213,7 +224,7 @@ class Rig:
     def _fit_presence(self) -> header.Contacts | None:
         section, count = self.table_file.setup.presence, len(self.table_file.presence)
         sensors: header.Contacts
-        if section.driver == "none":
+        if not section.fitted:
             return None
         if section.driver == "mcp23017":
             sensors = expanders.Mcp23017Bus(self.loop, count, section.addresses, section.active_low)
@@ -234,14 +245,14 @@ class Rig:
         section = self.table_file.setup.keypad
         if section.driver == "usb":
             return keypads.UsbKeypad(self._cable("keypad", section.port, None))
-        if section.driver == "none":
+        if not section.fitted:
             return None
         self.devices["keypad"] = keypad = keypads.MatrixKeypad(self.loop, self.header, section.rows, section.columns)
         return keypad
 
     def _fit_switch(self, name: str, *, closed: bool) -> header.PinContacts | None:
         section = getattr(self.table_file.setup, name)
-        if section.driver == "none":
+        if not section.fitted:
             return None
         self.devices[name] = switch = header.PinContacts(self.loop, self.header, [section.pin])
         switch.set(0, closed, bounce=False)
@@ -249,7 +260,7 @@ class Rig:
 
     def _fit_buzzer(self) -> header.Buzzer | None:
         section = self.table_file.setup.buzzer
-        if section.driver == "none":
+        if not section.fitted:
             return None
         self.devices["buzzer"] = buzzer = header.Buzzer(self.header, section.pin)
         return buzzer
@@ -265,8 +276,8 @@ class Rig:
 
     def _fit_display(self) -> leds.MatrixChain | None:
         section = self.table_file.setup.display
-        if section.driver == "none":
+        if not section.fitted:
             return None
-        self.devices["display"] = chain = leds.MatrixChain(sum(section.panels.values()), section.digits)
+        self.devices["display"] = chain = leds.MatrixChain(section.modules, section.digits)
         self._spi[1, section.chip_select] = chain, range(100_000, 2_000_001)
         return chain

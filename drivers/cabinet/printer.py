@@ -25,8 +25,8 @@ _ASK_STATE, _ASK_PAPER = b"\x10\x04\x01", b"\x10\x04\x04"
 _OFFLINE, _PAPER_LOW, _PAPER_OUT = 0x08, 0x0C, 0x60
 _STATES = {byte for byte in range(256) if byte & 0x93 == 0x12}
 _PAPERS = {0x12 | low | out for low in (0, _PAPER_LOW) for out in (0, _PAPER_OUT)}
-# The two questions above jump the queue, and a printer that has lost a ticket in a power cut answers them as usual.
-# This one waits its turn, so its answer shows that the printer got to the end of all that it was sent.
+# The two questions above are answered at once, even by a printer that has lost a ticket in a power cut.
+# This one is queued, so its answer shows that the printer got to the end of all that it was sent.
 _ASK_IN_TURN = b"\x1d\x72\x01"
 _REACHED_WITH_PAPER = (0x00, 0x03)
 
@@ -48,7 +48,7 @@ class _Job:
     done: Callable[[Outcome], None]
     asked_at: float
     sent: bool = False
-    marked_at: float | None = None  # when the question that waits its turn was last asked
+    marked_at: float | None = None  # when the queued question was last asked
     answered_at: float = inf
 
 
@@ -81,7 +81,7 @@ class TicketPrinter(LoopDevice):
 
     def connected(self) -> None:
         self._open, self._unanswered = True, 0
-        self._timeout.start(BUSY_POLL_SECONDS, self._poll)  # a reply to our last life may still be on its way
+        self._timeout.start(BUSY_POLL_SECONDS, self._poll)  # a reply from before a restart may still arrive
 
     def close(self) -> None:
         self._timeout.cancel()

@@ -81,7 +81,7 @@ class Validator(LoopDevice):
 
     def connected(self) -> None:
         self._unanswered = 0
-        self._timeout.start(BUSY_POLL_SECONDS, self._poll)  # a reply to our last life may still be on its way
+        self._timeout.start(BUSY_POLL_SECONDS, self._poll)  # a reply from before a restart may still arrive
 
     def close(self) -> None:
         self._timeout.cancel()

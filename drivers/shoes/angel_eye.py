@@ -31,7 +31,7 @@ class AngelEyeCodec:
         """`last_frame` is the one taken before a restart, whose repeats may still be coming."""
         self._buffer = b""
         self._last = bytes.fromhex(last_frame)
-        self._counting = False  # the table has the cards checked after a restart, so a gap there is no news
+        self._counting = False  # the table has the cards checked after a restart, so a gap there needs no report
         self._overdrawn: reports.Overdrawn | None = None
 
     def reconnected(self) -> None:

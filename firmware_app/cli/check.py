@@ -17,6 +17,8 @@ SLOW_SWEEP_SECONDS = 2.0
 
 @dataclass
 class Inspection:
+    """The lines that `croupier check` prints. Any failure fails the check."""
+
     facts: list[str]
     warnings: list[str]
     failures: list[str]
@@ -49,7 +51,7 @@ def _inspect_chips(register: ChipRegister, table_file: TableFile, inspection: In
 
 def _inspect_readers(table_file: TableFile, inspection: Inspection) -> None:
     for name, wired in table_file.readers.items():
-        readers = sum(spot is not None for spot in wired)
+        readers = len([spot for spot in wired if spot])
         seconds = sweep_seconds(readers, table_file.setup.readers[name].baud)
         inspection.facts.append(f"readers.{name}: a sweep of {readers} readers takes about {seconds:.1f} s")
         if seconds > SLOW_SWEEP_SECONDS:
@@ -74,10 +76,8 @@ def _inspect_odds(table_file: TableFile, inspection: Inspection) -> None:
     for bet, limit in rules.limits.items():
         odds = sheet.bets.get(table_file.game.bets[bet].family or bet)
         chances = odds.chances.items() if odds and odds.house_edge >= 0 else ()
-        if (
-            sum(rules.rounding.net(limit.least, pays) * share for pays, share in chances if isinstance(pays, Fraction))
-            > 0
-        ):
+        gains = [rules.rounding.net(limit.least, pays) * share for pays, share in chances if isinstance(pays, Fraction)]
+        if sum(gains) > 0:
             inspection.warnings.append(
                 f"payouts.rounding: rounded up, {briefly(limit.least)} on {bet} favours the player."
             )

@@ -17,17 +17,21 @@ def pin_table(table_file: TableFile) -> Iterator[str]:
     yield "| Use | GPIO (header pin) |"
     yield "|---|---|"
     for user, pins in users.items():
-        named = (
-            f"{pin} ({HEADER[pin]}){f' {SIGNALS[pin]}' if pin in SIGNALS and '.' not in user else ''}" for pin in pins
-        )
-        yield f"| {user} | {', '.join(named)} |"
+        yield f"| {user} | {', '.join(_pin_text(pin, user) for pin in pins)} |"
     setup = table_file.setup
     parts = {
-        "presence sensors": sum(map(bool, table_file.presence)),
-        "RFID readers": sum(bool(spot) for bus in table_file.readers.values() for spot in bus),
+        "presence sensors": len([spot for spot in table_file.presence if spot]),
+        "RFID readers": len([spot for bus in table_file.readers.values() for spot in bus if spot]),
         "WS2812 LEDs": table_file.led_count,
-        "MAX7219 modules": sum(setup.display.panels.values()) * (setup.display.driver != "none"),
+        "MAX7219 modules": setup.display.modules,
     }
     yield ""
     yield f"It takes {', '.join(f'{count} {part}' for part, count in parts.items() if count) or 'no sensors or LEDs'}."
     yield f"On USB: {', '.join(serial_ports(setup)) or 'nothing'}."
+
+
+def _pin_text(pin: int, user: str) -> str:
+    is_on_a_bus = "." not in user  # any other pin is chosen by a key, such as door.pin
+    if is_on_a_bus and pin in SIGNALS:
+        return f"{pin} ({HEADER[pin]}) {SIGNALS[pin]}"
+    return f"{pin} ({HEADER[pin]})"

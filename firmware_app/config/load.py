@@ -6,12 +6,12 @@ from typing import Any
 
 import msgspec
 
+from firmware_app.config.key_checker import KeyChecker
 from firmware_app.config.schema import Setup
 from firmware_app.config.shapes import fields_of
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.text_file import read_text
 from firmware_app.config.toml_text import DEEPEST, parse_toml
-from firmware_app.config.validate import Validator
 from firmware_app.errors import KeyProblemError, UnusableInputError, suggest
 from firmware_app.games import game_class, game_names
 
@@ -78,7 +78,7 @@ def build(source: str, document: Document) -> TableFile:
         raise KeyProblemError("game", f"'{game}' is not a game. {suggest(str(game), game_names())}")
     settings_type = game_class(game.lower()).Settings
     own = fields_of(settings_type)
-    clean = Validator(fields_of(Setup) | own).clean(document | {"game": game.lower()})
+    clean = KeyChecker(fields_of(Setup) | own).clean(document | {"game": game.lower()})
     setup = msgspec.convert({key: value for key, value in clean.items() if key not in own}, Setup)
     settings = msgspec.convert({key: value for key, value in clean.items() if key in own}, settings_type)
     return TableFile(source, setup, settings)

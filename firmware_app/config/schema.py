@@ -4,24 +4,14 @@ from collections.abc import Collection
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from msgspec import Meta, field
+from msgspec import Meta, field, inspect
 
-from firmware_app.config import cabinet as slot_cabinet
 from firmware_app.config import devices
+from firmware_app.config.devices import DeviceSection, FilePath, SetupSection
+from firmware_app.config.shapes import fields_of
+from firmware_app.games.money import cents
 from firmware_app.games.settings import Amount, Section, doc
-
-# The sections that only some games use, and the equipment that each belongs to.
-EQUIPMENT = {"shoe": "shoe", "shaker": "dice", "dice": "dice", "wheel": "wheel"}
-_OF_A_CABINET = ("cabinet", "buttons", "validator", "printer")
-_OF_A_FELT = ("limits", "payouts", "presence", "readers", "chip_register", "keypad")
-
-
-def unused_sections(equipment: Collection[str]) -> dict[str, str]:
-    """Each section that a game with this equipment has no use for, and what the game lacks."""
-    unused = {section: kind for section, kind in EQUIPMENT.items() if kind not in equipment}
-    return unused | (
-        dict.fromkeys(_OF_A_FELT, "felt") if "cabinet" in equipment else dict.fromkeys(_OF_A_CABINET, "cabinet")
-    )
+from firmware_app.records.rules import CabinetRules
 
 
 class TableSection(Section, frozen=True):
@@ -71,19 +61,58 @@ class SideLimit(Section, frozen=True):
     max: Amount = Decimal(500)
 
 
-class Limits(Section, frozen=True):
+class Limits(SetupSection, frozen=True):
+    equipment = "felt"
+
     main: MainLimit = MainLimit()
     side: SideLimit = SideLimit()
     bets: Annotated[dict[str, Limit] | None, doc("Limits for single bets, as { tie = { min = 5, max = 200 } }.")] = None
 
 
-class Payouts(Section, frozen=True):
+class Payouts(SetupSection, frozen=True):
     """What becomes of a payout, or a half refund, that falls between two coins."""
+
+    equipment = "felt"
 
     rounding: Annotated[
         Literal["cent-down", "chip-down", "chip-up"], doc("Down to a cent, or down or up to the smallest chip.")
     ] = "cent-down"
     smallest_chip: Amount = Decimal(1)
+
+
+class CabinetSection(SetupSection, frozen=True):
+    """The cabinet's money."""
+
+    equipment = "cabinet"
+
+    hand_pay_over: Annotated[Amount, doc("A larger win is paid by an attendant, and not into the credit.")] = Decimal(
+        10_000
+    )
+    most_credit: Annotated[Amount, doc("A bill or ticket that would take the credit over this is handed back.")] = (
+        Decimal(100_000)
+    )
+    ticket_days: Annotated[int, Meta(ge=1, le=3650), doc("How long a ticket is valid.")] = 30
+    spin_seconds: Annotated[float, Meta(ge=0.1, le=10), doc("How long the reels turn.")] = 1.2
+
+    @property
+    def rules(self) -> CabinetRules:
+        return CabinetRules(cents(self.hand_pay_over), cents(self.most_credit), self.ticket_days, self.spin_seconds)
+
+
+class ChipRegisterSection(SetupSection, frozen=True):
+    """The list of RFID chips and their values."""
+
+    equipment = "felt"
+
+    file: Annotated[FilePath, doc("Rows of UID,value. A relative path is in the state folder.")] = "chips.csv"
+
+
+class GpioSection(Section, frozen=True):
+    """How the Pi's pins are reached."""
+
+    library: Annotated[
+        Literal["lgpio", "rpigpio"], doc("rpigpio is RPi.GPIO or rpi-lgpio. RPi.GPIO fails on a Pi 5.")
+    ] = "lgpio"
 
 
 class Floor(Section, frozen=True):
@@ -96,31 +125,64 @@ class Floor(Section, frozen=True):
 
 
 class Setup(Section, frozen=True):
+    """A table file's keys, apart from its game's own. `croupier init` prints them in this order."""
+
     game: Annotated[str, doc("The game that is played.")]
     table: TableSection = TableSection()
     limits: Limits = Limits()
     payouts: Payouts = Payouts()
-    cabinet: slot_cabinet.Cabinet = slot_cabinet.Cabinet()
-    buttons: slot_cabinet.Buttons = slot_cabinet.Buttons()
-    validator: slot_cabinet.Validator = slot_cabinet.Validator()
-    printer: slot_cabinet.Printer = slot_cabinet.Printer()
-    shoe: devices.Shoe = devices.Shoe()
-    shaker: devices.Shaker = devices.Shaker()
-    dice: devices.Dice = devices.Dice()
-    wheel: devices.Wheel = devices.Wheel()
-    presence: devices.Presence = devices.Presence()
-    readers: dict[str, devices.Readers] = field(default_factory=dict)
-    chip_register: devices.ChipRegister = devices.ChipRegister()
-    keypad: devices.Keypad = devices.Keypad()
-    key_switch: devices.KeySwitch = devices.KeySwitch()
-    door: devices.Door = devices.Door()
-    buzzer: devices.Buzzer = devices.Buzzer()
-    lights: devices.Lights = devices.Lights()
-    display: devices.Display = devices.Display()
-    console: devices.Console = devices.Console()
-    gpio: devices.Gpio = devices.Gpio()
+    cabinet: CabinetSection = CabinetSection()
+    buttons: devices.ButtonsSection = devices.ButtonsSection()
+    validator: devices.ValidatorSection = devices.ValidatorSection()
+    printer: devices.PrinterSection = devices.PrinterSection()
+    shoe: devices.ShoeSection = devices.ShoeSection()
+    shaker: devices.ShakerSection = devices.ShakerSection()
+    dice: devices.DiceSection = devices.DiceSection()
+    wheel: devices.WheelSection = devices.WheelSection()
+    presence: devices.PresenceSection = devices.PresenceSection()
+    readers: dict[str, devices.ReadersSection] = field(default_factory=dict)
+    chip_register: ChipRegisterSection = ChipRegisterSection()
+    keypad: devices.KeypadSection = devices.KeypadSection()
+    key_switch: devices.KeySwitchSection = devices.KeySwitchSection()
+    door: devices.DoorSection = devices.DoorSection()
+    buzzer: devices.BuzzerSection = devices.BuzzerSection()
+    lights: devices.LightsSection = devices.LightsSection()
+    display: devices.DisplaySection = devices.DisplaySection()
+    console: devices.ConsoleSection = devices.ConsoleSection()
+    gpio: GpioSection = GpioSection()
     floor: Floor = Floor()
 
     @property
-    def reader_buses(self) -> dict[str, devices.Readers]:
-        return {name: bus for name, bus in self.readers.items() if bus.driver != "none"}
+    def reader_buses(self) -> dict[str, devices.ReadersSection]:
+        return {name: bus for name, bus in self.readers.items() if bus.fitted}
+
+    @property
+    def device_sections(self) -> dict[str, DeviceSection]:
+        """Every device's section, fitted or not, by its key: "shoe", or "readers.chips" for a bus."""
+        sections = {key: getattr(self, key) for key in self.__struct_fields__}
+        sections |= {f"readers.{name}": bus for name, bus in self.readers.items()}
+        found = [(key, section) for key, section in sections.items() if isinstance(section, DeviceSection)]
+        return dict(sorted(found, key=lambda item: devices.LISTING_ORDER.index(type(item[1]))))
+
+    @property
+    def fitted_devices(self) -> dict[str, DeviceSection]:
+        return {key: section for key, section in self.device_sections.items() if section.fitted}
+
+
+def device_name(key: str) -> str:
+    """What the journal, the console and scripts call the device whose section has this key."""
+    return key.removeprefix("readers.")
+
+
+def unused_sections(equipment: Collection[str]) -> dict[str, str]:
+    """Each section that a game with this equipment has no use for, and what the game lacks."""
+    if "cabinet" not in equipment:
+        equipment = [*equipment, "felt"]
+    unused = {}
+    for key, shape in fields_of(Setup).items():
+        declared = shape.type.value_type if isinstance(shape.type, inspect.DictType) else shape.type
+        if isinstance(declared, inspect.StructType) and issubclass(declared.cls, SetupSection):
+            needed = declared.cls.equipment
+            if needed and needed not in equipment:
+                unused[key] = needed
+    return unused

@@ -1,4 +1,4 @@
-"""What a key may hold, read from its declaration. The validator and `croupier init` share this."""
+"""What a key may hold, read from its declaration. `KeyChecker` and `croupier init` share this."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache

@@ -5,24 +5,22 @@ from functools import cached_property
 
 import msgspec
 
-from firmware_app.config.devices import Readers
-from firmware_app.config.schema import Setup
-from firmware_app.config.suitability import require_devices_that_suit
+from firmware_app.config.devices import DeviceSection, ReadersSection, Wired
+from firmware_app.config.schema import Setup, unused_sections
 from firmware_app.errors import KeyProblemError, suggest
 from firmware_app.games import game_class
 from firmware_app.games.bets import ANY_SEAT, DEALERS_LIGHT, Spot
-from firmware_app.games.cards import DECK, parse_card
 from firmware_app.games.money import Rounding, cents
 from firmware_app.games.settings import Section
 from firmware_app.games.slot import BUTTONS
 from firmware_app.records.rules import Limit, Rules
 
-Wired = Sequence[Spot | None]  # the spot at each input, address or LED; None is unused
-
 UNUSED = "-"
 
 
 class TableFile:
+    """A table file that can be played: its game, its bets, and the spot at each sensor and light."""
+
     def __init__(self, source: str, setup: Setup, settings: Section) -> None:
         self.source = source
         self.setup = setup
@@ -32,15 +30,18 @@ class TableFile:
         on_felt = [bet for bet in self.bets if self.game.bets[bet].kind != "insurance"]
         seats = [ANY_SEAT] if self.game.colours else range(1, setup.table.seats + 1)
         self.spots = [Spot(seat, bet) for seat in seats for bet in on_felt]  # a shared layout has each bet once
-        self.presence = self._wired("presence", setup.presence.driver, setup.presence.spots, self.spots)
+        self.presence = self._wired("presence", setup.presence, setup.presence.spots, self.spots)
         self.is_cabinet = "cabinet" in self.game.equipment
-        lamps = [Spot(ANY_SEAT, button) for button in BUTTONS if self.is_cabinet]
-        lit = [*self.spots, *[DEALERS_LIGHT] * self.game.deals_to_seats, *lamps]
-        self.lights = self._wired("lights", setup.lights.driver, setup.lights.spots, lit)
+        lit = list(self.spots)
+        if self.game.deals_to_seats:
+            lit.append(DEALERS_LIGHT)
+        if self.is_cabinet:
+            lit += [Spot(ANY_SEAT, button) for button in BUTTONS]
+        self.lights = self._wired("lights", setup.lights, setup.lights.spots, lit)
         self.readers = {name: self._reader_spots(name, bus) for name, bus in setup.reader_buses.items()}
-        self.barcodes = self._barcodes()
         self.limits = self._limits()
-        require_devices_that_suit(self.game, setup)
+        self._refuse_unused_sections()
+        self._require_devices_that_suit()
 
     @property
     def led_count(self) -> int:
@@ -63,19 +64,39 @@ class TableFile:
             burn=setup.shoe.burn,
             burn_cards=setup.shoe.burn_cards,
             hands_after_cut=setup.shoe.hands_after_cut,
-            has_shoe=setup.shoe.driver != "none",
-            shoe_deals=setup.shoe.driver == "angel-eye",
-            has_keypad=setup.keypad.driver != "none",
+            has_shoe=setup.shoe.fitted,
+            shoe_deals=setup.shoe.deals_the_hand,
+            has_keypad=setup.keypad.fitted,
             unsensed=tuple(spot for spot in self.spots if spot not in sensed),
             pay_interval=setup.table.pay_interval,
             abandon_after=setup.table.abandon_after,
             shuffled_every_round=setup.shoe.shuffled_every_round,
-            has_wheel=setup.wheel.driver != "none",
-            has_console=setup.console.driver != "none",
-            has_shaker=setup.shaker.driver != "none",
+            has_wheel=setup.wheel.fitted,
+            has_console=setup.console.fitted,
+            has_shaker=setup.shaker.fitted,
             cabinet=setup.cabinet.rules if self.is_cabinet else None,
             linked=setup.floor.url is not None,
         )
+
+    def wired_to(self, key: str) -> Wired:
+        """The spots of the device whose section has this key."""
+        buses = {f"readers.{name}": wired for name, wired in self.readers.items()}
+        return {"presence": self.presence, "lights": self.lights, **buses}.get(key, [])
+
+    def _refuse_unused_sections(self) -> None:
+        for key, lacks in unused_sections(self.game.equipment).items():
+            section = getattr(self.setup, key)
+            if isinstance(section, DeviceSection):
+                if section.fitted:
+                    raise KeyProblemError(f"{key}.driver", f'{self.setup.game} has no {lacks}. Set it to "none".')
+            elif section != type(section)():
+                raise KeyProblemError(key, f"{self.setup.game} has no {lacks}. Remove the section.")
+
+    def _require_devices_that_suit(self) -> None:
+        for key, section in self.setup.device_sections.items():
+            if self.is_cabinet and section.cabinet_needs_it and not section.fitted:
+                raise KeyProblemError(f"{key}.driver", f"a cabinet holds money, and needs its {key}. Set it.")
+            section.require_to_suit(self.game, self.setup.game)
 
     def _bets(self) -> list[str]:
         chosen = self.setup.table.bets
@@ -91,8 +112,8 @@ class TableFile:
             raise KeyProblemError("table.favours_player", f"'{bet}' is not a bet here. {suggest(bet, bets)}")
         return bets
 
-    def _wired(self, section: str, driver: str, names: Sequence[str] | None, spots: list[Spot]) -> Wired:
-        if driver == "none":
+    def _wired(self, section: str, device: DeviceSection, names: Sequence[str] | None, spots: list[Spot]) -> Wired:
+        if not device.fitted:
             return []
         if names is None:
             return spots
@@ -109,27 +130,12 @@ class TableFile:
             raise KeyProblemError(f"{section}.spots", 'it names no spot. Name one, or set driver = "none".')
         return wired
 
-    def _reader_spots(self, name: str, bus: Readers) -> Wired:
-        wired = self._wired(f"readers.{name}", bus.driver, bus.spots, self.spots)
+    def _reader_spots(self, name: str, bus: ReadersSection) -> Wired:
+        wired = self._wired(f"readers.{name}", bus, bus.spots, self.spots)
         first, last = bus.spot_range or (1, len(wired))
         if not any(wired[first - 1 : last]):
             raise KeyProblemError(f"readers.{name}.spot_range", f"it holds no spot. Keep it within 1 to {len(wired)}.")
         return wired[first - 1 : last]
-
-    def _barcodes(self) -> dict[str, str] | None:
-        if self.setup.shoe.codes is None:
-            return None
-        codes: dict[str, str] = {}
-        for code, card in self.setup.shoe.codes.items():
-            try:
-                codes[code.upper()] = parse_card(card)
-            except ValueError as error:
-                raise KeyProblemError(f"shoe.codes.{code}", str(error)) from error
-            if not (code.isascii() and code.isalnum() and len(code) <= 32):
-                raise KeyProblemError(f"shoe.codes.{code}", "a code is 1 to 32 letters and digits.")
-        if missing := [card for card in DECK if card not in codes.values()]:
-            raise KeyProblemError("shoe.codes", f"{missing[0]} has no code. Give all 52 cards one.")
-        return codes
 
     def _limits(self) -> dict[str, Limit]:
         given = self.setup.limits

@@ -14,7 +14,7 @@ LARGEST_INTEGER = 10**100
 # tomllib's time and memory grow as the square of a dotted key's length, so that is judged before it parses.
 _LONG_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{DEEPEST}}}""", re.ASCII)
 _TOO_MUCH = "a value is nested too deeply, or is too large"
-_SLIPS = {
+_COMMON_MISTAKES = {
     "[\u2018\u2019\u201c\u201d]": "curly quotes. Write straight ones",
     "[\u00a0\u202f\u3000]": "a special space, as word processors write. Type it again",
     r'"[^"]*\\': "a backslash between double quotes. Use single quotes",
@@ -30,26 +30,29 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         document = tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"{error}{_slip(text, str(error))}") from error
+        raise ValueError(f"{error}{_likely_cause(text, str(error))}") from error
     except (RecursionError, ArithmeticError, ValueError) as error:
         raise ValueError(_TOO_MUCH) from error
-    if not _is_modest(document, DEEPEST):
+    if not _is_within_limits(document, DEEPEST):
         raise ValueError(_TOO_MUCH)
     return document
 
 
-def _is_modest(value: object, depth: int) -> bool:
+def _is_within_limits(value: object, depth: int) -> bool:
     if isinstance(value, dict | list):
         items = value.values() if isinstance(value, dict) else value
-        return depth > 0 and all(_is_modest(item, depth - 1) for item in items)
+        return depth > 0 and all(_is_within_limits(item, depth - 1) for item in items)
     return not isinstance(value, int) or abs(value) < LARGEST_INTEGER
 
 
-def _slip(text: str, complaint: str) -> str:
+def _likely_cause(text: str, complaint: str) -> str:
     """The likely cause, since tomllib says only where. The line is not quoted, as it may hold a password."""
     place = re.search(r"at line (\d+), column \d+\)$", complaint)
     line = text.split("\n")[int(place[1]) - 1 if place else -1][:200].partition("#")[0]
-    return next((f". The line has {slip}" for sign, slip in _SLIPS.items() if re.search(sign, line)), "")
+    for pattern, mistake in _COMMON_MISTAKES.items():
+        if re.search(pattern, line):
+            return f". The line has {mistake}"
+    return ""
 
 
 def toml_key(key: str) -> str:

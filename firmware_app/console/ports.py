@@ -6,8 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 
-from drivers.hal import SerialPort
-from drivers.terminal import MOST_UNSENT, TerminalLine
+from drivers.terminal import MOST_UNSENT
 from firmware_app.console.login import Logins
 from firmware_app.console.session import Session
 from firmware_app.controller.controller import Controller
@@ -29,7 +28,7 @@ class Consoles:
         self._connections: set[asyncio.StreamWriter] = set()
         section = controller.table_file.setup.console
         if section.driver != "none":
-            line = TerminalLine(controller.context("console"), SerialPort(section.port, section.baud))
+            line = section.make(controller.context("console"))
             session = self.session(line.send)
             line.on_bytes, line.on_lost = session.feed, session.hang_up
             controller.fit(line)

@@ -3,17 +3,12 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from drivers.bets.hc165 import ShiftChain
-from drivers.bets.mcp23017 import Expanders
-from drivers.bets.reader_bus import ReaderBus, Tags
+from drivers.bets.reader_bus import Tags
 from drivers.device import Device, DeviceContext
-from drivers.hal import SerialPort
-from drivers.switches import Sensing, Switches
 from firmware_app.config.table_file import TableFile
 from firmware_app.controller.bet_sensors import BetSensors
 
 PRESENCE = "presence"
-I2C_BUS = 1
 
 
 def make_bet_sensors(
@@ -32,12 +27,7 @@ def _make_presence(context: DeviceContext, table_file: TableFile, sensors: BetSe
         if spot := wired[index]:
             sensors.presence(spot, covered)
 
-    sensing = Sensing(presence.active_low, presence.debounce_seconds, changed)
-    if presence.driver == "mcp23017":
-        return Expanders(context, len(wired), sensing, I2C_BUS, presence.addresses)
-    if presence.driver == "74hc165":
-        return ShiftChain(context, len(wired), sensing, presence.chip_select, presence.load_pin)
-    return Switches(context, presence.pins, sensing)
+    return presence.make(context, len(wired), changed)
 
 
 def _make_readers(context: DeviceContext, table_file: TableFile, sensors: BetSensors) -> Device:
@@ -47,6 +37,6 @@ def _make_readers(context: DeviceContext, table_file: TableFile, sensors: BetSen
     def read(address: int, tags: Tags | None) -> None:
         sensors.tags(spots[address], tags)
 
-    bus = ReaderBus(context, SerialPort(section.port, section.baud, "E"), list(spots), read)
+    bus = section.make(context, list(spots), read)
     sensors.hurry |= {spot: partial(bus.hurry, address) for address, spot in spots.items()}
     return bus

@@ -3,14 +3,11 @@
 import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from typing import Literal
 
-from drivers.cabinet import id003
-from drivers.cabinet.printer import TicketPrinter
-from drivers.cabinet.validator import Order, Report, Validator
+from drivers.cabinet.validator import Order, Report
 from drivers.device import Device, DeviceContext
-from drivers.hal import SerialPort
-from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
 from firmware_app.cabinet.lock_ups import LOST
 from firmware_app.cabinet.state import NoteStage, Ticket
 from firmware_app.cabinet.view import CabinetView
@@ -23,6 +20,8 @@ TICKET_DIGITS = 18
 
 
 class CabinetIo:
+    """It posts what the cabinet's devices report, and gives them the orders that each view calls for."""
+
     def __init__(
         self, context: Callable[[str], DeviceContext], table_file: TableFile, pipeline: CommitPipeline
     ) -> None:
@@ -36,14 +35,12 @@ class CabinetIo:
         self._conditions: dict[str, str] = {}  # as each device last reported
         self.button_tester: Callable[[str], None] | None = None
         self._sent_to_print: Ticket | None = None
-        slots = [slot for slot, worth in enumerate(self._bills, 1) if worth]
-        port = SerialPort(setup.validator.port, id003.BAUD, "E")
-        self._validator = Validator(context(events.VALIDATOR), port, slots, self._hear_validator)
-        port = SerialPort(setup.printer.port, setup.printer.baud)
-        self.printer = TicketPrinter(context(events.PRINTER), port, lambda fault: self._note(events.PRINTER, fault))
-        self.devices: list[Device] = [self._validator, self.printer, self._presses(buttons, setup.buttons.pins)]
-        if setup.key_switch.driver != "none":
-            self.devices.append(self._presses(context("key_switch"), {"sign-off": setup.key_switch.pin}))
+        self._validator = setup.validator.make(context(events.VALIDATOR), self._hear_validator)
+        self.printer = setup.printer.make(context(events.PRINTER), partial(self._set_condition, events.PRINTER))
+        button_switches = setup.buttons.make(buttons, self._press_detector(list(setup.buttons.pins)))
+        self.devices: list[Device] = [self._validator, self.printer, button_switches]
+        if setup.key_switch.fitted:
+            self.devices.append(setup.key_switch.make(context("key_switch"), self._press_detector(["sign-off"])))
 
     def draw_stops(self) -> events.ReelsStopped:
         view = self._view
@@ -57,21 +54,21 @@ class CabinetIo:
         self._validator.accepting = not view.halt and not view.lock_ups
         if pipeline.is_saving():
             if view.halt and self._report.what == "escrow":
-                self._validator.order("return")  # this alone needs no record, and the disk may be long in mending
+                self._validator.order("return")  # this alone needs no record, and the disk may stay unusable for long
             return
         self._validator.order(self._order(view.note))
         if (ticket := pipeline.ticket_to_print) and ticket is not self._sent_to_print:
             self._sent_to_print = ticket
             self.printer.print_ticket(self._wording(ticket), ticket.number, self._printed)
 
-    def note_loss(self, device: str) -> None:
+    def device_lost(self, device: str) -> None:
         """The cabinet takes a lost device to be faulty, until it is told otherwise."""
         self._conditions.pop(device, None)
         self._posted_faults[device] = self._posted_faults.get(device) or LOST
 
     def publish_all(self) -> None:
         for device, fault in sorted(self._conditions.items()):
-            self._note(device, fault)
+            self._set_condition(device, fault)
 
     @property
     def _view(self) -> CabinetView:
@@ -101,17 +98,17 @@ class CabinetIo:
             self._pipeline.post(events.Escrowed(worth, report.ticket, int(self._loop.wall_time())))
         elif report.what != "moving" and report.what != "fault" and (holds_a_note or report.what == "vend-valid"):
             self._pipeline.post(events.NoteMoved(report.what))
-        self._note(events.VALIDATOR, report.meaning)
+        self._set_condition(events.VALIDATOR, report.meaning)
         self.act()
 
-    def _note(self, device: str, fault: str) -> None:
+    def _set_condition(self, device: str, fault: str) -> None:
         self._conditions[device] = fault
         if fault != self._posted_faults.get(device, "") and self._pipeline.post(events.Condition(device, fault)):
             self._posted_faults[device] = fault
 
-    def _presses(self, context: DeviceContext, pins: dict[str, int]) -> Switches:
+    def _press_detector(self, names: list[str]) -> Callable[[int, bool], None]:
         """A button that is down from the start is stuck, and has not been pressed."""
-        names, seen_up = list(pins), set()
+        seen_up = set()
 
         def moved(index: int, down: bool) -> None:
             if not down:
@@ -119,7 +116,7 @@ class CabinetIo:
             elif index in seen_up and not self._pipeline.view.halt:
                 self._press(names[index])
 
-        return Switches(context, list(pins.values()), Sensing(True, SWITCH_DEBOUNCE_SECONDS, moved))
+        return moved
 
     def _press(self, name: str) -> None:
         if self.button_tester:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from drivers.device import Device, DeviceContext
 from drivers.hal import Hardware, Loop, Timeout
-from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
+from drivers.shoes import reports
 from firmware_app.config.chip_register import ChipRegister
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import serial_ports
@@ -18,12 +18,10 @@ from firmware_app.controller.cabinet_io import CabinetIo
 from firmware_app.controller.commit_pipeline import CommitPipeline
 from firmware_app.controller.dealer_input import DealerInput
 from firmware_app.controller.diagnostics import Diagnostics
-from firmware_app.controller.dice_input import DiceInput
 from firmware_app.controller.floor_contact import FloorContact
 from firmware_app.controller.outputs import Outputs
 from firmware_app.controller.register_file import RegisterFile
-from firmware_app.controller.shoe_input import make_shoe
-from firmware_app.controller.wheel_input import make_wheel
+from firmware_app.controller.result_inputs import DiceInput, post_wheel_report, shoe_event
 from firmware_app.controller.wire_trace import TracedHardware
 from firmware_app.journal.store import WritableJournal
 from firmware_app.records import events
@@ -74,13 +72,14 @@ class Controller:
             *make_bet_sensors(context, table_file, self._sensors),
             *(self._cabinet or DealerInput(context, table_file, loop, self._outputs, self)).devices,
         ]
-        if setup.shoe.driver != "none":
-            self._devices.append(make_shoe(context(events.SHOE), table_file, pipeline.last_frame, self._shoe_report))
-        if setup.wheel.driver != "none":
-            self._devices.append(make_wheel(context(events.WHEEL), table_file, pipeline.last_frame, self.submit))
-        if setup.door.driver != "none":
-            sensing = Sensing(True, SWITCH_DEBOUNCE_SECONDS, self._door)
-            self._devices.append(Switches(context("door"), [setup.door.pin], sensing))
+        if setup.shoe.fitted:
+            self._devices.append(setup.shoe.make(context(events.SHOE), pipeline.last_frame, self._shoe_report))
+        if setup.wheel.fitted:
+            self._devices.append(
+                setup.wheel.make(context(events.WHEEL), pipeline.last_frame, partial(post_wheel_report, self.submit))
+            )
+        if setup.door.fitted:
+            self._devices.append(setup.door.make(context("door"), self._door))
         if register is not None:
             self._sensors.use_register(register)
         elif table_file.readers:
@@ -133,7 +132,8 @@ class Controller:
     def _device_names(self) -> list[str]:
         return sorted(device.name for device in self._devices)
 
-    def _shoe_report(self, event: events.Event) -> None:
+    def _shoe_report(self, report: reports.Report, frame: str) -> None:
+        event = shoe_event(report, frame)
         tester = self.diagnostics.shoe_tester
         in_service = self.view.staff.service and not self.is_saving(events.Service)
         if tester and in_service and isinstance(event, events.FromShoe):
@@ -165,7 +165,7 @@ class Controller:
             ):
                 self._posted_lost ^= {device}
                 if self._cabinet and trouble is not None:
-                    self._cabinet.note_loss(device)
+                    self._cabinet.device_lost(device)
 
     def _resume(self) -> None:
         """If the queue overflowed, the core has missed changes that no sensor will report again."""

@@ -4,8 +4,6 @@ from collections.abc import Callable
 
 from drivers.device import Device, DeviceContext
 from drivers.hal import Loop, Timeout
-from drivers.keypad import MatrixKeypad, UsbKeypad
-from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
 from firmware_app.config.table_file import TableFile
 from firmware_app.controller.api import Api
 from firmware_app.controller.key_entry import TURN_PAGE, KeyEntry
@@ -16,6 +14,8 @@ ENTRY_SECONDS = 15.0  # an entry that is left half done must not swallow the nex
 
 
 class DealerInput:
+    """It submits what the dealer keys, and answers each key with a sound and an echo on the prompt."""
+
     def __init__(
         self, context: Callable[[str], DeviceContext], table_file: TableFile, loop: Loop, outputs: Outputs, api: Api
     ) -> None:
@@ -26,13 +26,10 @@ class DealerInput:
         self._api = api
         self._expiry = Timeout(loop)
         self.devices: list[Device] = []
-        if setup.keypad.driver == "matrix":
-            self.devices.append(MatrixKeypad(context("keypad"), setup.keypad.rows, setup.keypad.columns, self._press))
-        elif setup.keypad.driver == "usb":
-            self.devices.append(UsbKeypad(context("keypad"), setup.keypad.port, self._press))
-        if setup.key_switch.driver != "none":
-            sensing = Sensing(True, SWITCH_DEBOUNCE_SECONDS, self._turn_key)
-            self.devices.append(Switches(context("key_switch"), [setup.key_switch.pin], sensing))
+        if setup.keypad.fitted:
+            self.devices.append(setup.keypad.make(context("keypad"), self._press))
+        if setup.key_switch.fitted:
+            self.devices.append(setup.key_switch.make(context("key_switch"), self._turn_key))
 
     def _turn_key(self, index: int, turned: bool) -> None:
         self._entry.supervisor = turned

@@ -4,9 +4,7 @@ from collections.abc import Callable
 
 from drivers.device import Device, DeviceContext
 from drivers.hal import Loop
-from drivers.max7219 import MatrixChain
-from drivers.switches import Buzzer
-from drivers.ws2812 import Colour, Strip
+from drivers.ws2812 import Colour
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
 from firmware_app.displays.lights import DARK, SpotLights
@@ -24,6 +22,8 @@ JACKPOT = (1.5,)
 
 
 class Outputs:
+    """It draws each view, and sounds the buzzer for what is new in it. A technician's test can take its place."""
+
     def __init__(self, context: Callable[[str], DeviceContext], table_file: TableFile, loop: Loop, view: View) -> None:
         setup = table_file.setup
         self.shown = view
@@ -33,15 +33,14 @@ class Outputs:
         lights = setup.lights
         shape = lights.road_columns, lights.road_height, lights.road_zigzag
         self._road = RoadMatrix(lights.road, *shape, lights.brightness) if lights.road_leds else None
-        self._strip = Strip(context("lights"), table_file.led_count) if table_file.led_count else None
-        self._buzzer = Buzzer(context("buzzer"), setup.buzzer.pin) if setup.buzzer.driver != "none" else None
+        self._strip = lights.make(context("lights"), table_file.led_count) if table_file.led_count else None
+        self._buzzer = setup.buzzer.make(context("buzzer")) if setup.buzzer.fitted else None
         self._panels: Panels | None = None
         self.prompt: Panel | None = None
         self.devices: list[Device] = [device for device in (self._strip, self._buzzer) if device]
-        if (display := setup.display).driver != "none":
-            modules = sum(display.panels.values())
-            chain = MatrixChain(context("display"), display.chip_select, modules, display.digits, display.intensity)
-            self._panels = Panels(display.panels, loop, chain.show)
+        if setup.display.fitted:
+            chain = setup.display.make(context("display"))
+            self._panels = Panels(setup.display.panels, loop, chain.show)
             self.prompt = self._panels.prompt
             self.devices.append(chain)
         self.show(view)

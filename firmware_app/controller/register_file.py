@@ -1,4 +1,4 @@
-"""The chip register as a device: it may be missing, and is read again when it changes."""
+"""Watching the chip register, which may be missing, and is read again when it changes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,6 +12,8 @@ WATCH_SECONDS = 5.0
 
 
 class RegisterFile(BusDevice):
+    """It reads the file on a worker, and reports one that is missing or refused as a lost device."""
+
     def __init__(self, context: DeviceContext, path: Path, on_register: Callable[[ChipRegister], None]) -> None:
         super().__init__(context, WATCH_SECONDS)
         self._path = path

@@ -22,7 +22,7 @@ def notify(message: str) -> None:
 
 
 def feed_watchdog(loop: Loop, healthy: Callable[[], bool]) -> None:
-    """It is fed from the loop, so a loop that hangs starves it by itself."""
+    """The loop itself notifies systemd, so a loop that hangs stops the notices."""
     microseconds = os.environ.get("WATCHDOG_USEC", "")
     if not microseconds.isdecimal() or not int(microseconds):
         return

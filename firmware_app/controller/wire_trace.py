@@ -10,6 +10,8 @@ Heard = tuple[float, str, bytes]  # when, which way, and what
 
 
 class Trace:
+    """The latest bytes to and from one device, kept until it is closed."""
+
     def __init__(self, traces: list["Trace"]) -> None:
         self._traces = traces
         self.heard: deque[Heard] = deque(maxlen=200)
@@ -23,7 +25,7 @@ class Trace:
 
 
 class _TracedLine:
-    """It stands between a driver and its port, and is each to the other."""
+    """It passes bytes both ways between a driver and its port, and copies them to each trace."""
 
     line: Line
 
@@ -53,6 +55,8 @@ class _TracedLine:
 
 
 class TracedHardware:
+    """A `Hardware` whose serial ports and keyboards can be traced."""
+
     def __init__(self, hardware: Hardware, loop: Loop, ports: Mapping[str, str]) -> None:
         """`ports` gives the path of each device that may be listened to. The console's carries passwords."""
         self.ports = ports

@@ -1,6 +1,6 @@
 """The pieces from which a table file's sections are declared.
 
-A key's type, range and description stand in one place. The validator and `croupier init` both read them.
+A key's type, range and description stand in one place. `KeyChecker` and `croupier init` both read them.
 """
 
 from decimal import Decimal
@@ -20,7 +20,7 @@ def doc(description: str) -> Meta:
 
 
 def decimal_range(least: str, most: str, places: int) -> Meta:
-    """msgspec has no bounds for decimals, so the validator applies these."""
+    """msgspec has no bounds for decimals, so `KeyChecker` applies these."""
     return Meta(extra={"least": Decimal(least), "most": Decimal(most), "places": places})
 
 

@@ -77,7 +77,7 @@ def test_chips_are_enrolled_in_the_registers_own_columns(tmp_path):
 
 
 def test_a_missing_register_is_named_and_is_read_when_it_comes_or_changes(state, monkeypatch):
-    monkeypatch.setattr("hal_sim.script.sim.Controller", lambda *arguments: Controller(*arguments[:-1]))
+    monkeypatch.setattr("hal_sim.script.simulation.Controller", lambda *arguments: Controller(*arguments[:-1]))
     with bench("", state) as table:
         table.rig.lay(Spot(1, "banker"), list(CHIPS))
         assert table.view.lost == ("chip_register",)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from firmware_app.config.devices import SHOES
 from hal_sim.script import player
 from tests.support import BANKER_NATURAL, Bench, bench, bets
 
@@ -35,3 +36,9 @@ def test_a_bus_that_the_kernel_lacks_at_the_start_is_tried_until_it_comes(opener
             assert set(table.view.lost) == devices
         table.do(f"wait 2; {BANKER_NATURAL}; confirm; expect light 1 banker win; expect result BANKER 8")
         assert table.view.lost == ()
+
+
+@pytest.mark.parametrize("driver", SHOES)
+def test_every_declared_shoe_has_a_twin_and_deals_a_round(driver):
+    with bench(f"set shoe.driver {driver}") as table:
+        table.do(f"bet 1 banker 100; close; {BANKER_NATURAL}; confirm; expect net 1 banker 95")

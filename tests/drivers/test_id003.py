@@ -40,7 +40,7 @@ class Host(Bench):
         self.cable.written.clear()
 
     def start(self, accepting=True, slots=(1, 2, 8)):
-        self.driver = Validator(self.socket(), self.port, slots, self.on_report)
+        self.driver = Validator(self.context(), self.port, slots, self.on_report)
         self.driver.accepting = accepting
         self.driver.start()
 

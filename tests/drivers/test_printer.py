@@ -19,7 +19,7 @@ class Host(Bench):
         self.run(0.5)
 
     def start(self):
-        self.driver = TicketPrinter(self.socket(), self.port, self.conditions.append)
+        self.driver = TicketPrinter(self.context(), self.port, self.conditions.append)
         self.driver.start()
 
     def print(self, ticket=TICKET, seconds=2.0):

@@ -77,7 +77,7 @@ def test_a_refused_register_is_not_read_again_until_it_changes():
         saved(b"rubbish") as path,
         patch.object(register_file, "load_register", wraps=chip_register.load_register) as read,
     ):
-        register_file.RegisterFile(host.socket(), path, registers.append).start()
+        register_file.RegisterFile(host.context(), path, registers.append).start()
         host.run(60)
         assert (read.call_count, len(host.statuses)) == (1, 1)
         path.write_text("E00402000001AA76,5")

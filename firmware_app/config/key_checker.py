@@ -15,7 +15,9 @@ MOST_ITEMS = 1000
 LONGEST_NAME = 64
 
 
-class Validator:
+class KeyChecker:
+    """It checks a document against the declared keys, and raises KeyProblemError at the first that is wrong."""
+
     def __init__(self, fields: Mapping[str, Shape]) -> None:
         self._fields = fields
 
@@ -24,8 +26,9 @@ class Validator:
         return self._section(document, self._fields, "")
 
     def _section(self, given: dict[str, Any], fields: Mapping[str, Shape], prefix: str) -> dict[str, Any]:
-        for name in (name for name in given if name not in fields):
-            raise KeyProblemError(prefix + name, f"there is no such key. {self._nearest(name, fields, prefix)}")
+        for name in given:
+            if name not in fields:
+                raise KeyProblemError(prefix + name, f"there is no such key. {self._nearest(name, fields, prefix)}")
         for name, shape in fields.items():
             if shape.required and name not in given:
                 raise KeyProblemError(prefix + name, f"it is missing. Give it {shape.wanted}.")
@@ -47,8 +50,9 @@ class Validator:
             case inspect.StructType(), dict():
                 return self._section(value, shape.fields, f"{key}.")
             case inspect.DictType(value_type=item), dict():
-                for name in (name for name in value if not (0 < len(name) <= LONGEST_NAME and name.isprintable())):
-                    raise KeyProblemError(f"{key}.{name}", f"a name is 1 to {LONGEST_NAME} printable characters.")
+                for name in value:
+                    if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
+                        raise KeyProblemError(f"{key}.{name}", f"a name is 1 to {LONGEST_NAME} printable characters.")
                 return {name: self._value(v, shape_of(item), f"{key}.{name}") for name, v in value.items()}
             case inspect.VarTupleType(item, max_length=length), list() if length in (None, len(value)):
                 return [self._value(v, shape_of(item), key) for v in value]
