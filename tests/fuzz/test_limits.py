@@ -6,12 +6,13 @@ from unittest.mock import patch
 
 import pytest
 
-from drivers.bets import chip_register, feig, register_file
+from drivers.bets import feig
 from firmware_app.cli.check import inspect_table
-from firmware_app.config import wiring
+from firmware_app.config import chip_register, wiring
 from firmware_app.config.load import load_table
 from firmware_app.console.ports import SOCKET_NAME, Consoles
 from firmware_app.console.session import MOST_TYPED_AHEAD
+from firmware_app.controller import register_file
 from firmware_app.errors import LONGEST_MESSAGE, UnusableInputError
 from firmware_app.records.events import DealerChanged
 from firmware_app.table.sources import shoe_life
@@ -76,7 +77,7 @@ def test_a_refused_register_is_not_read_again_until_it_changes():
         saved(b"rubbish") as path,
         patch.object(register_file, "load_register", wraps=chip_register.load_register) as read,
     ):
-        register_file.RegisterFile(host.socket(), path, registers.append).start()
+        register_file.RegisterFile(host.context(), path, registers.append).start()
         host.run(60)
         assert (read.call_count, len(host.statuses)) == (1, 1)
         path.write_text("E00402000001AA76,5")
