@@ -20,6 +20,8 @@ class VirtualTimer:
 
 
 class VirtualClock:
+    """Simulated time, and every timer that is waiting on it."""
+
     def __init__(self) -> None:
         self.now = 0.0
         self.epoch = EPOCH  # it moves when the wall clock is set
@@ -51,7 +53,7 @@ class VirtualClock:
 
 
 class VirtualLoop:
-    """One party's use of the clock. When it dies, so do all its timers and jobs."""
+    """A `Loop` on the virtual clock. Once `alive` is false, none of its timers or jobs run."""
 
     def __init__(self, clock: VirtualClock) -> None:
         self.clock = clock

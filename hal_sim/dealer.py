@@ -9,13 +9,15 @@ from firmware_app.station.view import Task
 from firmware_app.table.view import TableView
 from hal_sim.devices.angel_eye import AngelEyeShoe
 from hal_sim.devices.chips import UNTAGGED
-from hal_sim.hands import Act, Hands, Until
+from hal_sim.person import Act, Person, Until
 from hal_sim.rig import Rig
 
 CARD_SECONDS = 0.6
 
 
-class Dealer(Hands):
+class Dealer(Person):
+    """Works the shoe and the keypad, and remembers the cards that the table has missed."""
+
     def __init__(self, rig: Rig, card_seconds: float = CARD_SECONDS) -> None:
         super().__init__(rig)
         self.card_seconds = card_seconds
@@ -63,7 +65,7 @@ class Dealer(Hands):
 
     def make(self, move: str) -> Act:
         keys = {name: key for key, name in self.rig.table_file.game.keys.items()}
-        yield from self.press(keys[move] + "#" * (len(keys[move]) > 1))
+        yield from self.press(keys[move] + ("#" if len(keys[move]) > 1 else ""))
 
     def cut_card(self) -> Act:
         if self.angel_eye:
@@ -73,7 +75,7 @@ class Dealer(Hands):
             yield from self.press("6#")
 
     def shuffle(self) -> Act:
-        """A shoe that deals the hand tells of a shuffle by its first card, if the burn has one."""
+        """A shoe that deals the hand reports a shuffle by its first card, if the burn has one."""
         shoe = self.rig.table_file.setup.shoe
         if self.angel_eye:
             self.angel_eye.finish_hand()
@@ -134,7 +136,7 @@ class Dealer(Hands):
         yield from self._card_left()
 
     def key_card(self, card: Card, which: int | None = None) -> Act:
-        """`which` counts the round's cards. A dealer knows it anyway of one drawn from an unplugged shoe."""
+        """`which` counts the round's cards. It is filled in for a card drawn from an unplugged shoe."""
         missed = next((index for index, (each, _) in enumerate(self._missed) if each == card), None)
         number = None if missed is None else self._missed.pop(missed)[1] - missed
         asked = number and not self.table_view.settlement and self.probe.round.needs_check
@@ -143,9 +145,9 @@ class Dealer(Hands):
         while self._put_off and self._put_off[0][0] not in self._missed:
             yield from self._put_off.pop(0)[1]
         if self.angel_eye:
-            told = self.angel_eye.key_in(card)
+            was_unread = self.angel_eye.key_in(card)
             is_new = self.probe.round.cards.count > known
-            if not told and missed is None and is_new and not self.angel_eye.cable.plugged:
+            if not was_unread and missed is None and is_new and not self.angel_eye.cable.plugged:
                 self.angel_eye.draw(card)  # it did leave the shoe, though no step said so
             yield from self.announce()
 
@@ -162,7 +164,7 @@ class Dealer(Hands):
         yield from self.press("#")
 
     def check_cards_if_asked(self) -> Act:
-        """A dealer who drew cards while the shoe was unplugged knows better than to confirm unasked."""
+        """Confirm the cards without a `confirm` step, unless one was drawn while the shoe was unplugged."""
         willing = self.confirms_unasked and not self._drew_blind
         if self.view.task is Task.CHECK_CARDS and self.rig.keypad and willing and not self.view.halt:
             yield from self.confirm()
@@ -192,7 +194,7 @@ class Dealer(Hands):
         yield Until(lambda: self.view.task is not Task.SHOE_RESULT, at_most=5.0)
 
     def next_round(self) -> Act:
-        """Before the result this is only a wrong key: nobody clears chips that are still in play."""
+        """Clear the chips and press NEXT. Before the result, the key is pressed and the chips stay."""
         yield from self.finish_hand()
         reopened = self.view.task is Task.BETS and self.probe.reopened_itself
         if self.view.task is Task.PAY or reopened:

@@ -6,7 +6,7 @@ from firmware_app.games.bets import Spot
 from firmware_app.games.game import roll_move
 from firmware_app.station.view import Task
 from hal_sim.dealer import Dealer
-from hal_sim.hands import Act, Until
+from hal_sim.person import Act, Until
 
 STATE_SECONDS = 0.1
 
@@ -40,7 +40,7 @@ def spin(dealer: Dealer, number: int | None, pace: float = 0.0) -> Act:
             wheel.state = max(wheel.state, 5)  # a spin that was voided is not taken up again
         for state in range(wheel.state + 1 if wheel.state < 5 else 2, 6):
             wheel.enter(state, ("" if number is None else str(number)) if state == 5 else None)
-            yield (STATE_SECONDS if wheel.streams else 1.0) + pace * (state in (3, 4))
+            yield (STATE_SECONDS if wheel.streams else 1.0) + (pace if state in (3, 4) else 0.0)
         yield from dealer.taken_in()
     if keyed and number is not None and dealer.rig.keypad:
         if dealer.view.task is Task.BETS:
@@ -62,7 +62,7 @@ def decide(dealer: Dealer, move: str) -> Act:
 
 
 def _make_up(dealer: Dealer, spot: Spot, total: int, *, take_back: bool) -> None:
-    """The player may have put the chips down already."""
+    """Bring the chips on a spot to `total`. The player may have put them down already."""
     lying = dealer.rig.tray.worth(dealer.rig.stacks[spot])
     if take_back:
         dealer.take_chips(spot)

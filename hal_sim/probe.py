@@ -14,6 +14,8 @@ from firmware_app.table.table import Table, TableState
 
 
 class Probe:
+    """Reads the state of a controller's core, including what is not yet durable."""
+
     def __init__(self, controller: Controller) -> None:
         self._core = controller._pipeline._core
 

@@ -150,7 +150,7 @@ settle_table_file() {
 }
 
 prepare_the_link() {
-    local ask='import sys; from firmware_app.config.load import load_table; print("yes" * load_table(sys.argv[1]).rules.linked)'
+    local ask='import sys; from firmware_app.config.load import load_table; print("yes" if load_table(sys.argv[1]).rules.linked else "")'
     linked=$("$release/bin/python" -c "$ask" "$TABLE_FILE")
     [[ $linked ]] || return 0
     chgrp croupier "$TABLE_FILE"

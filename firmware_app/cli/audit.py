@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from firmware_app.cli.exits import FAILED, STATE, fail
-from firmware_app.errors import UnusableInputError, printable
+from firmware_app.cli.exits import FAILED, STATE, fail, say
+from firmware_app.errors import UnusableInputError
 from firmware_app.floor import require_psycopg
 from firmware_app.journal import history
 from firmware_app.journal.chain import DamageError
@@ -34,20 +34,20 @@ def verify(state: Path, url: str | None) -> None:
 
     with _failing_on_damage(state):
         findings = verify_journal(state)
-        witnessed = [] if url is None else [_compare_with_floor(state, url)]
+        floor_lines = [] if url is None else [_compare_with_floor(state, url)]
     click.echo(f"The {findings.kind} journal is sound: its chain is whole, and it replays to what was paid.")
     click.echo(f"Finished rounds: {findings.rounds}, in {findings.records} records.")
     if findings.head:
         click.echo(f"Chain head after round {findings.head_round}: {findings.head}")
     for number, release in findings.rule_changes.items():
-        click.echo(printable(f"Round {number} was played by release {release}; this one would rule otherwise."))
-    _print(witnessed)
+        say(f"Round {number} was played by release {release}; this one would rule otherwise.")
+    _print(floor_lines)
 
 
 def _compare_with_floor(state: Path, url: str) -> str:
     require_psycopg()
     from firmware_app.floor.audit_check import compare
-    from firmware_app.floor.schema import open_floor
+    from firmware_app.floor.database import open_floor
 
     with open_floor(url) as database:
         return compare(state, database)
@@ -129,7 +129,7 @@ def export(what: str, state: Path, form: str) -> None:
 @STATE
 def backup(target: Path, state: Path) -> None:
     """Copy the state folder to TARGET, a new folder, and verify the copy."""
-    from firmware_app.journal.backup import back_up
+    from firmware_app.journal.audit import back_up
 
     with _failing_on_damage(state):
         findings = back_up(state, target)
@@ -158,7 +158,7 @@ def wheel(state: Path) -> None:
 
 def _print(lines: Iterable[str]) -> None:
     for line in lines:
-        click.echo(printable(line))
+        say(line)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""How a command ends badly: status 1 when a check fails, and 2 for input that cannot be used."""
+"""What the commands share: options, printing, and exit status 1 for a failed check or 2 for unusable input."""
 
 import sys
 from pathlib import Path
@@ -13,6 +13,10 @@ FAILED, UNUSABLE = 1, 2
 FOLDER = click.Path(file_okay=False, path_type=Path)
 SOCKET_FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)  # other users may enter it, and not list it
 STATE = click.option("--state", type=FOLDER, required=True, help="The table's state folder.")
+
+
+def say(text: str) -> None:
+    click.echo(printable(text))
 
 
 def fail(status: int, message: str) -> NoReturn:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from firmware_app.cli.exits import FAILED, SOCKET_FOLDER, fail
+from firmware_app.cli.exits import FAILED, SOCKET_FOLDER, fail, say
 from firmware_app.errors import UnusableInputError, printable
 from firmware_app.floor import require_psycopg
 from firmware_app.games.money import Cents, parse_amount, with_cents
@@ -34,13 +34,12 @@ def floor() -> None:
 def init(url: str) -> None:
     """Make the floor's schema in an existing database, or bring it up to date."""
     require_psycopg()
-    from firmware_app.floor.database import Database
-    from firmware_app.floor.schema import STEPS, migrate
+    from firmware_app.floor.database import STEPS, Database, migrate
 
     with Database(url) as database:
         found = migrate(database)
     done = "was up to date" if found == len(STEPS) else "has been upgraded" if found else "is ready"
-    _say(f"{database.name[0].upper()}{database.name[1:]} {done}, at schema {len(STEPS)}.")
+    say(f"{database.name[0].upper()}{database.name[1:]} {done}, at schema {len(STEPS)}.")
 
 
 @floor.command()
@@ -52,7 +51,7 @@ def link(state: Path, url: str | None) -> None:
     """Keep a running table joined to the floor."""
     require_psycopg()
     from firmware_app.floor.database import parse_address
-    from firmware_app.floor.link_process import keep_linked
+    from firmware_app.floor.link import keep_linked
     from firmware_app.floor.messages import SOCKET_NAME
 
     if url:
@@ -73,7 +72,7 @@ def enrol(table_id: str, url: str, role: str | None) -> None:
     if not (0 < len(table_id) <= 64 and table_id.isprintable()):
         raise UnusableInputError("that is no table's id. Give the table.id of its table file.")
     with _opened(url) as database:
-        from firmware_app.floor.roles import enrol as enrol_table
+        from firmware_app.floor.admin import enrol as enrol_table
 
         click.echo(enrol_table(database, table_id, role))
 
@@ -87,7 +86,7 @@ def renew(table_id: str, url: str) -> None:
         from firmware_app.floor.admin import renew as renew_table
 
         renew_table(database, table_id)
-    _say(f"Table {table_id} may join with a new journal.")
+    say(f"Table {table_id} may join with a new journal.")
 
 
 @floor.command()
@@ -106,7 +105,7 @@ def redeem(number: tuple[str, ...], url: str, cashier: str | None, despite_hold:
         cents, why = cash_ticket(database, digits, printable(cashier or getpass.getuser()), despite_hold=despite_hold)
     if not cents:
         fail(FAILED, f"Do not pay the ticket ending {digits[-4:]}: {why}.")
-    _say(f"Pay {with_cents(cents)} for the ticket ending {digits[-4:]}.")
+    say(f"Pay {with_cents(cents)} for the ticket ending {digits[-4:]}.")
 
 
 @floor.command()
@@ -124,7 +123,7 @@ def adjust(meter: str, url: str, level: str | None, seed: str | None, reason: st
         from firmware_app.floor.admin import adjust_meter
 
         now = adjust_meter(database, meter.lower(), *amounts, printable(reason))
-    _say(f"{meter.lower()} stands at {with_cents(now)}.")
+    say(f"{meter.lower()} stands at {with_cents(now)}.")
 
 
 @floor.command()
@@ -135,11 +134,11 @@ def adjust(meter: str, url: str, level: str | None, seed: str | None, reason: st
 def pit(url: str, as_json: bool, port: int | None, host: str) -> None:
     """Show every table's state and figures for today, and the meters."""
     with _opened(url) as database:
-        from firmware_app.floor.pit import as_text, look
+        from firmware_app.floor.pit import as_text, read_pit
 
-        seen = look(database)
+        seen = read_pit(database)
     if port is None:
-        _say(json.dumps(seen) if as_json else "\n".join(as_text(seen)))
+        say(json.dumps(seen) if as_json else "\n".join(as_text(seen)))
     else:
         import asyncio
 
@@ -158,7 +157,7 @@ async def _serve_pit(url: str, host: str, port: int) -> None:
 
 def _opened(url: str) -> "Database":
     require_psycopg()
-    from firmware_app.floor.schema import open_floor
+    from firmware_app.floor.database import open_floor
 
     return open_floor(url)
 
@@ -168,7 +167,3 @@ def _amount(option: str, text: str | None) -> Cents | None:
         return None if text is None else parse_amount(text)
     except ValueError as error:
         raise UnusableInputError(f"{option}: {error}") from error
-
-
-def _say(text: str) -> None:
-    click.echo(printable(text))

@@ -12,7 +12,7 @@ import click
 
 from firmware_app import VERSION
 from firmware_app.cli.audit import audit
-from firmware_app.cli.exits import FAILED, FOLDER, SOCKET_FOLDER, UNUSABLE, fail
+from firmware_app.cli.exits import FAILED, FOLDER, SOCKET_FOLDER, UNUSABLE, fail, say
 from firmware_app.cli.floor import floor
 from firmware_app.cli.soak import soak
 from firmware_app.cli.user import user
@@ -91,7 +91,7 @@ def play(script: str, as_json: bool, state: Path | None) -> None:
         click.echo(json.dumps(round_.as_json()) if as_json else "\n".join(round_.as_text()))
 
     parsed = parse.read_script(script)
-    logging.disable()  # what a script does to the disk is no news, and a real failure is raised
+    logging.disable()  # a script's disk faults are meant, and a real failure is raised
     with _state_folder(state) as folder:
         sim = Simulation(parsed.table_file, folder, report)
         try:
@@ -124,12 +124,12 @@ def check(table: str, state: Path | None) -> None:
     table_file = load_table(table)
     inspection = inspect_table(table_file, state)
     for line in inspection.facts:
-        click.echo(printable(line))
+        say(line)
     for warning in inspection.warnings:
         click.echo(printable(f"warning: {warning}"), err=True)
     if inspection.failures:
         fail(FAILED, "\n".join(f"{table_file.source}: {failure}" for failure in inspection.failures))
-    click.echo(printable(f"{table_file.source} is sound."))
+    say(f"{table_file.source} is sound.")
 
 
 @croupier.command()
@@ -153,7 +153,7 @@ def wiring(table: str) -> None:
     """Print a table file's pins and parts, as Markdown."""
     from firmware_app.cli.pins import pin_table
 
-    click.echo(printable("\n".join(pin_table(_playable(table)))))
+    say("\n".join(pin_table(_playable(table))))
 
 
 @croupier.command()

@@ -101,7 +101,7 @@ def _machines_table(machines: Mapping[str, MachineOdds]) -> Table:
             figures["chance of free spins"] = _chance(odds.free_spins_chance)
             figures["free spins when won, on average"] = f"{float(odds.free_spins_a_game / odds.free_spins_chance):.2f}"
         for line, (figure, value) in enumerate(figures.items()):
-            table.add_row(name * (not line), figure, value)
+            table.add_row("" if line else name, figure, value)
         table.add_section()
     return table
 
@@ -113,7 +113,8 @@ def _tables(table_file: TableFile, sheet: OddsSheet) -> Iterator[Table]:
             bets.add_row(name, "every offer taken", "", _percent(odds.house_edge))
             continue
         for line, (payout, chance) in enumerate(odds.chances.items()):
-            bets.add_row(name * (not line), _payout(payout), _chance(chance), _percent(odds.house_edge) * (not line))
+            label, edge = ("", "") if line else (name, _percent(odds.house_edge))
+            bets.add_row(label, _payout(payout), _chance(chance), edge)
     yield bets
 
     meters = _table("Meter", "Seed", "Won (seat 1)", "Break-even meter")
@@ -124,7 +125,7 @@ def _tables(table_file: TableFile, sheet: OddsSheet) -> Iterator[Table]:
 
     cells = _table("Insurance", "Pays", "Wins", "House edge")
     for cell, odds in sheet.insurance:
-        pays = f"{float(cell.offer.pays):g}{' on a tie' * cell.offer.on_tie}"
+        pays = f"{float(cell.offer.pays):g}{' on a tie' if cell.offer.on_tie else ''}"
         wins = odds.chances.get(cell.offer.pays, Fraction(0))
         cells.add_row(cell.position, pays, _percent(wins, 2), _percent(odds.house_edge, 2))
     yield cells

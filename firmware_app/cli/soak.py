@@ -31,7 +31,7 @@ def soak(table: str, rounds: int, seed: int, harshness: int, settings: tuple[tup
 
     load_table(table)  # for its message, if it is wrong
     run = Soak(table, settings, seed, harshness)
-    logging.disable()  # what a soak does to the disk is no news
+    logging.disable()  # a soak's disk faults are meant, so they are not logged
     before = signal.signal(signal.SIGINT, lambda *_: setattr(run, "stopping", True))
     try:
         _show_progress(run.play(rounds), rounds)
@@ -74,7 +74,7 @@ def _show_script(script: str) -> None:
 def _summarise(tally: "Tally", seed: int, asked_for: int) -> None:
     for mishap, count in tally.mishaps.most_common():
         click.echo(f"{count:8,}  {mishap}")
-    rounds = f"{tally.rounds:,} round{'s' * (tally.rounds != 1)}"
+    rounds = f"{tally.rounds:,} round{'' if tally.rounds == 1 else 's'}"
     stopped = f"Stopped short of {asked_for:,}. " if tally.rounds < asked_for else ""
     click.echo(
         f"{stopped}{rounds} with seed {seed} passed every check, and the audit: "

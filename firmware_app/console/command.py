@@ -43,8 +43,8 @@ class Shell(Protocol):
 
     def say(self, lines: Iterable[str]) -> None: ...
 
-    def stay(self) -> None:
-        """The user is at work, though they press no key."""
+    def reset_idle_timer(self) -> None:
+        """Put off the idle logout, for a user who is working but presses no key."""
 
     def work(self, job: Callable[[], Callable[[], None] | Iterable[str]]) -> None:
         """Do something slow away from the table's loop. Then say its lines, or go on with what it returns."""
@@ -56,7 +56,7 @@ class Shell(Protocol):
 
 
 class Command(NamedTuple):
-    """`run` raises ValueError for words that it cannot use."""
+    """One console command. `run` raises ValueError for words that it cannot use."""
 
     usage: str  # its name, and then its words; [] marks an optional one, and ... the rest of the line
     role: Role | None

@@ -45,6 +45,8 @@ class KeyDecoder:
 
 
 class LineEditor:
+    """The line being typed, with its cursor, history and completion."""
+
     def __init__(self, write: Callable[[str], None], complete: Callable[[list[str]], Iterable[str]]) -> None:
         """`complete` is given the words before the one being typed, and returns what may come next."""
         self._write = write
@@ -98,7 +100,8 @@ class LineEditor:
             case "tab":
                 before = before if self._secret else self._completed(before)[: LONGEST_LINE - len(after)]
             case _:
-                before += key * (len(self._text) < LONGEST_LINE)
+                if len(self._text) < LONGEST_LINE:
+                    before += key
         self._text, self._cursor = before + after, len(before)
 
     def _completed(self, before: str) -> str:

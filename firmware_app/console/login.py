@@ -18,7 +18,7 @@ Answer = Callable[[users.Role | None, str], None]  # the role, or None and why n
 
 
 class Logins:
-    """It counts failures itself as well, so that they still slow a guesser while the disk cannot record them."""
+    """Checks passwords. It keeps its own count of failures too, for when the disk cannot record them."""
 
     def __init__(self, api: Api, loop: Loop, state: Path, worker: Worker) -> None:
         self._api = api

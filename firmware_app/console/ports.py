@@ -20,7 +20,7 @@ MOST_CONNECTIONS = 8
 
 
 class Consoles:
-    """Make it before the controller starts, so that the serial line starts with the other devices."""
+    """Opens a session for each connection. Make it before the controller starts its devices."""
 
     def __init__(self, controller: Controller) -> None:
         self._controller = controller

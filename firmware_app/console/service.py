@@ -24,7 +24,7 @@ _COLOURS = {"red": (90, 0, 0), "green": (0, 90, 0), "blue": (0, 0, 90), "white":
 
 
 class _InService(Activity):
-    """Gives the table back however a test ends."""
+    """Wraps a test, and puts the table back in play however the test ends."""
 
     def __init__(self, shell: Shell, test: Activity) -> None:
         self._shell = shell
@@ -110,7 +110,7 @@ class _ButtonTest(Activity):
         self._cabinet.button_tester = None
 
     def _pressed(self, name: str) -> None:
-        self._shell.stay()
+        self._shell.reset_idle_timer()
         self._shell.say([name])
         self._shell.diagnostics.outputs.test_lights(_COLOURS["green"], Spot(ANY_SEAT, name))
 

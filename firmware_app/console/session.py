@@ -53,14 +53,14 @@ class Session:
     def feed(self, data: bytes) -> None:
         if keys := self._decoder.feed(data):
             for key in keys:
-                # A line with a gap could be another command, or another amount, so all of it goes.
+                # Drop the whole line: with keys missing, it could be another command or another amount.
                 if len(self._keys) >= MOST_TYPED_AHEAD or self._dropping:
                     if not self._dropping and self._keys[-1] != "cancel":
                         self._keys.append("cancel")
                     self._dropping = key not in ("enter", "cancel")
                 else:
                     self._keys.append(key)
-            self.stay()
+            self.reset_idle_timer()
             self._catch_up.start(0, self._take_keys)
 
     def log_out(self) -> None:
@@ -87,7 +87,7 @@ class Session:
             parts = [plain] if len(plain) < COLUMNS else textwrap.wrap(plain, COLUMNS - 1, subsequent_indent="    ")
             self._write("".join(f"{part}\r\n" for part in parts))
 
-    def stay(self) -> None:
+    def reset_idle_timer(self) -> None:
         self._idle.start(self.table_file.setup.console.idle_seconds, self._time_out)
 
     def work(self, job: Callable[[], Callback | Iterable[str]]) -> None:

@@ -1,4 +1,4 @@
-"""Commands that only look. They go by the public view, and by redacted records."""
+"""Commands that change nothing. They go by the public view, and by redacted records."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -144,6 +144,8 @@ def _settings(sections: dict[str, Any]) -> Iterator[str]:
 
 
 class Trace(Activity):
+    """Prints a serial device's bytes as they pass."""
+
     def __init__(self, shell: Shell, device: str) -> None:
         self._shell = shell
         self._trace = shell.diagnostics.wires.listen(device)
@@ -167,7 +169,7 @@ def _trace(shell: Shell, device: str) -> None:
 
 
 def _system(shell: Shell) -> None:
-    def look() -> Iterator[str]:
+    def lines() -> Iterator[str]:
         found = health.read_health(shell.state)
         yield f"release {release_name()}"
         yield f"hash {health.software_hash()}"
@@ -175,7 +177,7 @@ def _system(shell: Shell) -> None:
         yield f"under-voltage {({None: 'unknown', True: 'YES', False: 'no'})[found.under_voltage]}"
         yield f"free disk {found.free_bytes >> 20} MB"
 
-    shell.work(look)
+    shell.work(lines)
 
 
 COMMANDS = (

@@ -37,7 +37,7 @@ class User(msgspec.Struct, frozen=True):
 
 
 def nobody() -> User:
-    """It is as slow to check as a real user, so that the time taken tells no names."""
+    """Stands in for an unknown name. It takes as long to check, so timing does not reveal which names exist."""
     return User("technician", bytes(16), COST, b"")
 
 

@@ -10,6 +10,8 @@ Active = dict[str, set[Spot]]  # for presence and for readers, the spots that se
 
 
 class Walk(Activity):
+    """Lights each spot in turn, and checks that its own sensors, and no others, see the chip."""
+
     def __init__(self, shell: Shell) -> None:
         table_file = shell.table_file
         self._shell = shell
@@ -38,7 +40,7 @@ class Walk(Activity):
         self._before = {sensor: spots & active[sensor] for sensor, spots in self._before.items()}
         fresh = self._fresh()
         if self._judge_at is None and any(fresh.values()):
-            self._judge_at = now + self._patience  # a reader that no presence sensor hurries takes a sweep
+            self._judge_at = now + self._patience  # without a presence sensor, a reader can take a whole sweep
         all_seen = all(
             self._left[0] in fresh[sensor] for sensor, spots in self._fitted.items() if self._left[0] in spots
         )
@@ -66,7 +68,7 @@ class Walk(Activity):
         self._note(faults)
         self._shell.say([] if faults else [f"{spot}: ok"])
         self._walked += 1
-        self._shell.stay()
+        self._shell.reset_idle_timer()
         self._before, self._judge_at = self._active(), None
         self._ask()
 

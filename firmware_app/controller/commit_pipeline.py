@@ -96,7 +96,7 @@ class CommitPipeline:
         if receipt:
             self._receipts.append((self._head.seq, outcomes, receipt))
         if core.snapshot is not snapshot:
-            self._snapshot = chain.seal(self._journal.kind, self._head, core.snapshot)
+            self._snapshot = chain.make_snapshot(self._journal.kind, self._head, core.snapshot)
         if self.view.task is Task.BETS and core.station.bets_are_closed:
             self._loop.later(SLOW_SECONDS, self._say_no_more_bets)
         return True

@@ -27,7 +27,7 @@ def compare(state: Path, database: Database) -> str:
         raise DamageError(f"{database.name} has had a newer journal from table {table}")
     if (cursor := Cursor(number, head)) == START:
         return f"The floor knows it as table {table}'s, and has had nothing from it yet."
-    with read_journal(state) as journal:  # afresh, since a running table may have told the floor more meanwhile
+    with read_journal(state) as journal:  # afresh, since a running table may have sent the floor more meanwhile
         if not key.find(cursor, journal):
             raise DamageError(f"it has been rewritten or cut short: it lacks the floor's chain head, of round {number}")
     return f"It has the floor's chain head for table {table}, of round {number}."

@@ -1,6 +1,6 @@
 """A journal's name and chain head, as the floor may know them.
 
-A bare hash over one unseen card is guessed in 52 tries, and even a count of records can tell of a shoe's early call.
+A bare hash over one unseen card is guessed in 52 tries, and even a count of records can reveal a shoe's early call.
 So the floor gets a round's number and a keyed hash, and the key never leaves the state folder.
 """
 
@@ -20,6 +20,8 @@ KEY_BYTES = 32
 
 
 class CursorKey:
+    """The secret key that turns a journal's hashes into an identity and cursors."""
+
     def __init__(self, state: Path) -> None:
         path = state / FILE_NAME
         self._key = path.read_bytes()

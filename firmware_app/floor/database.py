@@ -1,4 +1,4 @@
-"""A connection to the floor, whose errors come out in plain words and never hold the password."""
+"""The floor's database and its schema. Errors come out in plain words, and never hold the password."""
 
 import os
 import re
@@ -6,6 +6,7 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, Self
 
 import psycopg
@@ -33,6 +34,8 @@ _SESSION = """
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
     SET default_transaction_isolation = 'read committed'
 """
+STEPS = sorted(Path(__file__).with_name("sql").glob("*.sql"))
+_ONE_AT_A_TIME = 0x666C6F6F72  # an advisory lock: "floor"
 
 
 class FloorDownError(UnusableInputError):
@@ -65,7 +68,7 @@ def _cut(wire: socket.socket) -> None:
 
 
 class Database:
-    """Each statement commits by itself, unless it is inside `transaction`."""
+    """One connection to the floor. Each statement commits by itself, unless it is inside `transaction`."""
 
     def __init__(self, url: str) -> None:
         self.address = parse_address(url)
@@ -130,3 +133,49 @@ class Database:
         if isinstance(error, errors.InsufficientPrivilege):
             return NotAllowedError(f"{self.name}: {cause}. Use the address of a role that may do this.")
         return UnusableInputError(f"{self.name}: {cause}. The server's log says more.")
+
+
+def version(database: Database) -> int:
+    """The number of files in sql/ that have been run."""
+    if database.value("SELECT to_regprocedure('floor.version()') IS NULL"):
+        return 0
+    return int(database.value("SELECT floor.version()"))
+
+
+def migrate(database: Database) -> int:
+    """Run the missing steps in one transaction. Returns the version that it found."""
+    if database.value("SHOW server_encoding") not in ("UTF8", "SQL_ASCII"):
+        raise UnusableInputError(f"{database.name} cannot hold all text. Make it with `createdb --encoding UTF8`.")
+    database.run(
+        "SELECT pg_advisory_lock(%s)", _ONE_AT_A_TIME
+    )  # before the transaction, so that it sees an earlier migration
+    with database.transaction():
+        # A superuser makes it for the database's owner, whose address must work afterwards.
+        for (owner,) in database.run(
+            "SELECT pg_get_userbyid(datdba) FROM pg_database"
+            " WHERE datname = current_database() AND pg_has_role(datdba, 'member')"
+        ):
+            database.run(sql.SQL("SET LOCAL ROLE {}").format(sql.Identifier(owner)))
+        found = version(database)
+        if found > len(STEPS):
+            raise UnusableInputError(
+                f"{database.name} has schema {found}, and this release knows up to {len(STEPS)}. Upgrade croupier."
+            )
+        for step in STEPS[found:]:
+            database.run(step.read_text())
+        database.run("UPDATE floor_books.stamp SET version = %s", len(STEPS))
+    database.run("SELECT pg_advisory_unlock_all()")
+    return found
+
+
+def open_floor(url: str) -> Database:
+    """A later schema will do, so that a floor can be upgraded before its tables."""
+    database = Database(url)
+    try:
+        if (found := version(database)) < len(STEPS):
+            has = f"schema {found}, and this release needs {len(STEPS)}" if found else "no schema"
+            raise UnusableInputError(f"{database.name} has {has}. Run `croupier floor init` on it.")
+    except UnusableInputError:
+        database.connection.close()
+        raise
+    return database

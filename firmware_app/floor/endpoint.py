@@ -19,17 +19,17 @@ _FOR_THE_FLOOR = Alarm | RoundEnded | MeterMoves | LateAward | TicketMoved
 
 
 class Endpoint:
-    """What touches the disk is returned as a job, for a worker to run."""
+    """Answers the link's requests. Whatever touches the disk is returned as a job, for a worker to run."""
 
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
         self._outbox: Outbox | None = None
         self._status: Status | None = None
-        self.on_news: Callback | None = None
+        self.on_change: Callback | None = None
         controller.subscribe(self._watch)
 
     def greet(self) -> Greeting | Refusal | None:
-        """A job. None says to try again."""
+        """Run this on a worker. None means that the journal is still empty, so the link should try again."""
         setup = self._controller.table_file.setup
         assert setup.floor.url
         try:
@@ -40,12 +40,12 @@ class Endpoint:
         return Greeting(hello, setup.floor.url) if hello else None
 
     def ask(self, cursor: Cursor) -> Callable[[], Batch | Refusal]:
-        """The status is taken first, so that it names no hit or claim that the journal is yet to tell of."""
+        """The status is taken first, so that it names no hit or claim that the journal does not yet hold."""
         view = self._controller.view
         self._status = self._status_of(view)
         return partial(self._read, cursor, self._status, int(self._controller.loop.wall_time() * 1000), view)
 
-    def tell(self, answer: Answer) -> None:
+    def deliver(self, answer: Answer) -> None:
         """An answer may come twice, or after the table has stopped waiting for it."""
         api, view, verdict = self._controller, self._controller.view, answer.ticket
         if not api.is_saving(events.HitsPriced | events.TicketChecked):  # or it is a repeat, or will be asked for again
@@ -73,10 +73,10 @@ class Endpoint:
         return Batch(cursor, page.cursor, page.more, page.items, status)
 
     def _watch(self, view: View, outcomes: list[Outcome]) -> None:
-        if self.on_news and (
+        if self.on_change and (
             any(isinstance(each, _FOR_THE_FLOOR) for each in outcomes) or self._status_of(view) != self._status
         ):
-            self.on_news()
+            self.on_change()
 
     def _status_of(self, view: View) -> Status:
         alarms = [alarm.code.value for alarm in view.alarms if alarm.code != AlarmCode.DEVICE_LOST]

@@ -1,4 +1,4 @@
-"""The endpoint on its Unix socket, in the daemon. A link that hangs or talks nonsense is dropped, and play goes on."""
+"""The endpoint on its Unix socket, in the daemon. A link that hangs or sends bad data is dropped; play goes on."""
 
 import asyncio
 import logging
@@ -25,12 +25,14 @@ Result = TypeVar("Result")
 
 
 class EndpointSocket:
+    """Serves an `Endpoint` to one link at a time."""
+
     def __init__(self, endpoint: Endpoint, worker: Worker) -> None:
         self._endpoint = endpoint
         self._worker = worker
         self._link: asyncio.StreamWriter | None = None
         self._serving: asyncio.Task[None] | None = None
-        self._has_news = False
+        self._has_changed = False
         self._may_nudge = False
 
     @asynccontextmanager
@@ -59,11 +61,11 @@ class EndpointSocket:
             if greeting := await self._on_worker(self._endpoint.greet):
                 writer.write(line(greeting))
             if isinstance(greeting, Greeting):
-                self._endpoint.on_news = self._note_news
+                self._endpoint.on_change = self._note_change
                 while message := await self._next(reader, writer):
                     await self._obey(message, writer)
         finally:
-            self._link = self._endpoint.on_news = None
+            self._link = self._endpoint.on_change = None
             self._may_nudge = False
             writer.transport.abort()
         self._endpoint.lost()
@@ -80,22 +82,22 @@ class EndpointSocket:
 
     async def _obey(self, message: FromLink, writer: asyncio.StreamWriter) -> None:
         if isinstance(message, Cursor):
-            self._has_news = self._may_nudge = False
+            self._has_changed = self._may_nudge = False
             writer.write(line(await self._on_worker(self._endpoint.ask(message))))
             self._may_nudge = True
             self._nudge()
         elif isinstance(message, Answer):
-            self._endpoint.tell(message)
+            self._endpoint.deliver(message)
         else:
             self._endpoint.lost()
 
-    def _note_news(self) -> None:
-        self._has_news = True
+    def _note_change(self) -> None:
+        self._has_changed = True
         self._nudge()
 
     def _nudge(self) -> None:
-        """Once after each batch, and never before it: the link would take the batch for that news."""
-        if self._link and self._has_news and self._may_nudge:
+        """Nudge at most once after each batch, and never before it: the link skips a nudge while it awaits a batch."""
+        if self._link and self._has_changed and self._may_nudge:
             self._may_nudge = False
             self._link.write(line(Nudge()))
 

@@ -1,27 +1,60 @@
-"""The link: it carries a table's news to the floor, and the floor's answers back. It remembers nothing that matters."""
+"""The link process. It carries a table's records to the floor, and the floor's answers back.
 
-from typing import Protocol
+It stores nothing, and outlasts any outage of the daemon or the database.
+"""
+
+import logging
+import select
+import socket
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import NoReturn, Protocol
 
 import msgspec
 
 from firmware_app.errors import UnusableInputError
-from firmware_app.floor.database import Database
-from firmware_app.floor.messages import Answer, Batch, Cursor, Hello, Refusal, Status
-from firmware_app.floor.roles import act_as_table
+from firmware_app.floor.admin import act_as_table
+from firmware_app.floor.database import Database, FloorDownError, open_floor
+from firmware_app.floor.messages import (
+    HEARTBEAT_SECONDS,
+    SILENCE_SECONDS,
+    Answer,
+    Batch,
+    Cursor,
+    FromEndpoint,
+    FromLink,
+    Greeting,
+    Hello,
+    Lost,
+    Nudge,
+    Refusal,
+    Status,
+    line,
+)
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 1.0
+# Between readings of the meters. NOTIFY would wake every table at every round, and grow as the square of the floor.
+METER_POLL_SECONDS = 0.5
+LONGEST_LINE = 1 << 23
+
+_DECODER: msgspec.json.Decoder[FromEndpoint] = msgspec.json.Decoder(FromEndpoint)
 
 
-class Table(Protocol):
-    """A table's desk, at the other end of a socket or in this process."""
+class TableEndpoint(Protocol):
+    """A table's endpoint, at the other end of a socket or in this process."""
 
     def ask(self, cursor: Cursor) -> Batch | Refusal: ...
 
-    def tell(self, answer: Answer) -> None: ...
+    def deliver(self, answer: Answer) -> None: ...
 
 
 class Link:
-    """Good for one connection. After a FloorDownError, make another: it goes on from the floor's cursor."""
+    """Serves one database connection. After a FloorDownError, make another: it goes on from the floor's cursor."""
 
-    def __init__(self, database: Database, hello: Hello, table: Table) -> None:
+    def __init__(self, database: Database, hello: Hello, table: TableEndpoint) -> None:
         self._database = database
         self._journal = hello.journal
         self._table = table
@@ -34,28 +67,128 @@ class Link:
     def has_meters(self) -> bool:
         return bool(self._status and self._status.seeds)
 
-    def catch_up(self, *, even_without_news: bool = False) -> bool:
+    def catch_up(self, *, even_if_unchanged: bool = False) -> bool:
         """Returns whether it reported anything."""
         while True:
             batch = self._table.ask(self._cursor)
             if isinstance(batch, Refusal):
                 raise UnusableInputError(batch.why)
-            if not (even_without_news or batch.items or batch.status != self._status):
+            if not (even_if_unchanged or batch.items or batch.status != self._status):
                 return False
             self._database.run("SELECT floor.report(%s, %s::jsonb)", self._journal, _json(batch))
             self._cursor, self._status, self._answer = batch.cursor, batch.status, None
             self.bring_answer()
             if not batch.more:
                 return True
-            even_without_news = True  # the floor must hear that this was all
+            even_if_unchanged = True  # the floor must hear that this was all
 
     def bring_answer(self) -> None:
-        """Between reports, the table is told only of a change."""
+        """Fetch the floor's answer, and pass it to the table if it is new."""
         found = self._database.value("SELECT floor.answer(%s, %s::jsonb)", self._journal, _json(self._status))
         if (answer := msgspec.convert(found, Answer, str_keys=True)) != self._answer:
             self._answer = answer
-            self._table.tell(answer)
+            self._table.deliver(answer)
 
 
 def _json(message: object) -> str:
     return msgspec.json.encode(message).decode()
+
+
+class RemoteEndpoint:
+    """The daemon's endpoint, over its socket. Raises OSError once the daemon has gone."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection = connection
+        self._unread = b""
+
+    def fileno(self) -> int:
+        return self._connection.fileno()
+
+    def greeting(self) -> Greeting:
+        message = self._reply()
+        if isinstance(message, Refusal):
+            raise UnusableInputError(message.why)
+        assert isinstance(message, Greeting)
+        return message
+
+    def ask(self, cursor: Cursor) -> Batch | Refusal:
+        self.deliver(cursor)
+        message = self._reply()
+        assert not isinstance(message, Greeting)
+        return message
+
+    def deliver(self, message: FromLink) -> None:
+        self._connection.sendall(line(message))
+
+    @property
+    def has_changed(self) -> bool:
+        """The endpoint sends only a `Nudge` unasked, so any unread bytes mean that the table has changed."""
+        return bool(self._unread)
+
+    def _reply(self) -> Greeting | Batch | Refusal:
+        while True:
+            while b"\n" not in self._unread:
+                if len(self._unread) > LONGEST_LINE or not (data := self._connection.recv(1 << 16)):
+                    raise ConnectionError("it hung up")
+                self._unread += data
+            first, _, self._unread = self._unread.partition(b"\n")
+            try:
+                message = _DECODER.decode(first)
+            except msgspec.DecodeError as error:
+                raise UnusableInputError(f"the table cannot be understood: {error}. Run one release in both.") from None
+            if not isinstance(message, Nudge):
+                return message
+
+
+class _StatusLog:
+    """Logs a message only if it differs from the last one."""
+
+    def __init__(self) -> None:
+        self._last = ""
+
+    def say(self, words: str) -> None:
+        if words != self._last:
+            log.info("%s", words)
+        self._last = words
+
+
+def keep_linked(path: Path, url: str | None) -> NoReturn:
+    """Without a `url`, it uses the table file's. Only a refusal ends it."""
+    status_log = _StatusLog()
+    while True:
+        try:
+            with closing(socket.socket(socket.AF_UNIX)) as connection:
+                connection.settimeout(SILENCE_SECONDS)
+                connection.connect(str(path))
+                _serve(RemoteEndpoint(connection), url, status_log)
+        except OSError as error:
+            status_log.say(f"no word from the table at {path}: {error}. Is it running, with floor.url set?")
+        time.sleep(RETRY_SECONDS)
+
+
+def _serve(endpoint: RemoteEndpoint, url: str | None, status_log: _StatusLog) -> NoReturn:
+    greeting = endpoint.greeting()
+    while True:
+        try:
+            with open_floor(url or greeting.url) as database:
+                link = Link(database, greeting.hello, endpoint)
+                link.catch_up()
+                status_log.say(f"table {greeting.hello.table} is linked to {database.name}")
+                follow(link, endpoint)
+        except FloorDownError as error:
+            status_log.say(f"{error} The table plays on.")
+            endpoint.deliver(Lost())
+        time.sleep(RETRY_SECONDS)
+
+
+def follow(link: Link, endpoint: RemoteEndpoint) -> NoReturn:
+    """Sleep until the table changes, or a reading of the meters or a heartbeat is due."""
+    beat_at = time.monotonic() + HEARTBEAT_SECONDS
+    while True:
+        seconds = min(METER_POLL_SECONDS if link.has_meters else HEARTBEAT_SECONDS, max(0, beat_at - time.monotonic()))
+        has_changed = endpoint.has_changed or bool(select.select([endpoint], [], [], seconds)[0])
+        is_beat = time.monotonic() >= beat_at
+        if (has_changed or is_beat) and link.catch_up(even_if_unchanged=is_beat):
+            beat_at = time.monotonic() + HEARTBEAT_SECONDS
+        elif link.has_meters:
+            link.bring_answer()

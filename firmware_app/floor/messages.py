@@ -1,4 +1,4 @@
-"""What the desk, the link and the database say to one another: lines of JSON."""
+"""What the endpoint, the link and the database say to one another: lines of JSON."""
 
 from typing import Annotated, Any
 
@@ -105,14 +105,14 @@ class Hello(Message, frozen=True, tag="hello"):
 
 
 class Greeting(Message, frozen=True, tag="greeting"):
-    """The desk's first words. The address is for the link alone."""
+    """The endpoint's first message. The address is for the link alone."""
 
     hello: Hello
     url: str
 
 
 class Cursor(Message, frozen=True, tag="cursor"):
-    """A place in a journal, with its sealed head. Sent to the desk, it asks for what follows."""
+    """A place in a journal, with a keyed hash of its head. Sent to the endpoint, it asks for what follows."""
 
     round: Count
     head: Words
@@ -134,7 +134,7 @@ class Refusal(Message, frozen=True, tag="refusal"):
 
 
 class Nudge(Message, frozen=True, tag="nudge"):
-    """The desk has news."""
+    """The table has changed, so the link should ask for a batch."""
 
 
 class Verdict(Struct, frozen=True):
@@ -154,7 +154,7 @@ class Lost(Message, frozen=True, tag="lost"):
     """The link cannot reach the database."""
 
 
-FromDesk = Greeting | Batch | Refusal | Nudge
+FromEndpoint = Greeting | Batch | Refusal | Nudge
 FromLink = Cursor | Answer | Lost
 
 

@@ -1,4 +1,4 @@
-"""What a journal has to tell the floor, from a cursor on. It only reads, so any thread may run it."""
+"""What the floor has yet to get from a journal, from a cursor on. It only reads, so any thread may run it."""
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -48,7 +48,7 @@ class _Outgoing(NamedTuple):
 
 
 class Outbox:
-    """Its methods raise DamageError."""
+    """Turns journal records into the floor's items, a page at a time. Its methods raise DamageError."""
 
     def __init__(self, state: Path) -> None:
         self._state = state

@@ -1,4 +1,4 @@
-"""One look at the whole floor, through the same views that reporting tools use."""
+"""The state of the whole floor, read through the same views that reporting tools use."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -41,7 +41,7 @@ COLUMNS = {
 }
 
 
-def look(database: Database) -> Pit:
+def read_pit(database: Database) -> Pit:
     def rows(query: str, order: str) -> list[dict[str, Any]]:
         return database.value(f"SELECT json_agg(found ORDER BY {order}) FROM ({query}) AS found") or []
 
@@ -57,7 +57,8 @@ def as_text(pit: Pit) -> Iterator[str]:
         lines = [[column.title for column in columns]]
         lines += [[column.cell(row).replace("\n", " ") for column in columns] for row in pit[part]]
         widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
-        yield from [""] * (part != "tables")
+        if part != "tables":
+            yield ""
         for cells in lines:
             fitted = zip(cells, columns, widths, strict=True)
             yield "  ".join(f"{cell:{'>' if c.is_number else '<'}{width}}" for cell, c, width in fitted).rstrip()

@@ -11,8 +11,8 @@ from typing import Any
 from aiohttp import web
 
 from firmware_app.errors import UnusableInputError
-from firmware_app.floor.pit import COLUMNS, Column, Pit, look
-from firmware_app.floor.schema import open_floor
+from firmware_app.floor.database import open_floor
+from firmware_app.floor.pit import COLUMNS, Column, Pit, read_pit
 from firmware_app.web_site import web_site
 
 REFRESH_SECONDS = 3
@@ -53,27 +53,27 @@ def _row(row: dict[str, Any], columns: tuple[Column, ...]) -> str:
 
 
 def _align(column: Column) -> str:
-    return ' class="number"' * column.is_number
+    return ' class="number"' if column.is_number else ""
 
 
-class _Window:
+class _CachedPage:
     def __init__(self, url: str) -> None:
         self._url = url
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._stale_at = 0.0
         self._status, self._body = 503, ""
 
     async def serve(self, request: web.Request) -> web.Response:
-        async with self._turn:
+        async with self._lock:
             if time.monotonic() >= self._stale_at:
-                self._status, self._body = await asyncio.to_thread(self._look)
+                self._status, self._body = await asyncio.to_thread(self._render)
                 self._stale_at = time.monotonic() + FRESH_SECONDS
         return web.Response(status=self._status, text=_PAGE + self._body, content_type="text/html", headers=_HEADERS)
 
-    def _look(self) -> tuple[int, str]:
+    def _render(self) -> tuple[int, str]:
         try:
             with open_floor(self._url) as database:
-                return 200, as_html(look(database))
+                return 200, as_html(read_pit(database))
         except UnusableInputError as error:
             return 503, f'<p class="trouble">No figures, as {escape(str(error))}</p>'
 
@@ -86,7 +86,7 @@ async def serving(url: str, host: str, port: int) -> AsyncIterator[str]:
         return web.FileResponse(_STYLE)
 
     app = web.Application()
-    app.router.add_get("/", _Window(url).serve)
+    app.router.add_get("/", _CachedPage(url).serve)
     app.router.add_get("/pit.css", style)
     async with web_site(app, host, port) as address:
         yield address

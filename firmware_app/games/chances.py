@@ -9,7 +9,7 @@ from typing import NamedTuple
 from firmware_app.games.bets import Offer, Payout
 
 Chances = Mapping[Payout, Fraction]
-Progress = Callable[[int, int], None]  # long work tells how many of its steps are done, and of how many
+Progress = Callable[[int, int], None]  # called with the steps done, and the steps in all
 
 
 class InsuranceCell(NamedTuple):

@@ -60,7 +60,7 @@ def append(previous: Link, at: int, round_number: int, entry: Event | Outcome) -
     return Record(seq, at, round_number, body, _digest(previous.hash, seq, at, round_number, body))
 
 
-def seal(kind: str, link: Link, body: bytes) -> Snapshot:
+def make_snapshot(kind: str, link: Link, body: bytes) -> Snapshot:
     return Snapshot(link.seq, body, _digest(genesis(kind).hash, link, body))
 
 

@@ -21,7 +21,7 @@ def history(state: Path) -> Iterator[PublicRecord]:
 
 
 def latest(state: Path, count: int) -> list[PublicRecord]:
-    """Of the round in play, even that a secret report came is left out."""
+    """The last records. Concealed records of the round in play are left out, since even their number is secret."""
     with read_journal(state) as journal:
         found = list(_public(journal.records(after=journal.head.seq - 2 * count - OUTCOMES_BEFORE)))
     ended = max((each.seq for each in found if isinstance(each.entry, RoundEnded)), default=0)

@@ -9,7 +9,7 @@ import msgspec
 
 from firmware_app.core import Core
 from firmware_app.errors import UnusableInputError
-from firmware_app.journal.chain import DamageError, Link, Record, Snapshot, checked, genesis, seal
+from firmware_app.journal.chain import DamageError, Link, Record, Snapshot, checked, genesis, make_snapshot
 from firmware_app.journal.store import Journal
 from firmware_app.records.events import Event, Started
 from firmware_app.records.outcomes import Outcome
@@ -57,7 +57,7 @@ def replay(core: Core | None, turn: Turn) -> tuple[Core, list[Outcome]]:
 def sound_link(journal: Journal, snapshot: Snapshot) -> Link | None:
     """Where a snapshot joins the chain, if it is as it was written."""
     link = journal.link(snapshot.seq)
-    return link if link and seal(journal.kind, link, snapshot.body) == snapshot else None
+    return link if link and make_snapshot(journal.kind, link, snapshot.body) == snapshot else None
 
 
 def recover(journal: Journal) -> Core | None:

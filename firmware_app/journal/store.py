@@ -26,7 +26,7 @@ _SCHEMA = (
 
 
 class Journal:
-    """Reading."""
+    """An open journal, for reading."""
 
     def __init__(self, database: sqlite3.Connection, path: Path) -> None:
         self._database = database
@@ -80,6 +80,8 @@ class Journal:
 
 
 class WritableJournal(Journal):
+    """The journal as its one writer holds it."""
+
     def commit(self, records: Sequence[Record], snapshot: Snapshot | None) -> None:
         """Returns once all of it is durable. After an error none of it is, and it may be tried again."""
         with self._database:

@@ -8,8 +8,8 @@ from typing import Protocol, cast
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.errors import UnusableInputError
 from firmware_app.station.view import View
-from hal_sim.demo.house import House, perform
-from hal_sim.hands import Act
+from hal_sim.demo.real_time import RealTimeSimulation, perform
+from hal_sim.person import Act
 from hal_sim.script import mishaps
 from hal_sim.script.parse import parse_step
 from hal_sim.script.simulation import Simulation
@@ -19,7 +19,7 @@ ONLY_IN_SCRIPTS = ("expect", "disk", "wait", *(usage.split()[0] for usage in mis
 
 
 class People(Protocol):
-    """Those who play while no person does."""
+    """The simulated people who play while nobody has taken over."""
 
     def sit_down(self) -> Act: ...
 
@@ -35,8 +35,10 @@ class People(Protocol):
 
 
 class Controls:
-    def __init__(self, house: House, crowd: People) -> None:
-        self._house = house
+    """Hands the table between the simulated people and a person at the simulator's page."""
+
+    def __init__(self, sim: RealTimeSimulation, crowd: People) -> None:
+        self._sim = sim
         self._crowd = crowd
         self._one_at_a_time = asyncio.Lock()
         self._handed_back = asyncio.Event()
@@ -72,25 +74,25 @@ class Controls:
                 self._handed_back.set()
 
     async def do(self, text: str) -> None:
-        line, step = parse_step(text, self._house.rig.table_file)
+        line, step = parse_step(text, self._sim.rig.table_file)
         if line.verb in ONLY_IN_SCRIPTS:
             raise UnusableInputError(f"`{line.verb}` is only for scripts.")
         async with self._one_at_a_time:
             if self.dealing != "person" or len(self.steps) >= MOST_STEPS:
                 raise UnusableInputError("Take over from the simulated dealer first.")
-            act = None if line.verb == "power-cut" else step(cast(Simulation, self._house))
+            act = None if line.verb == "power-cut" else step(cast(Simulation, self._sim))
             if self._auto_play_from is not None:  # the one thing that goes on between steps
                 self.steps.append(f"wait {time.monotonic() - self._auto_play_from:.1f}")
             self.steps.append(f"{line.verb} {line.rest}".strip())
-            await (perform(act) if act else self._house.power_cut())
+            await (perform(act) if act else self._sim.power_cut())
             self._auto_play_from = (
                 time.monotonic() if isinstance(self.view, CabinetView) and self.view.auto_play else None
             )
 
     @property
     def view(self) -> View:
-        return self._house.view
+        return self._sim.view
 
     @property
     def script(self) -> str:
-        return "\n".join([f"table {self._house.rig.table_file.source}", *self.steps, ""])
+        return "\n".join([f"table {self._sim.rig.table_file.source}", *self.steps, ""])

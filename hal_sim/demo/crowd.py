@@ -9,13 +9,15 @@ from firmware_app.station.view import Task
 from firmware_app.table.view import TableView
 from hal_sim import game_acts
 from hal_sim.dealer import CARD_SECONDS, Dealer
-from hal_sim.hands import Act, Until
+from hal_sim.person import Act, Until
 
 CARDS_BEHIND_THE_CUT = 26
 FEWEST_CARDS = 6
 
 
 class Crowd:
+    """The demo's `People` at a table with a dealer."""
+
     def __init__(self, dealer: Dealer, chance: random.Random, pace: float) -> None:
         """`pace` scales the human pauses, and is 0 for none."""
         self._dealer = dealer
@@ -42,7 +44,7 @@ class Crowd:
         yield from self.leave()
 
     def _set_pace(self, pace: float) -> None:
-        """A scanner takes two equal cards in quick succession for one, however little time we have."""
+        """A scanner takes two equal cards in quick succession for one, so it keeps its pause even at pace 0."""
         self._pace = pace
         scanned = self._table_file.setup.shoe.driver.startswith("barcode")
         self._dealer.card_seconds = CARD_SECONDS if pace or scanned else 0.0
@@ -162,14 +164,16 @@ class Crowd:
             yield from dealer.make(self._chance.choice(view.moves))
         elif view.due or (shoe and not view.game.face_down):  # a shoe that hides values tells the dealer when to draw
             rules = self._table_file.rules
-            behind_the_cut = max(CARDS_BEHIND_THE_CUT, rules.decks * 52 // 5 * self._table_file.game.deals_to_seats)
+            behind_the_cut = CARDS_BEHIND_THE_CUT
+            if self._table_file.game.deals_to_seats:
+                behind_the_cut = max(behind_the_cut, rules.decks * 52 // 5)
             if len(self._shoe) == behind_the_cut and rules.hears_of_shuffles and not rules.shuffled_every_round:
                 yield from dealer.cut_card()
             yield from dealer.draw(self._shoe.pop() if self._shoe else self._chance.choice(DECK))
             yield from dealer.announce()
             if shoe and shoe.hand_is_dealt and not view.game.face_down:
                 yield Until(lambda: dealer.view.task in (Task.PAY, Task.CHECK_CARDS, Task.SUPERVISOR))
-        # A pty takes a moment that the cable cannot see, and a hidden card may change nothing on show.
+        # A pty adds a delay after the cable is idle, and a hidden card may change nothing on show.
         yield Until(lambda: dealer.view != view, at_most=0.3 if shoe else 5.0)
 
 

@@ -1,5 +1,6 @@
-"""The table in a terminal. Lights and panels are drawn from the bytes that the simulated LEDs received."""
+"""A table or cabinet in a terminal. Lights and panels are drawn from the bytes that the simulated LEDs received."""
 
+import time
 from collections import deque
 from itertools import zip_longest
 
@@ -11,22 +12,27 @@ from rich.table import Table
 from rich.text import Text
 
 from drivers.font import characters_in
+from firmware_app.board.cabinet_state import cabinet_state
 from firmware_app.cabinet.view import CabinetView
+from firmware_app.errors import printable
 from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.game import Hand
 from firmware_app.games.money import briefly
 from firmware_app.games.roads import ROWS
 from firmware_app.games.roulette.layout import RED
-from firmware_app.games.slot import SPIN
+from firmware_app.games.slot import BUTTONS, SPIN
 from firmware_app.station.view import View
 from firmware_app.table.view import TableView
-from hal_sim.demo import cabinet_picture
 from hal_sim.rig import Rig
 
 SUIT_SIGNS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
-MARKS = {"bet": "●", "closed": "■", "due": "►", "disturbed": "!", "win": "▲", "lose": "▼", "push": "="}  # for any eyes
+# Each light has a shape as well as a colour, for people who cannot tell the colours apart.
+MARKS = {"bet": "●", "closed": "■", "due": "►", "disturbed": "!", "win": "▲", "lose": "▼", "push": "="}
 ROAD_COLUMNS = 24
 LEGEND = "● bet seen   ■ bets closed   ► in turn   ▲ win   ▼ lose   = push"
+SYMBOLS_A_SECOND = 10
+WINS_ON_SHOW = 3
+LAMPS = {"bet": "bold black on bright_white", "due": "bold black on cyan"}
 
 
 def picture(rig: Rig, view: View, history: deque[str]) -> RenderableType:
@@ -42,7 +48,7 @@ def picture(rig: Rig, view: View, history: deque[str]) -> RenderableType:
 
 def _cabinet(rig: Rig, view: CabinetView) -> RenderableType:
     top_light = Text.assemble("top light ", _light(rig, SPIN), ("    ■ in play  ▲ win  ▼ lose  = even  ! fault", "dim"))
-    return Group(cabinet_picture.reels(view), cabinet_picture.buttons(rig), Text(), top_light)
+    return Group(_reels(view), _buttons(rig), Text(), top_light)
 
 
 def _table(rig: Rig, view: View) -> RenderableType:
@@ -142,3 +148,40 @@ def _light(rig: Rig, spot: Spot) -> Text:
 def _spot(rig: Rig, spot: Spot) -> Text:
     stake = f" {briefly(rig.tray.worth(rig.stacks[spot]))}" if spot in rig.stacks else ""
     return Text.assemble(_light(rig, spot), stake)
+
+
+def _reels(view: CabinetView) -> RenderableType:
+    """What the board shows. A free spin's last stop stays on show, since it has wins to read."""
+    state = cabinet_state(view)
+    window, winning = state["window"], {tuple(cell) for win in state["wins"] for cell in win["cells"]}
+    turning = state["spinning"] and not state["stops"] and not state["lock_ups"]
+    if turning:
+        top = -int(time.monotonic() * SYMBOLS_A_SECOND)
+        window = [[strip[(top + row) % len(strip)] for row in range(len(window[0]))] for strip in state["strips"]]
+    glass = Table(box=box.ROUNDED, show_header=False, expand=True, border_style="yellow")
+    glass.title = Text(printable(state["title"]), "bold yellow")
+    for _ in window:
+        glass.add_column(justify="center", ratio=1, no_wrap=True)
+    for row, symbols in enumerate(zip(*window, strict=True)):
+        glass.add_row(
+            *(
+                Text(f"▲ {name.upper()} ▲", "bold green")
+                if (reel, row) in winning
+                else Text(name, "dim" if turning else "")
+                for reel, name in enumerate(map(printable, symbols))
+            )
+        )
+    wins = [
+        ("line {line}" if win["line"] else "anywhere").format(**win) + ": {count} {symbol}, {amount}".format(**win)
+        for win in state["wins"]
+    ]
+    if len(wins) > WINS_ON_SHOW:
+        wins[WINS_ON_SHOW:] = [f"{len(wins) - WINS_ON_SHOW} more"]
+    return Group(glass, Text(printable("; ".join(wins)), "green", no_wrap=True, overflow="ellipsis", justify="center"))
+
+
+def _buttons(rig: Rig) -> Text:
+    """A lamp that is lit puts its button in capitals."""
+    lamps = {button.replace("-", " "): LAMPS.get(rig.light(Spot(ANY_SEAT, button)) or "") for button in BUTTONS}
+    keys = (Text(f" {name.upper()} ", lit) if lit else Text(f" {name} ", "dim") for name, lit in lamps.items())
+    return Text(" ", justify="center").join(keys)

@@ -1,26 +1,76 @@
-"""Running the demo."""
+"""Running the demo, and watching it as a live picture or as plain lines."""
 
 import asyncio
 import random
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
+from rich.console import Console
+from rich.live import Live
 
 from firmware_app.board import feed, server
 from firmware_app.config.table_file import TableFile
 from firmware_app.console import users
 from firmware_app.daemon import until_stopped
 from firmware_app.records.outcomes import Outcome
+from firmware_app.reports.describe import describe
 from firmware_app.station.view import View
 from hal_sim.demo.controls import Controls
 from hal_sim.demo.crowd import Crowd
-from hal_sim.demo.house import House
-from hal_sim.demo.screens import open_screen
+from hal_sim.demo.picture import picture
+from hal_sim.demo.real_time import RealTimeSimulation
 from hal_sim.demo.simulator_page import SimulatorPage
 from hal_sim.demo.slot_player import SlotPlayer
+from hal_sim.rig import Rig
 
+HISTORY_LINES = 2
 FRAME_SECONDS = 0.1
 DEMO_PASSWORD = "croupier"
+
+
+class PlainLines:
+    def __init__(self, rig: Rig) -> None:
+        self._rig = rig
+        self._printed = {"prompt": "", "lights": ""}
+
+    def add_outcome(self, outcome: Outcome) -> None:
+        for line in describe(outcome):
+            print(line, flush=True)
+
+    def refresh(self, view: View) -> None:
+        rig = self._rig
+        lights = {spot: rig.light(spot) for spot in rig.table_file.spots}
+        decided = ", ".join(f"{spot} {light}" for spot, light in lights.items() if light in ("win", "lose", "push"))
+        for name, text in {"prompt": rig.panel("prompt"), "lights": decided}.items():
+            if text and text != self._printed[name] and "~" not in text:  # `~` is a frame half written
+                print(f"{name}: {text}", flush=True)
+            self._printed[name] = text
+
+
+class LivePicture:
+    def __init__(self, rig: Rig, live: Live) -> None:
+        self._rig = rig
+        self._live = live
+        self._history: deque[str] = deque(maxlen=HISTORY_LINES)
+
+    def add_outcome(self, outcome: Outcome) -> None:
+        self._history.extend(list(describe(outcome))[:1])
+
+    def refresh(self, view: View) -> None:
+        self._live.update(picture(self._rig, view, self._history), refresh=True)
+
+
+@contextmanager
+def open_screen(rig: Rig) -> Iterator[LivePicture | PlainLines]:
+    console = Console()
+    if console.file.isatty() and not console.is_dumb_terminal:
+        with Live(console=console, auto_refresh=False) as live:
+            yield LivePicture(rig, live)
+    else:
+        yield PlainLines(rig)
 
 
 async def show(table_file: TableFile, state: Path, rounds: int | None, fast: bool, seed: int | None, port: int) -> None:
@@ -30,31 +80,31 @@ async def show(table_file: TableFile, state: Path, rounds: int | None, fast: boo
     def watch(view: View, durable: list[Outcome]) -> None:
         outcomes.extend(durable)
 
-    house = House(_quickened(table_file) if fast else table_file, state, watch)
+    sim = RealTimeSimulation(_quickened(table_file) if fast else table_file, state, watch)
     if seed is not None:
-        house.rig.chance = random.Random(seed)
+        sim.rig.chance = random.Random(seed)
     people = SlotPlayer if table_file.is_cabinet else Crowd
-    controls = Controls(house, people(house.dealer, random.Random(seed), pace=0.0 if fast else 1.0))
-    simulator = SimulatorPage(house.rig, controls)
+    controls = Controls(sim, people(sim.dealer, random.Random(seed), pace=0.0 if fast else 1.0))
+    simulator = SimulatorPage(sim.rig, controls)
     tasks: list[asyncio.Future[None]] = [stopped]
     try:
-        await house.switch_on()
+        await sim.switch_on()
         _add_demo_users(state)
         async with server.serving(feed.socket_path(state), "127.0.0.1", port, simulator.add_to) as address:
             print(f"The board is at {address} and the dealer's screen at /dealer. Play at /sim.", flush=True)
             tasks += [asyncio.create_task(controls.run(rounds)), asyncio.create_task(simulator.keep_drawing())]
-            with open_screen(house.rig) as screen:
+            with open_screen(sim.rig) as screen:
                 done: set[asyncio.Future[None]] = set()
                 while not done:
                     done, _ = await asyncio.wait(tasks, timeout=FRAME_SECONDS, return_when="FIRST_COMPLETED")
                     while outcomes:
-                        screen.tell(outcomes.pop(0))
-                    screen.refresh(house.view)
+                        screen.add_outcome(outcomes.pop(0))
+                    screen.refresh(sim.view)
             done.pop().result()
     finally:
         for task in tasks[1:]:
             task.cancel()
-        await house.close()
+        await sim.close()
 
 
 def _add_demo_users(state: Path) -> None:

@@ -26,6 +26,8 @@ LOCAL_HOSTS = ("127.0.0.1", "localhost")
 
 
 class SimulatorPage:
+    """Streams the rig's state to the page at /sim, and acts out the steps that it posts."""
+
     def __init__(self, rig: Rig, controls: Controls) -> None:
         self._rig = rig
         self._controls = controls

@@ -7,7 +7,7 @@ from firmware_app.cabinet.view import CabinetView
 from firmware_app.games.slot import Slot
 from hal_sim import cabinet_acts as acts
 from hal_sim.dealer import Dealer
-from hal_sim.hands import Act, Until
+from hal_sim.person import Act, Until
 
 GAMES_A_VISIT = (6, 12)
 GAMES_IN_HAND = 8  # that a player's bill should pay for
@@ -16,13 +16,13 @@ GAMES_IN_HAND = 8  # that a player's bill should pay for
 class SlotPlayer:
     """Each visit has a game and a stake of its own, and ends with a ticket that starts the next."""
 
-    def __init__(self, hands: Dealer, chance: random.Random, pace: float) -> None:
+    def __init__(self, person: Dealer, chance: random.Random, pace: float) -> None:
         """`pace` scales the human pauses, and is 0 for none."""
-        slot = hands.rig.table_file.game
+        slot = person.rig.table_file.game
         assert isinstance(slot, Slot)
-        self._hands = hands
+        self._person = person
         self._slot = slot
-        self._bills = sorted(worth * 100 for worth in hands.rig.table_file.setup.validator.bills if worth)
+        self._bills = sorted(worth * 100 for worth in person.rig.table_file.setup.validator.bills if worth)
         self._chance = chance
         self._pace = self._usual_pace = pace
         self._hurried = False
@@ -31,41 +31,41 @@ class SlotPlayer:
 
     @property
     def _cabinet(self) -> CabinetView:
-        return self._hands.cabinet_view
+        return self._person.cabinet_view
 
     @property
     def _stopped(self) -> bool:
-        return bool(self._cabinet.lock_ups or self._hands.view.halt)
+        return bool(self._cabinet.lock_ups or self._person.view.halt)
 
     def sit_down(self) -> Act:
-        yield from self._hands.all_sensors_read()
-        yield Until(lambda: self._hands.rig.validator.accepting, acts.DEVICE_SECONDS)
+        yield from self._person.all_sensors_read()
+        yield Until(lambda: self._person.rig.validator.accepting, acts.DEVICE_SECONDS)
 
     def hurry(self) -> None:
         self._pace, self._hurried = 0.0, True
 
     def resume(self) -> Act:
         """Take the cabinet back from a person, who may have left it in any state."""
-        hands = self._hands
+        person = self._person
         self._pace, self._hurried, self._games_left = self._usual_pace, False, 0
-        for name in [name for name, device in hands.rig.devices.items() if not device.plugged]:
-            yield from hands.plug(name)
-        hands.rig.validator.mend()
-        hands.rig.printer.mend()
-        yield from hands.move_door(False)
-        hands.rig.printer.tickets.clear()  # they are the person's, and may have been paid
+        for name in [name for name, device in person.rig.devices.items() if not device.plugged]:
+            yield from person.plug(name)
+        person.rig.validator.mend()
+        person.rig.printer.mend()
+        yield from person.move_door(False)
+        person.rig.printer.tickets.clear()  # they are the person's, and may have been paid
 
     def play_round(self) -> Act:
-        hands, number = self._hands, self._hands.view.round
-        while hands.view.round == number and not self._hurried:
+        person, number = self._person, self._person.view.round
+        while person.view.round == number and not self._hurried:
             yield from self._attend()
             if self._stopped:
                 yield 0.5  # for somebody at the console
                 continue
             if not self._cabinet.in_play and not self._cabinet.auto_play:
                 yield from self._start_game()
-            yield Until(lambda: hands.view.round != number or not self._cabinet.auto_play or self._stopped)
-            yield Until(lambda: hands.view.round != number or not self._cabinet.in_play or self._stopped, 3600)
+            yield Until(lambda: person.view.round != number or not self._cabinet.auto_play or self._stopped)
+            yield Until(lambda: person.view.round != number or not self._cabinet.in_play or self._stopped, 3600)
         self._games_left -= 1
         if self._games_left <= 0:
             yield from self._stop_auto_play()
@@ -75,7 +75,7 @@ class SlotPlayer:
 
     def leave(self) -> Act:
         yield from self._cash_out()
-        self._hands.rig.printer.tickets.clear()
+        self._person.rig.printer.tickets.clear()
 
     def clear_away(self) -> Act:
         """A script starts with no credit, and the first choice of everything."""
@@ -90,17 +90,17 @@ class SlotPlayer:
         if self._cabinet.credit >= self._cabinet.bet and not self._stopped and not self._hurried:
             by_itself = self._games_left > 2 and self._chance.random() < 0.2
             button = "auto-play" if by_itself else self._chance.choice(("spin", "spin", "spin", "handle"))
-            yield from acts.press(self._hands, button)
+            yield from acts.press(self._person, button)
 
     def _new_visit(self) -> Act:
-        hands, chance, slot = self._hands, self._chance, self._slot
+        person, chance, slot = self._person, self._chance, self._slot
         yield from self._cash_out()
-        hands.rig.validator.stacked.clear()  # or a demo left running would fill the memory
+        person.rig.validator.stacked.clear()  # or a demo left running would fill the memory
         if self._hurried:
             return
-        if hands.rig.printer.tickets:
+        if person.rig.printer.tickets:
             yield self._pace * 2.0
-            yield from acts.insert(hands, hands.rig.printer.tickets.pop().number)
+            yield from acts.insert(person, person.rig.printer.tickets.pop().number)
         machine = list(slot.machines)[self._visits % len(slot.machines)]
         most = len(slot.machines[machine].lines)
         wanted = Choice(machine, chance.choice((most, most, chance.randint(1, most))), chance.choice(slot.line_bets))
@@ -112,29 +112,29 @@ class SlotPlayer:
         for button, wanted in (("game", choice.machine), ("lines", choice.lines), ("line-bet", choice.line_bet)):
             yield self._pace * 0.3
             if not self._stopped:
-                yield from acts.choose(self._hands, button, wanted)
+                yield from acts.choose(self._person, button, wanted)
 
     def _insert_bill(self) -> Act:
-        rules = self._hands.view.rules.cabinet
+        rules = self._person.view.rules.cabinet
         assert rules
         bills = [bill for bill in self._bills if self._cabinet.credit + bill <= rules.most_credit] or self._bills
         enough = (bill for bill in bills if bill >= self._cabinet.bet * GAMES_IN_HAND)
-        yield from acts.insert(self._hands, next(enough, bills[-1]))
+        yield from acts.insert(self._person, next(enough, bills[-1]))
         yield self._pace
 
     def _stop_auto_play(self) -> Act:
         if self._cabinet.auto_play:
-            yield from acts.press(self._hands, "auto-play")
+            yield from acts.press(self._person, "auto-play")
 
     def _cash_out(self) -> Act:
         yield from self._stop_auto_play()
-        yield from acts.finish_game(self._hands)
+        yield from acts.finish_game(self._person)
         yield from self._attend()
         if "cash-out" in self._cabinet.buttons:
-            yield from acts.cash_out(self._hands)
+            yield from acts.cash_out(self._person)
         yield from self._attend()
 
     def _attend(self) -> Act:
-        for _ in self._cabinet.hand_pays if self._hands.rig.key_switch else ():
+        for _ in self._cabinet.hand_pays if self._person.rig.key_switch else ():
             yield Until(lambda: self._hurried, self._pace * 6.0)
-            yield from acts.sign_off(self._hands)
+            yield from acts.sign_off(self._person)

@@ -30,6 +30,8 @@ def _value(byte: int) -> int:
 
 
 class AngelEyeShoe(Shoe):
+    """Follows the hand as cards are drawn, and sends the frames that the real shoe would."""
+
     def __init__(self, cable: Cable, hides_values: bool) -> None:
         super().__init__(cable)
         self._hides = hides_values
@@ -38,7 +40,7 @@ class AngelEyeShoe(Shoe):
         self._announced = False
         self._overdrawn: list[int] = []
         self._kept: int | None = None
-        self._spelt_out = False  # a script is giving the frames, and could not know of any of ours
+        self._spelt_out = False  # a script is sending raw frames, so the shoe adds none of its own
         self._has_kept_card = False
         self._burn = "none"
         self._to_burn = 0

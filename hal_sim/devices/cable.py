@@ -1,26 +1,34 @@
-"""A serial or USB cable, seen from the device's end."""
+"""A serial or USB cable, seen from the device's end. Its other end is in memory, or is a pty."""
 
+import logging
+import os
+import tty
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from random import Random
 
 from drivers.hal import Listener, Loop, SerialPort
+from drivers.realtime import RealLoop
 from hal_sim.devices.wire import Pluggable, insist
 
 USB_SECONDS = 0.002
 TROUBLES = ("split", "repeat", "damage", "drop")
 LONGEST_PAUSE = 0.004  # between the bytes of a message that is split
+log = logging.getLogger(__name__)
 
 
 class Cable(Pluggable, ABC):
+    """Carries a device's bytes to the host at the line's speed, with any trouble that is set."""
+
     def __init__(self, loop: Loop, port: SerialPort | None) -> None:
         """A cable with no serial port is a USB keyboard's."""
         self.loop = loop
         self.port = port
         self.on_bytes: Callable[[bytes], None] = _one_way
         self.free_at = 0.0
-        self.trouble, self.troubled = "", 0  # one of TROUBLES, and how many more messages it befalls
+        self.trouble, self.troubled = "", 0  # one of TROUBLES, and how many more messages it spoils
         self._chance = Random(0)
         self._in_flight = 0
 
@@ -106,3 +114,39 @@ class MemoryCable(Cable):
         super().unplug()
         if self._listener:
             self._listener.broke(OSError("unplugged"))
+
+
+class PtyCable(Cable):
+    """Its host end is a real pty, under a name that outlasts an unplug, as in /dev/serial/by-id."""
+
+    def __init__(self, loop: RealLoop, port: SerialPort | None, link: Path) -> None:
+        super().__init__(loop, port)
+        self._asyncio = loop.asyncio
+        self.link = link
+        self.plugged = False
+        self.plug()
+
+    def plug(self) -> None:
+        if self.plugged:
+            return
+        super().plug()
+        self._master, self._slave = os.openpty()  # with no slave open, the master would read as hung up
+        tty.setraw(self._slave)
+        os.set_blocking(self._master, False)
+        self.link.symlink_to(os.ttyname(self._slave))
+        self._asyncio.add_reader(self._master, lambda: self.on_bytes(os.read(self._master, 4096)))
+
+    def unplug(self) -> None:
+        if not self.plugged:
+            return
+        super().unplug()
+        self._asyncio.remove_reader(self._master)
+        self.link.unlink()
+        os.close(self._master)
+        os.close(self._slave)
+
+    def deliver(self, piece: bytes) -> None:
+        try:
+            os.write(self._master, piece)
+        except BlockingIOError:
+            log.warning("%s overran: the host is not reading it", self.link.name)

@@ -44,6 +44,8 @@ class _WiredPin(MockPin):  # type: ignore[misc]  # gpiozero has no types
 
 
 class Header:
+    """The GPIO header: what drives each input, and what listens to each output."""
+
     def __init__(self) -> None:
         self.pins: dict[int, _WiredPin] = {}
         self.drivers: dict[int, Callable[[], bool | None]] = {}  # what drives an input; None lets it float
@@ -66,7 +68,7 @@ class Header:
 
 
 class Contacts(Pluggable):
-    """Contacts that bounce. Each is closed or open, and `changed` hears of every movement."""
+    """Contacts that bounce. Each is closed or open, and `changed` is called at every movement."""
 
     def __init__(self, loop: Loop, count: int) -> None:
         self._loop = loop
@@ -133,5 +135,6 @@ class Buzzer(Pluggable):
 
     def _listen(self) -> None:
         sounding = self.plugged and bool(self._level())
-        self.beeps += sounding and not self.sounding
+        if sounding and not self.sounding:
+            self.beeps += 1
         self.sounding = sounding

@@ -28,6 +28,8 @@ class Ticket(NamedTuple):
 
 
 class EscPosPrinter:
+    """Prints one command at a time from its buffer, and keeps the finished `tickets`."""
+
     def __init__(self, cable: Cable) -> None:
         self.cable = cable
         self.tickets: list[Ticket] = []
@@ -75,13 +77,13 @@ class EscPosPrinter:
         while command := _COMMAND.match(self._heard):
             self._heard = self._heard[command.end() :]
             if command[0].startswith(b"\x10"):
-                self.cable.loop.later(HEARING_SECONDS, partial(self._tell_status, command[0][2]))
+                self.cable.loop.later(HEARING_SECONDS, partial(self._report_status, command[0][2]))
             else:
                 self._buffer.append(command[0])
         insist(_UNFINISHED.fullmatch(self._heard), f"the printer was sent {self._heard[:40]!r}")
         self._run()
 
-    def _tell_status(self, kind: int) -> None:
+    def _report_status(self, kind: int) -> None:
         paper = 0x72 if "no-paper" in self._faults else 0x1E if "low-paper" in self._faults else 0x12
         self._answer(paper if kind == 4 else 0x1A if self._stopped else 0x12)
         self.on_message()

@@ -45,6 +45,8 @@ def framed(message: bytes) -> bytes:
 
 
 class JcmValidator:
+    """Takes a note through escrow to the stacker or back out, as the host commands."""
+
     def __init__(self, cable: Cable) -> None:
         self.cable = cable
         self.stacked: list[Note] = []  # from the moment that a note can no longer come back
@@ -56,7 +58,7 @@ class JcmValidator:
         self._note: Note | None = None  # one that can still come back
         self._motor = Timeout(cable.loop)
         self._unpolled = Timeout(cable.loop)
-        self._told: deque[str] = deque(maxlen=3)  # replies cross with commands when the host stalls or restarts
+        self._reported: deque[str] = deque(maxlen=3)  # replies cross with commands when the host stalls or restarts
         self._heard = b""
         self._power_cuts = 0
         cable.on_bytes = self._hear
@@ -155,21 +157,21 @@ class JcmValidator:
     def _check(self, code: int, data: bytes) -> None:
         if (code, data) != (0x11, b""):
             insist(code in _COMMANDS and len(data) == _COMMANDS[code][0], f"unknown command {code:02X} {data.hex()}")
-            insist(_COMMANDS[code][1].intersection(self._told), f"command {code:02X} after {list(self._told)}")
+            insist(_COMMANDS[code][1].intersection(self._reported), f"command {code:02X} after {list(self._reported)}")
             insist(code != 0xC2 or data == b"\x00", "only the polled mode is simulated")
 
     def _take(self, code: int, data: bytes, power_cuts: int) -> None:
         if power_cuts != self._power_cuts:
             return
-        reply = self._tell_status() if code == 0x11 else self._obey(code, data)
+        reply = self._report_status() if code == 0x11 else self._obey(code, data)
         self.on_message()
         if reply and power_cuts == self._power_cuts:
             self.cable.send(framed(reply), after=ANSWER_SECONDS)
             self.cable.loop.later(self.cable.free_at - self.cable.loop.now() + 1e-6, lambda: self.on_message())
 
-    def _tell_status(self) -> bytes:
+    def _report_status(self) -> bytes:
         status, note = self.status, self._note
-        self._told.append(status)
+        self._reported.append(status)
         data = {"rejecting": b"\x76", "failure": b"\xa2"}.get(status, b"")
         if status == "escrow":
             self._unpolled.start(UNPOLLED_SECONDS, self._reject)

@@ -14,6 +14,8 @@ def status_line(state: int, count: int, number: str, flags: int, rpm: int = 172,
 
 
 class CammeghWheel:
+    """Reports its state and number: as a stream, when polled, or in the basic mode's short messages."""
+
     def __init__(self, cable: Cable, basic: bool) -> None:
         self.cable = cable
         self._basic = basic

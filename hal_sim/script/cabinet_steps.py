@@ -8,8 +8,7 @@ from firmware_app.games.money import briefly
 from firmware_app.games.slot import Slot
 from hal_sim import cabinet_acts as acts
 from hal_sim.devices import printer, validator
-from hal_sim.hands import Act
-from hal_sim.script.shell import ScriptShell
+from hal_sim.person import Act
 from hal_sim.script.simulation import Simulation, Step
 from hal_sim.script.words import Words
 
@@ -100,11 +99,11 @@ def _seed(words: Words) -> Step:
     if not re.fullmatch(r"\d{1,20}", seed := words.word(), re.ASCII):
         raise ValueError(f"'{seed[:40]}' is not a seed. Write a whole number.")
 
-    def sow(sim: Simulation) -> Act:
+    def set_seed(sim: Simulation) -> Act:
         sim.rig.chance = random.Random(int(seed))
         yield 0.0
 
-    return sow
+    return set_seed
 
 
 def _fail(words: Words) -> Step:
@@ -134,7 +133,7 @@ def _found(words: Words) -> Step:
     finding = words.choice("a finding", ["stacked", "returned", "printed"])
 
     def say(sim: Simulation) -> Act:
-        ScriptShell(sim).ask("found", finding)
+        sim.console.ask("found", finding)
         yield from sim.dealer.taken_in()
 
     return say

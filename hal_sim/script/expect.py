@@ -6,7 +6,7 @@ from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.money import with_cents
 from firmware_app.games.slot import BUTTONS
 from firmware_app.records.outcomes import AlarmCode
-from hal_sim.hands import Act
+from hal_sim.person import Act
 from hal_sim.script.readings import READINGS
 from hal_sim.script.report import on_show
 from hal_sim.script.simulation import Simulation, Step
@@ -66,14 +66,14 @@ def _alarm(code: str) -> Step:
     return _step("alarm", code, raised)
 
 
-def _step(what: str, wanted: str, look: Callable[[Simulation], str | None], patience: float = 0.0) -> Step:
+def _step(what: str, wanted: str, reading: Callable[[Simulation], str | None], patience: float = 0.0) -> Step:
     def check(sim: Simulation) -> Act:
-        first = found = look(sim)
+        first = found = reading(sim)
         give_up_at = sim.clock.now + patience
         while found != wanted:
             if sim.clock.now >= give_up_at:
                 raise ExpectationError(f"expected {what} '{wanted}', and found '{first or 'nothing'}'")
             yield 0.5
-            found = look(sim)
+            found = reading(sim)
 
     return check

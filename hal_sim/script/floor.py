@@ -7,20 +7,21 @@ from contextlib import contextmanager
 from drivers.hal import Timeout
 from firmware_app.controller.controller import Controller
 from firmware_app.errors import UnusableInputError
-from firmware_app.floor.database import Database, FloorDownError, parse_address
+from firmware_app.floor.database import Database, FloorDownError, open_floor, parse_address
 from firmware_app.floor.endpoint import Endpoint
 from firmware_app.floor.link import Link
 from firmware_app.floor.messages import Answer, Batch, Cursor, Greeting, Refusal
-from firmware_app.floor.schema import open_floor
-from hal_sim.hands import Act, Until
+from hal_sim.person import Act, Until
 from hal_sim.script.simulation import Simulation
 
 PATIENCE_SECONDS = 30.0  # these are of real time
 SLOW_FAILURE_SECONDS = 1.0
-REST_SECONDS = 60.0  # after one, or a host that never answers would cost every step a timeout
+REST_SECONDS = 60.0  # after a slow failure, so that a silent host does not cost every step a timeout
 
 
 class SimulatedLink:
+    """Runs the floor link inside a simulation, in place of its process."""
+
     def __init__(self, sim: Simulation) -> None:
         self._sim = sim
         self._controller: Controller | None = None
@@ -34,29 +35,29 @@ class SimulatedLink:
         self._is_due = True
         while self._is_due:  # the power may fail before its turn
             if self._controller is not dealer.controller:
-                self._sit_down(dealer.controller)
-            self._nudged()
+                self._attach(dealer.controller)
+            self._schedule_turn()
             yield Until(lambda: not self._is_due or self._controller is not dealer.controller)
         yield from dealer.taken_in()
 
     def ask(self, cursor: Cursor) -> Batch | Refusal:
         return self._endpoint.ask(cursor)()
 
-    def tell(self, answer: Answer) -> None:
-        self._endpoint.tell(answer)
+    def deliver(self, answer: Answer) -> None:
+        self._endpoint.deliver(answer)
 
     def hang_up(self) -> None:
         if self._database:
             self._database.connection.close()
         self._database = self._link = None
 
-    def _sit_down(self, controller: Controller) -> None:
-        """The link loses power with its table."""
+    def _attach(self, controller: Controller) -> None:
+        """Start afresh with a new controller, since the link loses power with its table."""
         self.hang_up()
         self._controller, self._endpoint, self._turn = controller, Endpoint(controller), Timeout(controller.loop)
-        self._endpoint.on_news = self._nudged
+        self._endpoint.on_change = self._schedule_turn
 
-    def _nudged(self) -> None:
+    def _schedule_turn(self) -> None:
         self._is_due = True
         self._turn.start(0, self._take_turn)
 

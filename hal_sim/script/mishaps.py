@@ -7,7 +7,7 @@ from firmware_app.games.cards import parse_card
 from firmware_app.journal.chain import Record
 from firmware_app.records.outcomes import Outcome
 from hal_sim.devices.cable import TROUBLES, Cable
-from hal_sim.hands import Act
+from hal_sim.person import Act
 from hal_sim.rig import device_names
 from hal_sim.script.simulation import Simulation, Step
 from hal_sim.script.words import Words
@@ -106,7 +106,7 @@ def _clock(words: Words) -> Step:
 
 
 class _PowerCut:
-    """One that comes in the middle of later steps."""
+    """A power cut that is set now, and happens in the middle of a later step."""
 
     def __init__(self, sim: Simulation, events: int, devices_too: bool) -> None:
         self._sim = sim

@@ -1,32 +1,68 @@
-"""What `expect` can read of a table's books, its journal and its secrets, each as a line of text."""
+"""What `expect` can read of the money, the journal and the secrets, each as a line of text."""
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
+from typing import Any, get_args
 
 from firmware_app.board.board_state import board_state
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.displays import text
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.cards import parse_card
-from firmware_app.games.money import with_cents
+from firmware_app.games.money import Cents, briefly, parse_amount, with_cents
 from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.history import recall
-from firmware_app.records.outcomes import Settlement
+from firmware_app.records.outcomes import CabinetMeter, Settlement
 from firmware_app.table.view import TableView
-from hal_sim.script import cabinet_readings
+from hal_sim.devices.printer import Ticket
 from hal_sim.script.report import on_show
-from hal_sim.script.shell import ScriptShell
 from hal_sim.script.simulation import Simulation
 from hal_sim.script.words import Words
 
-Look = Callable[[Simulation], str]
+Reading = Callable[[Simulation], str]
 
 NOWHERE = "nowhere"
 _CARD = re.compile(r"(?<!SEAT )\b[2-9TJQKA][SHCD]\b")  # SEAT 3C is a seat's third hand
+
+
+def face_value(ticket: Ticket) -> Cents:
+    return _amount_among(*ticket.lines)
+
+
+@lru_cache(maxsize=4096)
+def _amount_among(*lines: str) -> Cents:
+    return next((parse_amount(line) for line in reversed(lines) if re.fullmatch(r"[\d,]+\.\d\d", line)), 0)
+
+
+def till_in_words(meters: Mapping[str, Cents], credit: Cents, hand_pays: Iterable[Cents]) -> str:
+    figures = [*((name, meters.get(name, 0)) for name in get_args(CabinetMeter)), ("credit", credit)]
+    return ", ".join(f"{name} {with_cents(cents)}" for name, cents in [*figures, *(("owed", c) for c in hand_pays)])
+
+
+def _till(sim: Simulation) -> str:
+    cabinet = sim.dealer.cabinet_view
+    meters = {str(name): cents for name, cents in cabinet.money_meters.items()}
+    return till_in_words(meters, cabinet.credit, (owed.cents for owed in cabinet.hand_pays))
+
+
+def _last_ticket(sim: Simulation) -> str:
+    return "".join(briefly(face_value(ticket)) for ticket in sim.rig.printer.tickets[-1:])
+
+
+def _balance(sim: Simulation) -> str:
+    """All that came in less all that went out or is held. Notes are counted in the stacker, and tickets as printed."""
+    rig, cabinet = sim.rig, sim.dealer.probe.cabinet
+    printed = {ticket.number: face_value(ticket) for ticket in rig.printer.tickets}
+    bills = rig.table_file.setup.validator.bills
+    stacked = (
+        100 * bills[note - 1] if isinstance(note, int) else printed.get(note, 0) for note in rig.validator.stacked
+    )
+    came_in = sum(stacked) + cabinet.meters.get("coin-out", 0)
+    went_out = sum(map(face_value, rig.printer.tickets)) + cabinet.meters.get("hand-pays", 0)
+    return with_cents(came_in - went_out - cabinet.meters.get("coin-in", 0) - cabinet.credit - cabinet.on_its_way_out)
 
 
 def result_in_words(result: Any) -> str:
@@ -38,7 +74,7 @@ def result_in_words(result: Any) -> str:
 
 
 def round_in_words(result: Any, bets: Iterable[tuple[int, str, int | None, int | None, str]]) -> str:
-    """Each bet is its seat, name, stake, net and multiple. One that was not valued is told by its multiple."""
+    """Each bet is its seat, name, stake, net and multiple. One that was not valued is given by its multiple."""
     rows = [
         f"{seat} {bet} "
         + (f"x{multiple}" if stake is None or net is None else f"{with_cents(stake)} {with_cents(net)}")
@@ -55,10 +91,10 @@ def _settled(settlement: Settlement | None) -> str:
 
 def _recorded(sim: Simulation) -> str:
     try:
-        told = recall(sim.dealer.controller.state, sim.view.round - 1)
+        records = recall(sim.dealer.controller.state, sim.view.round - 1)
     except (DamageError, UnusableInputError) as error:
         return str(error)
-    return _settled(next((each.entry for each in reversed(told) if isinstance(each.entry, Settlement)), None))
+    return _settled(next((each.entry for each in reversed(records) if isinstance(each.entry, Settlement)), None))
 
 
 def _audit(sim: Simulation) -> str:
@@ -68,12 +104,16 @@ def _audit(sim: Simulation) -> str:
         return str(error)
 
 
+def totals_in_words(settled: int, void: int, handle: Cents, win: Cents, unsigned: int, meters: dict[str, Cents]) -> str:
+    money = {name: with_cents(cents) for name, cents in {"handle": handle, "win": win, **meters}.items()}
+    return result_in_words({"settled": settled, "void": void, "unsigned": unsigned} | money)
+
+
 def _books(sim: Simulation) -> str:
-    view = sim.view
-    counters = view.counters
-    money = {"handle": counters.handle, "win": counters.win, **view.meters}
-    counts = {"settled": counters.rounds, "void": counters.voids, "unsigned": len(view.unsigned)}
-    return result_in_words(counts | {name: with_cents(cents) for name, cents in money.items()})
+    view, counters = sim.view, sim.view.counters
+    return totals_in_words(
+        counters.rounds, counters.voids, counters.handle, counters.win, len(view.unsigned), view.meters
+    )
 
 
 def _task(sim: Simulation) -> str:
@@ -89,8 +129,8 @@ def _offers(sim: Simulation) -> str:
 
 
 def _outputs(sim: Simulation) -> Iterator[tuple[str, str]]:
-    """All that tells of the round in play."""
-    view, rig, console = sim.view, sim.rig, ScriptShell(sim)
+    """Every output that shows the round in play, with its name."""
+    view, rig, console = sim.view, sim.rig, sim.console
     pages = [*text.prompt(view), *text.totals(view), *text.result(view)]
     yield "the display", "\n".join([*pages, *(rig.panel(name) for name in ("prompt", "totals", "result"))]).upper()
     yield "the board", json.dumps(board_state(rig.table_file, view))
@@ -100,37 +140,37 @@ def _outputs(sim: Simulation) -> Iterator[tuple[str, str]]:
 
 
 def _report(sim: Simulation) -> Iterator[tuple[str, str]]:
-    yield "the round's recall", ScriptShell(sim).ask("recall", str(sim.view.round - 1))
+    yield "the round's recall", sim.console.ask("recall", str(sim.view.round - 1))
 
 
-def _secrets(outputs: Callable[[Simulation], Iterable[tuple[str, str]]], words: Words) -> tuple[str, Look]:
+def _secrets(outputs: Callable[[Simulation], Iterable[tuple[str, str]]], words: Words) -> tuple[str, Reading]:
     of_tickets = words.table_file.is_cabinet and words.choice("a cabinet's secret", ["tickets"])
     cards = set() if of_tickets else {parse_card(word.upper()) for word in words.rest()}
 
-    def told_in(said: str, sim: Simulation) -> Iterable[str]:
+    def secrets_in(said: str, sim: Simulation) -> Iterable[str]:
         if of_tickets:
             digits = re.sub(r"[- ]", "", said)
             return {ticket.number for ticket in sim.rig.printer.tickets if ticket.number in digits}
         return cards.intersection(_CARD.findall(said))
 
     def find(sim: Simulation) -> str:
-        found = ((where, told_in(said, sim)) for where, said in outputs(sim))
-        return "; ".join(f"{' '.join(sorted(told))} on {where}" for where, told in found if told) or NOWHERE
+        found = ((where, secrets_in(said, sim)) for where, said in outputs(sim))
+        return "; ".join(f"{' '.join(sorted(leaks))} on {where}" for where, leaks in found if leaks) or NOWHERE
 
     return NOWHERE, find
 
 
-def _line(read: Look, words: Words) -> tuple[str, Look]:
+def _line(read: Reading, words: Words) -> tuple[str, Reading]:
     return words.text(), read
 
 
-def _cabinet_line(read: Look, words: Words) -> tuple[str, Look]:
+def _cabinet_line(read: Reading, words: Words) -> tuple[str, Reading]:
     words.plays_with("cabinet")
     return _line(read, words)
 
 
-# Each reads the rest of its step, and gives what is wanted and how to look for it.
-READINGS: dict[str, Callable[[Words], tuple[str, Look]]] = {
+# Each reads the rest of its step, and gives what is wanted and how to read what is there.
+READINGS: dict[str, Callable[[Words], tuple[str, Reading]]] = {
     "task": partial(_line, _task),
     "offers": partial(_line, _offers),
     "shown": partial(_line, lambda sim: _settled(on_show(sim.view))),
@@ -139,5 +179,9 @@ READINGS: dict[str, Callable[[Words], tuple[str, Look]]] = {
     "audit": partial(_line, _audit),
     "hidden": partial(_secrets, _outputs),
     "unreported": partial(_secrets, _report),
-    **{name: partial(_cabinet_line, read) for name, read in cabinet_readings.READINGS.items()},
+    "till": partial(_cabinet_line, _till),
+    "stacker": partial(_cabinet_line, lambda sim: str(len(sim.rig.validator.stacked))),
+    "paper": partial(_cabinet_line, lambda sim: str(len(sim.rig.printer.tickets))),
+    "last-ticket": partial(_cabinet_line, _last_ticket),
+    "balance": partial(_cabinet_line, _balance),
 }

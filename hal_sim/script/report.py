@@ -1,4 +1,4 @@
-"""What a run tells of each round."""
+"""The report that `croupier play` prints for each round."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, get_args
@@ -81,7 +81,7 @@ def codes(alarms: list[Alarm]) -> list[str]:
 
 
 class Reporter:
-    """It hears only of what is durable, so it reports nothing that a power cut could take back."""
+    """Builds each round's report from durable outcomes, so that a power cut can take none back."""
 
     def __init__(self, rig: Rig, on_round: Callable[[RoundReport], None]) -> None:
         self._rig = rig
@@ -98,22 +98,14 @@ class Reporter:
         if rig.strip:
             rig.strip.on_frame = self._read_lights
 
-    @property
-    def alarm_codes(self) -> list[str]:
-        return codes(self.alarms)
-
     def watch(self, view: View, outcomes: list[Outcome]) -> None:
         self._read_lights()
         for outcome in outcomes:
             if isinstance(outcome, Alarm):
                 self.alarms.append(outcome)
             elif isinstance(outcome, Settlement):
-                self._settlement, self._lights, self._roads = (
-                    outcome,
-                    {},
-                    view.shoe.roads if isinstance(view, TableView) else None,
-                )
-                self._meters = outcome.meters
+                self._settlement, self._lights, self._meters = outcome, {}, outcome.meters
+                self._roads = view.shoe.roads if isinstance(view, TableView) else None
             elif isinstance(outcome, Metered):
                 self._credit = outcome.credit
             elif isinstance(outcome, TicketMoved) and outcome.fate == "issued":
@@ -123,7 +115,7 @@ class Reporter:
                 self.alarms, self.tickets = [], []
         self._on_show = self._settlement is not None and on_show(view) == self._settlement and not view.halt
         if self._on_show:
-            self._meters = view.meters  # the floor's word on shared ones comes after the result
+            self._meters = view.meters  # the floor sends shared meters' levels after the result
 
     def finish(self, view: View) -> None:
         """The script has ended. A result that has been taken back for a supervisor is not reported."""

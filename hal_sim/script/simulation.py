@@ -1,32 +1,97 @@
-"""The real controller on a simulated rig, with a dealer and the virtual clock."""
+"""The real controller on a simulated rig and disk, with a dealer and the virtual clock."""
 
-from collections.abc import Callable
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
+from firmware_app.console import cabinet, status
+from firmware_app.console.command import Shell
 from firmware_app.console.ports import Consoles
 from firmware_app.controller.controller import Controller
 from firmware_app.errors import UnusableInputError
-from firmware_app.journal.store import write_journal
+from firmware_app.journal.chain import Record, Snapshot
+from firmware_app.journal.store import WritableJournal, write_journal
+from firmware_app.records.events import Event
 from firmware_app.records.outcomes import Alarm, Outcome, TicketMoved
 from firmware_app.station.view import View
 from firmware_app.table.view import TableView
 from hal_sim.clock import VirtualClock, VirtualLoop
 from hal_sim.dealer import Dealer
-from hal_sim.disk import Disk, JournalOnSimulatedDisk
-from hal_sim.hands import Act, Until
+from hal_sim.person import Act, Until
 from hal_sim.rig import Rig
-from hal_sim.script.report import Reporter, RoundReport
+from hal_sim.script.report import Reporter, RoundReport, codes
 
+_COMMANDS = {command.name: command for command in (*status.COMMANDS, *cabinet.COMMANDS)}
 EXACT_WAIT_SECONDS = 120.0  # beyond this a wait goes in jumps, or a day of idle polling would take minutes
 MOST_JUMPS = 500
 
 Step = Callable[["Simulation"], Act]
 
 
+@dataclass
+class Disk:
+    """The disk's faults, which outlast a power cut."""
+
+    errors: int = 0  # this many more commits will fail
+    on_commit: Callable[[Sequence[Record]], None] | None = None  # called before the table learns that they are durable
+
+
+class JournalOnSimulatedDisk(WritableJournal):
+    """A journal whose disk can fill up or fail."""
+
+    disk: Disk | None = None
+    full = False
+    real_error: sqlite3.Error | None = None  # from the disk under the simulation, which no script can mend
+
+    def commit(self, records: Sequence[Record], snapshot: Snapshot | None) -> None:
+        if self.full:
+            raise sqlite3.OperationalError("database or disk is full")
+        if self.disk and self.disk.errors:
+            self.disk.errors -= 1
+            raise sqlite3.OperationalError("disk I/O error")
+        try:
+            super().commit(records, snapshot)
+        except sqlite3.Error as error:
+            self.real_error = error
+            raise
+        if self.disk and self.disk.on_commit:
+            self.disk.on_commit(records)
+
+
+class ScriptShell:
+    """Runs console commands with no login and in no time. It is as much of a `Shell` as they need."""
+
+    user = "script"
+
+    def __init__(self, controller: Controller) -> None:
+        self.api = controller
+        self.diagnostics, self.loop = controller.diagnostics, controller.loop
+        self.table_file, self.state = controller.table_file, controller.state
+        self._lines: list[str] = []
+
+    def say(self, lines: Iterable[str]) -> None:
+        self._lines += lines
+
+    def work(self, job: Callable[[], Iterable[str]]) -> None:
+        self.say(job())
+
+    def submit(self, event: Event, then: object) -> None:
+        self.api.submit(event)
+
+    def ask(self, name: str, *words: str) -> str:
+        self._lines = []
+        _COMMANDS[name].run(cast(Shell, self), *words)
+        return "\n".join(self._lines)
+
+
 class Simulation:
+    """A table that a script can play: it runs acts on the virtual clock, and can cut the power."""
+
     def __init__(self, table_file: TableFile, state: Path, on_round: Callable[[RoundReport], None]) -> None:
         self._state = state
         self._powered = ExitStack()
@@ -50,8 +115,12 @@ class Simulation:
         return self.dealer.table_view
 
     @property
+    def console(self) -> ScriptShell:
+        return ScriptShell(self.dealer.controller)
+
+    @property
     def alarms(self) -> list[str]:
-        return self.reporter.alarm_codes
+        return codes(self.reporter.alarms)
 
     def perform(self, act: Act) -> None:
         for wait in act:

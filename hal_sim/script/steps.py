@@ -6,13 +6,12 @@ from firmware_app.games.bets import Spot
 from firmware_app.games.cards import parse_card
 from hal_sim import cabinet_acts, game_acts
 from hal_sim.dealer import Dealer
-from hal_sim.hands import Act
+from hal_sim.person import Act
 from hal_sim.rig import device_names
 from hal_sim.script import cabinet_steps, expect, mishaps
+from hal_sim.script.cabinet_steps import Reader
 from hal_sim.script.simulation import Simulation, Step
 from hal_sim.script.words import Words
-
-Reader = Callable[[Words], Step]
 
 
 def _spot(words: Words) -> Spot:
@@ -130,7 +129,9 @@ def _wire(words: Words) -> Step:
 
 def _cable(act: Callable[[Dealer, str], Act]) -> Reader:
     def read(words: Words) -> Step:
-        names = [*device_names(words.table_file), *["floor"] * words.table_file.rules.linked]
+        names = device_names(words.table_file)
+        if words.table_file.rules.linked:
+            names.append("floor")
         device = words.choice("a device of this table", names)
         if device == "floor":
             return lambda sim: sim.plug_floor(plugged=act is Dealer.plug)

@@ -13,6 +13,8 @@ LONGEST_WAIT = 31 * 24 * 3600
 
 
 class Words:
+    """The words of a step after its name. Each method takes what it needs from the front."""
+
     def __init__(self, words: list[str], usage: str, table_file: TableFile) -> None:
         self._words = deque(words)
         self._usage = usage

@@ -2,18 +2,18 @@
 
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import briefly
-from hal_sim.soak.account.slip import Place, Slip
-from hal_sim.soak.gremlin import RATE, Gremlin
+from hal_sim.soak.account.expected_round import ExpectedRound, Place
+from hal_sim.soak.faults import RATE, Faults
 from hal_sim.soak.transcript import Transcript
 
 
 class Players:
-    """One round's."""
+    """Places one round's bets at random, and works out which stakes the table should count."""
 
-    def __init__(self, script: Transcript, gremlin: Gremlin, slip: Slip) -> None:
+    def __init__(self, script: Transcript, faults: Faults, expected: ExpectedRound) -> None:
         self._script = script
-        self._gremlin = gremlin
-        self._slip = slip
+        self._faults = faults
+        self._expected = expected
         self._chance = script.chance
         self._table = table = script.table_file
         self._site = script.sim.rig.site
@@ -28,26 +28,26 @@ class Players:
             for bet in self._choose():
                 if self._may_bet(spot := Spot(seat, bet)):
                     self._put(spot, self._amount(bet))
-        if self._lying and script.befalls("bet moved before the close", 8 * RATE):
+        if self._lying and script.happens("bet moved before the close", 8 * RATE):
             spot = chance.choice([*self._lying])
             script.do(f"lift {spot.seat} {spot.bet}")
             del self._lying[spot]
             if chance.random() < 0.7:
                 self._put(spot, self._amount(spot.bet))
-        self._gremlin.strike(may_blind=script.has("keypad"), rate=2 * RATE)
+        self._faults.inject(can_confirm=script.has("keypad"), rate=2 * RATE)
         self._stick_a_sensor()
-        self._gremlin.mend()
-        for device in [*self._table.readers, *["presence"] * script.has("presence")]:
-            self._gremlin.pull(device, RATE * (self._stuck is None))
-        self._slip.close(self._as_the_table_knows_them())
+        self._faults.mend()
+        for device in [*self._table.readers, *filter(script.has, ["presence"])]:
+            self._faults.pull(device, RATE, when=self._stuck is None)
+        self._expected.close(self._as_the_table_knows_them())
 
-    def meddle(self) -> None:
-        """After the close, which must change no stake."""
+    def touch_chips(self) -> None:
+        """Perhaps add or lift chips after the close. No stake may change."""
         script, chance = self._script, self._chance
-        if script.befalls("late bet", RATE):
+        if script.happens("late bet", RATE):
             spot = chance.choice(self._table.spots)
             script.do(f"bet {spot.seat or 1} {spot.bet} {chance.choice([1, 25])}")
-        elif self._lying and script.befalls("bet lifted after the close", RATE):
+        elif self._lying and script.happens("bet lifted after the close", RATE):
             spot = chance.choice([*self._lying])
             script.do(f"lift {spot.seat} {spot.bet}")
 
@@ -64,9 +64,12 @@ class Players:
         if not main:  # on a layout of many positions, favour the few that often win
             return [chance.choice(chance.choice([others, others[-12:]]) or self._bets)]
         needs_main = any(bets[bet].beside_main for bet in jackpots + others)
-        if needs_main and self._script.befalls("side bet with no main bet", 2 * RATE):
+        if needs_main and self._script.happens("side bet with no main bet", 2 * RATE):
             return jackpots + others
-        return [chance.choice(main), *jackpots, *chance.sample(others, bool(others) and chance.random() < 0.5)]
+        chosen = [chance.choice(main), *jackpots]
+        if others and chance.random() < 0.5:
+            chosen += chance.sample(others, 1)
+        return chosen
 
     def _may_bet(self, spot: Spot) -> bool:
         """Only a reader can tell two colours on one position apart, and only a keypad can tell of an unseen bet."""
@@ -77,24 +80,24 @@ class Players:
 
     def _amount(self, bet: str) -> int:
         script, chance = self._script, self._chance
-        if fixed := self._slip.fixed_stakes(bet):
-            return max(fixed) + 100 if script.befalls("wrong stake", 4 * RATE) else chance.choice(fixed)
-        least, most = self._slip.limits(bet)
-        if script.befalls("wrong stake", 2 * RATE):
+        if fixed := self._expected.fixed_stakes(bet):
+            return max(fixed) + 100 if script.happens("wrong stake", 4 * RATE) else chance.choice(fixed)
+        least, most = self._expected.limits(bet)
+        if script.happens("wrong stake", 2 * RATE):
             return chance.choice([max(1, least // 2), most + 2500])
         return min(most, least + chance.choice([0, 0, 1, 25, 100, 500, 2000, 2501, 9500, most]))
 
     def _put(self, spot: Spot, cents: int) -> None:
-        self._gremlin.with_power_cut(f"bet {spot.seat} {spot.bet} {briefly(cents)}", 0.2, RATE / 2)
+        self._faults.with_power_cut(f"bet {spot.seat} {spot.bet} {briefly(cents)}", 0.2, RATE / 2)
         self._lying[spot] = cents
 
     def _is_read(self, spot: Spot) -> bool:
         buses = [name for name, wired in self._table.readers.items() if self._site(spot) in wired]
-        return bool(buses) and not set(buses) & set(self._gremlin.unplugged)
+        return bool(buses) and not set(buses) & set(self._faults.unplugged)
 
     def _stick_a_sensor(self) -> None:
-        """Stuck clear, it hides nothing from a reader. Stuck covered, it makes a bet of unknown worth."""
-        if self._script.befalls("stuck sensor", 4 * RATE, "presence"):
+        """A reader still sees chips on a sensor that is stuck clear. One stuck covered makes a bet of unknown worth."""
+        if self._script.happens("stuck sensor", 4 * RATE, "presence"):
             covered = [self._site(spot) for spot in self._lying if self._site(spot) in self._table.presence]
             site = self._chance.choice(self._chance.choice([covered, []]) or [*filter(None, self._table.presence)])
             self._stuck = spot = Spot(site.seat or 1, site.bet)
@@ -103,7 +106,7 @@ class Players:
 
     def _as_the_table_knows_them(self) -> dict[Place, int | None]:
         known: dict[Place, int | None] = {}
-        script, unplugged = self._script, self._gremlin.unplugged
+        script, unplugged = self._script, self._faults.unplugged
         for spot, cents in self._lying.items():
             site = self._site(spot)
             was_read = any(site in wired for wired in self._table.readers.values())

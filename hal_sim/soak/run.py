@@ -16,14 +16,17 @@ from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import parse_script
 from hal_sim.script.player import opened
 from hal_sim.script.simulation import Simulation
-from hal_sim.soak.cabinet_shift import CabinetShift
-from hal_sim.soak.shift import Shift
+from hal_sim.soak.account import GAMES
+from hal_sim.soak.cabinet_rounds import CabinetRounds
+from hal_sim.soak.table_rounds import TableRounds
 from hal_sim.soak.transcript import Transcript
 
 ROUNDS_A_JOURNAL = 2_000  # then a new one, so that `play` gets through a failure's script in a minute or two
 
 
 class BrokenPromiseError(Exception):
+    """A check has failed. `script` plays up to the same failure."""
+
     def __init__(self, what: str, script: str) -> None:
         super().__init__(what)
         self.script = script
@@ -37,6 +40,8 @@ class Tally:
 
 
 class Soak:
+    """One seeded run of `croupier soak` on one table."""
+
     def __init__(self, table: str, settings: Sequence[tuple[str, str]], seed: int, harshness: int = 1) -> None:
         """Each of `settings` is a key of the table file and its value, as a script's `set` takes them."""
         if any("\n" in word for setting in settings for word in setting):
@@ -60,7 +65,7 @@ class Soak:
                 try:
                     yield from self._fill_a_journal(Path(state), lines, rounds - self.tally.rounds)
                 except (UnusableInputError, OSError):
-                    raise  # this machine's own disk
+                    raise  # the real disk has failed, which is no fault of the table's
                 except Exception as error:
                     lines.seek(0)
                     raise BrokenPromiseError(_in_words(error), self._heading + lines.read()) from error
@@ -69,12 +74,13 @@ class Soak:
         with opened(Simulation(self._table_file, state, lambda report: None)) as sim:
             script = Transcript(sim, lines, self._chance, self.tally.mishaps, self._harshness)
             script.do("auto-confirm off")
-            shift = CabinetShift(script) if self._table_file.is_cabinet else Shift(script)
+            game = CabinetRounds(script) if self._table_file.is_cabinet else TableRounds(script)
             number = 0
             while number < min(rounds, ROUNDS_A_JOURNAL) and not self.stopping:
                 number += 1
                 script.comment(f"round {number}")
-                self.tally.voids += not shift.play_round(number)
+                if not game.play_round(number):
+                    self.tally.voids += 1
                 self.tally.rounds += 1
                 yield self.tally.rounds
             script.expect(f"audit {number} rounds")
@@ -89,6 +95,11 @@ def _in_words(error: Exception) -> str:
 
 def _require_a_way_to_play(table: TableFile) -> None:
     setup = table.setup
+    if not table.is_cabinet and setup.game not in GAMES:
+        raise UnusableInputError(
+            f"the soak cannot check {setup.game}, as it has no account of that game's rules. "
+            f"Add one to hal_sim/soak/account, or soak one of: {', '.join(GAMES)}, slot."
+        )
     if table.rules.linked:
         raise UnusableInputError(
             f"{table.source} is linked to a floor, and a soak plays a table by itself. Add: --set floor {{}}"

@@ -12,10 +12,12 @@ from firmware_app.table.view import TableView
 from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import parse_step
 from hal_sim.script.simulation import Simulation
-from hal_sim.soak.account.slip import Keys
+from hal_sim.soak.account.expected_round import Keys
 
 
 class Transcript:
+    """Acts out script lines and writes them down. It also draws and counts the mishaps."""
+
     def __init__(self, sim: Simulation, lines: TextIO, chance: Random, mishaps: Counter[str], harshness: int) -> None:
         self.sim = sim
         self.table_file = sim.rig.table_file
@@ -40,7 +42,7 @@ class Transcript:
 
     @property
     def is_stored(self) -> bool:
-        """Whether the disk has all that the table has heard."""
+        """Whether every event so far is on the disk."""
         return not self.sim.dealer.controller.is_saving()
 
     def has(self, *devices: str) -> bool:
@@ -55,16 +57,19 @@ class Transcript:
             self._act(line)
 
     def expect(self, what: str) -> None:
-        """One that holds takes no time and changes nothing, so only one that fails is written down."""
+        """An `expect` that passes takes no time and changes nothing, so only a failing one is written down."""
         try:
             self._act(f"expect {what}")
         except ExpectationError:
             self._lines.write(f"expect {what}\n")
             raise
 
-    def befalls(self, mishap: str, rate: float, *needs: str) -> bool:
-        """Whether this mishap comes now. It does not at a table that lacks a device that it `needs`."""
-        if self.chance.random() >= rate * self._harshness or not self.has(*needs):
+    def happens(self, mishap: str, rate: float, *needs: str, when: bool = True) -> bool:
+        """Whether this mishap happens now. It cannot unless `when` holds and the table has the devices in `needs`.
+
+        One random number is drawn either way.
+        """
+        if self.chance.random() >= rate * self._harshness or not when or not self.has(*needs):
             return False
         self.mishaps[mishap] += 1
         self.comment(mishap)

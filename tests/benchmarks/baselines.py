@@ -12,9 +12,9 @@ MACHINE = WORK / "mpf-machine"
 
 
 @asynccontextmanager
-async def floor():
+async def baseline():
     async with process() as bare:
-        await bare.start(sys.executable, SUBJECTS / "floor.py")
+        await bare.start(sys.executable, SUBJECTS / "baseline.py")
         yield bare
 
 

@@ -5,7 +5,7 @@ import os
 from statistics import median, quantiles
 
 from firmware_app.journal.store import FILE_NAME
-from tests.benchmarks.baselines import floor, mpf
+from tests.benchmarks.baselines import baseline, mpf
 from tests.benchmarks.coups import coups
 from tests.benchmarks.figure import Figure, beside
 from tests.benchmarks.live_table import live_table, message
@@ -20,19 +20,19 @@ WARM_UP_ROUNDS = 10
 async def latency(mpf_command, rounds):
     """Each round is followed by a trial of each baseline, so all three meet the same noise."""
     trials = []
-    async with live_table(keyed=True) as table, floor() as bare, mpf(mpf_command) as machine:
+    async with live_table(keyed=True) as table, baseline() as bare, mpf(mpf_command) as machine:
         await table.await_chips()
         for coup in coups(WARM_UP_ROUNDS + rounds):
             trial = [await table.play(coup, timed=True)]
-            for baseline in (bare, machine):
+            for other in (bare, machine):
                 await asyncio.sleep(QUIET_SECONDS)
-                trial.append(await baseline.response_time(message(coup.cards[-1])))
+                trial.append(await other.response_time(message(coup.cards[-1])))
             trials.append(trial)
     ours, least, theirs = (quantiles(times, n=100) for times in zip(*trials[WARM_UP_ROUNDS:], strict=True))
     figures = []
     for percent, most in ((50, 2), (99, 3)):
         at = percent - 1
-        figure = beside(f"Deciding card to LED frame, p{percent}", MS, ours[at], "floor", least[at], most)
+        figure = beside(f"Deciding card to LED frame, p{percent}", MS, ours[at], "baseline", least[at], most)
         figures.append(figure._replace(baseline=f"{figure.baseline}; MPF, with no commit: {MS.format(theirs[at])}"))
     return figures
 
@@ -85,8 +85,8 @@ async def idle(mpf_command, seconds):
         ours, theirs, written, polls = (now - then for now, then in zip(readings(), before, strict=True))
     assert before[2], "this kernel does not count a process's writes"
     assert polls > 20 * seconds, "the readers were not being polled"
-    baseline = f"MPF, which scans nothing: {theirs / seconds:.2%}"
+    mpf_figure = f"MPF, which scans nothing: {theirs / seconds:.2%}"
     return [
-        Figure("Idle CPU, of one core", f"{ours / seconds:.2%}", baseline, "at most 1%", ours <= seconds / 100),
+        Figure("Idle CPU, of one core", f"{ours / seconds:.2%}", mpf_figure, "at most 1%", ours <= seconds / 100),
         Figure("Idle disk writes", f"{written:,} bytes", "", "none", not written),
     ]

@@ -1,7 +1,7 @@
 """A floor of 200 tables on a private PostgreSQL: how fast it takes rounds in, and how soon all see a meter move.
 
 Each table is the real link, with a role and a connection of its own, on a thread. In its daemon's place is a
-stand-in that gives out the news of one real journal.
+stand-in that gives out the items of one real journal.
 """
 
 import os
@@ -21,11 +21,9 @@ import msgspec
 import psycopg
 
 from firmware_app.floor import outbox
-from firmware_app.floor.database import Database
-from firmware_app.floor.link import Link
-from firmware_app.floor.link_process import LOOK_SECONDS, follow
+from firmware_app.floor.database import Database, migrate, open_floor
+from firmware_app.floor.link import METER_POLL_SECONDS, Link, follow
 from firmware_app.floor.messages import START, Batch, Cursor, Hello, Status
-from firmware_app.floor.schema import migrate, open_floor
 from firmware_app.records.events import Chips
 from tests.benchmarks.coups import BETS, coups
 from tests.benchmarks.long_journal import events_of
@@ -41,37 +39,39 @@ class StoppedError(Exception):
 
 
 class StandIn:
-    has_news = False
+    has_changed = False
 
-    def __init__(self, story, held):
-        self._story, self._status = story, Status("baccarat", "open", 1, seeds=story[0].seeds)
-        self._bell, self._rope = map(held.enter_context, socket.socketpair())
-        self._bell.setblocking(False)
-        self.told = 1  # the rules
-        self.heard = []  # when, its own last serial, and the star meter
+    def __init__(self, items, held):
+        self._items, self._status = items, Status("baccarat", "open", 1, seeds=items[0].seeds)
+        self._wake_reader, self._wake_writer = map(held.enter_context, socket.socketpair())
+        self._wake_reader.setblocking(False)
+        self.available = 1  # the rules
+        self.answers = []  # when, its own last serial, and the star meter
         self.is_stopped = False
 
     def fileno(self):
-        return self._bell.fileno()
+        return self._wake_reader.fileno()
 
     def play(self, rounds):
-        self.told += ITEMS_A_ROUND * rounds
-        self._rope.send(b"!")
+        self.available += ITEMS_A_ROUND * rounds
+        self._wake_writer.send(b"!")
 
     def ask(self, cursor):
         if self.is_stopped:
             raise StoppedError
         with suppress(BlockingIOError):
-            self._bell.recv(4096)
+            self._wake_reader.recv(4096)
         start = int(cursor.head or 0)
-        end = min(told := self.told, start + outbox.MOST_ITEMS)
-        return Batch(cursor, Cursor(end // ITEMS_A_ROUND, str(end)), end < told, self._story[start:end], self._status)
+        end = min(available := self.available, start + outbox.MOST_ITEMS)
+        return Batch(
+            cursor, Cursor(end // ITEMS_A_ROUND, str(end)), end < available, self._items[start:end], self._status
+        )
 
-    def tell(self, answer):
-        self.heard.append((time.perf_counter(), answer.serial, answer.levels["star"]))
+    def deliver(self, answer):
+        self.answers.append((time.perf_counter(), answer.serial, answer.levels["star"]))
 
 
-def story_of(rounds):
+def journal_items(rounds):
     """Seeded baccarat, with a bet on Power 9 beside the four that every benchmark has."""
     events = []
     for coup in coups(rounds):
@@ -81,12 +81,12 @@ def story_of(rounds):
                 events.append(Chips(POWER9, 500 if event.cents else 0))
     with tempfile.TemporaryDirectory() as folder:
         write_live_journal(Path(folder), events)
-        reader, page, story = outbox.Outbox(Path(folder)), outbox.Page(START, (), True), ()
+        reader, page, items = outbox.Outbox(Path(folder)), outbox.Page(START, (), True), ()
         while page.more:
             page = reader.after(page.cursor, 0)
-            story += page.items
-    assert len(story) == 1 + ITEMS_A_ROUND * rounds
-    return story
+            items += page.items
+    assert len(items) == 1 + ITEMS_A_ROUND * rounds
+    return items
 
 
 def all_at_once(job, parties):
@@ -96,7 +96,7 @@ def all_at_once(job, parties):
         return time.perf_counter() - began
 
 
-def ingest(floor, bare, story, rounds, a_batch):
+def ingest(floor, bare, items, rounds, a_batch):
     """Rounds a second: ours, and with the same JSON only inserted into one table."""
 
     def send(party):
@@ -107,7 +107,7 @@ def ingest(floor, bare, story, rounds, a_batch):
 
     def insert(connection):
         for start in range(1, ITEMS_A_ROUND * rounds, step := ITEMS_A_ROUND * a_batch):
-            text = msgspec.json.encode(story[start : start + step]).decode()
+            text = msgspec.json.encode(items[start : start + step]).decode()
             connection.execute("INSERT INTO bare VALUES (%s::jsonb)", [text])
 
     return [len(floor) * rounds / all_at_once(job, parties) for job, parties in ((send, floor), (insert, bare))]
@@ -122,8 +122,8 @@ def at_a_dealers_pace(count, seconds):
     time.sleep(3)
 
 
-def until_all_have(level, hearings):
-    return max(heard[bisect_left(heard, level, key=lambda each: each[-1])][0] for heard in hearings)
+def until_all_have(level, all_answers):
+    return max(answers[bisect_left(answers, level, key=lambda each: each[-1])][0] for answers in all_answers)
 
 
 def meter_delays(floor, seconds):
@@ -137,7 +137,7 @@ def meter_delays(floor, seconds):
     tables, ended = [table for _, table in floor], {}
     for thread in threads:
         thread.start()
-        time.sleep(LOOK_SECONDS / len(threads))  # real links do not start in step
+        time.sleep(METER_POLL_SECONDS / len(threads))  # real links do not start in step
     for number in at_a_dealers_pace(len(floor), seconds):
         ended[number] = time.perf_counter()
         tables[number].play(1)
@@ -148,24 +148,24 @@ def meter_delays(floor, seconds):
         table.is_stopped = False
     own, every = [], []
     for number, at in ended.items():
-        heard = tables[number].heard
-        answered_at, _, level = next(each for each in heard if each[1] == heard[-1][1])
+        answers = tables[number].answers
+        answered_at, _, level = next(each for each in answers if each[1] == answers[-1][1])
         own.append(answered_at - at)
-        every.append(until_all_have(level, [table.heard for table in tables]) - at)
+        every.append(until_all_have(level, [table.answers for table in tables]) - at)
     return own, every
 
 
 def bare_delays(bare, writer, seconds):
     """The same for one UPDATE, whose NOTIFY carries the level."""
-    hearings, own, ended = [[] for _ in bare], [], []
+    all_answers, own, ended = [[] for _ in bare], [], []
 
-    def listen(connection, heard):
+    def listen(connection, answers):
         for notice in connection.notifies(stop_after=len(bare)):
-            heard.append((time.perf_counter(), int(notice.payload)))
+            answers.append((time.perf_counter(), int(notice.payload)))
 
     for connection in bare:
         connection.execute("LISTEN bare")
-    threads = [threading.Thread(target=listen, args=party) for party in zip(bare, hearings, strict=True)]
+    threads = [threading.Thread(target=listen, args=party) for party in zip(bare, all_answers, strict=True)]
     for thread in threads:
         thread.start()
     for _ in at_a_dealers_pace(len(bare), seconds):
@@ -176,7 +176,7 @@ def bare_delays(bare, writer, seconds):
         thread.join()
     for connection in bare:
         connection.execute("UNLISTEN bare")
-    return own, [until_all_have(level, hearings) - at for level, at in enumerate(ended, 1)]
+    return own, [until_all_have(level, all_answers) - at for level, at in enumerate(ended, 1)]
 
 
 def spread(seconds):
@@ -188,7 +188,7 @@ def spread(seconds):
 @click.option("--seconds", type=click.FloatRange(min=1), default=30.0, help="A round's length at each table.")
 def main(tables, seconds):
     singly, backlog = 10, 100
-    story = story_of(rounds := singly + backlog + 1)
+    items = journal_items(rounds := singly + backlog + 1)
     with running_server(f"max_connections={2 * tables + 10}") as server, ExitStack() as held:
         url = server.url(server.new_database())
         with Database(url) as database:
@@ -197,12 +197,12 @@ def main(tables, seconds):
         writer, *bare = (held.enter_context(psycopg.connect(url, autocommit=True)) for _ in range(tables + 1))
         floor = []
         for number in range(tables):
-            table, hello = StandIn(story, held), Hello(f"table-{number}", "simulated", str(number), "")
+            table, hello = StandIn(items, held), Hello(f"table-{number}", "simulated", str(number), "")
             floor.append((Link(held.enter_context(open_floor(url)), hello, table), table))
             floor[-1][0].catch_up()
         load = os.getloadavg()[0]
         delays = meter_delays(floor, seconds), bare_delays(bare, writer, seconds)
-        rates = ingest(floor, bare, story, singly, 1), ingest(floor, bare, story, backlog, 100)
+        rates = ingest(floor, bare, items, singly, 1), ingest(floor, bare, items, backlog, 100)
         assert query(url, "SELECT count(*) FROM floor.rounds") == [(tables * rounds,)]
         assert query(url, "SELECT level * 100, discrepancy FROM floor.meter_reconciliation WHERE meter ~ 'star'") == [
             (SEED + CONTRIBUTION * tables * rounds, 0)

@@ -37,7 +37,7 @@ def write(state, rounds):
                     records.append(chain.append(head, now, number, entry))
                     head = records[-1].link
             if len(records) >= RECORDS_A_COMMIT or number == rounds:
-                journal.commit(records, chain.seal(journal.kind, head, core.snapshot))
+                journal.commit(records, chain.make_snapshot(journal.kind, head, core.snapshot))
                 records = []
         assert core.state.round == rounds + 1
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 
 from drivers.realtime import RealLoop
-from hal_sim.devices.pty_cable import PtyCable
+from hal_sim.devices.cable import PtyCable
 
 ROOT = Path(__file__).parents[2]
 SUBJECTS = Path(__file__).parent / "subjects"

@@ -4,8 +4,8 @@ import asyncio
 
 from firmware_app.records.events import Printed
 from hal_sim import cabinet_acts as acts
-from hal_sim.demo.house import House, perform
-from hal_sim.hands import Until
+from hal_sim.demo.real_time import RealTimeSimulation, perform
+from hal_sim.person import Until
 from tests.support import entries, play, script
 
 
@@ -13,16 +13,16 @@ def test_a_ticket_in_mid_print_is_finished_and_valid(state):
     play("bill 20", state, "slot")
 
     async def stop_in_mid_print():
-        house = House(script("", "slot").table_file, state, lambda view, outcomes: None)
-        await house.switch_on()
+        sim = RealTimeSimulation(script("", "slot").table_file, state, lambda view, outcomes: None)
+        await sim.switch_on()
         try:
-            await perform(house.dealer.all_sensors_read())
-            await perform(acts.press(house.dealer, "cash-out"))
-            await perform(iter([Until(lambda: not house.rig.printer.idle, 5)]))
-            assert house.view.printing
+            await perform(sim.dealer.all_sensors_read())
+            await perform(acts.press(sim.dealer, "cash-out"))
+            await perform(iter([Until(lambda: not sim.rig.printer.idle, 5)]))
+            assert sim.view.printing
         finally:
-            await house.close()
-        return house.rig.printer.tickets
+            await sim.close()
+        return sim.rig.printer.tickets
 
     (ticket,) = asyncio.run(stop_in_mid_print())
     assert entries(state, Printed) == [Printed("printed")]

@@ -18,7 +18,7 @@ import pytest
 from firmware_app.config.load import preset_names
 from firmware_app.records.outcomes import CabinetMeter, Metered, Settlement
 from hal_sim import cabinet_acts
-from hal_sim.demo.house import House, perform
+from hal_sim.demo.real_time import RealTimeSimulation, perform
 from tests.console.terminal import PASSWORD, add_users
 from tests.drivers.frames import ANGEL_EYE_HAND
 from tests.support import CROUPIER, croupier, entries, script
@@ -138,19 +138,19 @@ def test_the_demos_slot_player_is_paid_by_hand_and_by_ticket_and_leaves_no_credi
 
 
 def test_no_press_is_lost_to_a_machine_that_stalls(state):
-    async def story():
-        house = House(script("", "slot").table_file, state, lambda view, outcomes: None)
-        await house.switch_on()
+    async def press_lines():
+        sim = RealTimeSimulation(script("", "slot").table_file, state, lambda view, outcomes: None)
+        await sim.switch_on()
         try:
-            await perform(house.dealer.all_sensors_read())
+            await perform(sim.dealer.all_sensors_read())
             for _ in range(3):
                 asyncio.get_running_loop().call_soon(time.sleep, 0.1)  # longer than the press
-                await perform(cabinet_acts.press(house.dealer, "lines"))
-            return house.view.choice.lines
+                await perform(cabinet_acts.press(sim.dealer, "lines"))
+            return sim.view.choice.lines
         finally:
-            await house.close()
+            await sim.close()
 
-    assert asyncio.run(story()) == 4
+    assert asyncio.run(press_lines()) == 4
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])

@@ -21,10 +21,10 @@ class TestLooking:
         with console() as (terminal, table):
             table.do(f"shuffle; cards AS 9D; {ROUND} 7H; keep; next; cards 5C")
             assert "round 2, deal\nprompt: CARD TO PLAYER\ncards: player 7H; banker 5C" in terminal.ask("status")
-            told = terminal.ask("recall 1")
+            recalled = terminal.ask("recall 1")
         for words in ("card AS", "1:banker holds 100.00", "card 4H", "seat 1 banker 100.00 wins 95.00", "key keep"):
-            assert words in told
-        assert (told.count("card ??"), "9D" in told, "7H" in told) == (2, False, False)
+            assert words in recalled
+        assert (recalled.count("card ??"), "9D" in recalled, "7H" in recalled) == (2, False, False)
 
     def test_the_console_is_alive_during_every_fault_and_explains_each(self):
         with console(None) as (terminal, table):
@@ -136,7 +136,7 @@ class TestService:
         ]
 
     def test_enrolled_chips_gain_their_value(self, state, monkeypatch):
-        monkeypatch.setattr("hal_sim.script.sim.Controller", lambda *arguments: Controller(*arguments[:-1]))
+        monkeypatch.setattr("hal_sim.script.simulation.Controller", lambda *arguments: Controller(*arguments[:-1]))
         with console("tech", state=state) as (terminal, table):
             assert "sees no chip" in terminal.ask("enrol 1:banker 25")
             for uids, value in ((["E004000000000001"], "25"), (["E004000000000001", "E004000000000002"], "2.50")):
@@ -172,8 +172,8 @@ class TestSupervising:
             table.do("next")
             assert "95.00 is reversed, and 190.00 entered. Pay 95.00." in terminal.ask("correct 1 1 banker 190 hid")
             assert "190.00 is reversed, and -100.00 entered. Take 290.00." in terminal.ask("correct 1 1 banker -100 x")
-            told = terminal.ask("recall 1")
-            assert ("wins 95.00" in told, "net from 190.00 to -100.00: x (by pit)" in told) == (True, True)
+            recalled = terminal.ask("recall 1")
+            assert ("wins 95.00" in recalled, "net from 190.00 to -100.00: x (by pit)" in recalled) == (True, True)
             assert "win 100.00" in terminal.ask("meters")
 
     def test_a_meter_is_adjusted_with_a_reason_between_rounds(self):

@@ -83,7 +83,7 @@ def test_no_lapse_shifts_a_password_onto_an_echoing_prompt(lapse):
     with console("tech" if "half" in lapse else None) as (terminal, table):
         terminal.type("sens" if "half" in lapse else "pit\r")
         table.do(lapse.partition(";")[2])
-        assert terminal.type("\rpit\r" * ("half" in lapse) + f"{PASSWORD}\r").endswith("pit>")
+        assert terminal.type(("\rpit\r" if "half" in lapse else "") + f"{PASSWORD}\r").endswith("pit>")
         assert b"horse" not in terminal.raw
 
 

@@ -30,11 +30,11 @@ class Caller:
         self.cursor = batch.cursor if isinstance(batch, Batch) else self.cursor
         return batch
 
-    def news(self, kind=object):
+    def new_items(self, kind=object):
         return [item for item in self.batch().items if isinstance(item, kind)]
 
     def answer(self, serial=0, prices=(), ticket=None, **levels):
-        self.endpoint.tell(Answer(serial, levels, dict(prices), ticket))
+        self.endpoint.deliver(Answer(serial, levels, dict(prices), ticket))
         self._sim.do("wait 0.1")
 
 

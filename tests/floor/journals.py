@@ -33,5 +33,5 @@ def write_live_journal(state, events):
             for entry in (event, *core.apply(event)):
                 records.append(chain.append(records[-1].link, now, number, entry))
             if core.snapshot is not before:
-                snapshot = chain.seal(journal.kind, records[-1].link, core.snapshot)
+                snapshot = chain.make_snapshot(journal.kind, records[-1].link, core.snapshot)
         journal.commit(records, snapshot)

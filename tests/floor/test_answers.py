@@ -33,7 +33,7 @@ def test_hits_that_are_priced_rounds_later_are_awarded_then(state):
         assert link.batch().status.pending == (1, 2)
         link.answer(2, {1: (60000,), 2: (50025,)})
         assert [(award.round, award.cents) for award in table.view.unsigned] == [(1, 60000), (2, 50025)]
-        assert [(item.round, item.cents) for item in link.news(Amendment)] == [(1, 60000), (2, 50025)]
+        assert [(item.round, item.cents) for item in link.new_items(Amendment)] == [(1, 60000), (2, 50025)]
         assert table.view.counters.win == 1000 - 110025
     assert [hit.award.cents for hit in jackpot_hits(history(state))] == [60000, 50025]
 
@@ -61,7 +61,7 @@ def test_a_price_that_fits_no_pending_hit_pays_nothing(then, price):
 def test_a_restart_after_the_result_does_not_contribute_again():
     with linked() as (table, link):
         table.do(f"{HIT}; power-cut; power-cut; next")
-        assert [moves.serial for moves in link.news(Moves)] == [1]
+        assert [moves.serial for moves in link.new_items(Moves)] == [1]
 
 
 def test_other_tables_moves_are_shown_and_not_journaled_until_the_floor_is_lost(state):
@@ -101,7 +101,7 @@ def test_a_ticket_waits_in_escrow_for_the_verdict_on_its_own_claim():
         for verdict in (Verdict(7, 9900, ""), Verdict(1, 2000, ""), Verdict(1, 2000, "")):
             link.answer(ticket=verdict)
         cabinet.do("wait 5; expect credit 20")
-        assert link.news() == [Ticket(NUMBER, 2000, "redeemed", 1)]
+        assert link.new_items() == [Ticket(NUMBER, 2000, "redeemed", 1)]
 
 
 @pytest.mark.parametrize("trouble", ["silence", "link lost", "power cut"])
@@ -113,6 +113,6 @@ def test_a_ticket_with_no_verdict_is_handed_back_and_a_late_one_gives_no_credit(
         cabinet.do({"silence": "wait 8", "link lost": "wait 0.1", "power cut": "power-cut"}[trouble])
         link.answer(ticket=Verdict(1, 2000, ""))
         cabinet.do("wait 9; expect credit 0; expect alarm ticket-refused")
-        asked_again = [("asked", 2), ("released", 2)] * (trouble == "power cut")  # it is still in escrow
-        assert [(item.fate, item.claim) for item in link.news(Ticket)] == [("released", 1), *asked_again]
+        asked_again = [("asked", 2), ("released", 2)] if trouble == "power cut" else []  # it is still in escrow
+        assert [(item.fate, item.claim) for item in link.new_items(Ticket)] == [("released", 1), *asked_again]
         assert cabinet.rig.validator.idle

@@ -62,7 +62,7 @@ def at_the_endpoint(tmp_path_factory):
     return lambda visit: asyncio.run(serve(visit))
 
 
-def test_news_gets_one_nudge_even_if_it_comes_while_a_batch_is_read(at_the_endpoint):
+def test_a_change_gets_one_nudge_even_if_it_comes_while_a_batch_is_read(at_the_endpoint):
     async def visit(table, client, worker, path):
         table.do(f"{FEED}; {FEED}")
         assert await client.hear() == "nudge"

@@ -1,4 +1,4 @@
-"""What a table's endpoint tells its link."""
+"""What a table's endpoint sends its link."""
 
 import shutil
 import sqlite3
@@ -19,15 +19,15 @@ from tests.support import BANKER_NATURAL, BANKER_NATURAL_RESULT, play
 
 def test_a_round_and_its_alarms_are_told_once_it_is_over():
     with linked() as (table, link):
-        assert [type(item) for item in link.news()] == [messages.Meters]
+        assert [type(item) for item in link.new_items()] == [messages.Meters]
         table.do("bet 1 banker 100; close; bet 2 tie 5; cards QC 4S AC 4H")
         batch = link.batch()
         assert (batch.items, batch.status.alarms) == ((), ("late-bet",))
         table.do("next")
-        alarm, round_ = link.news()
+        alarm, round_ = link.new_items()
         assert (alarm.code, alarm.round) == ("late-bet", 1)
         assert (round_.result, round_.bets) == (BANKER_NATURAL_RESULT, ((1, "banker", 10000, 9500),))
-        assert link.news() == []
+        assert link.new_items() == []
 
 
 def test_a_lost_device_is_told_at_once():
@@ -41,25 +41,25 @@ def test_a_void_after_the_result_is_told_as_the_round_and_takes_its_moves_back()
     with linked() as (table, link):
         table.do(HIT)
         contributions = {"star": 25, "banker": 25, "player": 25}
-        assert link.news(Moves) == [Moves(1, 1, contributions, (Share(1, "banker", 1, 1),))]
+        assert link.new_items(Moves) == [Moves(1, 1, contributions, (Share(1, "banker", 1, 1),))]
         table.do("void")
-        undone, round_ = link.news()
+        undone, round_ = link.new_items()
         assert (undone, round_.result, table.view.pending_hits) == (Moves(2, 1, {}, (), 1), None, ())
 
 
-def test_any_cursor_leads_on_to_the_same_news_after_a_restart(monkeypatch):
+def test_any_cursor_leads_on_to_the_same_items_after_a_restart(monkeypatch):
     with linked() as (table, link):
         table.do(f"{FEED}; press 7; press 7; {HIT}; press 7; next; unplug shoe; plug shoe; {FEED}")
-        whole = link.news()
+        whole = link.new_items()
         assert [type(item) for item in whole].count(Alarm) == 4
         for most in (1, 2, 3):
             monkeypatch.setattr(outbox, "MOST_ITEMS", most)
-            cursor, told, more = START, [], True
+            cursor, received, more = START, [], True
             while more:
                 now = int(table.dealer.controller.loop.wall_time() * 1000)
                 cursor, items, more = outbox.Outbox(table.dealer.controller.state).after(cursor, now)
-                told += items
-            assert (told, cursor) == (whole, link.cursor)
+                received += items
+            assert (received, cursor) == (whole, link.cursor)
 
 
 def test_a_correction_is_told_unless_it_was_refused_and_its_words_are_fit_for_a_database():
@@ -69,20 +69,20 @@ def test_a_correction_is_told_unless_it_was_refused_and_its_words_are_fit_for_a_
             table.dealer.controller.submit(Corrected(number, Spot(1, "banker"), 9500, 0, "a\0b", user="pit"))
         table.dealer.controller.submit(Key("void", True, "c\0d"))
         table.do("wait 1; next")
-        items = link.news(Amendment | Round)
+        items = link.new_items(Amendment | Round)
         assert [(item.round, item.cents, item.reason) for item in items[1:-1]] == [(1, -9500, r"a\x00b")]
         assert items[-1].void_reason == r"c\x00d"
 
 
 def test_the_floor_gets_no_hash_of_the_chain_and_twin_journals_differ(state):
-    def told(folder):
+    def sent(folder):
         with linked(state=folder) as (table, link):
             table.do(FEED)
             link.batch()
         with read_journal(folder) as journal:
             return [record.hash.hex() for record in journal.records()], link.greeting.hello.journal, link.cursor.head
 
-    (chain, *first), (same_chain, *second) = told(state / "a"), told(state / "b")
+    (chain, *first), (same_chain, *second) = sent(state / "a"), sent(state / "b")
     assert chain == same_chain
     assert len({*first, *second} - set(chain)) == 4
     assert (state / "a/floor.key").stat().st_mode & 0o077 == 0
@@ -124,9 +124,9 @@ def test_a_damaged_key_is_refused(state):
 def test_a_round_that_began_alone_ends_alone_before_the_table_joins(state):
     play(f"{FEED}; bet 1 power9 5; cards 4D 9C", state)
     with linked(state=state) as (table, link):
-        assert link.news() == []
+        assert link.new_items() == []
         table.do("confirm; cards 4S QH; expect net 1 power9 495.50; next")
-        assert link.news(Moves) == [Moves(1, 3, {"star": 50, "player": 50})]
+        assert link.new_items(Moves) == [Moves(1, 3, {"star": 50, "player": 50})]
 
 
 def test_reading_the_journal_leaves_the_writers_lock_in_place(state):

@@ -17,7 +17,7 @@ FOLDER = Path("build/fuzz")  # what was learnt is kept, so each run goes on from
 UNTRACED = [
     *(f"drivers.{name}" for name in ("device", "font", "gpio", "hal", "keypad", "max7219", "switches", "ws2812")),
     *(f"drivers.bets.{name}" for name in ("hc165", "mcp23017", "reader_bus", "scanner")),
-    *(f"hal_sim.{name}" for name in ("clock", "hands", "rig")),
+    *(f"hal_sim.{name}" for name in ("clock", "person", "rig")),
     *(f"hal_sim.devices.{path.stem}" for path in Path("hal_sim/devices").glob("*.py")),
     *(f"firmware_app.displays.{path.stem}" for path in Path("firmware_app/displays").glob("*.py")),
 ]

@@ -12,7 +12,7 @@ import pytest
 
 from firmware_app.cli.check import inspect_table
 from firmware_app.games.slot.chances import machine_odds
-from firmware_app.games.slot.shipped import SHIPPED
+from firmware_app.games.slot.settings import SHIPPED
 from tests.games.test_slot_machines import small, table
 from tests.support import croupier
 

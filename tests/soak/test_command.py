@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from firmware_app.cli.main import main
+from hal_sim.soak.account import GAMES
 from tests.soak.test_planted_faults import wrong_payout
 
 
@@ -61,3 +62,11 @@ def test_what_cannot_be_used_is_refused_with_its_cause(croupier, arguments, caus
     status, out, err = croupier("soak", *arguments)
     assert (status, out) == (2, "")
     assert cause in err
+
+
+def test_a_game_with_no_account_is_refused(croupier, monkeypatch):
+    monkeypatch.delitem(GAMES, "dragon-tiger")
+    status, out, err = croupier("soak", "dragon-tiger")
+    assert (status, out) == (2, "")
+    assert "cannot check dragon-tiger" in err
+    assert "hal_sim/soak/account" in err

@@ -68,11 +68,11 @@ def on_show(view):
 
 
 def cut_power(script, cut, blank, survivor):
-    """Leaves in `survivor` what the disk held. Returns the lines that the table told, and the last is the cut."""
+    """Leaves in `survivor` what the disk held. Returns the lines that the table reported, and the last is the cut."""
     disk = survivor.with_name("disk.img")
     copy_image(blank, disk)
     with mounted(disk) as state:
-        told = _play_in_child(script, state, cut)
+        reported = _play_in_child(script, state, cut)
         for path in (state / name for name in cut.written_back):
             if path.exists():
                 run("sync", path)
@@ -80,7 +80,7 @@ def cut_power(script, cut, blank, survivor):
             changed_at = disk.stat().st_mtime_ns
             copy_image(disk, survivor)
             if disk.stat().st_mtime_ns == changed_at:  # or somebody's `sync` has torn the copy
-                return told
+                return reported
         raise AssertionError("the image does not stop changing")
 
 
@@ -129,7 +129,7 @@ class _Doomed(Simulation):
 
     def watch(self, view, outcomes):
         super().watch(view, outcomes)
-        self._tell(f"view {on_show(view)}", *(f"outcome {outcome!r}" for outcome in outcomes))
+        self._report(f"view {on_show(view)}", *(f"outcome {outcome!r}" for outcome in outcomes))
         self._reach("view")
 
     def _writing(self, name):
@@ -137,16 +137,16 @@ class _Doomed(Simulation):
         self._reach("creation" if not self._created else "checkpoint" if name == store.FILE_NAME else "commit")
 
     def _reach(self, kind):
-        self._tell(f"moment {kind}")
+        self._report(f"moment {kind}")
         self._left -= kind == self._cut.kind
         if not self._left:
             self._die(kind)
 
     def _die(self, kind):
-        self._tell(traceback.format_exc() if sys.exc_info()[0] else f"cut {kind}")
+        self._report(traceback.format_exc() if sys.exc_info()[0] else f"cut {kind}")
         os.kill(os.getpid(), signal.SIGKILL)
 
-    def _tell(self, *lines):
+    def _report(self, *lines):
         os.write(self._pipe, "".join(f"{line}\n" for line in lines).encode())
 
 

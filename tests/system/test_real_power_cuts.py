@@ -44,11 +44,11 @@ def blank():
         yield blank_image(Path(folder, "blank.img"))
 
 
-def told_of(what, told):
-    return [line.removeprefix(f"{what} ") for line in told if line.startswith(f"{what} ")]
+def lines_about(what, reported):
+    return [line.removeprefix(f"{what} ") for line in reported if line.startswith(f"{what} ")]
 
 
-def lost(told, state):
+def lost(reported, state):
     """What was shown before the cut, and does not come again, in its order, from a replay of the journal."""
     table, held = None, {"view": [], "outcome": []}
     with read_journal(state) as journal:
@@ -57,7 +57,7 @@ def lost(told, state):
             held["view"].append(on_show(public_view(table)))
             held["outcome"] += map(repr, turn.stored)
     remaining = {what: iter(lines) for what, lines in held.items()}
-    return [line for what in held for line in told_of(what, told) if line not in remaining[what]]
+    return [line for what in held for line in lines_about(what, reported) if line not in remaining[what]]
 
 
 def play_on(script, state):
@@ -71,12 +71,12 @@ def play_on(script, state):
 
 def cut_and_check(name, script, cut, blank):
     survivor = blank.with_name("survivor.img")
-    told = cut_power(script, cut, blank, survivor)
-    assert told[-1] == f"cut {cut.kind}", "\n".join(told[-30:])
+    reported = cut_power(script, cut, blank, survivor)
+    assert reported[-1] == f"cut {cut.kind}", "\n".join(reported[-30:])
     with mounted(survivor) as state:
-        if told_of("view", told):
+        if lines_about("view", reported):
             verify(state)
-            assert lost(told, state) == [], cut
+            assert lost(reported, state) == [], cut
         if script.table_file.is_cabinet:  # it may rightly wait for an attendant, so it only has to start
             steps = [parse_step("wait 10", script.table_file)]
             player.play(script._replace(steps=steps), Simulation(script.table_file, state, lambda report: None))
@@ -89,9 +89,9 @@ def cut_and_check(name, script, cut, blank):
 
 def moments(script, blank, pragmas=()):
     """How many of each kind the whole script has."""
-    told = cut_power(script, Cut("never", 1, pragmas=pragmas), blank, blank.with_name("survivor.img"))
-    assert told[-1] == "cut end", "\n".join(told[-30:])
-    return Counter(told_of("moment", told))
+    reported = cut_power(script, Cut("never", 1, pragmas=pragmas), blank, blank.with_name("survivor.img"))
+    assert reported[-1] == "cut end", "\n".join(reported[-30:])
+    return Counter(lines_about("moment", reported))
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -111,8 +111,8 @@ def test_the_same_cut_loses_what_was_shown_if_commits_are_not_synced(blank):
     losses = {"FULL": 0, "NORMAL": 0}  # the cuts that lose something
     for count in (10, 20, 30, 40, 50):
         for setting in losses:
-            told = cut_power(script, Cut("view", count, (), (f"synchronous = {setting}",)), blank, survivor)
-            assert told[-1] == "cut view"
+            reported = cut_power(script, Cut("view", count, (), (f"synchronous = {setting}",)), blank, survivor)
+            assert reported[-1] == "cut view"
             with mounted(survivor) as state:
-                losses[setting] += bool(lost(told, state))
+                losses[setting] += bool(lost(reported, state))
     assert losses == {"FULL": 0, "NORMAL": 5}

@@ -1,7 +1,7 @@
 import pytest
 
 from firmware_app.config.load import load_table
-from firmware_app.games.baccarat.insurance import InsuranceTable
+from firmware_app.games.baccarat.paytable import InsuranceTable
 from firmware_app.games.baccarat.tableau import Coup
 from tests.support import ANGEL_EYE, HIDING_ANGEL_EYE, one_round
 

@@ -9,9 +9,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
 from firmware_app.games.baccarat.deal import BaccaratDeal
-from firmware_app.games.baccarat.insurance import other
-from firmware_app.games.baccarat.paytable import FIRST_TWO_CARDS_DECIDE, PayTable
-from firmware_app.games.baccarat.power9 import POWER9, TwoCards, is_royal_9
+from firmware_app.games.baccarat.paytable import FIRST_TWO_CARDS_DECIDE, POWER9, PayTable, TwoCards, is_royal_9, other
 from firmware_app.games.baccarat.tableau import SIDES, Coup, Side
 from firmware_app.games.bets import Offer, Payout, Spot
 from firmware_app.games.cards import DECK, RANKS, Card, point_total

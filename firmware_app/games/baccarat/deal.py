@@ -25,21 +25,21 @@ class Stage(Enum):
     FINISHED = auto()
 
 
-# `card` is a card leaving the shoe. `look` goes by the cards that are face up, and waits if they do not tell.
+# `card` is a card leaving the shoe. `advance` moves on only if the face-up cards decide the next stage.
 TABLEAU = StateMachine(
     Row(Stage.PLAYER_FIRST, "card", Stage.BANKER_FIRST),
     Row(Stage.BANKER_FIRST, "card", Stage.PLAYER_SECOND),
     Row(Stage.PLAYER_SECOND, "card", Stage.BANKER_SECOND),
     Row(Stage.BANKER_SECOND, "card", Stage.FOUR_CARDS),
-    Row(Stage.FOUR_CARDS, "look", Stage.ALL_DEALT, "natural"),
-    Row(Stage.FOUR_CARDS, "look", Stage.PLAYER_DRAWS, "player_has_0_to_5"),
-    Row(Stage.FOUR_CARDS, "look", Stage.BANKER_DRAWS, "banker_has_0_to_5"),
-    Row(Stage.FOUR_CARDS, "look", Stage.ALL_DEALT, "all_face_up"),
+    Row(Stage.FOUR_CARDS, "advance", Stage.ALL_DEALT, "natural"),
+    Row(Stage.FOUR_CARDS, "advance", Stage.PLAYER_DRAWS, "player_has_0_to_5"),
+    Row(Stage.FOUR_CARDS, "advance", Stage.BANKER_DRAWS, "banker_has_0_to_5"),
+    Row(Stage.FOUR_CARDS, "advance", Stage.ALL_DEALT, "all_face_up"),
     Row(Stage.PLAYER_DRAWS, "card", Stage.PLAYER_DREW),
-    Row(Stage.PLAYER_DREW, "look", Stage.BANKER_DRAWS, "banker_must_draw"),
-    Row(Stage.PLAYER_DREW, "look", Stage.ALL_DEALT, "all_face_up"),
+    Row(Stage.PLAYER_DREW, "advance", Stage.BANKER_DRAWS, "banker_must_draw"),
+    Row(Stage.PLAYER_DREW, "advance", Stage.ALL_DEALT, "all_face_up"),
     Row(Stage.BANKER_DRAWS, "card", Stage.ALL_DEALT),
-    Row(Stage.ALL_DEALT, "look", Stage.FINISHED, "all_face_up"),
+    Row(Stage.ALL_DEALT, "advance", Stage.FINISHED, "all_face_up"),
 )
 
 _DUE: dict[Enum, tuple[Place, str]] = {
@@ -54,6 +54,8 @@ PLACES = tuple(place for place, _ in _DUE.values())
 
 
 class BaccaratDeal(Deal):
+    """One coup's cards, and its stage in `TABLEAU`."""
+
     def __init__(self, pay_table: PayTable, face_down: bool) -> None:
         self._pay_table = pay_table
         self._deals_face_down = face_down
@@ -151,7 +153,7 @@ class BaccaratDeal(Deal):
         return all(tableau.banker_draws(self._total("banker"), value) for value in could_be)
 
     def _follow_tableau(self) -> None:
-        while self.due is None and not self.finished and TABLEAU.fire("look", self):
+        while self.due is None and not self.finished and TABLEAU.fire("advance", self):
             pass
 
     def _hand(self, side: Side) -> tuple[Card | None, ...]:

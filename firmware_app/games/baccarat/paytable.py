@@ -1,16 +1,18 @@
-"""What each baccarat bet wins or loses on a coup."""
+"""What each baccarat bet wins or loses on a coup, including insurance and Power 9."""
 
 from decimal import Decimal
 from fractions import Fraction
 
-from firmware_app.games.baccarat.insurance import InsuranceTable
-from firmware_app.games.baccarat.power9 import POWER9, Power9Prizes
-from firmware_app.games.baccarat.settings import BaccaratSettings
+from firmware_app.errors import KeyProblemError
+from firmware_app.games.baccarat.settings import BaccaratSettings, Insurance, InsuranceRow, Power9
 from firmware_app.games.baccarat.tableau import SIDES, Coup, Side
-from firmware_app.games.bets import LOSE, PUSH, Bet, Payout, Spot
-from firmware_app.games.cards import point_total
+from firmware_app.games.bets import LOSE, PUSH, Bet, Meter, Offer, Payout, Prize, Spot
+from firmware_app.games.cards import Card, parse_card, point_total, points
 from firmware_app.games.money import cents
 
+POWER9 = "power9"
+
+TwoCards = tuple[Card, ...]  # sorted, since their order does not count
 FIRST_TWO_CARDS_DECIDE: dict[str, tuple[Side, ...]] = {
     "player-pair": ("player",),
     "banker-pair": ("banker",),
@@ -19,7 +21,96 @@ FIRST_TWO_CARDS_DECIDE: dict[str, tuple[Side, ...]] = {
 }
 
 
+def other(side: Side) -> Side:
+    return "banker" if side == "player" else "player"
+
+
+class InsuranceTable:
+    """Which insurance the open cards allow, and what it pays."""
+
+    def __init__(self, settings: Insurance) -> None:
+        self._settings = settings
+        self._rows: dict[tuple[Side, str, int], list[InsuranceRow]] = {}
+        for row in settings.offers:
+            if row.against[0] > row.against[1]:
+                raise KeyProblemError("insurance.offers", f"write against = {list(row.against[::-1])}, lowest first.")
+            for side in SIDES if row.side == "either" else (row.side,):
+                self._rows.setdefault((side, row.cards, row.total), []).append(row)
+
+    def offers(self, face_up: Coup) -> tuple[Offer, ...]:
+        """`face_up` holds the open cards of a coup that is not yet decided."""
+        rows = {side: self._row(side, face_up.hand(side), face_up.hand(other(side))) for side in SIDES}
+        return tuple(
+            Offer(f"{side}-insurance", side, Fraction(row.pays), Fraction(self._settings.cap), bool(row.on_tie))
+            for side, row in rows.items()
+            if row
+        )
+
+    def payout(self, offer: Offer, coup: Coup) -> Fraction:
+        if offer.on_tie:
+            return offer.pays if coup.winner == "tie" else LOSE
+        if coup.winner == "tie":
+            return PUSH if self._settings.on_tie == "push" else LOSE
+        return LOSE if coup.winner == offer.insures else offer.pays
+
+    def _row(self, side: Side, insured: tuple[Card, ...], rival: tuple[Card, ...]) -> InsuranceRow | None:
+        third = points(insured[2]) if len(insured) == 3 else None
+        for row in self._rows.get((side, f"{len(insured)}/{len(rival)}", point_total(insured)), ()):
+            if row.against[0] <= point_total(rival) <= row.against[1] and row.third in (None, third):
+                return row
+        return None
+
+
+def is_royal_9(cards: TwoCards) -> bool:
+    return cards[0][0] == "9" and cards[1][0] in "JQK"
+
+
+class Power9Prizes:
+    """Power 9's meters and prizes."""
+
+    def __init__(self, settings: Power9, seats: int) -> None:
+        self._settings = settings
+        self.printed = [_printed_cards(text) for text in settings.printed][:seats]
+        if len(set(self.printed)) < len(self.printed):
+            raise KeyProblemError("power9.printed", "two seats have the same cards. Give each its own.")
+        self.meters = {
+            "star": Meter(POWER9, cents(settings.star_seed), Fraction(settings.star_percent) / 100),
+            "banker": Meter(POWER9, cents(settings.banker_seed), Fraction(settings.banker_percent) / 100),
+            "player": Meter(POWER9, cents(settings.player_seed), Fraction(settings.player_percent) / 100),
+        }
+
+    def prize(self, seat: int, coup: Coup) -> Prize:
+        """The first prize that applies, and no other."""
+        settings, own = self._settings, self.printed[seat - 1]
+        player, banker = hands = tuple(sorted(coup.player[:2])), tuple(sorted(coup.banker[:2]))
+        if own in hands:
+            return Prize(meter="star" if player == banker else "banker" if banker == own else "player")
+        other_seats = sum(hand in self.printed for hand in hands)
+        royal = sum(map(is_royal_9, hands))
+        suited = sum(is_royal_9(hand) and hand[0][1] == hand[1][1] for hand in hands)
+        ladder = (
+            (other_seats >= (2 if settings.other_seat == "both" else 1), settings.other_seat_prize),
+            (suited == 2, settings.both_suited),
+            (royal == 2, settings.both_royal),
+            (suited == 1, settings.one_suited),
+            (royal == 1, settings.one_royal),
+        )
+        return next((Prize(cents(amount)) for applies, amount in ladder if applies), Prize())
+
+
+def _printed_cards(text: str) -> TwoCards:
+    try:
+        cards = tuple(sorted(map(parse_card, text.split())))
+    except ValueError as error:
+        raise KeyProblemError("power9.printed", str(error)) from error
+    if len(cards) != 2:
+        raise KeyProblemError("power9.printed", f"'{text}' is not two cards. Write them as \"QH 9C\".")
+    return cards
+
+
 class PayTable:
+    """The bets that a table's settings offer, and their payouts."""
+
     def __init__(self, settings: BaccaratSettings, seats: int) -> None:
         self._pays = settings.pays
         self.insurance = InsuranceTable(settings.insurance)

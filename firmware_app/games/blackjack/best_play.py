@@ -14,9 +14,9 @@ from firmware_app.games.chances import Estimate, Progress
 
 METHOD = "Every hand is played best for its own cards; splits and long hands are approximated."
 ALWAYS_STANDS = 17  # as a hard total. Not trying a card there saves time.
-# Over twice the widest gap measured against a slower program that plays split hands together. The floor is
-# for two split hands that both bust before a blackjack takes only the original bet: that is not counted.
-ERROR_FLOOR, ERROR_BY_DECK = 2e-5, 6e-5
+# Over twice the widest gap measured against a slower program that plays split hands together. BASE_ERROR
+# is for two split hands that both bust before a blackjack takes only the original bet: that is not counted.
+BASE_ERROR, ERROR_BY_DECK = 2e-5, 6e-5
 
 
 def best_play_edge(settings: BlackjackSettings, decks: int, progress: Progress) -> Estimate:
@@ -25,7 +25,7 @@ def best_play_edge(settings: BlackjackSettings, decks: int, progress: Progress) 
         seat = Seat(settings, DealerChances(shows, decks, settings.blackjack))
         worth += count / IN_A_DECK.total() * seat.before_the_deal()
         progress(done, len(IN_A_DECK))
-    return Estimate(-worth, ERROR_FLOOR + ERROR_BY_DECK / decks, METHOD)
+    return Estimate(-worth, BASE_ERROR + ERROR_BY_DECK / decks, METHOD)
 
 
 class Seat:

@@ -21,9 +21,9 @@ class Stage(Enum):
 
 
 DEALING = StateMachine(
-    Row(Stage.DEALING, "look", Stage.SEATS_PLAY, "all_dealt"),
-    Row(Stage.SEATS_PLAY, "look", Stage.DEALER_DRAWS, "every_hand_is_over"),
-    Row(Stage.DEALER_DRAWS, "look", Stage.FINISHED, "dealer_is_done"),
+    Row(Stage.DEALING, "advance", Stage.SEATS_PLAY, "all_dealt"),
+    Row(Stage.SEATS_PLAY, "advance", Stage.DEALER_DRAWS, "every_hand_is_over"),
+    Row(Stage.DEALER_DRAWS, "advance", Stage.FINISHED, "dealer_is_done"),
 )
 
 
@@ -37,6 +37,8 @@ class _Box:
 
 
 class BlackjackDeal(Deal):
+    """One round's hands, and whose turn it is."""
+
     pays_at_once = True
 
     def __init__(self, settings: BlackjackSettings, seats: Sequence[int]) -> None:
@@ -115,7 +117,7 @@ class BlackjackDeal(Deal):
     def stakes_down(self, spot: Spot) -> range:
         down = sum(hand.units for hand in self._at(spot.seat)) if spot.bet == "main" else 1
         may_add = spot.bet == "main" and spot.seat == self.seat_in_turn and {"double", "split"} & {*self.moves}
-        return range(down, down + 1 + bool(may_add))
+        return range(down, down + 2 if may_add else down + 1)
 
     def place_card(self) -> None:
         box = self._box_in_turn()
@@ -176,7 +178,7 @@ class BlackjackDeal(Deal):
     def _recount(self) -> None:
         for box in (self._dealer, *self._boxes):
             box.hand.values = [rules.value(card) for place in box.places if (card := self._cards[place])]
-        while not self.unread and not self.finished and DEALING.fire("look", self):
+        while not self.unread and not self.finished and DEALING.fire("advance", self):
             pass
 
     def _box_in_turn(self) -> _Box | None:

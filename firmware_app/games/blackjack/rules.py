@@ -81,7 +81,7 @@ class PlayerHand:
     @property
     def units(self) -> int:
         """How many of the seat's original stakes lie on it."""
-        return 1 + self.doubled
+        return 2 if self.doubled else 1
 
     @property
     def takes_a_card_unasked(self) -> bool:

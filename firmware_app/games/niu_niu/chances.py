@@ -25,7 +25,7 @@ def niu_niu_chances(settings: NiuNiuSettings) -> GameChances:
 def _payouts(settings: NiuNiuSettings, bet: str, meetings: Counter[tuple[str, str]]) -> Iterator[tuple[Payout, int]]:
     for (seat, dealer), ways in meetings.items():
         # Swapping two equal hands swaps the winner, so the seat wins exactly half of those.
-        halves_won = 1 if seat == dealer else 2 * (HANDS.index(seat) < HANDS.index(dealer))
+        halves_won = 1 if seat == dealer else 2 if HANDS.index(seat) < HANDS.index(dealer) else 0
         yield rules.winnings(settings, bet, seat), ways * halves_won
         yield rules.loss(settings, bet, dealer), ways * (2 - halves_won)
 
@@ -59,7 +59,7 @@ def _meetings(five_small_total: int) -> Counter[tuple[str, str]]:
 
 def _poker_hands() -> Iterator[tuple[list[Card], int]]:
     for ranks, counts in _rank_sets():
-        flushes = len(SUITS) * (len(counts) == 5)
+        flushes = len(SUITS) if len(counts) == 5 else 0
         yield [Card(RANKS[rank - 1] + "S") for rank in ranks], flushes
         mixed = [Card(RANKS[rank - 1] + SUITS[index % 4]) for index, rank in enumerate(ranks)]
         yield mixed, prod(comb(4, count) for _, count in counts) - flushes

@@ -25,8 +25,8 @@ class Stage(Enum):
 
 DEALING = StateMachine(
     Row(Stage.DICE, "roll", Stage.DEALING),
-    Row(Stage.DEALING, "look", Stage.DEALT, "all_dealt"),
-    Row(Stage.DEALT, "look", Stage.FINISHED, "all_face_up"),
+    Row(Stage.DEALING, "advance", Stage.DEALT, "all_dealt"),
+    Row(Stage.DEALT, "advance", Stage.FINISHED, "all_face_up"),
 )
 
 
@@ -35,6 +35,8 @@ def position_name(seat: int) -> str:
 
 
 class NiuNiuDeal(Deal):
+    """One round's dice and hands."""
+
     def __init__(self, settings: NiuNiuSettings, seats: int, playing: Collection[int]) -> None:
         self._settings = settings
         self._play = settings.niu_niu
@@ -122,13 +124,13 @@ class NiuNiuDeal(Deal):
         place = self.due
         assert place, "no card is due"
         self._hands[self._to_deal.pop(0)][place] = None
-        self._look()
+        self._advance()
 
     def show(self, place: Place, card: Card) -> None:
         for hand in self._hands.values():
             if place in hand:
                 hand[place] = card
-        self._look()
+        self._advance()
 
     def result(self) -> Result:
         return {"hands": {position_name(seat): self._name(seat) for seat in self._hands}}
@@ -149,8 +151,8 @@ class NiuNiuDeal(Deal):
     def all_face_up(self) -> bool:
         return not self._face_down and not self.unread
 
-    def _look(self) -> None:
-        while not self.finished and DEALING.fire("look", self):
+    def _advance(self) -> None:
+        while not self.finished and DEALING.fire("advance", self):
             pass
 
     def _cards(self, seat: int) -> list[Card]:

@@ -1,11 +1,131 @@
-"""A machine's exact figures: one spin's sums, and the free spins that spring from it."""
+"""A machine's exact figures, from sums over every way in which the reels can stop, without visiting each.
 
+A line is read a reel at a time, and beginnings that pay alike whatever follows share one `Reading`.
+"""
+
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache, reduce
+from itertools import product
+from math import prod
+from operator import or_
 
 from firmware_app.games.chances import MachineOdds
-from firmware_app.games.slot.counting import Count
 from firmware_app.games.slot.reels import Machine
+
+Rows = tuple[int, ...]  # a line's row on each of the reels that are still to be read
+
+_HEAD = 2  # hits are counted with a loop over this many reels, and a bit for each way of the rest
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A line read so far: what it becomes with each symbol next, or else its pay, which nothing can now change."""
+
+    following: dict[str, "Reading"]
+    pay: int = 0
+
+    def then(self, symbol: str) -> "Reading":
+        return self.following.get(symbol, self)
+
+
+class Count:
+    """Sums over the stops for the first `lines` lines of a machine, in a paid spin."""
+
+    def __init__(self, machine: Machine, lines: int) -> None:
+        self._machine = machine
+        self._lines = machine.lines[:lines]
+        self._reels = [
+            [machine.column(reel, stop) for stop in range(len(strip))] for reel, strip in enumerate(machine.strips)
+        ]
+        self._ways_from = [prod(map(len, self._reels[reel:])) for reel in range(len(self._reels) + 1)]
+        self.ways = self._ways_from[0]
+        self._alike: dict[object, Reading] = {}
+        self._start = self._read(())
+
+    def line_pays(self) -> Counter[int]:
+        """For each number of scatters, the sum of what the lines pay over the ways that show that many."""
+        total: Counter[int] = Counter()
+        for line in self._lines:
+            ways = Counter({(self._start, 0): 1})
+            for columns, row in zip(self._reels, line, strict=True):
+                shown = Counter((column[row], self._machine.scatters([column])) for column in columns)
+                before, ways = ways, Counter()
+                for ((reading, scatters), count), ((symbol, more), stops) in product(before.items(), shown.items()):
+                    ways[reading.then(symbol), scatters + more] += count * stops
+            for (reading, scatters), count in ways.items():
+                total[scatters] += reading.pay * count
+        return total
+
+    def squared_line_pays(self) -> int:
+        """The sum over all ways of the square of what the lines pay: of one line's pay times another's, that is."""
+
+        @cache
+        def side_by_side(reel: int, gap: int) -> Counter[tuple[str, str]]:
+            strip = self._machine.strips[reel]
+            return Counter((symbol, strip[(stop + gap) % len(strip)]) for stop, symbol in enumerate(strip))
+
+        @cache
+        def alone(reading: Reading, reel: int) -> int:
+            if not reading.following:
+                return reading.pay * self._ways_from[reel]
+            return sum(alone(reading.then(symbol), reel + 1) for symbol in self._machine.strips[reel])
+
+        @cache
+        def both(one: Reading, other: Reading, gaps: Rows) -> int:
+            reel, rest, total = len(self._reels) - len(gaps), gaps[1:], 0
+            for (symbol, beside), stops in side_by_side(reel, gaps[0]).items():
+                a, b = one.following[symbol], other.following[beside]
+                if a.following and b.following:
+                    total += stops * both(a, b, rest)
+                elif a.pay or b.pay:  # one is settled, so where the other lies no longer matters
+                    total += stops * (b.pay * alone(a, reel + 1) if a.following else a.pay * alone(b, reel + 1))
+            return total
+
+        # Every stop is as likely as the next, so only the gaps between two lines matter, and not which is first.
+        gaps = [tuple(b - a for a, b in zip(*pair, strict=True)) for pair in product(self._lines, repeat=2)]
+        return sum(both(self._start, self._start, max(gap, tuple(-each for each in gap))) for gap in gaps)
+
+    def hits(self) -> int:
+        """The ways that pay something, or award free spins."""
+        machine = self._machine
+
+        @cache
+        def line_wins(reading: Reading, rows: Rows) -> int:
+            reel = len(self._reels) - len(rows)
+            if not reading.following:
+                return (1 << self._ways_from[reel]) - 1 if reading.pay else 0
+            return self._bits(reel, lambda column: line_wins(reading.then(column[rows[0]]), rows[1:]))
+
+        @cache
+        def scatters_win(scatters: int, reel: int) -> int:
+            if reel == len(self._reels):
+                return int(machine.scatter_pays[scatters] + machine.free_spins[scatters] > 0)
+            return self._bits(reel, lambda column: scatters_win(scatters + machine.scatters([column]), reel + 1))
+
+        total = 0
+        for head in product(*self._reels[:_HEAD]):
+            tails = [
+                line_wins(reduce(Reading.then, map(list.__getitem__, head, line), self._start), line[_HEAD:])
+                for line in self._lines
+            ]
+            total += reduce(or_, filter(None, tails), scatters_win(machine.scatters(list(head)), _HEAD)).bit_count()
+        return total
+
+    def _bits(self, reel: int, after: Callable[[list[str]], int]) -> int:
+        """A bit for each way of the reels from this one on, given those for the reels after each of its stops."""
+        width = self._ways_from[reel + 1]
+        return reduce(or_, (after(column) << stop * width for stop, column in enumerate(self._reels[reel])))
+
+    def _read(self, symbols: tuple[str, ...]) -> Reading:
+        machine = self._machine
+        if len(symbols) == len(machine.strips) or machine.run(symbols)[1] < len(symbols):
+            pay = machine.best_reading(symbols)[2]
+            return self._alike.setdefault(pay, Reading({}, pay))
+        following = {symbol: self._read((*symbols, symbol)) for symbol in sorted(set(machine.strips[len(symbols)]))}
+        return self._alike.setdefault((len(symbols), *following.values()), Reading(following))
 
 
 def machine_odds(machine: Machine, lines: int) -> MachineOdds:
@@ -28,10 +148,12 @@ def machine_odds(machine: Machine, lines: int) -> MachineOdds:
 
     # A free spin, with all that it leads to, pays T = mW + T1 + ... + TN, where each of those is distributed as T.
     # Taking the mean of each side, and of its square, gives equations for the means of T and T².
-    times, again = machine.multiplier, int(machine.retrigger)
-    family = 1 / (1 - again * spins)  # how many spins that is
+    times = machine.multiplier
+    family = 1 / (1 - spins) if machine.retrigger else Fraction(1)  # how many spins that is
     free = times * pay * family
-    free_square = (times**2 * square + again * (2 * times * together * free + pairs * free**2)) * family
+    free_square = times**2 * square
+    if machine.retrigger:
+        free_square = (free_square + 2 * times * together * free + pairs * free**2) * family
 
     # And a game pays W + T1 + ... + TN.
     game = pay + spins * free
@@ -46,6 +168,6 @@ def machine_odds(machine: Machine, lines: int) -> MachineOdds:
         },
         hit_rate=Fraction(count.hits(), count.ways),
         variance=(game_square - game**2) / lines**2,
-        free_spins_chance=mean(lambda n: ways[n] * (awards[n] > 0)),
+        free_spins_chance=mean(lambda n: ways[n] if awards[n] else 0),
         free_spins_a_game=spins * family,
     )

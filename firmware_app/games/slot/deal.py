@@ -34,6 +34,8 @@ class Spin(Struct, frozen=True):
 
 
 class Play:
+    """The spins of one game so far, and the free spins still due."""
+
     def __init__(self, machine_name: str, machine: Machine, lines: int) -> None:
         self.machine_name = machine_name
         self.machine = machine

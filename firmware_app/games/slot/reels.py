@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from firmware_app.games.slot.design import Design
+from firmware_app.games.slot.settings import Design
 
 SCATTERED = 0  # the line of a win that lies on none
 
@@ -21,7 +21,7 @@ class Win(Struct, frozen=True):
 
 
 class Machine:
-    """Built from a design that `require_sound` has passed."""
+    """One slot machine's strips, lines and pays, from a design that `require_sound` has passed."""
 
     def __init__(self, design: Design) -> None:
         nothing = (0,) * len(design.strips)

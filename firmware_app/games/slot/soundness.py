@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from firmware_app.errors import KeyProblemError, suggest
-from firmware_app.games.slot.design import Design
 from firmware_app.games.slot.reels import Machine
+from firmware_app.games.slot.settings import Design
 
 # These bound the work of counting a machine's odds.
 MOST_STOPS = 64

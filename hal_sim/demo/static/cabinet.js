@@ -42,10 +42,10 @@ export function drawCabinet() {
   const printed = JSON.stringify(rig.cabinet.tickets);
   if (tickets.dataset.printed === printed) return;
   tickets.dataset.printed = printed;
-  const slip = (lines, newer) => {
+  const ticketButton = (lines, newer) => {
     const node = button("", `ticket last${newer ? ` ${newer + 1}` : ""}`);
     node.append(...lines.map((line) => el("span", line)));
     return node;
   };
-  tickets.replaceChildren(...rig.cabinet.tickets.map(slip));
+  tickets.replaceChildren(...rig.cabinet.tickets.map(ticketButton));
 }

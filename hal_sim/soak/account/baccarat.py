@@ -3,45 +3,45 @@
 from fractions import Fraction
 from typing import Any
 
-from hal_sim.soak.account.felt import Felt, pips
-from hal_sim.soak.account.slip import Keys, Slip, in_cents
+from hal_sim.soak.account.expected_round import ExpectedRound, Keys, in_cents
+from hal_sim.soak.account.table_actions import TableActions, pips
 
 # For each of Banker's totals, the values of Player's third card against which it draws.
 BANKER_DRAWS = {**dict.fromkeys(range(3), "0123456789"), 3: "012345679", 4: "234567", 5: "4567", 6: "67", 7: ""}
 RIVAL = {"player": "banker", "banker": "player"}
 
 
-def play(felt: Felt, slip: Slip) -> dict[str, Any]:
-    coup = _Coup(felt, slip)
+def play(table: TableActions, expected: ExpectedRound) -> dict[str, Any]:
+    coup = _Coup(table, expected)
     coup.deal()
     player, banker = coup.hands.values()
     lead = pips(player) - pips(banker)
     winner = "player" if lead > 0 else "banker" if lead < 0 else "tie"
-    for seat, bet in slip.stakes:
+    for seat, bet in expected.stakes:
         if bet != "power9":
-            slip.pay(seat, bet, _multiple(slip.keys["pays"], bet, winner, player, banker))
-    for (seat, bet, stake), row in zip(slip.insurance, coup.rows_taken, strict=True):
+            expected.pay(seat, bet, _multiple(expected.keys["pays"], bet, winner, player, banker))
+    for (seat, bet, stake), row in zip(expected.insurance, coup.rows_taken, strict=True):
         wins = winner == ("tie" if row["on_tie"] else RIVAL[bet.removesuffix("-insurance")])
-        is_returned = winner == "tie" and slip.keys["insurance"]["on_tie"] == "push"
-        slip.pay(seat, bet, Fraction(row["pays"]) if wins else 0 if is_returned else -1, stake)
-    slip.feed_meters("power9")
-    for seat in reversed(slip.seats_on("power9")):
-        slip.award(seat, "power9", *_power9(slip.keys, seat, sorted(player[:2]), sorted(banker[:2])))
+        is_returned = winner == "tie" and expected.keys["insurance"]["on_tie"] == "push"
+        expected.pay(seat, bet, Fraction(row["pays"]) if wins else 0 if is_returned else -1, stake)
+    expected.feed_meters("power9")
+    for seat in reversed(expected.seats_on("power9")):
+        expected.award(seat, "power9", *_power9(expected.keys, seat, sorted(player[:2]), sorted(banker[:2])))
     return {"winner": winner, "player": player, "banker": banker}
 
 
 class _Coup:
-    def __init__(self, felt: Felt, slip: Slip) -> None:
-        self._felt = felt
-        self._slip = slip
-        self._face_down = slip.keys["dealing"]["face_down"]
+    def __init__(self, table: TableActions, expected: ExpectedRound) -> None:
+        self._table = table
+        self._expected = expected
+        self._face_down = expected.keys["dealing"]["face_down"]
         self._open = {"player": 0, "banker": 0}
         self._covered: dict[tuple[int, str], Fraction] = {}
         self.hands: dict[str, list[str]] = {"player": [], "banker": []}
         self.rows_taken: list[Keys] = []
 
     def deal(self) -> None:
-        chance, printed = self._felt.chance, _printed(self._slip.keys)
+        chance, printed = self._table.chance, _printed(self._expected.keys)
         # Left to chance, a jackpot would hardly ever be hit.
         wishes = [chance.choice(printed) if printed and chance.random() < 0.15 else ["", ""] for _ in RIVAL]
         for first_or_second in (0, 1):
@@ -64,36 +64,37 @@ class _Coup:
 
     def _draw(self, side: str, wish: str = "") -> None:
         hand = self.hands[side]
-        hand.append(self._felt.draw(f"{side}-{len(hand) + 1}", face_down=self._face_down, wish=wish))
-        self._open[side] += not self._face_down
+        hand.append(self._table.draw(f"{side}-{len(hand) + 1}", face_down=self._face_down, wish=wish))
+        if not self._face_down:
+            self._open[side] += 1
 
     def _open_all(self) -> None:
         sides = [side for side, hand in self.hands.items() if self._open[side] < len(hand)]
-        self._felt.chance.shuffle(sides)
+        self._table.chance.shuffle(sides)
         for side in sides:
-            self._felt.turn(side, self.hands[side])
+            self._table.turn(side, self.hands[side])
             self._open[side] = len(self.hands[side])
             if side != sides[-1]:
                 self._offer()
 
     def _offer(self) -> None:
-        slip, chance = self._slip, self._felt.chance
+        expected, chance = self._expected, self._table.chance
         rows = {f"{side}-insurance": row for side in RIVAL if (row := self._row(side))}
-        rows = {bet: row for bet, row in rows.items() if bet in slip.bets}
-        if not self._felt.offer({bet: Fraction(row["pays"]) for bet, row in rows.items()}):
+        rows = {bet: row for bet, row in rows.items() if bet in expected.bets}
+        if not self._table.offer({bet: Fraction(row["pays"]) for bet, row in rows.items()}):
             return
-        for (seat, side), stake in slip.stakes.items():
+        for (seat, side), stake in expected.stakes.items():
             if stake and (row := rows.get(bet := f"{side}-insurance")) and chance.random() < 0.5:
                 odds, covered = Fraction(row["pays"]), self._covered.get((seat, side), Fraction(0))
-                most = int((stake * Fraction(slip.keys["insurance"]["cap"]) - covered) / odds)
+                most = int((stake * Fraction(expected.keys["insurance"]["cap"]) - covered) / odds)
                 if cents := chance.choice([most, most // 2, most // 300 * 100]):
-                    self._felt.insure(seat, bet, cents)
+                    self._table.insure(seat, bet, cents)
                     self._covered[seat, side] = covered + cents * odds
                     self.rows_taken.append(row)
 
     def _row(self, side: str) -> Keys | None:
         own, other = (self.hands[each][: self._open[each]] for each in (side, RIVAL[side]))
-        for row in self._slip.keys["insurance"]["offers"]:
+        for row in self._expected.keys["insurance"]["offers"]:
             if (
                 row["side"] in (side, "either")
                 and (row["cards"], row["total"]) == (f"{len(own)}/{len(other)}", pips(own))

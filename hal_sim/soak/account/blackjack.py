@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from hal_sim.soak.account.felt import Felt, number
-from hal_sim.soak.account.slip import Slip, percent
+from hal_sim.soak.account.expected_round import ExpectedRound, percent
+from hal_sim.soak.account.table_actions import TableActions, number
 
 
 @dataclass
@@ -22,62 +22,62 @@ class _Hand:
 
     @property
     def total(self) -> int:
-        return self.hard + 10 * (self.hard < 12 and any(card[0] == "A" for card in self.cards))
+        return self.hard + 10 if self.hard < 12 and any(card[0] == "A" for card in self.cards) else self.hard
 
     @property
     def is_natural(self) -> bool:
         return (len(self.cards), self.total, self.was_split) == (2, 21, False)
 
 
-def play(felt: Felt, slip: Slip) -> dict[str, Any]:
-    return _Round(felt, slip).play()
+def play(table: TableActions, expected: ExpectedRound) -> dict[str, Any]:
+    return _Round(table, expected).play()
 
 
 class _Round:
-    def __init__(self, felt: Felt, slip: Slip) -> None:
-        self._felt = felt
-        self._slip = slip
-        self._house = slip.keys["blackjack"]
-        self._pays = {bet: Fraction(odds) for bet, odds in slip.keys["pays"].items()}
+    def __init__(self, table: TableActions, expected: ExpectedRound) -> None:
+        self._table = table
+        self._expected = expected
+        self._house = expected.keys["blackjack"]
+        self._pays = {bet: Fraction(odds) for bet, odds in expected.keys["pays"].items()}
         self._dealt: Counter[str] = Counter()
         self._dealer = _Hand([])
-        self._seats = {seat: [_Hand([])] for seat in slip.seats_on("main")}
+        self._seats = {seat: [_Hand([])] for seat in expected.seats_on("main")}
 
     def play(self) -> dict[str, Any]:
-        slip, chance = self._slip, self._felt.chance
+        expected, chance = self._expected, self._table.chance
         for seat, (hand,) in self._seats.items():
             self._hit(seat, hand)
         self._hit(0, self._dealer, "AS" if chance.random() < 0.1 else "")
         for seat, (hand,) in self._seats.items():
             self._hit(seat, hand, hand.cards[0] if chance.random() < 0.1 else "")
-            if (seat, "pairs") in slip.stakes:
-                slip.pay(seat, "pairs", self._pays["pairs"] if hand.cards[0][0] == hand.cards[1][0] else -1)
-        if self._dealer.total == 11 and "insurance" in slip.bets:
+            if (seat, "pairs") in expected.stakes:
+                expected.pay(seat, "pairs", self._pays["pairs"] if hand.cards[0][0] == hand.cards[1][0] else -1)
+        if self._dealer.total == 11 and "insurance" in expected.bets:
             self._insure()
         for seat, hands in self._seats.items():
             for hand in hands:  # a split adds to them
                 self._play_hand(seat, hand)
         self._play_dealer()
         for seat, hands in self._seats.items():
-            slip.pay(seat, "main", self._multiple(hands))
-        for seat, bet, stake in slip.insurance:
-            slip.pay(seat, bet, self._pays[bet] if self._dealer.is_natural else -1, stake)
+            expected.pay(seat, "main", self._multiple(hands))
+        for seat, bet, stake in expected.insurance:
+            expected.pay(seat, bet, self._pays[bet] if self._dealer.is_natural else -1, stake)
         return {"dealer": self._dealer.cards}
 
     def _hit(self, seat: int, hand: _Hand, wish: str = "") -> None:
         name = f"seat-{seat}" if seat else "dealer"
         self._dealt[name] += 1
-        hand.cards.append(self._felt.draw(f"{name}-card-{self._dealt[name]}", wish=wish))
+        hand.cards.append(self._table.draw(f"{name}-card-{self._dealt[name]}", wish=wish))
 
     def _insure(self) -> None:
-        if self._seats and self._felt.offer({"insurance": self._pays["insurance"]}):
+        if self._seats and self._table.offer({"insurance": self._pays["insurance"]}):
             for seat in self._seats:
-                most = int((self._slip.stakes[seat, "main"] or 0) * percent(self._house["insurance_percent"]))
-                if cents := self._felt.chance.choice([0, most, most // 2]):
-                    self._felt.insure(seat, "insurance", cents)
+                most = int((self._expected.stakes[seat, "main"] or 0) * percent(self._house["insurance_percent"]))
+                if cents := self._table.chance.choice([0, most, most // 2]):
+                    self._table.insure(seat, "insurance", cents)
 
     def _play_hand(self, seat: int, hand: _Hand) -> None:
-        hands, chance = self._seats[seat], self._felt.chance
+        hands, chance = self._seats[seat], self._table.chance
         while True:
             if len(hand.cards) == 1:
                 self._hit(seat, hand, hand.cards[0] if chance.random() < 0.2 else "")
@@ -85,7 +85,7 @@ class _Round:
                 return
             move = chance.choice(self._choices(hand, len(hands)))
             if move != "hit":
-                self._felt.decide(move)
+                self._table.decide(move)
             if move == "split":
                 hand.was_split = True
                 after = next(at for at, each in enumerate(hands, 1) if each is hand)
@@ -93,16 +93,19 @@ class _Round:
             elif move in ("hit", "double"):
                 self._hit(seat, hand)
             if move not in ("hit", "split"):
-                hand.stakes, hand.gave_up = 1 + (move == "double"), move == "surrender"
+                hand.stakes, hand.gave_up = 2 if move == "double" else 1, move == "surrender"
                 return
 
     def _choices(self, hand: _Hand, hands_at_seat: int) -> list[str]:
         house, choices = self._house, ["stand"] * 4 + ["hit"] * (8 if hand.total < 14 else 1)
         if len(hand.cards) == 2:
             is_pair = 2 * _Hand(hand.cards[:1]).hard == hand.hard
-            choices += ["double"] * (house["double_after_split"] or not hand.was_split)
-            choices += ["split"] * 12 * (is_pair and hands_at_seat < house["most_hands"])
-            choices += ["surrender"] * (house["surrender"] and not hand.was_split and self._dealer.total != 11)
+            if house["double_after_split"] or not hand.was_split:
+                choices.append("double")
+            if is_pair and hands_at_seat < house["most_hands"]:
+                choices += ["split"] * 12
+            if house["surrender"] and not hand.was_split and self._dealer.total != 11:
+                choices.append("surrender")
         return choices
 
     def _play_dealer(self) -> None:
@@ -113,7 +116,7 @@ class _Round:
                 self._hit(0, dealer)
             return
         at_risk = any(hand.is_natural or (hand.gave_up and not house["surrender_beats_blackjack"]) for hand in hands)
-        if self._slip.insurance or (at_risk and dealer.total >= 10):
+        if self._expected.insurance or (at_risk and dealer.total >= 10):
             self._hit(0, dealer)
 
     def _multiple(self, hands: list[_Hand]) -> Fraction | int:

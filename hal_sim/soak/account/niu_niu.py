@@ -6,49 +6,50 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from hal_sim.soak.account.felt import DECK, Felt, number, pips
-from hal_sim.soak.account.slip import Keys, Slip, in_cents, percent
+from hal_sim.soak.account.expected_round import ExpectedRound, Keys, in_cents, percent
+from hal_sim.soak.account.table_actions import DECK, TableActions, number, pips
 
 NAMES = ["five-small", "bomb", "five-pictures", "niu-niu", *(f"niu-{n}" for n in range(9, 0, -1)), "no-niu"]
 MAIN = ("equal", "double", "super")
 RARE = ("TS JS QS KS AS", "AH 2H 3H 4H 5H", "7S 7H 7C 7D 2S", "AS AH 2C 2D 4S", "JS JH QC QD QS", "TD JS QS KS AC")
 
 
-def play(felt: Felt, slip: Slip) -> dict[str, Any]:
-    house = slip.keys["niu_niu"]
-    hands = _deal(felt, slip)
+def play(table: TableActions, expected: ExpectedRound) -> dict[str, Any]:
+    house = expected.keys["niu_niu"]
+    hands = _deal(table, expected)
     ranks = {seat: _rank(cards, house["five_small_total"]) for seat, cards in hands.items()}
     strength = {seat: (-ranks[seat], max(map(DECK.index, cards))) for seat, cards in hands.items()}
-    for seat, bet in slip.stakes:
+    for seat, bet in expected.stakes:
         if bet not in MAIN:
             continue
-        ladder = slip.keys["pays"][bet]
+        ladder = expected.keys["pays"][bet]
         if strength[seat] > strength[0]:
             odds = Fraction(ladder[ranks[seat]])
-            commission = odds * percent(slip.keys["pays"]["commission"]) * (bet != "equal" and odds > 1)
-            slip.pay(seat, bet, odds - commission)
+            if bet != "equal" and odds > 1:
+                odds -= odds * percent(expected.keys["pays"]["commission"])
+            expected.pay(seat, bet, odds)
         else:
-            slip.pay(seat, bet, -1 if bet == "equal" or house["losses"] == "stake" else -Fraction(ladder[ranks[0]]))
-    slip.feed_meters("jackpot")
-    for seat in reversed(slip.seats_on("jackpot")):
-        slip.award(seat, "jackpot", *_prize(slip.keys["jackpot"], hands[seat]))
+            expected.pay(seat, bet, -1 if bet == "equal" or house["losses"] == "stake" else -Fraction(ladder[ranks[0]]))
+    expected.feed_meters("jackpot")
+    for seat in reversed(expected.seats_on("jackpot")):
+        expected.award(seat, "jackpot", *_prize(expected.keys["jackpot"], hands[seat]))
     return {"hands": {str(seat or "dealer"): NAMES[rank] for seat, rank in ranks.items()}}
 
 
-def _deal(felt: Felt, slip: Slip) -> dict[int, list[str]]:
-    house, ring = slip.keys["niu_niu"], list(range(slip.keys["table"]["seats"] + 1))
+def _deal(table: TableActions, expected: ExpectedRound) -> dict[int, list[str]]:
+    house, ring = expected.keys["niu_niu"], list(range(expected.keys["table"]["seats"] + 1))
     counted = ring if house["count"] == "clockwise" else [0, *ring[:0:-1]]
-    first = (counted * 12)[sum(felt.roll()) - 1]
+    first = (counted * 12)[sum(table.roll()) - 1]
     hands: dict[int, list[str]] = {
-        seat: [] for seat in ring[first:] + ring[:first] if seat in (0, *slip.seats_on(*MAIN))
+        seat: [] for seat in ring[first:] + ring[:first] if seat in (0, *expected.seats_on(*MAIN))
     }
-    wishes = {seat: _wishes(felt.chance) for seat in hands}
+    wishes = {seat: _wishes(table.chance) for seat in hands}
     by_seat = house["reveal"] == "by-seat"
     for seat in sorted([*hands] * 5, key=[*hands].index) if house["deal"] == "five-at-once" else [*hands] * 5:
         place = f"{f'seat-{seat}' if seat else 'dealer'}-card-{len(hands[seat]) + 1}"
-        hands[seat].append(felt.draw(place, face_down=by_seat, wish=wishes[seat].pop()))
-    for seat in felt.chance.sample([*hands], len(hands)) if by_seat else ():
-        felt.turn(str(seat or "dealer"), hands[seat])
+        hands[seat].append(table.draw(place, face_down=by_seat, wish=wishes[seat].pop()))
+    for seat in table.chance.sample([*hands], len(hands)) if by_seat else ():
+        table.turn(str(seat or "dealer"), hands[seat])
     return hands
 
 

@@ -3,16 +3,16 @@
 from fractions import Fraction
 from typing import Any
 
-from hal_sim.soak.account.felt import Felt
-from hal_sim.soak.account.slip import Slip
+from hal_sim.soak.account.expected_round import ExpectedRound
+from hal_sim.soak.account.table_actions import TableActions
 
 
-def play(felt: Felt, slip: Slip) -> dict[str, Any]:
-    ball, pays = felt.spin(), slip.keys["pays"]
-    for seat, bet in slip.stakes:
+def play(table: TableActions, expected: ExpectedRound) -> dict[str, Any]:
+    ball, pays = table.spin(), expected.keys["pays"]
+    for seat, bet in expected.stakes:
         kind, _, numbers = bet.partition(":")
         odds = Fraction(pays[kind.replace("-", "_") if numbers else "even_money"])
-        slip.pay(seat, bet, odds if _wins(kind, numbers, ball) else -1)
+        expected.pay(seat, bet, odds if _wins(kind, numbers, ball) else -1)
     return {"number": ball}
 
 

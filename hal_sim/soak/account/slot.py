@@ -1,10 +1,13 @@
-"""A slot's game and its free spins, worked out from the strips, the lines and the pay table."""
+"""A slot's games, worked out from the strips, the lines and the pay table, and the cabinet's money."""
 
+from dataclasses import dataclass, field
 from itertools import takewhile
 from random import Random
 from typing import Any
 
-from hal_sim.soak.account.slip import Keys
+from hal_sim.soak.account.expected_round import Keys
+
+METERS = ("bills-in", "tickets-in", "coin-in", "coin-out", "tickets-out", "hand-pays")
 
 
 def play(design: Keys, lines: int, chance: Random) -> tuple[list[dict[str, Any]], int]:
@@ -22,7 +25,8 @@ def play(design: Keys, lines: int, chance: Random) -> tuple[list[dict[str, Any]]
         for line in design["lines"][:lines]:
             won += _line(design, [reel[row - 1] for reel, row in zip(window, line, strict=True)])
         pay += won * (design["multiplier"] if is_free else 1)
-        due += _for_count(design["free_spins"], scatters) * (design["retrigger"] or not is_free)
+        if design["retrigger"] or not is_free:
+            due += _for_count(design["free_spins"], scatters)
         spins.append({"stops": stops, "window": window})
     return spins, pay
 
@@ -44,3 +48,35 @@ def _line(design: Keys, symbols: list[str]) -> int:
 
 def _for_count(awards: list[int] | None, count: int) -> int:
     return awards[count - 1] if awards and count else 0
+
+
+@dataclass
+class ExpectedMoney:
+    """What a cabinet's money should be, by what was put in, played and taken out."""
+
+    credit: int = 0
+    meters: dict[str, int] = field(default_factory=lambda: dict.fromkeys(METERS, 0))
+    hand_pays: list[int] = field(default_factory=list)  # that wait for an attendant
+    unpaid: set[str] = field(default_factory=set)  # the tickets that are worth money
+    void_paper: int = 0  # what is written on tickets that were paid by hand instead
+
+    def take_in(self, cents: int, ticket: str = "") -> None:
+        self.meters["tickets-in" if ticket else "bills-in"] += cents
+        self.credit += cents
+        self.unpaid.discard(ticket)
+
+    def play(self, stake: int, won: int, hand_pay_over: int) -> None:
+        self.meters["coin-in"] += stake
+        self.meters["coin-out"] += won
+        self.credit -= stake
+        if won > hand_pay_over:
+            self.hand_pays.append(won)
+        else:
+            self.credit += won
+
+    def issue(self, ticket: str, cents: int) -> None:
+        self.meters["tickets-out"] += cents
+        self.unpaid.add(ticket)
+
+    def pay_by_hand(self) -> None:
+        self.meters["hand-pays"] += self.hand_pays.pop(0)

@@ -15,12 +15,12 @@ class Probe(CustomCode):
         (watched,) = self.machine.lights["light0"].hw_drivers["green"]
         set_fade = VirtualLight.set_fade
 
-        def set_and_tell(light, *fade):
+        def set_and_report(light, *fade):
             set_fade(light, *fade)
             if light is watched:
                 wires.send_frame(b"")
 
-        VirtualLight.set_fade = set_and_tell
+        VirtualLight.set_fade = set_and_report
 
     def read(self):
         if os.read(self.shoe, 4096).endswith(b">"):

@@ -1,7 +1,6 @@
 import pytest
 
-from firmware_app.floor.database import Database
-from firmware_app.floor.schema import migrate
+from firmware_app.floor.database import Database, migrate
 from tests.system.floor.casino import Casino
 from tests.system.postgres import running_server
 

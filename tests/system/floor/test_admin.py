@@ -11,11 +11,10 @@ from types import SimpleNamespace
 import pytest
 
 from firmware_app.errors import UnusableInputError
-from firmware_app.floor import schema
-from firmware_app.floor.database import Database, NotAllowedError
+from firmware_app.floor.admin import enrol
+from firmware_app.floor.database import STEPS, Database, NotAllowedError, migrate, open_floor
 from firmware_app.floor.link import Link
 from firmware_app.floor.messages import START, Hello
-from firmware_app.floor.roles import enrol
 from tests.board.test_serving import address_of, fetch
 from tests.cli.test_real_time import started
 from tests.floor.caller import FEED, HIT, Caller
@@ -45,18 +44,18 @@ def test_a_later_schema_keeps_the_books_and_older_links_and_is_all_or_nothing(ca
     (later := tmp_path / "later.sql").write_text("ALTER TABLE floor_books.meters ADD note text; SELECT 1 / 0")
     with Database(casino.url) as database:
         with monkeypatch.context() as patched:
-            patched.setattr(schema, "STEPS", [*schema.STEPS, later])
+            patched.setattr("firmware_app.floor.database.STEPS", [*STEPS, later])
             with pytest.raises(UnusableInputError, match="division by zero"):
-                schema.migrate(database)
+                migrate(database)
             later.write_text("ALTER TABLE floor_books.meters ADD note text")
-            assert schema.migrate(database) == len(schema.STEPS) - 1
+            assert migrate(database) == len(STEPS)
         with pytest.raises(UnusableInputError, match="Upgrade croupier"):
-            schema.migrate(database)
+            migrate(database)
     casino.play("a", f"{FEED}; expect meters BANKER 500.50")
 
 
 def test_a_table_with_the_owners_address_enrols_itself_and_gives_up_the_owners_rights(casino):
-    with casino.bench("a") as table, schema.open_floor(casino.url) as database:
+    with casino.bench("a") as table, open_floor(casino.url) as database:
         caller = Caller(table)
         Link(database, caller.endpoint.greet().hello, caller)
         assert [(database.value("SELECT current_user"),)] == casino.query("SELECT login FROM floor_books.tables")
@@ -114,7 +113,7 @@ def test_a_tables_role_writes_as_no_other_table_and_reads_no_books(casino):
 
 
 def test_a_batch_that_is_sent_twice_is_counted_once(casino):
-    with casino.bench("a") as table, schema.open_floor(casino.url) as database:
+    with casino.bench("a") as table, open_floor(casino.url) as database:
         table.do(FEED)
         caller = Caller(table)
         again = caller.endpoint.ask(START)()
@@ -126,7 +125,7 @@ def test_a_batch_that_is_sent_twice_is_counted_once(casino):
 
 def test_a_simulated_floor_takes_no_live_table(casino):
     casino.play("a", FEED)
-    with schema.open_floor(casino.url) as database, pytest.raises(UnusableInputError, match="stamped simulated"):
+    with open_floor(casino.url) as database, pytest.raises(UnusableInputError, match="stamped simulated"):
         Link(database, Hello("b", "live", "another", ""), None)
 
 

@@ -138,7 +138,7 @@ def test_after_random_outages_voids_and_power_cuts_the_floor_and_its_tables_agre
             table.do(f"{chance.choice(troubles)}; {chance.choice(play_)}")
             table.catch_floor_up()
         for table in [*tables.values()] * 2:
-            table.do("plug floor" + "; next" * bool(table.view.settlement))
+            table.do("plug floor; next" if table.view.settlement else "plug floor")
         views = {name: table.view for name, table in tables.items()}
     stakes = sum(view.counters.rounds for view in views.values())
     awards = [award.cents for view in views.values() for award in view.unsigned]
@@ -148,8 +148,8 @@ def test_after_random_outages_voids_and_power_cuts_the_floor_and_its_tables_agre
     assert casino.query("SELECT sum(rounds), sum(voids), (sum(win) * 100)::int FROM floor.days") == [
         (str(stakes), str(sum(view.counters.voids for view in views.values())), 500 * stakes - sum(awards))
     ]
-    standing = """
+    unreversed_awards = """
         SELECT (-amount * 100)::int FROM floor.meter_ledger JOIN floor.rounds USING (journal, round)
         WHERE kind = 'award' AND status = 'settled' ORDER BY 1
     """
-    assert [cents for (cents,) in casino.query(standing)] == sorted(awards) != []
+    assert [cents for (cents,) in casino.query(unreversed_awards)] == sorted(awards) != []

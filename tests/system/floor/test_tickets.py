@@ -8,7 +8,7 @@ from firmware_app.floor.admin import cash_ticket
 from firmware_app.floor.database import Database
 from firmware_app.floor.link import Link
 from firmware_app.records.events import DoubtResolved
-from hal_sim.hands import Until
+from hal_sim.person import Until
 from tests.floor.caller import Caller
 from tests.support import CROUPIER, bench
 from tests.system.floor.casino import rounds_of
@@ -176,7 +176,8 @@ def test_a_ticket_is_not_paid_while_the_rest_of_its_journal_may_redeem_it(casino
     ):
         endpoint, verdicts = Caller(cabinet).endpoint, []
         table = SimpleNamespace(
-            ask=lambda cursor: endpoint.ask(cursor)(), tell=lambda _: verdicts.append(cash_ticket(cage, number, "cage"))
+            ask=lambda cursor: endpoint.ask(cursor)(),
+            deliver=lambda _: verdicts.append(cash_ticket(cage, number, "cage")),
         )
         Link(db, endpoint.greet().hello, table).catch_up()
     assert (0, "its cabinet is still catching up") in verdicts

@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, Protocol
 
-from hal_sim.soak.account.slip import Slip
+from hal_sim.soak.account.expected_round import ExpectedRound
 
 RANKS = "A23456789TJQK"
 DECK = [rank + suit for rank in RANKS for suit in "DCHS"]  # weakest first
 
 
-class Felt(Protocol):
+class TableActions(Protocol):
+    """What a game's account can have the dealer do."""
+
     chance: Random
 
     def draw(self, place: str, *, face_down: bool = False, wish: str = "") -> str:
@@ -31,7 +33,8 @@ class Felt(Protocol):
     def spin(self) -> int: ...
 
 
-Play = Callable[[Felt, Slip], dict[str, Any]]  # deals a round, writes each bet's fate on the slip, returns the result
+# It deals a round, enters each payout, and returns the result.
+Play = Callable[[TableActions, ExpectedRound], dict[str, Any]]
 
 
 def number(card: str) -> int:

@@ -5,8 +5,10 @@ import tempfile
 from contextlib import AsyncExitStack
 from math import ceil
 from pathlib import Path
+from typing import Any
 
-from drivers.hal import SerialPort
+from drivers.hal import Closable, I2c, Line, Listener, SerialPort, Spi
+from drivers.linux import LinuxHardware
 from drivers.realtime import RealLoop
 from firmware_app.config.table_file import TableFile
 from firmware_app.controller.api import Watcher
@@ -16,20 +18,51 @@ from firmware_app.journal.store import WritableJournal, write_journal
 from firmware_app.station.view import View
 from firmware_app.table.view import TableView
 from hal_sim.dealer import Dealer
-from hal_sim.demo.hardware import PtyHardware
-from hal_sim.devices.pty_cable import PtyCable
-from hal_sim.hands import Act, Until
+from hal_sim.devices.cable import PtyCable
+from hal_sim.person import Act, Until
 from hal_sim.rig import Rig
 
-GLANCE_SECONDS = 0.01
+POLL_SECONDS = 0.01
 TOUCH_SECONDS = 0.2
 TOUCH_STEP_SECONDS = 0.005
 DARK_SECONDS = 1.5
 
 
-class House:
-    upcoming = "cards"  # as a script's simulation has it: nobody can say here what the dealer will do next
-    floor = None  # its link is a process of its own
+class PtyHardware(LinuxHardware):
+    """Real ports and ptys for the cables, and the rig for everything else."""
+
+    def __init__(self, loop: RealLoop, rig: Rig) -> None:
+        super().__init__(loop.asyncio, pin_library="mock")
+        self._rig = rig
+        self._links = {path: str(cable.link) for path, cable in rig.cables.items() if isinstance(cable, PtyCable)}
+
+    def open_serial(self, port: SerialPort, listener: Listener) -> Line:
+        return super().open_serial(port._replace(path=self._links[port.path]), listener)
+
+    def open_keyboard(self, path: str, listener: Listener) -> Closable:
+        return super().open_keyboard(self._links[path], listener)
+
+    def grab(self, descriptor: int) -> None:
+        """A pty cannot be grabbed, and types at no login prompt."""
+
+    def open_spi(self, bus: int, chip_select: int, hertz: int) -> Spi:
+        return self._rig.open_spi(bus, chip_select, hertz)
+
+    def open_i2c(self, bus: int) -> I2c:
+        return self._rig.open_i2c(bus)
+
+    def random_below(self, limit: int) -> int:
+        return self._rig.random_below(limit)
+
+    def pin_factory(self) -> Any:
+        return self._rig.pin_factory()
+
+
+class RealTimeSimulation:
+    """The demo's counterpart of `Simulation`: the same rig and dealer, in real time."""
+
+    upcoming = "cards"  # steps read this, as on a `Simulation`. Here the next step is never known
+    floor = None  # the floor link runs as a separate process
 
     def __init__(self, table_file: TableFile, state: Path, watcher: Watcher) -> None:
         self._state = state
@@ -88,7 +121,7 @@ async def perform(act: Act) -> None:
             give_up_at = clock.time() + wait.at_most
             await asyncio.sleep(0)
             while not wait.condition() and clock.time() < give_up_at:
-                await asyncio.sleep(GLANCE_SECONDS)
+                await asyncio.sleep(POLL_SECONDS)
         elif 0 < wait <= TOUCH_SECONDS:
             # Counted in turns of the loop, or a busy machine would lift a finger before its key had been debounced.
             for _ in range(ceil(wait / TOUCH_STEP_SECONDS)):

@@ -1,4 +1,4 @@
-"""What people's hands do at a rig, and how long the table needs to take each thing in.
+"""What any person can do at a rig, and how long the table needs to notice it.
 
 An act is a generator of waits, so that `play` can run it on the virtual clock and `demo` in real time.
 """
@@ -22,6 +22,8 @@ SCAN_MARGIN_SECONDS = 0.06
 
 
 class Until(NamedTuple):
+    """A wait that ends when the condition holds, or after `at_most` seconds."""
+
     condition: Callable[[], object]
     at_most: float = 60.0
 
@@ -29,7 +31,9 @@ class Until(NamedTuple):
 Act = Iterator[float | Until]
 
 
-class Hands:
+class Person:
+    """Somebody at a table or cabinet, who moves chips, presses keys and pulls cables."""
+
     controller: Controller  # a new one after each power cut
 
     def __init__(self, rig: Rig) -> None:
@@ -58,7 +62,7 @@ class Hands:
         return Probe(self.controller)
 
     def taken_in(self) -> Act:
-        """On a slow disk nobody waits for the lights, which is what makes it a test."""
+        """Wait for the table to show what was done. On a slow disk, go on without waiting, so that events queue."""
         source = self.rig.shoe or self.rig.wheel
         yield Until(lambda: source is None or source.cable.idle, at_most=3600)
         if not self.disk_is_slow:
@@ -115,7 +119,7 @@ class Hands:
 
     def unplug(self, device: str) -> Act:
         self.rig.devices[device].unplug()
-        yield Until(lambda: device in self.view.lost, at_most=2.0)  # the loss of some cannot be seen
+        yield Until(lambda: device in self.view.lost, at_most=2.0)  # the table cannot detect the loss of some devices
         yield from self.chips_read()
 
     def plug(self, device: str) -> Act:

@@ -1,4 +1,4 @@
-"""The dealer's arithmetic: one round's slip of bets, and the books that the slips add up to."""
+"""The soak's own arithmetic: what one round's bets should pay, and the totals over all rounds."""
 
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -25,7 +25,9 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Books:
+class ExpectedTotals:
+    """What the table's counters and jackpot meters should be."""
+
     settled: int = 0
     void: int = 0
     handle: int = 0
@@ -39,17 +41,19 @@ class Meter(NamedTuple):
     share: Fraction  # of each stake
 
 
-class Slip:
-    def __init__(self, keys: Keys, bets: list[str], books: Books) -> None:
+class ExpectedRound:
+    """One round's stakes, and what each should win or lose."""
+
+    def __init__(self, keys: Keys, bets: list[str], totals: ExpectedTotals) -> None:
         self.keys = keys
         self.bets = bets
-        self.books = books
+        self.totals = totals
         self.stakes: dict[Place, int | None] = {}
         self.insurance: list[tuple[int, str, int]] = []
         self.rows: list[Row] = []
         self._meters = _meters(keys, bets)
-        books.meters = books.meters or {name: meter.seed for name, meter in self._meters.items()}
-        self._levels = dict(books.meters)
+        totals.meters = totals.meters or {name: meter.seed for name, meter in self._meters.items()}
+        self._levels = dict(totals.meters)
         self._hits = 0
 
     def limits(self, bet: str) -> tuple[int, int]:
@@ -59,7 +63,7 @@ class Slip:
         return in_cents(limit["min"]), in_cents(limit["max"])
 
     def fixed_stakes(self, bet: str) -> list[int]:
-        """Those that a jackpot bet takes. It is empty for any other bet."""
+        """The stakes that a jackpot bet takes, or none for any other bet."""
         if bet == "power9":
             return [in_cents(self.keys["power9"]["stake"])]
         return list(map(in_cents, self.keys["jackpot"]["stakes"])) if bet == "jackpot" else []
@@ -99,15 +103,15 @@ class Slip:
     def void(self) -> None:
         every = [*((*place, stake) for place, stake in self.stakes.items()), *self.insurance]
         self.rows = [Row(seat, bet, stake, stake and 0, "0") for seat, bet, stake in every]
-        self.books.void += 1
+        self.totals.void += 1
 
-    def enter(self) -> None:
-        books = self.books
-        books.settled += 1
-        books.handle += sum(row.stake or 0 for row in self.rows)
-        books.win -= sum(row.net or 0 for row in self.rows)
-        books.unsigned += self._hits
-        books.meters = self._levels
+    def add_to_totals(self) -> None:
+        totals = self.totals
+        totals.settled += 1
+        totals.handle += sum(row.stake or 0 for row in self.rows)
+        totals.win -= sum(row.net or 0 for row in self.rows)
+        totals.unsigned += self._hits
+        totals.meters = self._levels
 
     def _net(self, stake: int, multiple: Fraction) -> int:
         if multiple > 0:
@@ -120,7 +124,9 @@ class Slip:
         payouts = self.keys["payouts"]
         coin = 1 if payouts["rounding"] == "cent-down" else in_cents(payouts["smallest_chip"])
         coins, left_over = divmod(cents, coin)
-        return coin * (coins + (left_over > 0 and payouts["rounding"] == "chip-up"))
+        if left_over and payouts["rounding"] == "chip-up":
+            coins += 1
+        return coin * coins
 
 
 def _meters(keys: Keys, bets: list[str]) -> dict[str, Meter]:

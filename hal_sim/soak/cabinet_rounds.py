@@ -1,25 +1,26 @@
-"""Game after game at a slot cabinet, each checked against the player's own account."""
+"""Game after game at a slot cabinet, each checked against the soak's own calculation."""
 
 from firmware_app.games.money import briefly
 from hal_sim.script.readings import round_in_words
 from hal_sim.soak.account import slot
-from hal_sim.soak.account.slip import in_cents
-from hal_sim.soak.account.till import Till
-from hal_sim.soak.attendant import Attendant
-from hal_sim.soak.cashier import Cashier
-from hal_sim.soak.gremlin import RATE
+from hal_sim.soak.account.expected_round import in_cents
+from hal_sim.soak.account.slot import ExpectedMoney
+from hal_sim.soak.cabinet_staff import Attendant, Cashier
+from hal_sim.soak.faults import RATE
 from hal_sim.soak.transcript import Transcript
 
 MOST_NOTES = 12  # for one game, before the player settles for the least bet
 
 
-class CabinetShift:
+class CabinetRounds:
+    """Plays a cabinet's games, one for each call of `play_round`."""
+
     def __init__(self, script: Transcript) -> None:
         self._script = script
         self._keys = keys = script.keys
-        self._till = Till()
-        self._attendant = Attendant(script, self._till)
-        self._cashier = Cashier(script, self._attendant, self._till)
+        self._money = ExpectedMoney()
+        self._attendant = Attendant(script, self._money)
+        self._cashier = Cashier(script, self._attendant, self._money)
         self._line_bets = sorted(map(in_cents, keys["slot"]["line_bets"]))
         self._spin_seconds = keys["cabinet"]["spin_seconds"]
         self._machine, self._lines, self._line_bet = keys["slot"]["games"][0].lower(), 1, self._line_bets[0]
@@ -27,13 +28,13 @@ class CabinetShift:
 
     def play_round(self, number: int) -> bool:
         """Returns whether it was settled, which a cabinet's always is."""
-        script, till = self._script, self._till
+        script, money = self._script, self._money
         button = "auto-play" if self._on_auto else self._get_ready()
         lines, line_bet = self._bet(button)
         stake = lines * line_bet
         (paid, *free), pay = slot.play(self._keys["machines"][self._machine], lines, script.chance)
         script.do(*(f"stops {' '.join(map(str, spin['stops']))}" for spin in (paid, *free)))
-        till.play(stake, pay * line_bet, in_cents(self._keys["cabinet"]["hand_pay_over"]))
+        money.play(stake, pay * line_bet, in_cents(self._keys["cabinet"]["hand_pay_over"]))
         if button == "auto-play":
             self._auto_play(stake)
         else:
@@ -41,7 +42,7 @@ class CabinetShift:
         result = {"machine": self._machine, "lines": lines, **paid, "free_spins": free, "pay": pay}
         script.expect(f"round {number + 1}")
         script.expect(f"recorded {round_in_words(result, [(1, 'spin', stake, pay * line_bet - stake, '')])}")
-        self._attendant.check_till()
+        self._attendant.check_money()
         self._attendant.pay_by_hand()
         script.expect("task bets")
         return True
@@ -50,7 +51,7 @@ class CabinetShift:
         """Returns the button that will start the game."""
         script, chance = self._script, self._script.chance
         self._attendant.between_acts()
-        if self._till.credit and chance.random() < 0.15:
+        if self._money.credit and chance.random() < 0.15:
             self._cashier.cash_out()
         if chance.random() < 0.1:
             self._cashier.put_in()
@@ -61,12 +62,12 @@ class CabinetShift:
         button = chance.choice(["spin"] * 6 + ["handle", "max-bet", "auto-play"])
         for notes in range(MOST_NOTES * 100):
             lines, line_bet = self._bet(button)
-            if self._till.credit >= lines * line_bet:
+            if self._money.credit >= lines * line_bet:
                 break
             if notes == MOST_NOTES:
                 button = "spin"
                 self._choose(self._machine, 1, self._line_bets[0])
-            elif script.befalls("spin without the credit", 10 * RATE):
+            elif script.happens("spin without the credit", 10 * RATE):
                 script.do(button)
             else:
                 self._cashier.put_in()
@@ -87,17 +88,17 @@ class CabinetShift:
         if self._attendant.with_mishaps(f"button {button}", "game", device, milliseconds, 2 * RATE):
             if script.view.round == number and not script.cabinet.in_play:  # the press was lost
                 script.do(f"button {button}")
-        elif script.befalls("button pressed in mid-game", 4 * RATE * (self._spin_seconds > 0.3)):
+        elif script.happens("button pressed in mid-game", 4 * RATE, when=self._spin_seconds > 0.3):
             script.do(f"button {chance.choice(['spin', 'max-bet', 'lines', 'line-bet', 'game', 'cash-out'])}")
-        elif script.befalls("door opened in mid-game", RATE, "door"):
+        elif script.happens("door opened in mid-game", RATE, "door"):
             script.do("door open", "wait 3", "door shut")
         script.do("next")
 
     def _auto_play(self, stake: int) -> None:
         """It must stop by itself for a hand pay, or when the credit is too low."""
-        script, till = self._script, self._till
+        script, money = self._script, self._money
         script.do("wait 0.81" if self._on_auto else "button auto-play")
-        self._on_auto = till.credit >= stake and not till.hand_pays
+        self._on_auto = money.credit >= stake and not money.hand_pays
         if self._on_auto and script.chance.random() < 0.4:
             script.do("button auto-play")
             self._on_auto = False

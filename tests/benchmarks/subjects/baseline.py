@@ -1,4 +1,4 @@
-"""The least that could do the job: read a pty, commit one row durably, and write a frame. It has no threads."""
+"""The baseline, the least that could do the job: read a pty, commit one row durably, and write a frame. No threads."""
 
 import asyncio
 import os
@@ -10,7 +10,7 @@ FRAME = bytes(3412)  # as long as the baccarat preset's
 
 
 async def main():
-    database = sqlite3.connect(f"{wires.FOLDER}/floor.db", isolation_level=None)
+    database = sqlite3.connect(f"{wires.FOLDER}/baseline.db", isolation_level=None)
     database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE cards (message)")
     shoe, message = wires.open_shoe(), bytearray()
 

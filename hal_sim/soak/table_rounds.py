@@ -1,0 +1,115 @@
+"""Round after round at a table with a dealer, each checked against the soak's own calculation."""
+
+from dataclasses import asdict
+from typing import Any
+
+from firmware_app.games.bets import Spot
+from firmware_app.games.money import with_cents
+from firmware_app.station.view import Task
+from hal_sim.script.readings import round_in_words, totals_in_words
+from hal_sim.soak.account import GAMES
+from hal_sim.soak.account.expected_round import ExpectedRound, ExpectedTotals
+from hal_sim.soak.faults import RATE, Faults
+from hal_sim.soak.players import Players
+from hal_sim.soak.round_dealer import RoundDealer, VoidedError
+from hal_sim.soak.shoe import ShoeCare
+from hal_sim.soak.transcript import Transcript
+
+LONGEST_MISHAP_SECONDS = 15
+
+
+class TableRounds:
+    """Plays a table's rounds, one for each call of `play_round`."""
+
+    def __init__(self, script: Transcript) -> None:
+        table = script.table_file
+        self._script = script
+        self._faults = Faults(script)
+        self._shoe = ShoeCare(script, self._faults)
+        self._totals = ExpectedTotals()
+        self._mishaps_before = (0, 0)  # as the last two rounds began
+        reopens_itself = table.rules.shoe_deals or table.rules.has_wheel or not script.has("keypad")
+        # Whether a result stays on show for long enough to be checked after a mishap.
+        self._has_time = not reopens_itself or table.rules.pay_interval > LONGEST_MISHAP_SECONDS
+
+    def play_round(self, number: int) -> bool:
+        """Returns whether it was settled."""
+        script, faults = self._script, self._faults
+        self._mishaps_before = self._mishaps_before[1], script.mishaps.total()
+        expected = ExpectedRound(script.keys, script.table_file.bets, self._totals)
+        players = Players(script, faults, expected)
+        dealer = RoundDealer(script, faults, self._shoe, players, expected)
+        self._sign_off()
+        self._shoe.prepare()
+        players.bet()
+        for device in ("lights", "display"):
+            faults.pull(device, RATE, when=script.has(device))
+        result = self._deal(dealer, expected, number)
+        players.free_the_sensor()
+        faults.plug(*faults.unplugged)
+        if result is None or not self._pay(expected, result, number):
+            result = None
+            expected.void()
+            script.do("void")
+        else:
+            expected.add_to_totals()
+            self._next()
+        script.expect(f"round {number + 1}")
+        script.expect("task bets")
+        script.expect(f"recorded {round_in_words(result, expected.rows)}")
+        script.expect(f"books {totals_in_words(**asdict(self._totals))}")
+        self._shoe.end_round()
+        return result is not None
+
+    def _deal(self, dealer: RoundDealer, expected: ExpectedRound, number: int) -> dict[str, Any] | None:
+        try:
+            result = GAMES[self._script.keys["game"]](dealer, expected)
+        except VoidedError:
+            return None
+        dealer.finish()
+        if self._has_time or self._script.view.round == number:
+            self._check_result(expected, result)
+        if self._script.mishaps.total() == self._mishaps_before[0]:  # an alarm may come a round after its cause
+            self._script.expect("alarm none")
+        return result
+
+    def _pay(self, expected: ExpectedRound, result: dict[str, Any], number: int) -> bool:
+        """Returns whether the result stands."""
+        script = self._script
+        if not self._has_time or script.view.round != number:
+            return True
+        mishaps = script.mishaps.total()
+        self._shoe.overdraw()
+        self._faults.inject(can_confirm=True, rate=2 * RATE)
+        self._faults.mend()
+        if script.mishaps.total() != mishaps:
+            self._check_result(expected, result)
+        self._check_lights(expected)
+        self._shoe.check_hidden()
+        return not script.happens("void after the result", RATE / 2, "keypad", "key_switch")
+
+    def _check_result(self, expected: ExpectedRound, result: dict[str, Any]) -> None:
+        script = self._script
+        script.expect("task pay" + "".join(f", {name} lost" for name in script.view.lost))
+        places = [(row.seat, row.bet) for row in expected.rows]
+        for row in expected.rows:
+            if row.net is not None and places.count((row.seat, row.bet)) == 1:
+                script.expect(f"net {row.seat} {row.bet} {with_cents(row.net)}")
+        script.expect(f"shown {round_in_words(result, expected.rows)}")
+
+    def _check_lights(self, expected: ExpectedRound) -> None:
+        script = self._script
+        for row in expected.rows:
+            if row.net and script.sim.rig.led(Spot(row.seat, row.bet)) is not None:
+                script.expect(f"light {row.seat} {row.bet} {'win' if row.net > 0 else 'lose'}")
+
+    def _next(self) -> None:
+        script = self._script
+        if self._faults.with_power_cut("next", 0.4, 4 * RATE, when=self._has_time) and script.view.task is Task.PAY:
+            script.do("next")
+
+    def _sign_off(self) -> None:
+        script = self._script
+        while self._totals.unsigned and script.has("keypad", "key_switch") and script.chance.random() < 0.7:
+            script.do("sign-off")
+            self._totals.unsigned -= 1
