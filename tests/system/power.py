@@ -88,7 +88,7 @@ def _play_in_child(script, state, cut):
     reading, writing = os.pipe()
     if not (child := os.fork()):
         try:
-            _Doomed(script.table_file, state, cut, writing).play(script)
+            _SimulationToCut(script.table_file, state, cut, writing).play(script)
         except BaseException:  # noqa: BLE001 (the child must not return into pytest)
             os.write(writing, traceback.format_exc().encode())
         finally:
@@ -102,7 +102,7 @@ def _play_in_child(script, state, cut):
         os.waitpid(child, 0)
 
 
-class _Doomed(Simulation):
+class _SimulationToCut(Simulation):
     def __init__(self, table_file, state, cut, pipe):
         super().__init__(table_file, state, lambda report: None)
         self._cut, self._pipe, self._left = cut, pipe, cut.count

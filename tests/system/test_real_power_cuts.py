@@ -11,7 +11,6 @@ import pytest
 from firmware_app.journal.audit import verify
 from firmware_app.journal.replay import replay, turns
 from firmware_app.journal.store import read_journal
-from firmware_app.table.view import public_view
 from hal_sim.script import player
 from hal_sim.script.parse import parse_step, read_script
 from hal_sim.script.simulation import Simulation
@@ -50,11 +49,11 @@ def lines_about(what, reported):
 
 def lost(reported, state):
     """What was shown before the cut, and does not come again, in its order, from a replay of the journal."""
-    table, held = None, {"view": [], "outcome": []}
+    core, held = None, {"view": [], "outcome": []}
     with read_journal(state) as journal:
         for turn in turns(journal.records()):
-            table, _ = replay(table, turn)
-            held["view"].append(on_show(public_view(table)))
+            core, _ = replay(core, turn)
+            held["view"].append(on_show(core.station.view()))
             held["outcome"] += map(repr, turn.stored)
     remaining = {what: iter(lines) for what, lines in held.items()}
     return [line for what in held for line in lines_about(what, reported) if line not in remaining[what]]
