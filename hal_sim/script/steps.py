@@ -94,9 +94,11 @@ def _misread(words: Words) -> Step:
     if "wheel" in words.table_file.game.equipment:
         words.needs("wheel")
         return lambda sim: game_acts.spin(sim.dealer, None)
-    words.needs("shoe")
+    words.needs("shoe" if "shoe" in words.table_file.game.equipment else "dice")
     one_cocked = [*[1] * (words.table_file.game.dice - 1), None]
-    return lambda sim: game_acts.roll(sim.dealer, one_cocked) if sim.table_view.shake else sim.dealer.misread()
+    return lambda sim: (
+        game_acts.roll(sim.dealer, one_cocked) if sim.table_view.shake or not sim.rig.shoe else sim.dealer.misread()
+    )
 
 
 def _key_card(words: Words) -> Step:
