@@ -4,7 +4,7 @@ import pytest
 
 from firmware_app.errors import UnusableInputError
 from tests.cabinet.books import LOSS
-from tests.support import BANKER_NATURAL, entries, play
+from tests.support import BANKER_NATURAL, bench, entries, play
 
 A_HAND = f"bet 1 banker 10; {BANKER_NATURAL}"
 
@@ -45,3 +45,11 @@ def test_a_game_in_play_is_finished_on_a_machine_that_has_been_withdrawn(state):
     assert (old["result"]["machine"], old["bets"][0]["stake"]) == ("crown-orchard", "9.00")
     assert old["result"]["credit"] == f"{50 - 9 + old['result']['pay']}.00"
     assert (new["result"]["machine"], new["bets"][0]["stake"]) == ("evening-star", "15.00")
+
+
+def test_a_cabinets_meters_outlast_its_time_as_a_table(state):
+    play(f"{A_HAND}; next", state)
+    play(f"bill 1; {LOSS}; spin", state, "slot")
+    play(f"{A_HAND}; next; {A_HAND}; next", state)  # each round's end saves a new snapshot
+    with bench("", state, "slot") as cabinet:
+        assert cabinet.view.money_meters == {"bills-in": 100, "coin-in": 100, "coin-out": 0}

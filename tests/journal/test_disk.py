@@ -7,7 +7,9 @@ import pytest
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.store import WritableJournal, read_journal, write_journal
 from firmware_app.records.outcomes import Settlement
+from hal_sim.probe import Probe
 from tests.cabinet.books import assert_matches_the_stacker, cabinet, cabinet_of
+from tests.console.terminal import console
 from tests.support import BANKER_NATURAL, BANKER_NATURAL_RESULT, bench, bets, croupier, entries, one_round, play
 
 PAID = {(1, "banker"): ("100.00", "95.00")}
@@ -138,3 +140,12 @@ def test_money_that_moves_is_recorded_even_when_other_input_is_dropped(money_mov
         slot.do("wait 0.05; disk full; door open; door shut; wait 20; disk ok; wait 5")
         assert (cabinet_of(slot).meters, cabinet_of(slot).on_its_way_out) == (till, 0)
         assert_matches_the_stacker(slot)
+
+
+def test_the_consoles_meters_do_not_show_a_round_that_is_not_yet_durable():
+    with console() as (terminal, table):
+        table.do(f"bet 1 banker 100; {BANKER_NATURAL}; disk slow 8; press B")
+        assert Probe(table.dealer.controller).view.counters.rounds == 1  # the core has counted it
+        assert terminal.ask("meters").startswith("rounds 0, void 0, door openings 0\nhandle 0.00,")
+        table.do("disk ok")
+        assert terminal.ask("meters").startswith("rounds 1, void 0, door openings 0\nhandle 100.00,")

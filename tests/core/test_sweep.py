@@ -1,0 +1,374 @@
+"""Every type of event, in every state of every game, has a defined answer."""
+
+import json
+import re
+from typing import NamedTuple, get_args
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from firmware_app.board.board_state import board_state
+from firmware_app.cabinet.lock_ups import Cause
+from firmware_app.cabinet.state import NoteStage
+from firmware_app.core import Core
+from firmware_app.displays import text
+from firmware_app.games import game_names
+from firmware_app.records import events
+from firmware_app.records.outcomes import Alarm, AlarmCode, Concealed, Outcome, Refused, RoundEnded, Settlement
+from firmware_app.records.rules import Rules
+from firmware_app.station.commands import CommandEvent
+from firmware_app.table.phases import ROUND, Blocker, Phase
+from firmware_app.table.sources.dice import Dice, Shake
+from tests.core.every_event import MOVES, TICKET, every_event
+from tests.core.no_wires import RELEASE, CoreBench, table_file
+from tests.floor.caller import LINKED
+from tests.support import ANGEL_EYE, BANKER_NATURAL
+
+VOID = events.Key("void", supervisor=True)
+TABLE_CLOSED, IN_SERVICE = events.TableOpened(False, user="pit"), events.Service("lamps", user="tech")
+
+# What an effect may say of a command's arguments, though the view lists the command.
+BAD_ARGUMENTS = re.compile(
+    "no card is due|there is no card to take back|.* takes no keyed amount now|the minimum is over the maximum"
+    "|a meter cannot stand below its seed|that ticket is unknown, or has been paid|that ticket is in the validator"
+)
+
+
+class Case(NamedTuple):
+    """A table, the steps that lead to each state to be swept, and the blockers that those must include."""
+
+    table: str
+    settings: str
+    states: list
+    blockers: frozenset = frozenset()
+
+
+def card_game(table, settings, bet, begun, rest, *more, blockers=()):
+    """`begun` stops in mid-hand, and `rest` goes on to the result. The hand is held if its shoe is spent."""
+    begun = f"{bet}; {begun}"
+    states = [
+        [bet],
+        [begun],
+        [begun, "power-cut"],
+        [begun, "misread"],
+        ["cut-card", begun, VOID, "next", begun],
+        [begun, rest],
+        [begun, VOID],
+        *more,
+    ]
+    standing = {Blocker.CARD_TO_KEY, Blocker.CARDS_TO_CHECK, Blocker.HOLD, *blockers}
+    return Case(table, f"set shoe.hands_after_cut 0; {settings}", states, frozenset(standing))
+
+
+def wheel(*whats, spin="001"):
+    return [events.WheelReport(what, spin, 17 if what == "number" else None) for what in whats]
+
+
+BANKER, NIU_BET, RED = "bet 1 banker 100", "bet 1 equal 10", "bet 1 red 5"
+CALL = "call banker banker-pair"
+NIU_HANDS = "KS 4H 6C 3D 5D KD QD TD 3S 7H"
+NIU_STATES = [
+    [NIU_BET],
+    [NIU_BET, "close"],
+    [NIU_BET, "close", events.Shaken()],
+    [NIU_BET, "close; power-cut"],
+    [NIU_BET, "close", events.DiceUnread("a die is cocked")],
+    [NIU_BET, "dice 3 4"],
+    [NIU_BET, "dice 3 4; cards KS KS; misread; cards 3D 5D KD QD TD 3S 7H; open dealer"],
+    [NIU_BET, f"dice 3 4; cards {NIU_HANDS}; open dealer; open 1"],
+    [NIU_BET, "close", VOID],
+]
+ROULETTE_STATES = [
+    [RED],
+    [RED, *wheel("closed")],
+    [RED, *wheel("closed", "unread")],
+    [RED, "close; power-cut; ball 17"],
+    [RED, *wheel("closed", "number")],
+    [RED, *wheel("closed", "number"), events.WheelReport("number", "001", 3)],
+    [RED, *wheel("closed"), *wheel("closed", spin="002")],
+    [RED, *wheel("closed", "void")],
+]
+
+TABLES = {
+    "baccarat": card_game(
+        "baccarat", "", BANKER, "cards QC 4S", "cards AC 4H",
+        ["power-cut"], ["shuffle"], [TABLE_CLOSED], [IN_SERVICE], [BANKER, "close"], [f"{BANKER_NATURAL} 9D"],
+        ["bet 1 player 300; cards 6C 3D KS QH"],
+    ),
+    "baccarat, dealing shoe": card_game(
+        "baccarat", ANGEL_EYE, BANKER, "cards QC 4S", f"cards AC 4H; {CALL}",
+        [BANKER_NATURAL], [BANKER_NATURAL, "call tie"], [BANKER_NATURAL, CALL, "cards 9D"],
+        ["cards QC", events.CardDrawn("2C", "player-1")], [events.CardDrawn(None, "player-1")],
+        blockers=[Blocker.SHOE_CALL],
+    ),
+    "baccarat, linked": Case(
+        "baccarat", LINKED, [[], ["close"], [BANKER_NATURAL], ["bet 1 power9 5; cards 4D 9C 4S QH"], ["close", VOID],
+        ["bet 1 power9 5; cards 4D 9C 4S QH", events.HitsPriced(1, (70_000,))]],
+    ),
+    "baccarat, no keypad": Case(
+        "baccarat", "set keypad.driver none; set key_switch.driver none; set console.driver none",
+        [["power-cut"], ["misread"], [BANKER_NATURAL], ["misread", events.Elapsed("abandon")]],
+        frozenset({Blocker.CARD_TO_KEY, Blocker.CARDS_TO_CHECK}),
+    ),
+    "squeeze": card_game(
+        "squeeze", "", BANKER, "cards QC 4S AC", "cards 4H; open player; open banker",
+        ["cards QC; misread; cards AC 4H; open banker"],
+    ),
+    "squeeze, dealing shoe": card_game(
+        "squeeze", ANGEL_EYE, BANKER, "cards QC 4S AC", f"cards 4H; {CALL}; open player; open banker",
+        [BANKER_NATURAL, CALL], blockers=[Blocker.SHOE_CALL],
+    ),
+    "dragon-tiger": card_game("dragon-tiger", "", "bet 1 dragon 10", "cards QC", "cards 4S"),
+    "blackjack": card_game(
+        "blackjack", "", "bet 1 main 10", "cards 8S AD 8C", "stand; cards 9H",
+        ["bet 1 main 10; cards 8S 7D 8C; split"], ["bet 1 main 10; cards TS TD 6C; surrender"],
+    ),
+    "niu-niu": Case(
+        "niu-niu", "set niu_niu.reveal by-seat", NIU_STATES,
+        frozenset({Blocker.CARD_TO_KEY, Blocker.CARDS_TO_CHECK, Blocker.HOLD}),
+    ),
+    "roulette": Case(
+        "roulette", "", ROULETTE_STATES, frozenset({Blocker.NUMBER_TO_KEY, Blocker.CARDS_TO_CHECK, Blocker.HOLD})
+    ),
+}  # fmt: skip
+
+BILL, STACKED, CLEAR = events.Escrowed(2000, "", 0), events.NoteMoved("vend-valid"), events.NoteMoved("clear")
+CREDIT = [BILL, STACKED, CLEAR]
+PRINTING = [*CREDIT, events.CashOut(TICKET, 0)]
+TICKET_IN = events.Escrowed(0, TICKET, 0)
+CABINET_STATES = [
+    ("", []),
+    ("", CREDIT),
+    ("", [BILL]),
+    ("", [events.Escrowed(0, "", 0)]),
+    ("", [BILL, events.Condition(events.VALIDATOR, "jam")]),
+    ("", [BILL, STACKED]),
+    ("", [BILL, events.NoteMoved("power-up")]),
+    ("", [*CREDIT, events.Button("spin")]),
+    ("", [*CREDIT, events.Button("auto-play"), events.ReelsStopped((0,) * 5)]),
+    ("", [*CREDIT, events.Button("spin"), "door open"]),
+    ("", [*CREDIT, "unplug printer"]),
+    ("", [*CREDIT, TABLE_CLOSED]),
+    ("", [*CREDIT, IN_SERVICE]),
+    ("", PRINTING),
+    ("", [*PRINTING, events.Printed("printed")]),
+    ("", [*PRINTING, events.Printed("printed"), TICKET_IN]),
+    ("", [*PRINTING, events.Printed("in doubt")]),
+    (LINKED, [TICKET_IN]),
+]
+
+
+@pytest.fixture(autouse=True)
+def _load_each_game_once(monkeypatch):
+    """A game holds nothing of any round, and loading it is most of the cost of a new core."""
+    loaded, load = {}, Rules.load_game
+
+    def load_once(rules):
+        key = rules.game, rules.seats, msgspec.json.encode(rules.settings)
+        if key not in loaded:
+            loaded[key] = load(rules)
+        return loaded[key]
+
+    monkeypatch.setattr(Rules, "load_game", load_once)
+
+
+@pytest.fixture
+def fired(monkeypatch):
+    """Each round that the machine has moved, with the row that moved it."""
+    moves, fire = [], ROUND.fire
+
+    def note_and_fire(trigger, round_):
+        source = round_.phase
+        moved = fire(trigger, round_)
+        moves.append((round_, (source, trigger, round_.phase)))
+        return moved
+
+    monkeypatch.setattr(ROUND, "fire", note_and_fire)
+    return moves
+
+
+def but_for_alarms(view):
+    return replace(
+        view, game=None, alarms=(), latest_alarm=None, alarm_count=0, counters=replace(view.counters, alarms={})
+    )
+
+
+def refusal_in(outcomes):
+    for outcome in outcomes:
+        if isinstance(outcome, Refused):
+            return outcome.why
+        if isinstance(outcome, Alarm) and outcome.code is AlarmCode.BAD_MOVE:
+            return outcome.detail
+    return ""
+
+
+def is_a_refused_card_that_closes_the_bets(event, refusal):
+    """A known fault. The last test of this file holds it."""
+    return isinstance(event, events.CardKeyed) and refusal == "no card is due"
+
+
+class Sweep:
+    """Sends each event to a core in one state, and checks the answer."""
+
+    def __init__(self, table, settings, steps, fired):
+        bench = CoreBench(settings, table).do(*steps)
+        self.file, self._history, self._fired = bench.table_file, bench.events, fired
+        self.station, self.view = bench.core.station, bench.view
+        self._rows = {row.name: row for row in self.station.commands()}
+        self._story = steps
+        self.rows_used = set()
+
+    def run(self):
+        all_events = every_event(self.file)
+        assert {type(event) for event in all_events} == set(get_args(events.Event))
+        named = {self.station._name_of(event) for event in all_events if isinstance(event, CommandEvent)}
+        unsent = self._rows.keys() - named - {"insure"}  # which only some games have a bet for
+        assert {name.split()[0] for name in unsent} <= {move.split()[0] for move in MOVES}
+        core = None
+        for event in all_events:
+            core = core or self._new_core()
+            try:
+                if not self._send(core, event):
+                    core = None
+            except Exception as error:
+                error.add_note(f"after {self._story}, on {event!r}")
+                raise
+
+    def trust(self, *stored):
+        """What a replay does with outcomes that this release would not have given."""
+        core = self._new_core()
+        round_ = core.station.round
+        for outcome in stored:
+            core.station.trust(outcome)
+        self._check_phases(round_, core)
+        self._draw(core.station.view())
+        return core.station
+
+    def _new_core(self):
+        core = Core.first(self.file.rules, RELEASE)
+        for event in self._history:
+            core.apply(event)
+        self._fired.clear()
+        return core
+
+    def _send(self, core, event):
+        """Returns whether it was a refused command, after which the core will do for the next event."""
+        round_ = None if self.file.is_cabinet else core.station.round
+        outcomes = core.apply(event)
+        assert all(isinstance(outcome, Outcome) for outcome in outcomes)
+        view = core.station.view()
+        unchanged = but_for_alarms(view) == but_for_alarms(self.view)
+        if not unchanged or view.alarms:
+            self._draw(view)
+        timer = core.station.timer
+        assert timer is None or timer.seconds >= 0
+        if round_:
+            self._check_phases(round_, core)
+        if not isinstance(event, CommandEvent):
+            return False
+        refusal = refusal_in(outcomes)
+        self._check_command(event, refusal)
+        if not refusal or is_a_refused_card_that_closes_the_bets(event, refusal):
+            return False
+        assert unchanged
+        assert len([outcome for outcome in outcomes if not isinstance(outcome, Concealed)]) == 1
+        return True
+
+    def _draw(self, view):
+        json.dumps(board_state(self.file, view))
+        assert text.prompt(view)
+
+    def _check_phases(self, round_before, core):
+        """A round's phase is where the machine's rows have taken it, and a round is left only once it has ended."""
+        phases = {round_before: self.station.round.phase}
+        for round_, row in self._fired:
+            assert row[0] is phases.get(round_, ROUND.start)
+            phases[round_] = row[2]
+            self.rows_used.add(row)
+        self._fired.clear()
+        current = core.station.round
+        assert current.phase is phases.pop(current, ROUND.start)
+        for round_, phase in phases.items():
+            replaced_by_new_rules = round_.number == current.number and phase is Phase.BETTING
+            assert phase is Phase.ENDED or replaced_by_new_rules
+
+    def _check_command(self, event, refusal):
+        name = self.station._name_of(event)
+        row = self._rows.get(name)
+        if row is None or row.event is not type(event):
+            assert refusal
+        elif isinstance(event, events.Key) and row.role == "supervisor" and not event.supervisor:
+            assert refusal == f"{name} needs the supervisor's key"
+        elif name in self.view.allowed:
+            assert self.view.allowed[name] == row.role
+            round_is_not_over = isinstance(event, events.Corrected) and event.round >= self.view.round
+            assert not refusal or BAD_ARGUMENTS.fullmatch(refusal) or round_is_not_over
+        elif row.useful:
+            assert refusal
+
+
+def a_settlement(case):
+    for steps in case.states:
+        for _, entry in CoreBench(case.settings, case.table).do(*steps).stored:
+            if isinstance(entry, Settlement) and entry.result:
+                return entry
+    raise AssertionError("no state has a result")
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_every_event_has_an_answer_in_every_state_of_a_table(name, fired):
+    case = TABLES[name]
+    settlement = a_settlement(case)
+    phases, blockers, shakes, rows = set(), set(), set(), set()
+    for steps in case.states:
+        sweep = Sweep(case.table, case.settings, steps, fired)
+        round_ = sweep.station.round
+        phases.add(round_.phase)
+        blockers |= round_.blockers
+        shakes |= {source.state for source in round_.sources if isinstance(source, Dice)}
+        sweep.run()
+        paid = replace(settlement, round=round_.number)
+        for stored, phase in ((paid, Phase.PAYING), (replace(paid, result=None), Phase.VOID)):
+            trusting = sweep.trust(stored).round
+            assert (trusting.phase, trusting.settlement) == (phase, stored)
+            assert sweep.trust(stored, RoundEnded(round_.number)).round.number > round_.number
+        rows |= sweep.rows_used
+    assert phases == set(Phase) - {Phase.ENDED}  # the next round has opened before anyone can look
+    assert blockers == case.blockers
+    assert shakes == (set(Shake) if case.table == "niu-niu" else set())
+    every_row = {(row.source, row.trigger, row.dest) for row in ROUND.rows}
+    assert rows <= every_row
+    assert every_row - rows <= {(Phase.PAYING, "reopen", Phase.DEALING)}
+    if name in ("baccarat, dealing shoe", "blackjack", "roulette"):  # these can take a result back
+        assert rows == every_row
+
+
+def test_the_swept_tables_have_every_game_and_every_blocker():
+    games = {table_file(case.table).rules.game for case in TABLES.values()}
+    assert games | {"slot"} == set(game_names())
+    assert set().union(*(case.blockers for case in TABLES.values())) == set(Blocker)
+
+
+def test_every_event_has_an_answer_in_every_state_of_a_cabinet(fired):
+    views = []
+    for settings, steps in CABINET_STATES:
+        sweep = Sweep("slot", settings, steps, fired)
+        sweep.run()
+        views.append(sweep.view)
+    # A note that is gone or in doubt has left the validator. The second shows as a lock-up.
+    assert {view.note for view in views} == {None, *NoteStage} - {NoteStage.GONE, NoteStage.IN_DOUBT}
+    assert {lock_up.cause for view in views for lock_up in view.lock_ups} == set(Cause)
+    for state in ("in_play", "auto_play", "printing", "tickets", "claim"):
+        assert any(getattr(view, state) for view in views), state
+
+
+@pytest.mark.parametrize("key", ["void", "accept", "take-back", "sign-off"])
+def test_a_supervisors_key_is_refused_without_the_switch(key):
+    table = CoreBench().do(BANKER, "close")
+    assert table.send(events.Key(key)) == [Alarm(AlarmCode.BAD_MOVE, f"{key} needs the supervisor's key")]
+
+
+@pytest.mark.xfail(strict=True, reason="the bets are closed before the card's number is judged")
+def test_a_keyed_card_that_is_refused_leaves_the_bets_open():
+    CoreBench().do(BANKER, "key-card 9H 2; expect alarm bad-move; expect task bets")
