@@ -1,7 +1,12 @@
 import pytest
 
 from firmware_app.records.events import Key
+from tests.core import no_wires
 from tests.support import bench, bets, entries, one_round, play
+
+
+def core_hand(steps, settings=""):
+    return no_wires.one_round(f"{settings}; bet 1 main 10; {steps}", table="blackjack")
 
 
 def hand(steps, settings=""):
@@ -37,7 +42,7 @@ def hand(steps, settings=""):
     ],
 )
 def test_a_hand(settings, steps, net, dealer):
-    round_ = hand(steps, settings)
+    round_ = core_hand(steps, settings)
     assert (bets(round_), round_["alarms"]) == ({(1, "main"): ("10.00", net)}, [])
     assert len(round_["result"]["dealer"]) == dealer
 
@@ -61,19 +66,19 @@ def test_a_hand(settings, steps, net, dealer):
     ],
 )
 def test_a_move_that_is_not_allowed_changes_nothing(settings, before, move, after):
-    assert hand(f"{before}; {move}; {after}", settings) == hand(f"{before}; {after}", settings) | {
+    assert core_hand(f"{before}; {move}; {after}", settings) == core_hand(f"{before}; {after}", settings) | {
         "alarms": ["bad-move"]
     }
 
 
 def test_a_fourth_hand_is_refused():
     steps = "cards TS 7D TC; split; cards TH; split; cards TD; split; stand; cards AC AH KH"
-    assert (hand(steps)["bets"][0]["net"], hand(steps)["alarms"]) == ("30.00", ["bad-move"])
+    assert (core_hand(steps)["bets"][0]["net"], core_hand(steps)["alarms"]) == ("30.00", ["bad-move"])
 
 
 def test_seven_seats_are_dealt_in_order_and_each_pair_goes_by_rank():
     stakes = "; ".join(f"bet {seat} main 10; bet {seat} pairs 1" for seat in range(1, 8))
-    round_ = one_round(
+    round_ = no_wires.one_round(
         f"{stakes}; cards TS TH JS 9S 8S 7S QD 8D TD JH JC 9H 9C 7D KD; {'stand;' * 7} cards KS", "blackjack"
     )
     assert [bets(round_)[seat, "pairs"][1] for seat in range(1, 8)].count("11.00") == 4
@@ -81,7 +86,7 @@ def test_seven_seats_are_dealt_in_order_and_each_pair_goes_by_rank():
 
 
 def test_pairs_need_a_main_bet():
-    round_ = hand("bet 2 pairs 5; close; lift 2 pairs; cards AS 9D KC")
+    round_ = core_hand("bet 2 pairs 5; close; lift 2 pairs; cards AS 9D KC")
     assert (list(bets(round_)), round_["alarms"]) == ([(1, "main")], ["bet-refused"])
 
 
@@ -105,7 +110,7 @@ def test_insurance_pays_2_and_alone_gets_the_dealer_one_card(steps, net):
     ],
 )
 def test_insurance_is_up_to_half_and_only_before_the_first_decision(steps):
-    round_ = hand(steps)
+    round_ = core_hand(steps)
     assert (list(bets(round_)), round_["alarms"]) == ([(1, "main")], ["bet-refused"])
 
 

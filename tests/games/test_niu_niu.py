@@ -6,11 +6,16 @@ import pytest
 from firmware_app.games.niu_niu.hands import beats, hand_name, name_by_ranks, poker_hand
 from firmware_app.records.events import Shaken
 from firmware_app.records.outcomes import ShakeOrdered
+from tests.core import no_wires
 from tests.games.test_odds import percent, sheet
-from tests.support import bench, bets, entries, one_round, play
+from tests.support import bench, bets, entries, one_round
 
 NIU_NIU, NIU_8, NIU_2, NO_NIU = "KD QD TD 3S 7H", "KS 4H 6C 3D 5D", "2S 8S JH 9C 3C", "AS AH 2C 4D QH"
 ROUND = f"bet 1 equal 100; close; dice 3 4; cards {NIU_8} {NIU_NIU}"  # 7 counts to seat 6, and so to the dealer
+
+
+def core_niu(steps):
+    return no_wires.one_round(steps, table="niu-niu")
 
 
 def niu(steps):
@@ -68,7 +73,7 @@ def test_an_ace_is_high_or_low_in_a_straight_but_not_both():
 def test_the_dice_choose_who_is_dealt_first(settings, dice, order, deal):
     hands = [NIU_NIU.split(), NIU_8.split(), NIU_2.split()]
     cards = [card for group in (hands if deal == "five-at-once" else zip(*hands, strict=True)) for card in group]
-    round_ = niu(
+    round_ = core_niu(
         f"{settings}; set niu_niu.deal {deal}; bet 2 equal 10; bet 5 super 10; dice {dice}; cards {' '.join(cards)}"
     )
     assert round_["result"]["hands"] == dict(zip(order, ["niu-niu", "niu-8", "niu-2"], strict=True))
@@ -98,7 +103,7 @@ def test_a_loss_goes_by_the_dealers_hand(losses, nets):
     ("hand", "nets"), [(NIU_8, ["9.50", "19.00", "76.00"]), ("2S 8S JH 9C 2D", ["10.00", "10.00", "10.00"])]
 )
 def test_commission_is_taken_only_from_a_multiple_above_one(hand, nets):
-    round_ = niu(f"bet 1 equal 10; bet 1 double 10; bet 1 super 10; dice 4 4; cards {NO_NIU} {hand}")
+    round_ = core_niu(f"bet 1 equal 10; bet 1 double 10; bet 1 super 10; dice 4 4; cards {NO_NIU} {hand}")
     assert [bet["net"] for bet in round_["bets"]] == nets
 
 
@@ -115,12 +120,12 @@ def test_commission_is_taken_only_from_a_multiple_above_one(hand, nets):
     ],
 )
 def test_the_jackpots_prizes(hand, at_five, at_two):
-    rounds = [niu(f"bet 1 equal 5; bet 1 jackpot {stake}; dice 4 4; cards {NO_NIU} {hand}") for stake in (5, 2)]
+    rounds = [core_niu(f"bet 1 equal 5; bet 1 jackpot {stake}; dice 4 4; cards {NO_NIU} {hand}") for stake in (5, 2)]
     assert [bets(round_)[1, "jackpot"][1] for round_ in rounds] == [at_five, at_two]
 
 
 def test_a_second_royal_flush_gets_the_reseeded_meter():
-    round_ = niu(
+    round_ = core_niu(
         "bet 1 equal 5; bet 1 jackpot 5; bet 2 equal 5; bet 2 jackpot 5; dice 4 4;"
         "cards 2S 3H 4C 6D 8H AC KC QC JC TC AD KD QD JD TD"
     )
@@ -129,12 +134,12 @@ def test_a_second_royal_flush_gets_the_reseeded_meter():
 
 @pytest.mark.parametrize("bet", ["bet 2 jackpot 5", "bet 1 jackpot 3"])
 def test_a_jackpot_bet_needs_a_main_bet_and_one_of_its_stakes(bet):
-    round_ = niu(f"{bet}; {ROUND}")
+    round_ = core_niu(f"{bet}; {ROUND}")
     assert (list(bets(round_)), round_["alarms"]) == ([(1, "equal")], ["bet-refused"])
 
 
 def test_one_deck_is_shuffled_every_round():
-    rounds = play(f"{ROUND} 9D; keep; next; {ROUND}; next; {ROUND.replace('KS', 'KD')}; void", table="niu-niu")
+    rounds = no_wires.play(f"{ROUND} 9D; keep; next; {ROUND}; next; {ROUND.replace('KS', 'KD')}; void", table="niu-niu")
     assert [round_["alarms"] for round_ in rounds] == [["overdraw", "bad-move"], [], ["impossible-card"]]
 
 

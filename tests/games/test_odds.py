@@ -8,6 +8,7 @@ from firmware_app.cli.check import inspect_table
 from firmware_app.config.load import build, override, read_document
 from firmware_app.games.bets import Prize
 from firmware_app.games.odds import odds_sheet
+from tests.core import no_wires
 from tests.support import bets, croupier, one_round
 
 
@@ -96,7 +97,7 @@ def test_the_command_prints_a_sheet_and_json():
 
 
 def test_dragon_tigers_rulings_are_settings():
-    round_ = one_round(
+    round_ = no_wires.one_round(
         "set pays.main_loses_on_tie 0; set pays.pair_includes_identical false;"
         "bet 1 dragon 25; bet 1 pair 5; cards KH KH",
         table="dragon-tiger",

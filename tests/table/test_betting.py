@@ -1,18 +1,19 @@
 import pytest
 
+from tests.core import no_wires
 from tests.support import BANKER_NATURAL, PLAYER_NATURAL, bench, bets, one_round, play
 
 PRESENCE_ONLY = "set readers.chips.driver none"
 
 
 def test_a_second_bet_adds_and_a_lift_before_the_close_is_no_bet():
-    round_ = one_round(f"bet 1 banker 60; bet 1 banker 40; bet 2 tie 5; lift 2 tie; {BANKER_NATURAL}")
+    round_ = no_wires.one_round(f"bet 1 banker 60; bet 1 banker 40; bet 2 tie 5; lift 2 tie; {BANKER_NATURAL}")
     assert bets(round_) == {(1, "banker"): ("100.00", "95.00")}
     assert round_["alarms"] == []
 
 
 def test_each_pair_bet_goes_by_its_own_hands_ranks():
-    first, second = play(
+    first, second = no_wires.play(
         "bet 1 player-pair 10; bet 1 banker-pair 10; cards 4S TD 4S JD; next;"
         "bet 1 player-pair 10; bet 1 banker-pair 10; cards 2C 3D KC 3H 2D"  # a third card makes no pair
     )
@@ -21,7 +22,7 @@ def test_each_pair_bet_goes_by_its_own_hands_ranks():
 
 
 def test_the_pay_table_and_the_rounding_are_settings():
-    round_ = one_round(
+    round_ = no_wires.one_round(
         'set pays.either_pair 5; set table.bets ["banker", "either-pair"]; set pays.banker 0.96;'
         f"set payouts.rounding chip-down; set payouts.smallest_chip 0.25;"
         f"bet 1 banker 7; bet 1 either-pair 10; {BANKER_NATURAL}"
@@ -44,7 +45,7 @@ def test_the_pay_table_and_the_rounding_are_settings():
     ],
 )
 def test_limits_are_judged_on_the_total_at_the_close(steps, played, alarms):
-    round_ = one_round(f"{steps}; close; {BANKER_NATURAL}")
+    round_ = no_wires.one_round(f"{steps}; close; {BANKER_NATURAL}")
     assert list(bets(round_).values()) == [played]
     assert round_["alarms"] == alarms
 
@@ -69,7 +70,7 @@ def test_the_stake_at_the_close_stands(closing, meddling, alarms):
 
 
 def test_paying_and_collecting_raise_no_alarm():
-    first, second = play(
+    first, second = no_wires.play(
         f"bet 1 banker 100; bet 2 player 50; {BANKER_NATURAL}; lift 2 player; bet 1 banker 95; next;" + PLAYER_NATURAL
     )
     assert bets(first)[1, "banker"] == ("100.00", "95.00")
@@ -103,7 +104,7 @@ def test_the_dealer_can_key_a_stake_that_no_reader_valued(order):
     "keying", ["key-amount 1 banker 900", "close; key-amount 1 banker 900", "close; key-amount 2 banker 9"]
 )
 def test_a_keyed_amount_neither_overrules_a_reader_nor_adds_a_late_bet(keying):
-    round_ = one_round(f"bet 1 banker 100; {keying}; {BANKER_NATURAL}")
+    round_ = no_wires.one_round(f"bet 1 banker 100; {keying}; {BANKER_NATURAL}")
     assert (bets(round_), round_["alarms"]) == ({(1, "banker"): ("100.00", "95.00")}, ["bad-move"])
 
 
@@ -114,7 +115,7 @@ def test_a_keyed_amount_goes_with_its_chips():
 
 @pytest.mark.parametrize("so_far", ["", "close", "cards QC 4S", BANKER_NATURAL, "misread"])
 def test_a_void_returns_every_stake_and_opens_the_next_round(so_far):
-    void, after = play(f"bet 1 banker 100; {so_far}; void; bet 2 player 10; {PLAYER_NATURAL}")
+    void, after = no_wires.play(f"bet 1 banker 100; {so_far}; void; bet 2 player 10; {PLAYER_NATURAL}")
     assert (void["round"], void["status"], void["result"]) == (1, "void", None)
     assert void["bets"] == [{"seat": 1, "bet": "banker", "stake": "100.00", "net": "0.00", "light": None}]
     assert (after["round"], bets(after), after["alarms"]) == (2, {(2, "player"): ("10.00", "10.00")}, [])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.core import no_wires
 from tests.support import (
     BANKER_NATURAL,
     BANKER_NATURAL_RESULT,
@@ -37,11 +38,11 @@ def test_a_misread_card_keeps_its_place_until_it_is_keyed(shoe, dealing):
 
 
 def test_nothing_settles_on_an_unread_card():
-    assert play("bet 1 banker 100; cards QC 4S AC; misread; confirm; next; expect alarm bad-move") == []
+    assert no_wires.play("bet 1 banker 100; cards QC 4S AC; misread; confirm; next; expect alarm bad-move") == []
 
 
 def test_a_misread_that_was_no_card_can_be_taken_back():
-    assert one_round("cards QC; misread; cards 4S AC 4H; no-card")["result"] == BANKER_NATURAL_RESULT
+    assert no_wires.one_round("cards QC; misread; cards 4S AC 4H; no-card")["result"] == BANKER_NATURAL_RESULT
 
 
 def test_a_card_that_the_scanner_missed_silently_can_be_keyed():
@@ -50,7 +51,7 @@ def test_a_card_that_the_scanner_missed_silently_can_be_keyed():
 
 
 def test_a_keyed_card_cannot_change_a_result():
-    round_ = one_round(f"{BANKER_NATURAL}; key-card 8C; no-card")
+    round_ = no_wires.one_round(f"{BANKER_NATURAL}; key-card 8C; no-card")
     assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, ["bad-move"])
 
 
@@ -156,7 +157,7 @@ class TestOverdraw:
 
 
 def test_only_one_overdrawn_card_can_be_kept():
-    first, second = play(f"{BANKER_NATURAL} 9D 5C; keep; keep; next; cards 2D KH 3C")
+    first, second = no_wires.play(f"{BANKER_NATURAL} 9D 5C; keep; keep; next; cards 2D KH 3C")
     assert first["alarms"] == ["overdraw", "bad-move"]
     assert second["result"]["player"] == ["9D", "KH"]
 

@@ -3,6 +3,7 @@ import pytest
 from firmware_app.config.load import load_table
 from firmware_app.games.baccarat.insurance import InsuranceTable
 from firmware_app.games.baccarat.tableau import Coup
+from tests.core import no_wires
 from tests.support import ANGEL_EYE, HIDING_ANGEL_EYE, one_round
 
 PLAYER_6_AGAINST_3 = "bet 1 player 300; cards 6C 3D KS QH"  # Player stands, and Banker draws
@@ -61,7 +62,7 @@ def test_insurance_wins_when_its_side_loses(shoe, settings, third, net):
 
 @pytest.mark.parametrize(("third", "net"), [("9D", "100.00"), ("2D", "-10.00")])
 def test_a_nine_is_insured_against_the_tie(third, net):
-    round_ = one_round(f"bet 1 player 100; cards 4C KD KS QH 5S; bet 1 player-insurance 10; cards {third}")
+    round_ = no_wires.one_round(f"bet 1 player 100; cards 4C KD KS QH 5S; bet 1 player-insurance 10; cards {third}")
     assert insurance(round_) == [("10.00", net)]
 
 
@@ -78,17 +79,17 @@ def test_a_nine_is_insured_against_the_tie(third, net):
     ],
 )
 def test_a_stake_that_breaks_the_cap_or_meets_no_offer_is_refused_whole(steps, taken, alarms):
-    round_ = one_round(f"{PLAYER_6_AGAINST_3}; {steps}; cards 4S")
+    round_ = no_wires.one_round(f"{PLAYER_6_AGAINST_3}; {steps}; cards 4S")
     assert ([stake for stake, _ in insurance(round_)], round_["alarms"]) == ([taken] if taken else [], alarms)
 
 
 def test_the_cap_is_a_setting():
-    round_ = one_round(f"set insurance.cap 2; {PLAYER_6_AGAINST_3}; bet 1 player-insurance 200; cards 4S")
+    round_ = no_wires.one_round(f"set insurance.cap 2; {PLAYER_6_AGAINST_3}; bet 1 player-insurance 200; cards 4S")
     assert insurance(round_) == [("200.00", "600.00")]
 
 
 def test_the_cap_covers_all_of_a_hands_offers_and_an_earlier_one_cannot_be_lifted():
-    round_ = one_round(
+    round_ = no_wires.one_round(
         "bet 1 player 100; cards 7C 3D KS QH; open player; bet 1 player-insurance 40; open banker;"
         "lift 1 player-insurance; bet 1 player-insurance 5.01; bet 1 player-insurance 5; cards 5S;"
         "open banker",
@@ -112,7 +113,7 @@ def test_the_cap_covers_all_of_a_hands_offers_and_an_earlier_one_cannot_be_lifte
     ],
 )
 def test_no_offer_stands_before_its_cards_are_open_or_after_the_next_is_drawn(table, before, after):
-    round_ = one_round(f"bet 1 player 300; {before}; bet 1 player-insurance 10; {after}", table=table)
+    round_ = no_wires.one_round(f"bet 1 player 300; {before}; bet 1 player-insurance 10; {after}", table=table)
     assert (insurance(round_), "bet-refused" in round_["alarms"]) == ([], True)
 
 
@@ -130,4 +131,6 @@ def test_a_stake_that_was_never_valued_must_be_keyed_before_it_is_insured():
 
 
 def test_a_void_returns_insurance():
-    assert insurance(one_round(f"{PLAYER_6_AGAINST_3}; bet 1 player-insurance 10; void")) == [("10.00", "0.00")]
+    assert insurance(no_wires.one_round(f"{PLAYER_6_AGAINST_3}; bet 1 player-insurance 10; void")) == [
+        ("10.00", "0.00")
+    ]

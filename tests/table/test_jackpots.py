@@ -1,5 +1,6 @@
 import pytest
 
+from tests.core import no_wires
 from tests.support import BANKER_NATURAL, PLAYER_NATURAL, bench, bets, croupier, one_round, play
 
 SEEDS = {"star": "100000.00", "banker": "500.00", "player": "500.00"}
@@ -23,17 +24,17 @@ BANKER_HIT = "bet 1 power9 5; cards 4D 9C 4S QH"
     ],
 )
 def test_power9_gets_the_first_prize_that_applies(cards, net):
-    assert bets(one_round(f"bet 1 power9 5; cards {cards}")) == {(1, "power9"): ("5.00", net)}
+    assert bets(no_wires.one_round(f"bet 1 power9 5; cards {cards}")) == {(1, "power9"): ("5.00", net)}
 
 
 def test_the_published_rule_pays_when_either_hand_matches_another_seat():
-    round_ = one_round("set power9.other_seat either; bet 1 power9 5; cards QD 2H 9S 3S")
+    round_ = no_wires.one_round("set power9.other_seat either; bet 1 power9 5; cards QD 2H 9S 3S")
     assert round_["bets"][0]["net"] == "4995.00"
 
 
 @pytest.mark.parametrize("stake", ["4", "10"])
 def test_any_other_stake_is_refused_and_feeds_no_meter(stake):
-    round_ = one_round(f"bet 1 power9 {stake}; close; lift 1 power9; cards QH 9C 9C QH")
+    round_ = no_wires.one_round(f"bet 1 power9 {stake}; close; lift 1 power9; cards QH 9C 9C QH")
     assert (round_["bets"], round_["alarms"], round_["jackpots"]) == ([], ["bet-refused"], SEEDS)
 
 
@@ -43,18 +44,22 @@ def test_presence_alone_plays_it_in_full():
 
 
 def test_collecting_its_stake_is_no_alarm_and_a_late_one_does_not_play():
-    round_ = one_round("bet 1 power9 5; close; lift 1 power9; expect alarm none; bet 2 power9 5; cards 4D 9C 4S QH")
+    round_ = no_wires.one_round(
+        "bet 1 power9 5; close; lift 1 power9; expect alarm none; bet 2 power9 5; cards 4D 9C 4S QH"
+    )
     assert (bets(round_), round_["alarms"]) == ({(1, "power9"): ("5.00", "495.25")}, ["late-bet"])
 
 
 def test_a_pair_bet_may_be_settled_once_its_two_cards_are_out():
     steps = "bet 1 player-pair 5; bet 1 tie 5; cards 2C 3D 2H KS; bet 1 player-pair 55; expect alarm none"
-    round_ = one_round(f"{steps}; lift 1 tie; cards AS 4D")
+    round_ = no_wires.one_round(f"{steps}; lift 1 tie; cards AS 4D")
     assert (bets(round_)[1, "player-pair"], round_["alarms"]) == (("5.00", "55.00"), ["bet-lifted"])
 
 
 def test_a_void_moves_no_meter_even_after_a_hit():
-    fed, void, after = play(f"bet 2 power9 5; {BANKER_NATURAL}; next; {BANKER_HIT}; void; {PLAYER_NATURAL}; sign-off")
+    fed, void, after = no_wires.play(
+        f"bet 2 power9 5; {BANKER_NATURAL}; next; {BANKER_HIT}; void; {PLAYER_NATURAL}; sign-off"
+    )
     assert fed["jackpots"] == {"star": "100000.25", "banker": "500.25", "player": "500.25"}
     assert void["jackpots"] == after["jackpots"] == fed["jackpots"]
     assert (bets(void), after["alarms"]) == ({(1, "power9"): ("5.00", "0.00")}, ["bad-move"])
@@ -96,4 +101,4 @@ def test_an_award_is_not_on_the_list_to_pay_until_it_is_signed_off():
 
 
 def test_a_table_without_the_bet_has_no_meters():
-    assert "jackpots" not in one_round(f'set table.bets ["player", "banker"]; {BANKER_NATURAL}')
+    assert "jackpots" not in no_wires.one_round(f'set table.bets ["player", "banker"]; {BANKER_NATURAL}')

@@ -1,6 +1,6 @@
 """Two rounds that differ only in face-down cards give the same bytes on every output until they are opened.
 
-Whoever adds an output adds it to `Wiretap.outputs`.
+Whoever adds an output adds it to `Wiretap.outputs`. tests/core/test_secrecy.py tries far more rounds, with no wires.
 """
 
 import json
@@ -27,6 +27,7 @@ from firmware_app.reports.export import event_rows
 from firmware_app.reports.hits import jackpot_hits
 from hal_sim.probe import Probe
 from tests.console.terminal import PASSWORD, add_users
+from tests.core import no_wires
 from tests.floor.caller import LINKED, Caller
 from tests.support import ANGEL_EYE, Bench, bench, one_round, play
 
@@ -138,7 +139,7 @@ DEALS = [
 ]
 
 
-@settings(max_examples=50)
+@settings(max_examples=6)
 @given(
     shoe=st.sampled_from(["", "set shoe.driver barcode", "set shoe.decks 1", f"set shoe.decks 1; {LINKED}"]),
     deal=st.sampled_from(DEALS),
@@ -160,7 +161,7 @@ def test_face_down_cards_make_no_difference_to_any_output(shoe, deal, opened, se
     assert first == second
 
 
-@settings(max_examples=10)
+@settings(max_examples=3)
 @given(st.lists(CARD, min_size=15, max_size=15))
 def test_a_niu_niu_hand_that_is_not_yet_opened_makes_no_difference(cards):
     steps = "bet 1 equal 5; bet 1 jackpot 5; dice 4 4; cards {} {} {} {} {} {} {} {} {} {}; open dealer; wait 5"
@@ -213,17 +214,17 @@ def test_the_comparison_notices_a_leak_to_the_floor(monkeypatch):
 )
 def test_an_alarm_that_goes_by_the_cards_waits_for_their_opening(settings_, cards, alarm):
     steps = f"{settings_}; cards {cards}; open player; expect alarm none; open banker; expect alarm {alarm}"
-    play(steps, table="squeeze")
+    no_wires.play(steps, table="squeeze")
 
 
 def test_unshuffled_waits_for_the_opening():
     steps = "cards AS 2S 3S 4S 5S; open player; open banker; open player; next; cards 6S 7S 8S KD"
-    play(f"{steps}; open banker; expect alarm none; open player; expect alarm unshuffled", table="squeeze")
+    no_wires.play(f"{steps}; open banker; expect alarm none; open player; expect alarm unshuffled", table="squeeze")
 
 
 @pytest.mark.parametrize("wrong", ["cards 9S 2D KH; open player; cards 3C", "cards 9S 2D KH 3C; open banker"])
 def test_opening_a_hand_with_nothing_to_open_is_a_wrong_key(wrong):
-    assert one_round(f"{wrong}; open banker; open player", table="squeeze")["alarms"] == ["bad-move"]
+    assert no_wires.one_round(f"{wrong}; open banker; open player", table="squeeze")["alarms"] == ["bad-move"]
 
 
 def test_a_misread_card_is_asked_for_when_its_hand_is_opened():
@@ -267,5 +268,5 @@ def test_a_void_hand_keeps_the_shoes_own_call(state):
 def test_a_face_down_overdrawn_card_does_not_count_toward_an_impossible_card():
     first = "cards 9S 2D KH 3C 8H; open player; open banker; discard; next"
     second = "cards 8H 4D KC 3D; open player; open banker; next"
-    rounds = play(f"set shoe.decks 1; {first}; {second}", table="squeeze")
+    rounds = no_wires.play(f"set shoe.decks 1; {first}; {second}", table="squeeze")
     assert [(each["status"], each["alarms"]) for each in rounds] == [("settled", ["overdraw"]), ("settled", [])]

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.core import no_wires
 from tests.support import (
     ANGEL_EYE,
     BANKER_NATURAL,
@@ -107,7 +108,7 @@ def test_more_copies_of_a_card_than_the_decks_hold_waits_for_a_supervisor(shoe):
 
 
 def test_accepting_one_impossible_card_does_not_pass_the_next():
-    assert play("set shoe.decks 1; cards 4S 4S; accept; cards 5H 5H; expect prompt IMPOSSIBLE CARD") == []
+    assert no_wires.play("set shoe.decks 1; cards 4S 4S; accept; cards 5H 5H; expect prompt IMPOSSIBLE CARD") == []
 
 
 @pytest.mark.parametrize(
@@ -121,7 +122,7 @@ def test_accepting_one_impossible_card_does_not_pass_the_next():
     ],
 )
 def test_eight_cards_in_order_warn_and_play_goes_on(first, second, alarms):
-    rounds = play(f"cards {first}; next; cards {second}")
+    rounds = no_wires.play(f"cards {first}; next; cards {second}")
     assert [(round_["status"], round_["alarms"]) for round_ in rounds] == [("settled", []), ("settled", alarms)]
 
 
