@@ -6,7 +6,8 @@ face that lies down, and the roll is 7 minus that.
 
 from collections.abc import Callable, Sequence
 
-from drivers.bets.reader_bus import ReaderBus, Tags
+from drivers.bets.reader_bus import ReaderBus
+from drivers.bets.reading import Antenna, Tags
 from drivers.device import DeviceContext, LoopDevice
 from drivers.gpio import Pins
 from drivers.hal import Callback, SerialPort, Timeout
@@ -43,6 +44,9 @@ class Shaker(LoopDevice):
 
 
 class DiceReader(ReaderBus):
+    watch_seconds = 0.0
+    looks_again = False  # a face that has gone is a die that has moved
+
     def __init__(
         self,
         context: DeviceContext,
@@ -52,11 +56,11 @@ class DiceReader(ReaderBus):
         on_doubt: Callable[[str], None],
     ) -> None:
         """`faces` holds the UIDs of the first die's faces from 1 to 6, then the second's, and so on."""
-        super().__init__(context, port, [1], lambda address, tags: None)
+        super().__init__(context, port, [Antenna(1)], self._inventoried)
         self._faces = faces
         self._on_roll = on_roll
         self._on_doubt = on_doubt
-        self._reading: Tags | None = None
+        self._last_tags: Tags | None = None
         self._still_from = 0.0
         self._agreeing = 0
         self._moved = False
@@ -74,11 +78,13 @@ class DiceReader(ReaderBus):
     def disarm(self) -> None:
         self._armed = False
 
-    def inventoried(self, address: int, tags: Tags) -> None:
+    def _inventoried(self, index: int, tags: Tags | None, began_at: float) -> None:
+        if tags is None:
+            return
         now = self.loop.now()
-        if tags != self._reading:
+        if tags != self._last_tags:
             self._moved = True  # after a restart that is the first reading, and the shake was seen through
-            self._reading, self._still_from, self._agreeing = tags, now, 0
+            self._last_tags, self._still_from, self._agreeing = tags, now, 0
         self._agreeing += 1
         if not self._armed or self._agreeing < FEWEST_AGREEING or not (self._moved or self._must_move):
             return

@@ -26,8 +26,11 @@ class Core:
         self.station.resume()
 
     @classmethod
-    def first(cls, rules: Rules, release: str) -> Self:
-        return cls(msgspec.msgpack.encode(StationState(rules, release)))
+    def first(cls, started: Started) -> Self:
+        """The core of a new journal, whose first record this is."""
+        return cls(
+            msgspec.msgpack.encode({"rules": started.rules, "release": started.release, "sweeps": started.sweeps})
+        )
 
     @property
     def snapshot(self) -> bytes:

@@ -8,7 +8,7 @@ from firmware_app.games.money import Cents, briefly
 from firmware_app.station.view import Task
 from firmware_app.table.view import TableView
 from hal_sim.devices.angel_eye import AngelEyeShoe
-from hal_sim.devices.chips import UNTAGGED
+from hal_sim.devices.chips import UNREGISTERED, UNTAGGED
 from hal_sim.person import Act, Person, Until
 from hal_sim.rig import Rig
 
@@ -37,7 +37,9 @@ class Dealer(Person):
         if not isinstance(view, TableView):
             return
         for spot, worth in view.felt.items():
-            self.rig.lay(spot, self.rig.chips_for(spot, worth) if worth else [UNTAGGED])
+            # Before the close, a working reader would take chips with no tag for no bet at all.
+            unvalued = UNREGISTERED.format(len(self.rig.stacks)) if view.task is Task.BETS else UNTAGGED
+            self.rig.lay(spot, self.rig.chips_for(spot, worth) if worth else [unvalued])
         if self.rig.wheel and re.fullmatch(r"[1-7]\d{3}", frame := probe.last_frame):
             self.rig.wheel.state, self.rig.wheel.count = int(frame[0]), int(frame[1:])
             self.rig.wheel.number = "".join(view.shoe.marks[-1:])
@@ -128,8 +130,9 @@ class Dealer(Person):
 
     def wire(self, data: bytes) -> Act:
         if self.rig.wheel:
-            self.rig.wheel.send_raw(data)
-            yield from self.taken_in()
+            for line in data.splitlines(keepends=True):  # a real wheel leaves time between them
+                self.rig.wheel.send_raw(line)
+                yield from self.taken_in()
             return
         assert self.rig.shoe, "a script that needs a shoe is refused before it starts"
         self.rig.shoe.send_raw(data)

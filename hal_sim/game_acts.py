@@ -41,6 +41,8 @@ def spin(dealer: Dealer, number: int | None, pace: float = 0.0) -> Act:
         for state in range(wheel.state + 1 if wheel.state < 5 else 2, 6):
             wheel.enter(state, ("" if number is None else str(number)) if state == 5 else None)
             yield (STATE_SECONDS if wheel.streams else 1.0) + (pace if state in (3, 4) else 0.0)
+            if state == 4:  # a real ball runs on for longer than a closing sweep
+                yield from dealer.swept()
         yield from dealer.taken_in()
     if keyed and number is not None and dealer.rig.keypad:
         if dealer.view.task is Task.BETS:

@@ -4,6 +4,7 @@ An act is a generator of waits, so that `play` can run it on the virtual clock a
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from firmware_app.cabinet.view import CabinetView
@@ -19,6 +20,7 @@ KEY_DOWN_SECONDS = 0.05
 KEY_UP_SECONDS = 0.05
 SWITCH_SECONDS = 0.06
 SCAN_MARGIN_SECONDS = 0.06
+READING_SECONDS = 120.0  # the longest that anybody waits for the readers
 
 
 class Until(NamedTuple):
@@ -65,8 +67,12 @@ class Person:
         """Wait for the table to show what was done. On a slow disk, go on without waiting, so that events queue."""
         source = self.rig.shoe or self.rig.wheel
         yield Until(lambda: source is None or source.cable.idle, at_most=3600)
+        yield from self.swept()
         if not self.disk_is_slow:
             yield from self.shown()
+
+    def swept(self) -> Act:
+        yield Until(lambda: not self.controller.diagnostics.sensors.is_sweeping, at_most=3600)
 
     def shown(self) -> Act:
         yield Until(lambda: not self.controller.is_saving() or self.view.halt)
@@ -74,12 +80,17 @@ class Person:
     def chips_read(self) -> Act:
         if self.rig.presence:
             yield self.rig.table_file.setup.presence.debounce_seconds + SCAN_MARGIN_SECONDS
-        yield Until(lambda: all(bus.all_read for bus in self.rig.readers.values()))
+        give_up_at = self.rig.loop.now() + READING_SECONDS
+        while self.rig.moved_at:
+            is_read = partial(self._is_read, *self.rig.moved_at.popitem())
+            if not is_read():
+                yield Until(is_read, at_most=max(0.0, give_up_at - self.rig.loop.now()))
         yield from self.taken_in()
 
     def all_sensors_read(self) -> Act:
-        for bus in self.rig.readers.values():
-            bus.await_sweep()
+        """Wait until the table knows of each reader whether it works, as it must after a start."""
+        for antennas in self.rig.table_file.antennas.values():
+            self.rig.moved_at = dict.fromkeys(antennas, 0.0) | self.rig.moved_at
         yield SWITCH_SECONDS
         yield from self.chips_read()
 
@@ -126,3 +137,12 @@ class Person:
         self.rig.devices[device].plug()
         yield 1.0  # for the next try at opening it, or the next refresh
         yield from self.all_sensors_read()
+
+    def _is_read(self, site: Spot, since: float) -> bool:
+        antenna, sensors = self.rig.antenna(site), self.controller.diagnostics.sensors
+        assert antenna, "only a site with a reader is noted as moved"
+        readers, number = antenna
+        has_tags = sensors.sensed(site)[1] is not None
+        if not readers.works(number):
+            return not has_tags and (not readers.cable.plugged or sensors.has_read(site, 0.0))
+        return sensors.has_read(site, since) and (has_tags or bool(readers.cable.troubled))

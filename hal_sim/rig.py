@@ -78,6 +78,7 @@ class Rig:
         self.tray = Tray()
         self.register = _TrayRegister(self.tray)
         self.stacks: dict[Spot, list[str]] = {}
+        self.moved_at: dict[Spot, float] = {}  # the sites that the table may not have read since they changed
         self.shoe = self._fit_shoe()
         self.dice = self._fit_dice()
         self.wheel = self._fit_wheel()
@@ -105,9 +106,15 @@ class Rig:
         spot = self.site(spot)
         if self.presence and spot in self.table_file.presence:
             self.presence.set(self.table_file.presence.index(spot), bool(uids))
-        for name, wired in self.table_file.readers.items():
-            if spot in wired:
-                self.readers[name].place(wired.index(spot) + 1, [uid for uid in uids if uid != UNTAGGED])
+        if antenna := self.antenna(spot):
+            readers, number = antenna
+            readers.tags[number] = [uid for uid in uids if uid != UNTAGGED]
+            self.moved_at[spot] = self.loop.now()
+
+    def antenna(self, site: Spot) -> tuple[FeigReaders, int] | None:
+        """The readers that watch a site, and the number of its antenna among theirs."""
+        buses = self.table_file.readers.items()
+        return next(((self.readers[name], wired.index(site) + 1) for name, wired in buses if site in wired), None)
 
     def site(self, spot: Spot) -> Spot:
         """Where a seat's bet lies. On a shared layout, that is the same place for every seat."""
@@ -238,8 +245,8 @@ class Rig:
 
     def _fit_readers(self, name: str) -> FeigReaders:
         bus = self.table_file.setup.readers[name]
-        addresses = [address for address, spot in enumerate(self.table_file.readers[name], 1) if spot]
-        return FeigReaders(self._cable(name, bus.port, SerialPort(bus.port, bus.baud, "E")), addresses)
+        antennas = [number for number, spot in enumerate(self.table_file.readers[name], 1) if spot]
+        return FeigReaders(self._cable(name, bus.port, SerialPort(bus.port, bus.baud, "E")), antennas, bus.multiplexers)
 
     def _fit_keypad(self) -> keypads.MatrixKeypad | keypads.UsbKeypad | None:
         section = self.table_file.setup.keypad

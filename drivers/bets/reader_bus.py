@@ -1,163 +1,184 @@
-"""FEIG readers that share a serial bus, polled all the while."""
+"""FEIG readers that share a serial bus, and the order in which their antennas are read."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Sequence
-from itertools import cycle
+from collections import Counter
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import inf
 
-from drivers.bets import feig
-from drivers.device import DeviceContext, LoopDevice
+from drivers.bets.feig import Reply, Request
+from drivers.bets.feig_line import FeigLine
+from drivers.bets.reading import Antenna, Found, ReadError, Tags, take_inventory, wake_tags
+from drivers.device import DeviceContext
 from drivers.hal import SerialPort, Timeout
 
-Tags = frozenset[str]
-
-GAP_SECONDS = 0.005  # the protocol's silence before a frame
-REPLY_SECONDS = 0.2  # the longest silence from a reader that is alive
-INVENTORY_SECONDS = 0.017  # a reader's own time on a few tags; an estimate, for `sweep_seconds`
-DEAD_BUS_SECONDS = 1.0
+INVENTORY_SECONDS = 4.0  # as shipped a reader may take 3 s, and 100 slow tags take longer still
 TRIES = 3
-MOST_TAGS = 2000
+WATCH_SECONDS = 0.2  # between readings of an antenna that is watched
+REST_SECONDS = 0.25  # between readings of the resting antennas, which take it in turn
+REVIVE_SECONDS = 1.0  # the same for those that have failed
 
-_STATUSES = {0x83: "an RF error", 0x84: "an RF warning", 0x93: "more tags than it can hold"}
-
-
-def sweep_seconds(readers: int, baud: int) -> float:
-    """One pass over every reader, each with one chip: a request of 7 bytes and a reply of 17."""
-    return readers * (GAP_SECONDS + INVENTORY_SECONDS + (7 + 17) * 11 / baud)
+OnRead = Callable[[int, Tags | None, float], None]
 
 
-class ReaderBus(LoopDevice):
+@dataclass
+class _Status:
+    tags: Tags | None = None  # None until it is read, and once it has failed too often
+    weak: Tags = frozenset()
+    read_at: float = -inf
+    failures: int = 0
+    trouble: str = ""  # why it is lost, if it is
+    is_resting: bool = False
+
+
+class ReaderBus(FeigLine):
+    """It reads hurried antennas first, then those that are watched, and now and then one that rests or has failed."""
+
+    watch_seconds = WATCH_SECONDS
+    looks_again = True  # for a tag that has gone missing
+
     def __init__(
         self,
         context: DeviceContext,
         port: SerialPort,
-        addresses: Sequence[int],
-        on_tags: Callable[[int, Tags | None], None],
+        antennas: Sequence[Antenna],
+        on_read: OnRead,
+        inventory_seconds: float = INVENTORY_SECONDS,
     ) -> None:
-        """`on_tags` is given an address and its tags, or None if they cannot be read.
+        """`on_read` is given an antenna's index, its tags or None if it has failed, and when the inventory began."""
+        super().__init__(context, port, inventory_seconds)
+        self._antennas = antennas
+        self._on_read = on_read
+        self._statuses = [_Status() for _ in antennas]
+        self._hurried: dict[int, None] = {}
+        self._selected: dict[int, tuple[int, ...]] = {}  # each reader's channels, where they are known
+        self._silences: Counter[int] = Counter()
+        self._pause = Timeout(self.loop)
+        self._is_idle = False
+        self._rest_until = self._revive_at = 0.0
 
-        It is called on a change and after `hurry`. A change counts when two inventories in a row agree.
-        """
-        super().__init__(context)
-        self._port = port
-        self._addresses = addresses
-        self._on_tags = on_tags
-        self._timeout = Timeout(self.loop)
-        self._turns = cycle(addresses)  # presence does not show chips added to a stack, so all get a turn
-        self._urgent: deque[int] = deque()
-        self._hurried: set[int] = set()
-        self._known: dict[int, Tags | None] = {}
-        self._seen_once: dict[int, Tags] = {}
-        self._failures: Counter[int] = Counter()
-        self._silent: set[int] = set()
-        self._asked: int | None = None
-        self._answered_at = self.loop.now()
-        self._answer_is_owed = False
-        self._tags: set[str] = set()
+    def hurry(self, index: int) -> None:
+        """Read it as soon as those that were hurried before it have been."""
+        if self._statuses[index].failures < TRIES:
+            self._hurried[index] = None
+            self._wake()
 
-    def hurry(self, address: int) -> bool:
-        """Read this one next. Returns whether an answer can be expected."""
-        self._hurried.add(address)
-        self._ask_soon(address)
-        return self._known.get(address) is not None
-
-    def connect(self) -> None:
-        self._line = self.hold(self.hardware.open_serial(self._port, self))
+    def rest(self, index: int, is_resting: bool) -> None:
+        """A resting antenna is read only rarely: often enough to find a dead reader or a dead presence sensor."""
+        self._statuses[index].is_resting = is_resting
+        if not is_resting:
+            self._wake()
 
     def connected(self) -> None:
-        self._silent = set(self._addresses) if self._known else set()  # it is back once its readers answer
-        self._timeout.start(GAP_SECONDS, self._poll_next)
+        """The bus is back once its readers answer."""
+        for status in self._statuses:
+            status.failures, status.read_at = 0, -inf
+        self._silences.clear()
+        self._read_next()
 
     def broke(self, error: OSError) -> None:
-        self._timeout.cancel()
-        self._asked = None
         super().broke(error)
-        self._forget_all()
+        self._pause.cancel()
+        self._is_idle = False
+        self._hurried.clear()
+        self._selected.clear()
+        for index, status in enumerate(self._statuses):
+            status.failures, status.trouble, status.tags = TRIES, str(error), None
+            self._on_read(index, None, self.loop.now())
 
-    def received(self, data: bytes) -> None:
-        if self._asked is None:
-            return
-        for reply in self._codec.feed(data):
-            if reply.address == self._asked:
-                self._answered(reply)
-                return
-        if self.loop.now() < self._give_up_at:  # a long reply at a low baud rate; endless noise is not one
-            self._timeout.start(REPLY_SECONDS, self._unanswered)
+    def _wake(self) -> None:
+        if self._is_idle:
+            self._pause.start(0, self._read_next)
 
-    def _ask_soon(self, address: int) -> None:
-        if address not in self._urgent:
-            self._urgent.append(address)
+    def _read_next(self) -> None:
+        now, statuses = self.loop.now(), self._statuses
+        due_at = [self._due_at(status) for status in statuses]
+        # Of those that are due, the one that has waited longest.
+        due = (index for index, at in enumerate(due_at) if at <= now + 1e-9)
+        index = next(iter(self._hurried), None)
+        if index is None:
+            index = min(due, key=lambda index: (due_at[index], statuses[index].read_at), default=None)
+        self._is_idle = index is None
+        if index is None:
+            self._pause.start(min(due_at) - now, self._read_next)
+        else:
+            self._step(index, self._reading(index), None)
 
-    def _poll_next(self) -> None:
-        address = self._urgent.popleft() if self._urgent else next(self._turns)
-        self._tags = set()
-        self._answer_is_owed = address in self._hurried
-        self._ask(address, more=False)
+    def _due_at(self, status: _Status) -> float:
+        if status.failures >= TRIES:
+            return self._revive_at
+        if status.is_resting and status.tags is not None:
+            return self._rest_until
+        return status.read_at + self.watch_seconds
 
-    def _ask(self, address: int, *, more: bool) -> None:
-        self._asked, self._codec = address, feig.FeigCodec()
-        self._give_up_at = self.loop.now() + 1.0
-        self._timeout.start(REPLY_SECONDS, self._unanswered)
+    def _reading(self, index: int) -> Generator[Request, Reply, None]:
+        antenna, status = self._antennas[index], self._statuses[index]
+        selected = self._selected.pop(antenna.reader, None)
+        if status.is_resting and index not in self._hurried:
+            selected = None  # set every level afresh, in case a multiplexer has lost power and forgotten
+        yield from wake_tags(antenna, selected)
+        self._hurried.pop(index, None)
+        began_at = self.loop.now()
+        expected = status.tags if status.tags and self.looks_again else Tags()
+        found = yield from take_inventory(antenna.reader, expected, status.weak)
+        self._selected[antenna.reader] = antenna.channels
+        self._succeeded(index, found, began_at)
+
+    def _step(self, index: int, reading: Generator[Request, Reply, None], reply: Reply | None) -> None:
         try:
-            self._line.write(feig.inventory_request(address, more=more))
-        except OSError as error:
-            self.broke(error)
+            request = next(reading) if reply is None else reading.send(reply)
+        except StopIteration:
+            self._read_next()
+        except ReadError as error:
+            self._failed(index, f"{self._antennas[index]} {error}", error.is_broken)
+            self._read_next()
+        else:
+            self.ask(request, partial(self._replied, index, reading))
 
-    def _answered(self, reply: feig.Reply) -> None:
-        address, self._asked = reply.address, None
-        self._answered_at = self.loop.now()
-        self._silent.discard(address)
-        if not self._silent:
+    def _replied(self, index: int, reading: Generator[Request, Reply, None], reply: Reply | None) -> None:
+        reader = self._antennas[index].reader
+        if reply is not None:
+            self._step(index, reading, reply)
+            return
+        self._silences[reader] += 1
+        # A dead reader is not waited for again at each of its antennas.
+        is_dead = self._silences[reader] >= TRIES
+        for each, antenna in enumerate(self._antennas):
+            if each == index or (is_dead and antenna.reader == reader and self._statuses[each].failures < TRIES):
+                self._failed(each, f"reader {reader} does not answer", True, at_once=is_dead)
+        self._read_next()
+
+    def _succeeded(self, index: int, found: Found, began_at: float) -> None:
+        status = self._statuses[index]
+        self._note_turn(status)
+        if status.failures >= TRIES:  # whatever was mended may have mended the others
+            self._revive_at = self.loop.now()
+        status.tags, status.weak, status.failures, status.trouble = found.tags, found.weak, 0, ""
+        self._silences.pop(self._antennas[index].reader, None)
+        if not any(each.trouble for each in self._statuses):
             self.report_status(None)
-        fresh = not self._tags.issuperset(reply.uids)
-        self._tags.update(reply.uids)
-        if reply.status == feig.MORE_TAGS and fresh and len(self._tags) < MOST_TAGS:
-            self._timeout.start(GAP_SECONDS, lambda: self._ask(address, more=True))
+        self._on_read(index, found.tags, began_at)
+
+    def _failed(self, index: int, meaning: str, is_broken: bool, *, at_once: bool = False) -> None:
+        """It is tried again behind the others that are waiting, so that its fault does not delay them."""
+        status = self._statuses[index]
+        had_failed = status.failures >= TRIES
+        self._note_turn(status)
+        self._hurried.pop(index, None)
+        status.failures = TRIES if at_once or had_failed else status.failures + 1
+        if status.failures < TRIES:
+            self._hurried[index] = None
             return
-        self._timeout.start(GAP_SECONDS, self._poll_next)
-        if reply.status in (feig.FINE, feig.NO_TAG):
-            self._failures.pop(address, None)
-            self.inventoried(address, frozenset(self._tags))
-        elif self._failed(address) and self._failures[address] == TRIES:
-            meaning = _STATUSES.get(reply.status, f"status {reply.status:02X}")
-            self.report_fault(f"reader {address} reports {meaning}")
+        status.tags, status.trouble = None, meaning if is_broken else ""
+        if is_broken:
+            self.report_status(meaning)
+        elif not had_failed:
+            self.report_fault(meaning)
+        self._on_read(index, None, self.loop.now())
 
-    def _unanswered(self) -> None:
-        address, self._asked = self._asked, None
-        self._timeout.start(GAP_SECONDS, self._poll_next)
-        if address is not None and self._failed(address):
-            self._silent.add(address)
-            self.report_status(f"reader {address} does not answer")
-        # Waiting on each reader of a dead bus in turn would leave the last ones' values stale for long.
-        if self.loop.now() - self._answered_at > DEAD_BUS_SECONDS:
-            self._forget_all()
-
-    def _forget_all(self) -> None:
-        for address in self._addresses:
-            self._publish(address, None)
-
-    def _failed(self, address: int) -> bool:
-        """Returns whether the reader has now failed too often to be believed."""
-        self._failures[address] += 1
-        if self._failures[address] < TRIES and address not in self._silent:
-            self._urgent.appendleft(address)
-            return False
-        self._publish(address, None)
-        return True
-
-    def inventoried(self, address: int, tags: Tags) -> None:
-        known = self._known.get(address)
-        # A tag at the edge of the field comes and goes, and must not look like a lifted bet.
-        if known is not None and tags != known and self._seen_once.get(address) != tags:
-            self._seen_once[address] = tags
-            self._ask_soon(address)
-            return
-        self._seen_once.pop(address, None)
-        self._publish(address, tags)
-
-    def _publish(self, address: int, tags: Tags | None) -> None:
-        owed = address in self._hurried and (self._answer_is_owed or tags is None)
-        if owed:
-            self._hurried.discard(address)
-        if owed or address not in self._known or self._known[address] != tags:
-            self._known[address] = tags
-            self._on_tags(address, tags)
+    def _note_turn(self, status: _Status) -> None:
+        status.read_at = now = self.loop.now()
+        if status.failures >= TRIES:
+            self._revive_at = now + REVIVE_SECONDS
+        elif status.is_resting:
+            self._rest_until = now + REST_SECONDS

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from math import ceil
 from pathlib import Path
 
-from drivers.bets.reader_bus import sweep_seconds
 from firmware_app.cli.odds import work_out
 from firmware_app.config import wiring
 from firmware_app.config.chip_register import ChipRegister, RegisterError, load_register
@@ -12,7 +12,8 @@ from firmware_app.config.table_file import TableFile
 from firmware_app.games.money import briefly
 from firmware_app.games.odds import OddsSheet
 
-SLOW_SWEEP_SECONDS = 2.0
+FULL_STACK = 5  # chips, on half the spots of a full table
+MOST_LOADS = 32
 
 
 @dataclass
@@ -50,14 +51,26 @@ def _inspect_chips(register: ChipRegister, table_file: TableFile, inspection: In
 
 
 def _inspect_readers(table_file: TableFile, inspection: Inspection) -> None:
-    for name, wired in table_file.readers.items():
-        readers = len([spot for spot in wired if spot])
-        seconds = sweep_seconds(readers, table_file.setup.readers[name].baud)
-        inspection.facts.append(f"readers.{name}: a sweep of {readers} readers takes about {seconds:.1f} s")
-        if seconds > SLOW_SWEEP_SECONDS:
+    grace = table_file.setup.table.close_grace
+    for name, antennas in table_file.antennas.items():
+        bus, readers = table_file.setup.readers[name], len({antenna.reader for antenna in antennas.values()})
+        stacks = ceil(len(antennas) / 2)
+        # An empty spot is read as well, unless a presence sensor shows that it is empty.
+        empty = min(len(antennas) - stacks, len(antennas.keys() - set(table_file.presence)))
+        seconds = stacks * bus.reading_seconds(FULL_STACK) + empty * bus.reading_seconds(0)
+        inspection.facts.append(
+            f"readers.{name}: {len(antennas)} spots on {readers} {'reader' if readers == 1 else 'readers'}. With stacks "
+            f"of {FULL_STACK} on {stacks} of them, the closing sweep takes about {seconds:.1f} s (computed, not measured)"
+        )
+        if readers + 1 > MOST_LOADS:
             inspection.warnings.append(
-                f"readers.{name}: chips added just before the close may be read too late. "
-                "Raise its baud, or share its spots between two buses."
+                f"readers.{name}: {readers} readers and the adapter are over the {MOST_LOADS} loads that an RS-485 bus "
+                "takes. Use multiplexers, or share its spots between buses."
+            )
+        if seconds > grace:
+            inspection.warnings.append(
+                f"readers.{name}: that sweep outlasts table.close_grace, so the dealer would have to confirm late "
+                "chips. Raise its baud, or share its spots between buses."
             )
 
 

@@ -19,15 +19,25 @@ def pin_table(table_file: TableFile) -> Iterator[str]:
     for user, pins in users.items():
         yield f"| {user} | {', '.join(_pin_text(pin, user) for pin in pins)} |"
     setup = table_file.setup
+    antennas = [(name, antenna) for name, bus in table_file.antennas.items() for antenna in bus.values()]
     parts = {
         "presence sensors": len([spot for spot in table_file.presence if spot]),
-        "RFID readers": len([spot for bus in table_file.readers.values() for spot in bus if spot]),
+        "RFID readers": len({(name, antenna.reader) for name, antenna in antennas}),
+        "multiplexers": len(
+            {
+                (name, each.reader, each.channels[:level])
+                for name, each in antennas
+                for level in range(len(each.channels))
+            }
+        ),
+        "antennas": len([antenna for _, antenna in antennas if antenna.channels]),
         "WS2812 LEDs": table_file.led_count,
         "MAX7219 modules": setup.display.modules,
     }
     yield ""
     yield f"It takes {', '.join(f'{count} {part}' for part, count in parts.items() if count) or 'no sensors or LEDs'}."
     yield f"On USB: {', '.join(serial_ports(setup)) or 'nothing'}."
+    yield from _antenna_table(table_file)
 
 
 def _pin_text(pin: int, user: str) -> str:
@@ -35,3 +45,16 @@ def _pin_text(pin: int, user: str) -> str:
     if is_on_a_bus and pin in SIGNALS:
         return f"{pin} ({HEADER[pin]}) {SIGNALS[pin]}"
     return f"{pin} ({HEADER[pin]})"
+
+
+def _antenna_table(table_file: TableFile) -> Iterator[str]:
+    """A row for each multiplexer that has antennas. A reader with no multiplexer has the next spot in the file."""
+    rows: dict[str, list[str]] = {}
+    for name, antennas in table_file.antennas.items():
+        for spot, (reader, channels) in antennas.items():
+            if channels:
+                behind = ".".join(map(str, channels[:-1])) or "the reader"
+                rows.setdefault(f"{name} | {reader} | {behind}", []).append(f"{channels[-1]}: `{spot}`")
+    if rows:
+        yield from ("", "| Bus | Reader | Multiplexer behind channel | Its channels and spots |", "|---|---|---|---|")
+        yield from (f"| {where} | {', '.join(spots)} |" for where, spots in rows.items())

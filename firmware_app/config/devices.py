@@ -5,7 +5,8 @@ A new shoe is one entry in `SHOES`.
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from math import ceil
+from itertools import count, product
+from math import ceil, prod
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple
 
 from msgspec import Meta
@@ -13,7 +14,9 @@ from msgspec import Meta
 from drivers import cammegh
 from drivers.bets.hc165 import ShiftChain
 from drivers.bets.mcp23017 import INPUTS_PER_CHIP, Expanders
-from drivers.bets.reader_bus import ReaderBus, Tags
+from drivers.bets.reader_bus import INVENTORY_SECONDS, OnRead, ReaderBus
+from drivers.bets.reading import Antenna, reading_seconds
+from drivers.bets.scanner import SCAN_SECONDS
 from drivers.cabinet import id003, validator
 from drivers.cabinet.printer import TicketPrinter
 from drivers.device import Device, DeviceContext
@@ -36,6 +39,7 @@ from firmware_app.records.rules import Burn
 I2C_BUS = 1
 I2C_PINS = (2, 3)
 HIGHEST_READER_ADDRESS = 254
+MOST_MULTIPLEXER_LEVELS = 3
 FEWEST_MODULES = 3
 USUAL_BAUD = 9600
 
@@ -248,6 +252,11 @@ class PresenceSection(DeviceSection, frozen=True):
     def spi1_chip_select(self) -> int | None:
         return self.chip_select if self.driver == "74hc165" else None
 
+    @property
+    def settle_seconds(self) -> float:
+        """The longest that a chip can lie on a sensor before it is reported."""
+        return self.debounce_seconds + 3 * SCAN_SECONDS
+
     def used_pins(self, key: str) -> Iterator[tuple[int, str]]:
         if self.driver == "mcp23017":
             yield from ((pin, "presence (I2C)") for pin in I2C_PINS)
@@ -284,7 +293,7 @@ class ReadersSection(PortSection, frozen=True):
 
     equipment = "felt"
 
-    driver: Annotated[Literal["feig", "none"], doc("The first spot's reader has bus address 1, and so on.")] = "none"
+    driver: Annotated[Literal["feig", "none"], doc("The first reader has bus address 1, and so on.")] = "none"
     port: Annotated[FilePath, doc("Its name in /dev/serial/by-id.")] = "/dev/serial/by-id/the-readers"
     baud: Annotated[Baud, doc("As set in the readers.")] = 38400
     spots: Spots = None
@@ -292,19 +301,40 @@ class ReadersSection(PortSection, frozen=True):
         Annotated[tuple[Annotated[int, Meta(ge=1, le=999)], ...], Meta(min_length=2, max_length=2)] | None,
         doc("The first and the last of those spots that are on this bus, counting from 1."),
     ] = None
+    multiplexers: Annotated[
+        tuple[Annotated[int, Meta(ge=1, le=8)], ...],
+        doc(
+            "The channels in use at each level of multiplexers, from a reader outwards. With [2, 6] each reader has "
+            "two multiplexers behind its first, and twelve spots. With [] each spot has a reader of its own."
+        ),
+    ] = ()
+    timeout_seconds: Annotated[
+        float,
+        Meta(ge=0.2, le=60),
+        doc("How long a reader may take over one stack. Keep it above the reader's own limit, which is 3 as shipped."),
+    ] = INVENTORY_SECONDS
+
+    def antennas(self, wired: Wired) -> dict[Spot, Antenna]:
+        """The spots fill the first reader's channels in order, and then the next reader's."""
+        channels = [range(1, last + 1) for last in self.multiplexers]
+        places = (Antenna(reader, path) for reader in count(1) for path in product(*channels))
+        return {spot: antenna for spot, antenna in zip(wired, places, strict=False) if spot}
+
+    def reading_seconds(self, chips: int) -> float:
+        return reading_seconds(chips, self.baud, multiplexed=bool(self.multiplexers))
 
     def claims(self, key: str, wired: Wired) -> Iterator[tuple[str, str]]:
         yield from super().claims(key, wired)
         yield from ((f"Spot {spot}", key) for spot in wired if spot)
 
     def wiring_problems(self, key: str, wired: Wired) -> Iterator[str]:
-        if len(wired) > HIGHEST_READER_ADDRESS:
+        if len(self.multiplexers) > MOST_MULTIPLEXER_LEVELS:
+            yield f"{key}.multiplexers: they cascade to {MOST_MULTIPLEXER_LEVELS} levels at most. Add a reader."
+        elif len(wired) > HIGHEST_READER_ADDRESS * prod(self.multiplexers):
             yield f"{key}.spots: a bus has only {HIGHEST_READER_ADDRESS} addresses. Add a bus."
 
-    def make(
-        self, context: DeviceContext, addresses: Sequence[int], on_tags: Callable[[int, Tags | None], None]
-    ) -> ReaderBus:
-        return ReaderBus(context, SerialPort(self.port, self.baud, "E"), addresses, on_tags)
+    def make(self, context: DeviceContext, antennas: Sequence[Antenna], on_read: OnRead) -> ReaderBus:
+        return ReaderBus(context, SerialPort(self.port, self.baud, "E"), antennas, on_read, self.timeout_seconds)
 
 
 class ShakerSection(PinSection, frozen=True):

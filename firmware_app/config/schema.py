@@ -33,6 +33,11 @@ class TableSection(Section, frozen=True):
         Meta(ge=1, le=600),
         doc("Seconds until bets reopen by themselves, with a shoe that deals the hand or with no keypad."),
     ] = 20.0
+    close_grace: Annotated[
+        float,
+        Meta(ge=0, le=30),
+        doc("A stake that is read within this many seconds of the close, and before any card, plays without question."),
+    ] = 3.0
     abandon_after: Annotated[
         float,
         Meta(ge=1, le=3600),

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import msgspec
 
+from drivers.bets.reading import Antenna
 from firmware_app.config.devices import DeviceSection, ReadersSection, Wired
 from firmware_app.config.schema import Setup, unused_sections
 from firmware_app.errors import KeyProblemError, suggest
@@ -77,6 +78,11 @@ class TableFile:
             cabinet=setup.cabinet.rules if self.is_cabinet else None,
             linked=setup.floor.url is not None,
         )
+
+    @cached_property
+    def antennas(self) -> dict[str, dict[Spot, Antenna]]:
+        """Each bus's spots, and where each is wired."""
+        return {name: self.setup.readers[name].antennas(wired) for name, wired in self.readers.items()}
 
     def wired_to(self, key: str) -> Wired:
         """The spots of the device whose section has this key."""

@@ -178,7 +178,12 @@ def _enrol(shell: Shell, where: str, value: str, colour: str = "") -> None:
     colour = choose(colour or "no colour", colours) if colours else ""
     new = sorted(shell.diagnostics.sensors.unregistered(spot))
     if not new:
-        raise ValueError(f"{spot}'s reader sees no chip that is not in the register. Put the new ones there.")
+        wired = [f"{name}, {bus[spot]}" for name, bus in shell.table_file.antennas.items() if spot in bus]
+        if not wired:
+            raise ValueError(f"{spot} has no reader. Name a spot that has one.")
+        raise ValueError(
+            f"{spot}'s reader sees no chip that is not in the register. Put the new ones there ({wired[0]})."
+        )
     path = shell.state / shell.table_file.setup.chip_register.file
 
     def write() -> list[str]:

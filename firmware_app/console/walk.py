@@ -1,6 +1,5 @@
 """The guided walk over every bet spot."""
 
-from drivers.bets.reader_bus import sweep_seconds
 from firmware_app.console.command import Activity, Shell
 from firmware_app.games.bets import Spot
 
@@ -20,10 +19,11 @@ class Walk(Activity):
             "reader": {spot for bus in table_file.readers.values() for spot in bus},
         }
         self._left = [spot for spot in table_file.spots if any(spot in spots for spots in self._fitted.values())]
-        buses = table_file.readers.items()
-        self._patience = 0.5 + max(
-            (sweep_seconds(len(bus), table_file.setup.readers[name].baud) for name, bus in buses), default=0
-        )
+        buses = table_file.antennas
+        self._antennas = {spot: f"{name}, {antenna}" for name, bus in buses.items() for spot, antenna in bus.items()}
+        rounds = [len(bus) * table_file.setup.readers[name].reading_seconds(1) for name, bus in buses.items()]
+        self._patience = 0.5 + max(rounds, default=0)
+        shell.diagnostics.sensors.watch_all(True)
         self._faults: list[str] = []
         self._walked = 0
         self._judge_at: float | None = None
@@ -54,6 +54,7 @@ class Walk(Activity):
         return key not in ("q", "cancel") and bool(self._left)
 
     def stop(self) -> None:
+        self._shell.diagnostics.sensors.watch_all(False)
         self._shell.say(
             [f"{self._walked} spots walked, {len(self._left)} left, {len(self._faults)} faults.", *self._faults]
         )
@@ -62,15 +63,20 @@ class Walk(Activity):
         spot, faults = self._left.pop(0), []
         for sensor, seen in self._fresh().items():
             if others := sorted(seen - {spot}):
-                faults.append(f"{spot}: SWAPPED, the {sensor} wired as {others[0]} saw the chip")
+                faults.append(
+                    f"{spot}: SWAPPED, the {sensor} wired as {others[0]} saw the chip{self._where(sensor, others[0])}"
+                )
             elif spot in self._fitted[sensor] and spot not in seen | self._before[sensor]:
-                faults.append(f"{spot}: DEAD, its {sensor} saw nothing")
+                faults.append(f"{spot}: DEAD, its {sensor} saw nothing{self._where(sensor, spot)}")
         self._note(faults)
         self._shell.say([] if faults else [f"{spot}: ok"])
         self._walked += 1
         self._shell.reset_idle_timer()
         self._before, self._judge_at = self._active(), None
         self._ask()
+
+    def _where(self, sensor: str, spot: Spot) -> str:
+        return f" ({self._antennas[spot]})" if sensor == "reader" else ""
 
     def _ask(self) -> None:
         if self._left:

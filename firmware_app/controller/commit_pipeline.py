@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -19,7 +20,7 @@ from firmware_app.records.events import Blind, Entry, Escrowed, Event, NoteMoved
 from firmware_app.records.outcomes import Outcome, RoundEnded
 from firmware_app.records.rules import Rules
 from firmware_app.release import release_name
-from firmware_app.station.station import Timer
+from firmware_app.station.station import Sweep, Timer
 from firmware_app.station.view import Task, View
 
 log = logging.getLogger(__name__)
@@ -56,19 +57,27 @@ class CommitPipeline:
                 f"{journal.path.parent} holds {' and '.join(stranded)}, which {rules.game} cannot settle. "
                 f"Settle that under its {recovered.station.rules.game} table file, or start with a new --state."
             )
-        self._core = core = recovered or Core.first(rules, release_name())
+        is_as_before = recovered and rules == recovered.state.rules
+        started = Started(release_name(), None if is_as_before else rules, sweeps=True)
+        self._core = core = recovered or Core.first(started)
         self.last_frame = core.last_frame  # as of the start
         self.view = core.station.view()
+        self.on_sweep: Callable[[Sweep | None], None] = lambda sweep: None  # called at once when `sweep` changes
         if recovered:
-            self.post(Started(release_name(), None if rules == core.state.rules else rules))
+            self.post(started)
         else:
-            self._write(Started(release_name(), rules), core.state.round)
-        if type(started := core.station.view()) is not type(self.view):
-            self.view = started  # a table has become a cabinet or back, with nothing in play that could be lost
+            self._write(started, core.state.round)
+        if type(view := core.station.view()) is not type(self.view):
+            self.view = view  # a table has become a cabinet or back, with nothing in play that could be lost
 
     @property
     def timer(self) -> Timer | None:
         return self._core.station.timer
+
+    @property
+    def sweep(self) -> Sweep | None:
+        """A sweep does not wait for the disk: it must read the chips as they lie at the close."""
+        return self._core.station.sweep
 
     @property
     def ticket_to_print(self) -> Ticket | None:
@@ -85,7 +94,7 @@ class CommitPipeline:
             self._overflowed = True
             return False
         core = self._core
-        snapshot, round_number = core.snapshot, core.state.round
+        snapshot, round_number, sweep = core.snapshot, core.state.round, self.sweep
         outcomes = core.apply(event)
         self._write(event, round_number)
         for outcome in outcomes:
@@ -99,6 +108,8 @@ class CommitPipeline:
             self._snapshot = chain.make_snapshot(self._journal.kind, self._head, core.snapshot)
         if self.view.task is Task.BETS and core.station.bets_are_closed:
             self._loop.later(SLOW_SECONDS, self._say_no_more_bets)
+        if self.sweep != sweep:
+            self.on_sweep(self.sweep)
         return True
 
     def finish(self) -> None:

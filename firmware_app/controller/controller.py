@@ -12,8 +12,7 @@ from firmware_app.config.chip_register import ChipRegister
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import serial_ports
 from firmware_app.controller.api import Receipt, Watcher
-from firmware_app.controller.bet_inputs import PRESENCE, make_bet_sensors
-from firmware_app.controller.bet_sensors import BetSensors
+from firmware_app.controller.bet_sensors import PRESENCE, BetSensors
 from firmware_app.controller.cabinet_io import CabinetIo
 from firmware_app.controller.commit_pipeline import CommitPipeline
 from firmware_app.controller.dealer_input import DealerInput
@@ -55,8 +54,6 @@ class Controller:
         self._lost: dict[str, str] = {}
         self._posted_lost: set[str] = set()
         self._door_open, self._posted_door_open = False, self.view.door_open
-        felt = self.view.felt if isinstance(self.view, TableView) else {}
-        self._sensors = BetSensors(felt, table_file.game.colours, pipeline.post)
 
         setup = table_file.setup
         wires = TracedHardware(hardware, loop, serial_ports(setup))
@@ -64,12 +61,13 @@ class Controller:
             DeviceContext, loop=loop, hardware=wires, on_status=self._status, on_fault=self._fault
         )
         self._outputs = Outputs(context, table_file, loop, self.view)
+        self._sensors = BetSensors(context, table_file, loop, self.view, pipeline.post)
         self._dice = DiceInput(context, table_file, self.submit)
         self._cabinet = CabinetIo(context, table_file, pipeline) if table_file.is_cabinet else None
         self._devices: list[Device] = [
             *self._dice.devices,
             *self._outputs.devices,
-            *make_bet_sensors(context, table_file, self._sensors),
+            *self._sensors.devices,
             *(self._cabinet or DealerInput(context, table_file, loop, self._outputs, self)).devices,
         ]
         if setup.shoe.fitted:
@@ -85,7 +83,9 @@ class Controller:
         elif table_file.readers:
             path = self.state / setup.chip_register.file
             self._devices.append(RegisterFile(context("chip_register"), path, self._sensors.use_register))
-        self._sensors.forget_all_but(set(table_file.spots) - set(table_file.rules.unsensed))
+        pipeline.on_sweep = self._sensors.follow
+        if pipeline.sweep:
+            self._sensors.follow(pipeline.sweep)
         self.diagnostics = Diagnostics(
             self._device_names, self._lost, wires, self._sensors, self._outputs, self._cabinet
         )
@@ -97,8 +97,6 @@ class Controller:
         return self.floor.over(self._pipeline.view)
 
     def submit(self, event: events.Event, receipt: Receipt | None = None) -> None:
-        if isinstance(event, events.DealerEvent | events.StaffCommand | events.FeltEvent | events.Elapsed):
-            self._sensors.publish_awaited()
         self._pipeline.post(event, receipt)
 
     def subscribe(self, watcher: Watcher) -> None:

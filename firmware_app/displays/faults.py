@@ -6,11 +6,11 @@ _DISK = "Free some space or mend the disk, without restarting."
 
 FAULTS: dict[str, tuple[str, str]] = {
     AlarmCode.LATE_BET: (
-        "Chips were added after the close, or were first valued after it.",
+        "Chips were added, or were first valued, after the spot's closing read.",
         "The stake at the close stands. Hand the rest back, or key the stake of an unvalued bet.",
     ),
     AlarmCode.BET_LIFTED: (
-        "Chips left a spot after the close, before its bet was decided.",
+        "Chips left a spot after its closing read, before its bet was decided.",
         "The stake at the close stands. If nobody touched them, have a technician run `walk`.",
     ),
     AlarmCode.BET_LIMIT: (
@@ -20,6 +20,14 @@ FAULTS: dict[str, tuple[str, str]] = {
     AlarmCode.BET_REFUSED: (
         "A wrong jackpot stake, a side bet with no main bet, or insurance with no offer or over its cap.",
         "It is refused whole. Hand it back.",
+    ),
+    AlarmCode.STAKE_DOUBT: (
+        "A spot changed too near the first card to be taken on trust, or its sensor is covered and no chip is read.",
+        "Count the chips. Key the stake if the new amount is wrong, or if chips lie unread. Press ENTER if asked to.",
+    ),
+    AlarmCode.STAKE_SHORT: (
+        "A box does not hold the chips for its double or split.",
+        "Have the player put them down. If they are missing at the result, a supervisor accepts or voids the round.",
     ),
     AlarmCode.BAD_MOVE: ("A key that is not allowed now.", "It is ignored. Do as the prompt says."),
     AlarmCode.OVERDRAW: (

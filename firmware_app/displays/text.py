@@ -54,7 +54,9 @@ def prompt(view: View) -> list[str]:
     if isinstance(view, CabinetView):
         return cabinet_text.prompt(view)
     assert isinstance(view, TableView)
-    overdraw = ["DISCARD 7 OR KEEP 8"] if view.overdrawn and view.task is not Task.CHECK_CARDS else []
+    overdraw = (
+        ["DISCARD 7 OR KEEP 8"] if view.overdrawn and view.task not in (Task.CHECK_CARDS, Task.CHECK_STAKES) else []
+    )
     jackpots = _jackpots(view) if view.task in (Task.PAY, Task.BETS) else []
     return [*overdraw, *(_burn(view) or _task(view)), *jackpots]
 
@@ -86,6 +88,9 @@ def _task(view: TableView) -> list[str]:
         case Task.BETS:
             shoe = {0: ["SHUFFLE"], 1: ["PLACE BETS", "LAST HAND"], None: ["PLACE BETS"]}
             return [*shoe.get(view.shoe.hands_left, shoe[None]), *missing]
+        case Task.CHECK_STAKES:
+            doubts = [f"{_spot(spot, view)} {doubt}" for spot, doubt in view.doubts.items()]
+            return ["CHECK STAKES", *doubts, "IF RIGHT PRESS ENTER"]
         case Task.KEY_CARD:
             return [key_card]
         case Task.DEAL | Task.CHECK_CARDS if SHOE in view.lost and (view.instruction or view.to_key):

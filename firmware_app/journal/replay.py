@@ -46,7 +46,7 @@ def replay(core: Core | None, turn: Turn) -> tuple[Core, list[Outcome]]:
     if core is None:
         if not isinstance(turn.event, Started) or turn.event.rules is None:
             raise DamageError("it does not begin with the table's rules")
-        return Core.first(turn.event.rules, turn.event.release), []
+        return Core.first(turn.event), []
     outcomes = core.apply(turn.event)
     if outcomes != turn.stored:
         for stored in turn.stored:

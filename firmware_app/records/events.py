@@ -32,6 +32,7 @@ class Started(Entry, frozen=True, tag="started"):
 
     release: str
     rules: Rules | None = None
+    sweeps: bool = False  # it answers each `Sweep`. The first release did not, and froze the stakes at the close
 
 
 class Chips(Entry, frozen=True, tag="chips"):
@@ -39,6 +40,12 @@ class Chips(Entry, frozen=True, tag="chips"):
 
     spot: Spot
     cents: Cents | None
+    covered: bool = False  # its presence sensor is covered, and its working reader sees no chip
+    closing: Literal["", "in time", "late"] = ""  # it is the spot's closing read, within the grace or not
+
+
+class Swept(Entry, frozen=True, tag="swept"):
+    """Every spot that the table asked for has been read afresh, and each change has been reported."""
 
 
 class ChipSuspect(Entry, frozen=True, tag="chip-suspect"):
@@ -324,7 +331,7 @@ DeviceEvent = DeviceLost | DeviceBack | DeviceFault | Door | Blind
 StaffCommand = Service | ChipsEnrolled | TableOpened | Shift | DealerChanged | MeterAdjusted | LimitsChanged | Corrected
 ConsoleEvent = Login | Logout | UsersListed | StaffCommand
 DiceEvent = Shaken | DiceRead | DiceUnread
-FeltEvent = Chips | ChipSuspect | ShoeEvent | WheelReport | DiceEvent  # from devices that only a table has
+FeltEvent = Chips | Swept | ChipSuspect | ShoeEvent | WheelReport | DiceEvent  # from devices that only a table has
 MachineEvent = Button | ReelsStopped | CashOut | Escrowed | NoteMoved | Condition | Printed | TicketChecked
 CabinetEvent = MachineEvent | DoubtResolved | TicketCashed
 FloorEvent = HitsPriced | SharedMeters

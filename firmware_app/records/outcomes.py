@@ -26,6 +26,8 @@ class AlarmCode(StrEnum):
     BET_LIFTED = "bet-lifted"
     BET_LIMIT = "bet-limit"
     BET_REFUSED = "bet-refused"
+    STAKE_DOUBT = "stake-doubt"
+    STAKE_SHORT = "stake-short"
     BAD_MOVE = "bad-move"
     OVERDRAW = "overdraw"
     SHOE_SPENT = "shoe-spent"

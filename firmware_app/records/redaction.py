@@ -40,8 +40,9 @@ def _frame(frame: str, concealed: bool) -> str:
 _CARD, _PLACE, _CALL = _if_concealed(MASK), _if_concealed(None), _if_concealed((MASK,))
 
 FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
-    events.Started: _public("release rules"),
-    events.Chips: _public("spot cents"),
+    events.Started: _public("release rules sweeps"),
+    events.Chips: _public("spot cents covered closing"),
+    events.Swept: _public(),
     events.ChipSuspect: _public("spot uid also_on"),
     events.Key: _public("user command supervisor reason"),
     events.CardKeyed: _public("user number", card=_CARD),

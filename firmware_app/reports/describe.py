@@ -86,10 +86,12 @@ def _fate(bet: SettledBet) -> str:
 
 def _event(record: PublicRecord) -> str:
     match event := record.entry:
-        case events.Chips(spot, None):
-            return f"{spot} holds chips of unknown worth"
-        case events.Chips(spot, int(worth)):
-            return f"{spot} holds {with_cents(worth) if worth else 'nothing'}"
+        case events.Chips(spot, worth, covered, closing):
+            what = "chips of unknown worth" if worth is None else with_cents(worth) if worth else "nothing"
+            notes = [", but its sensor is covered" if covered else "", f" (closing read, {closing})" if closing else ""]
+            return "".join([f"{spot} holds {what}", *notes])
+        case events.Swept():
+            return "the spots have been read again"
         case events.CardDrawn(card, place):
             return f"card {card or '??'}" + (f" to {place}" if place else "")
         case events.Key(command):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, get_args
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from firmware_app.games.bets import Spot
 from firmware_app.games.money import Cents
 from firmware_app.records import events
 from firmware_app.records.outcomes import (
@@ -43,6 +44,14 @@ class Timer(NamedTuple):
     seconds: float
     round: int
     reports: int = 0  # from the shoe or the wheel
+
+
+class Sweep(NamedTuple):
+    """A request that the controller read spots afresh, and then report `Swept`. It starts again if a field changes."""
+
+    round: int
+    serial: int
+    only: frozenset[Spot] | None = None  # None is the closing sweep, of every spot
 
 
 class StationState(Struct):
@@ -123,6 +132,10 @@ class Station(ABC):
     @abstractmethod
     def trust(self, stored: Outcome) -> None:
         """In a replay, what the journal says was done stands, whatever this release would have done."""
+
+    @property
+    def sweep(self) -> Sweep | None:
+        return None
 
     @property
     def shoe_number(self) -> int:

@@ -25,6 +25,7 @@ class Task(StrEnum):
     DEAL = "deal"
     SHOE_RESULT = "shoe-result"
     KEY_CARD = "key-card"
+    CHECK_STAKES = "check-stakes"
     CHECK_CARDS = "check-cards"
     SUPERVISOR = "supervisor"
     PAY = "pay"

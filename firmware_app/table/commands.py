@@ -19,7 +19,10 @@ def round_commands(round_: Round, felt: Felt) -> Iterator[Command]:
     no_decision = {"no decision has been made since the last card": round_.is_void or not round_.cards.can_undo_move}
     no_award = {"no jackpot is waiting": not round_.unsigned}
     yield Command("close", "dealer", over, lambda _: round_.close(), useful=round_.is_betting)
-    yield Command("confirm", "dealer", card_to_key, lambda _: round_.confirm(), useful=round_.needs_check)
+    if round_.task is Task.CHECK_STAKES:
+        yield Command("confirm", "dealer", {}, lambda _: round_.stakes.accept_new_amounts())
+    else:
+        yield Command("confirm", "dealer", card_to_key, lambda _: round_.confirm(), useful=round_.needs_check)
     yield Command("stake", "dealer", over, partial(_key_stake, round_, felt), AmountKeyed)
     yield Command("insure", "dealer", {}, partial(_insure, round_), AmountKeyed, useful=round_.offers)
     yield Command("accept", "supervisor", not_held, lambda _: round_.accept())
@@ -28,8 +31,13 @@ def round_commands(round_: Round, felt: Felt) -> Iterator[Command]:
     yield Command("sign-off", "supervisor", no_award, lambda _: round_.jackpots.sign_off(round_.settlement))
     for source in round_.sources:
         yield from source.commands()
-    for move in round_.cards.deal.moves if round_.is_dealing else ():
-        yield Command(move, "dealer", {}, lambda key: round_.cards.make(key.command))
+    for move in round_.cards.deal.moves if round_.is_closing or round_.is_dealing else ():
+        yield Command(move, "dealer", {}, partial(_make_move, round_))
+
+
+def _make_move(round_: Round, key: Key) -> None:
+    round_.begin_deal()
+    round_.cards.make(key.command)
 
 
 def _void(round_: Round, key: Key) -> None:

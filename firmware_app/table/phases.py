@@ -7,6 +7,7 @@ from firmware_app.games.machine import Row, StateMachine
 
 class Phase(Enum):
     BETTING = auto()
+    CLOSING = auto()  # the spots are being read once more, and nothing is known of the result
     DEALING = auto()
     PAYING = auto()
     VOID = auto()
@@ -14,11 +15,13 @@ class Phase(Enum):
 
 
 ROUND = StateMachine(
-    Row(Phase.BETTING, "close", Phase.DEALING),
+    Row(Phase.BETTING, "close", Phase.CLOSING),
+    Row(Phase.CLOSING, "deal", Phase.DEALING),  # the sweep is over, or a card, a roll or a number has come
     Row(Phase.DEALING, "settle", Phase.PAYING),
     Row(Phase.PAYING, "settle", Phase.PAYING),  # the floor has priced a jackpot
     Row(Phase.PAYING, "reopen", Phase.DEALING),  # a hold, or a decision that is taken back
     Row(Phase.BETTING, "void", Phase.VOID),
+    Row(Phase.CLOSING, "void", Phase.VOID),
     Row(Phase.DEALING, "void", Phase.VOID),
     Row(Phase.PAYING, "void", Phase.VOID),
     Row(Phase.VOID, "overrule", Phase.PAYING),  # in a replay, where an earlier release paid the round
@@ -31,6 +34,8 @@ ROUND = StateMachine(
 class Blocker(Enum):
     """A reason why a round cannot settle yet. Several may stand at once."""
 
+    SWEEP = auto()  # spots are still being read
+    STAKES_TO_CHECK = auto()
     CARD_TO_KEY = auto()
     NUMBER_TO_KEY = auto()
     CARDS_TO_CHECK = auto()  # the table may have missed a card or a spin

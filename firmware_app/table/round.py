@@ -7,18 +7,20 @@ from msgspec.structs import replace
 
 from firmware_app.games.bets import Offer, Spot
 from firmware_app.games.game import Result, TableGame
-from firmware_app.games.money import Cents
+from firmware_app.games.money import Cents, briefly
+from firmware_app.records.events import Chips
 from firmware_app.records.outcomes import Alarm, AlarmCode, Award, SettledBet, Settlement
 from firmware_app.records.rules import Limit, Rules
-from firmware_app.station.station import Emit, StationState
+from firmware_app.station.station import Emit, StationState, Sweep
 from firmware_app.station.view import Task
 from firmware_app.table import pricing
 from firmware_app.table.cards.dealt import Dealt
 from firmware_app.table.insurance import Policies
 from firmware_app.table.meters import Meters, RoundJackpots
 from firmware_app.table.phases import ROUND, Blocker, Phase
+from firmware_app.table.raised_stakes import RaisedStakes
 from firmware_app.table.sources.source import Source
-from firmware_app.table.stakes import Felt, Stakes
+from firmware_app.table.stakes import Felt, FeltState, Stakes
 
 
 class Round:
@@ -30,17 +32,23 @@ class Round:
         rules: Rules,
         game: TableGame,
         cards: Dealt,
-        felt: Felt,
+        chips: FeltState,
         jackpots: RoundJackpots,
         emit: Emit,
     ) -> None:
-        """`felt` is the table's live account of the chips. The round only reads it, and `state`."""
+        """`chips` is the table's live account of the felt. The round only reads it, and `state`."""
         self._state = state
-        self._felt = felt
+        self._chips = chips
         self._emit = emit
         self._raised: set[Alarm] = set()
         self._accepted: set[Alarm] = set()
         self._unchecked = False
+        self._restarted = False  # since the close, so that the grace for closing reads is over
+        self._seats_dealt: set[int] = set()
+        self._raised_stakes = RaisedStakes()
+        self._last_read_again: object = None
+        self._sweeps = 0
+        self.sweep: Sweep | None = None
         self.number = state.round
         self.phase = ROUND.start
         self.rules = rules
@@ -59,6 +67,10 @@ class Round:
         return self.phase is Phase.BETTING
 
     @property
+    def is_closing(self) -> bool:
+        return self.phase is Phase.CLOSING
+
+    @property
     def is_dealing(self) -> bool:
         return self.phase is Phase.DEALING
 
@@ -68,7 +80,7 @@ class Round:
 
     @property
     def settlement(self) -> Settlement | None:
-        return None if self.is_betting or self.is_dealing else self.last_settlement
+        return self.last_settlement if self.phase in (Phase.PAYING, Phase.VOID, Phase.ENDED) else None
 
     @property
     def needs_check(self) -> bool:
@@ -77,6 +89,8 @@ class Round:
     @property
     def blockers(self) -> set[Blocker]:
         own = {
+            Blocker.SWEEP: self.sweep,
+            Blocker.STAKES_TO_CHECK: self.stakes.doubts and not self.sweep,
             Blocker.CARD_TO_KEY: self.cards.to_key,
             Blocker.CARDS_TO_CHECK: self._unchecked,
             Blocker.HOLD: self.holds,
@@ -88,8 +102,10 @@ class Round:
     def task(self) -> Task:
         """The phase, and in the deal the most urgent blocker."""
         if not self.is_dealing:
-            return Task.BETS if self.is_betting else Task.PAY
+            return Task.PAY if self.settlement else Task.BETS if self.is_betting else Task.DEAL
         blockers, finished = self.blockers, self.cards.deal.finished
+        if Blocker.STAKES_TO_CHECK in blockers:  # first, since the stakes say who is dealt to
+            return Task.CHECK_STAKES
         if Blocker.CARD_TO_KEY in blockers:
             return Task.KEY_CARD
         # A missed card spoils the places of those after it. A number can only be checked once there is one.
@@ -97,11 +113,11 @@ class Round:
             return Task.CHECK_CARDS
         if Blocker.HOLD in blockers:
             return Task.SUPERVISOR
-        return Task.SHOE_RESULT if finished else Task.DEAL
+        return Task.SHOE_RESULT if finished and Blocker.SWEEP not in blockers else Task.DEAL
 
     @property
     def offers(self) -> tuple[Offer, ...]:
-        offers = self.cards.offers if self.task is Task.DEAL else ()
+        offers = self.cards.offers if self.task is Task.DEAL and self.stakes.are_final else ()
         return tuple(offer for offer in offers if offer.bet in self.rules.bets)
 
     @property
@@ -122,21 +138,39 @@ class Round:
     def early_bets(self) -> tuple[SettledBet, ...]:
         """The bets that are decided, and to be paid or taken, before the round's result."""
         deal = self.cards.deal
-        if not deal.pays_at_once or self.task is not Task.DEAL:
+        if not deal.pays_at_once or self.task is not Task.DEAL or not self.stakes.are_final:
             return ()
         return tuple(pricing.price_decided(self.rules, self.stakes, deal))
 
     # The triggers.
 
     def close(self, felt: Felt | None = None) -> None:
-        """Close the bets if they are open. A report that was queued brings the chips as they lay when it came."""
+        """Close the bets if they are open, and ask for the closing sweep.
+
+        A report that was queued brings the chips as they lay when it came. If they have moved since, a sweep would
+        read the wrong moment, so those chips play.
+        """
         if not self.is_betting:
             return
         ROUND.fire("close", self)
-        self.stakes.close(self._felt if felt is None else felt)
+        felt = self._chips.felt if felt is None else felt
+        sweeping = self._chips.sweeps and felt == self._chips.felt
+        self.stakes.close(felt, sweeping=sweeping)
+        if sweeping:
+            self._ask_for_sweep()
+        else:
+            self.begin_deal()
+
+    def begin_deal(self, felt: Felt | None = None) -> None:
+        """From now on somebody may know something of the result. The closing sweep may still be running."""
+        self.close(felt)
+        if not self.is_closing:
+            return
+        ROUND.fire("deal", self)
+        self._seats_dealt = self.stakes.seats_playing
         self.cards.begin(self.stakes.played)
         for source in self.sources:
-            source.bets_closed()
+            source.deal_begun()
 
     def settle(self) -> None:
         ROUND.fire("settle", self)
@@ -153,7 +187,8 @@ class Round:
         was_betting = self.is_betting
         ROUND.fire("void", self)
         if was_betting:
-            self.stakes.close(self._felt if felt is None else felt)
+            self.stakes.close(self._chips.felt if felt is None else felt, sweeping=False)
+        self.sweep = None
         for source in self.sources:
             source.voided()
         bets = tuple(pricing.refund(self.rules, self.stakes, self.policies))
@@ -161,7 +196,8 @@ class Round:
 
     def adopt(self, stored: Settlement) -> None:
         """In a replay, take the journal's settlement in place of our own."""
-        self.close()
+        self.begin_deal()
+        self.sweep = None
         if stored.result is not None:
             ROUND.fire("overrule" if self.is_void else "settle", self)
         elif not self.is_void:
@@ -199,6 +235,17 @@ class Round:
             self.reopen()
             self._emit(alarm)
 
+    def restarted(self) -> None:
+        self._restarted = not self.is_betting
+        for source in self.sources:
+            source.restarted()
+        self.went_blind()
+
+    def swept(self) -> None:
+        sweep, self.sweep = self.sweep, None
+        if sweep and sweep.only is None:
+            self.stakes.end_sweep(self._chips.covered)
+
     def accept(self) -> None:
         self._accepted.update(self.holds)
         self.holds.clear()
@@ -207,11 +254,15 @@ class Round:
         """Draw whatever conclusions the last event allows."""
         if self.is_void:
             return
-        if self.is_dealing and not self._unchecked and self.cards.count and self.cards.deal.pays_at_once:
-            self._watch_raised_stakes()
+        if self.is_closing and not self.sweep:
+            self.begin_deal()
+        if self.is_dealing and self.stakes.are_final:
+            self._follow_seats()
+            if not self._unchecked and self.cards.count and self.cards.deal.pays_at_once:
+                self._watch_raised_stakes()
         for source in self.sources:
             source.check()
-        if self._unchecked and not self.is_betting:
+        if (self._unchecked and not self.is_betting) or not self.stakes.are_final:
             return
         if self.task is Task.DEAL:
             self.shown_early = {bet.spot for bet in self.early_bets}
@@ -220,11 +271,12 @@ class Round:
         for source in self.sources:
             source.check_leftovers()
 
-    def watch(self, spot: Spot, worth: Cents | None) -> None:
-        """Chips have moved. On a bet that is decided, that is the dealer paying or taking it."""
-        deal = self.cards.deal
-        if not self.settlement and not (spot in self.stakes.played and deal.decided(spot)):
-            self.stakes.watch(spot, worth, max(deal.stakes_down(spot), default=1))
+    def chips_moved(self, chips: Chips) -> None:
+        if chips.closing and self.sweep and self.sweep.only is None:
+            in_time = chips.closing == "in time" and self.is_closing and not self._restarted
+            self.stakes.take_closing_read(chips, in_time=in_time)
+        else:
+            self._watch(chips.spot, chips.cents, covered=chips.covered)
 
     def use_limits(self, limits: Mapping[str, Limit]) -> None:
         self.rules = replace(self.rules, limits={**self.rules.limits, **limits})
@@ -239,12 +291,44 @@ class Round:
             self._raised.add(alarm)
             self._emit(alarm)
 
+    def _ask_for_sweep(self, only: frozenset[Spot] | None = None) -> None:
+        self._sweeps += 1
+        self.sweep = Sweep(self.number, self._sweeps, only)
+
+    def _follow_seats(self) -> None:
+        """A stake that was confirmed or keyed after the deal began may add a seat to it, or take one away."""
+        if self.game.deals_to_seats and self._seats_dealt != self.stakes.seats_playing:
+            self._seats_dealt = self.stakes.seats_playing
+            self.cards.begin(self.stakes.played)
+            if self.cards.count:
+                self.went_blind()
+
+    def _watch(self, spot: Spot, worth: Cents | None, *, covered: bool = False) -> None:
+        """Chips that move on a bet that is decided are the dealer's paying or taking it."""
+        deal = self.cards.deal
+        if not self.settlement and not (spot in self.stakes.played and self.is_dealing and deal.decided(spot)):
+            self.stakes.watch(spot, worth, max(deal.stakes_down(spot), default=1), covered=covered)
+
     def _watch_raised_stakes(self) -> None:
         """Chips that went down as if to double or split are late once the hand has done neither."""
         for spot, stake in self.stakes.played.items():
-            worth = self._felt.get(spot)
+            worth = self._chips.felt.get(spot)
             if stake and worth and worth > stake:
-                self.watch(spot, worth)
+                self._watch(spot, worth)
+        if self._chips.sweeps and (missing := self._raised_stakes.missing(self.stakes, self.cards, self._chips.felt)):
+            self._raise_stake_short(missing)
+
+    def _raise_stake_short(self, missing: dict[Spot, Cents]) -> None:
+        """The chips may have gone down since a box was last read, so it is read again first."""
+        finished = self.cards.deal.finished
+        if self._last_read_again != (missing, finished):
+            self._last_read_again = missing, finished
+            self._ask_for_sweep(frozenset(missing))
+        elif not self.sweep:
+            for spot, amount in missing.items():
+                self.stakes.name_short(spot, amount)
+                if finished:
+                    self.hold(AlarmCode.STAKE_SHORT, f"seat {spot.seat} still lacks {briefly(amount)} at the result")
 
     def _record(
         self, result: Result | None, bets: tuple[SettledBet, ...], meters: Meters, void_reason: str = ""

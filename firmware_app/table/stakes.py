@@ -1,92 +1,214 @@
-"""A round's stakes: frozen at the close, and watched until they are decided."""
+"""The chips on the felt, and the stakes that one round takes from them."""
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.game import Game
 from firmware_app.games.money import Cents, briefly
+from firmware_app.records.events import Chips
 from firmware_app.records.outcomes import Alarm, AlarmCode
 from firmware_app.records.rules import Rules
 
 Felt = Mapping[Spot, Cents | None]  # the spots that hold chips; None is chips of unknown worth
 
 
+class FeltState(Struct):
+    """What the sensors last reported."""
+
+    felt: dict[Spot, Cents | None] = field(default_factory=dict)
+    covered: list[Spot] = field(default_factory=list)  # their presence sensors are covered, and readers see no chip
+    sweeps: bool = False  # as the latest `Started` said
+
+    def record(self, chips: Chips) -> None:
+        _set(self.felt, chips.spot, chips.cents)
+        self.covered = [spot for spot in self.covered if spot != chips.spot]
+        if chips.covered:
+            self.covered.append(chips.spot)
+
+    def clear(self) -> None:
+        self.felt.clear()
+        self.covered.clear()
+
+
+class Doubt(NamedTuple):
+    """A spot whose closing read came too late to be taken on trust. 0 is no bet, and None a bet that is not valued."""
+
+    was: Cents | None
+    now: Cents | None
+
+    def __str__(self) -> str:
+        was, now = ("?" if amount is None else briefly(amount) for amount in self)
+        return f"was {was} now {now}"
+
+    @property
+    def smaller(self) -> Cents | None:
+        if self.was is None or self.now is None:
+            return 0 if 0 in self else None
+        return min(self.was, self.now)
+
+
 class Stakes:
+    """At the close it takes the felt as last reported, and the closing sweep then corrects that, spot by spot.
+
+    `played` always holds the best account so far. Limits raise their alarms only once that account is final.
+    """
+
     def __init__(self, rules: Rules, game: Game, raise_alarm: Callable[[Alarm], None]) -> None:
         self._rules = rules
         self._bets = game.bets
         self._first_seat = ANY_SEAT if game.colours else 1
         self._raise_alarm = raise_alarm
+        self._is_closed = False
+        self._is_sweeping = False
         self._keyed: dict[Spot, Cents] = {}
-        self._at_close: Felt | None = None
+        self._lying: dict[Spot, Cents | None] = {}  # at each spot's closing read. A later change is late
+        self._amounts: dict[Spot, Cents | None] = {}  # the same, but for doubts and how they were resolved
+        self._covered: set[Spot] = set()  # where the dealer may key a stake that no reader sees
+        self.doubts: dict[Spot, Doubt] = {}
         self.played: dict[Spot, Cents | None] = {}
         self.disturbed: set[Spot] = set()
 
-    def close(self, felt: Felt) -> None:
-        self._at_close = {spot: worth for spot, worth in felt.items() if self._on_offer(spot)}
-        spots = sorted({*self._at_close, *self._keyed} - {Spot(ANY_SEAT, spot.bet) for spot in self._keyed})
-        seats_playing = {spot.seat for spot in spots if self._bets[spot.bet].kind == "main"}
-        for spot in spots:
-            if self._bets[spot.bet].beside_main and spot.seat not in seats_playing:
-                self._disturb(AlarmCode.BET_REFUSED, spot, "it needs a main bet beside it")
-            else:
-                self._play(spot, self._at_close.get(spot) or self._keyed.get(spot))
+    @property
+    def are_final(self) -> bool:
+        return not self._is_sweeping and not self.doubts
 
-    def key_amount(self, spot: Spot, amount: Cents, felt: Felt) -> bool:
-        """Take the dealer's word for a stake that no reader has valued. After the close it adds no bet."""
-        if self._at_close is None:
-            if felt.get(spot) or not self._on_offer(spot):
-                return False
-            self._keyed[spot] = amount
-            if not amount:
-                del self._keyed[spot]
-        elif amount and spot in self.played and not self._at_close.get(spot):
-            self._play(spot, amount)
-        elif amount and spot not in self.played and self._at_close.get(Spot(ANY_SEAT, spot.bet), 0) is None:
-            self.played.pop(Spot(ANY_SEAT, spot.bet), None)  # chips of unknown colour are now some seat's
-            self._play(spot, amount)
-        else:
-            return False
-        return True
+    @property
+    def seats_playing(self) -> set[int]:
+        return {spot.seat for spot in self.played if self._bets[spot.bet].kind == "main"}
 
     def keyed_spots(self) -> list[Spot]:
         return list(self._keyed)
 
-    def watch(self, spot: Spot, worth: Cents | None, stakes_down: int = 1) -> None:
+    def is_valued(self, spot: Spot) -> bool:
+        return bool(self._lying.get(spot))
+
+    def close(self, felt: Felt, *, sweeping: bool) -> None:
+        self._is_closed, self._is_sweeping = True, sweeping
+        self._lying = {spot: worth for spot, worth in felt.items() if self._on_offer(spot)}
+        self._amounts = dict(self._lying)
+        self._work_out()
+
+    def take_closing_read(self, chips: Chips, *, in_time: bool) -> None:
+        """`in_time` says that nobody could yet know anything of the result."""
+        spot, worth = chips.spot, chips.cents
+        if not self._on_offer(spot) or worth == self._lying.get(spot, 0):
+            return
+        was = self._amounts.get(spot) or self._keyed.get(spot) or self._amounts.get(spot, 0)
+        _set(self._lying, spot, worth)
+        self.doubts.pop(spot, None)
+        # A reader that has died says nothing about the chips, and nor does one that cannot see what presence saw.
+        says_nothing = (worth is None and was != 0) or (chips.covered and spot in self._keyed)
+        if in_time or worth == was or says_nothing:
+            _set(self._amounts, spot, worth)
+            if worth == 0 and not chips.covered:
+                self._keyed.pop(spot, None)
+        else:
+            self.doubts[spot] = Doubt(was, worth)
+        self._work_out()
+
+    def end_sweep(self, covered: list[Spot]) -> None:
+        self._is_sweeping = False
+        for spot, doubt in self.doubts.items():
+            ruling = "" if self._rules.has_keypad else ". The smaller stands"
+            self._disturb(AlarmCode.STAKE_DOUBT, spot, f"the stake {doubt}{ruling}")
+        for spot in filter(self._on_offer, covered):
+            if keyed := [each for each in self._keyed if spot in (each, Spot(ANY_SEAT, each.bet))]:
+                self._lying |= dict.fromkeys(keyed)
+            elif spot not in self.doubts:
+                self._covered.add(spot)
+                self._disturb(AlarmCode.STAKE_DOUBT, spot, "its sensor is covered, and its reader sees no chip")
+        if not self._rules.has_keypad:
+            self._resolve({spot: doubt.smaller for spot, doubt in self.doubts.items()})
+        self._work_out()
+
+    def accept_new_amounts(self) -> None:
+        self.disturbed -= self.doubts.keys()
+        self._resolve({spot: doubt.now for spot, doubt in self.doubts.items()})
+        self._work_out()
+
+    def key_amount(self, spot: Spot, amount: Cents, felt: Felt) -> bool:
+        """Take the dealer's word for a stake that no reader has valued, or that is in doubt. Returns whether it may."""
+        shared = Spot(ANY_SEAT, spot.bet)  # chips of unknown colour, which this makes some seat's
+        if spot in self.doubts:
+            self.doubts[spot] = self.doubts[spot]._replace(now=amount)
+            return True
+        if not self._is_closed:
+            allowed = not felt.get(spot) and self._on_offer(spot)
+        elif self._covered & {spot, shared}:
+            allowed = self._on_offer(spot)
+            self.disturbed -= {spot, shared}
+            _set(self._lying, spot, None if amount else 0)
+        elif spot in self.played:
+            allowed = amount > 0 and not self._amounts.get(spot)
+        else:
+            allowed = amount > 0 and self._amounts.get(shared, 0) is None
+        if allowed:
+            self._keyed[spot] = amount
+            if not amount:
+                del self._keyed[spot]
+            self._work_out()
+        return allowed
+
+    def watch(self, spot: Spot, worth: Cents | None, stakes_down: int = 1, *, covered: bool = False) -> None:
         """What lies on a spot whose bet is not yet decided, and how many of its stake may lie there."""
-        if self._at_close is None:
-            if worth == 0:
+        if not self._is_closed:
+            if worth == 0 and not covered:
                 self._keyed.pop(spot, None)
             return
-        before = self._at_close.get(spot, 0)
-        if worth == before or (worth is None and before) or not self._on_offer(spot):
-            return  # a reader that falls silent says nothing about the chips
+        if spot in self._covered and not covered:
+            self._covered.remove(spot)
+            self.disturbed.discard(spot)
+        before = self._lying.get(spot, 0)
+        if worth == before or (worth is None and before) or (covered and before is None) or not self._on_offer(spot):
+            return  # a reader that falls silent, or that sees no tag, says nothing about the chips
         if worth and before and before < worth <= before + (self.played.get(spot) or 0) * (stakes_down - 1):
             return
         if worth == 0 or (worth and before and worth < before):
-            # The dealer collects a jackpot stake at once, and hands a refused one back.
-            if self._bets[spot.bet].kind != "jackpot" and spot in self.played:
+            is_collected = worth == 0 and self._bets[spot.bet].kind == "jackpot"  # the dealer takes those at once
+            if spot in self.played and not is_collected:  # a refused bet is handed back
                 self._disturb(AlarmCode.BET_LIFTED, spot, "chips were taken off after the close")
         elif before is None:
             self._disturb(AlarmCode.LATE_BET, spot, "chips were valued only after the close")
         else:
             self._disturb(AlarmCode.LATE_BET, spot, "chips were added after the close")
 
+    def name_short(self, spot: Spot, missing: Cents) -> None:
+        self._disturb(AlarmCode.STAKE_SHORT, spot, f"it lacks {briefly(missing)} for its double or split")
+
     def _on_offer(self, spot: Spot) -> bool:
         return spot.bet in self._rules.bets and self._first_seat <= spot.seat <= self._rules.seats
 
-    def _play(self, spot: Spot, stake: Cents | None) -> None:
-        if allowed := self._bets[spot.bet].stakes:
-            self._play_fixed(spot, stake, allowed)
+    def _resolve(self, amounts: Felt) -> None:
+        for spot, amount in amounts.items():
+            _set(self._amounts, spot, amount)
+            self._keyed.pop(spot, None)
+        self.doubts.clear()
+
+    def _work_out(self) -> None:
+        if not self._is_closed:
             return
-        limit = self._rules.limits[spot.bet]
-        if stake is not None and stake > limit.most:
-            detail = f"{briefly(stake)} plays for the maximum of {briefly(limit.most)}"
-            self._disturb(AlarmCode.BET_LIMIT, spot, detail)
-            stake = limit.most
-        elif stake is not None and stake < limit.least:
-            detail = f"{briefly(stake)} is under the minimum of {briefly(limit.least)}"
-            self._disturb(AlarmCode.BET_LIMIT, spot, detail)
+        spots = sorted({*self._amounts, *self._keyed} - {Spot(ANY_SEAT, spot.bet) for spot in self._keyed})
+        seats_with_main = {spot.seat for spot in spots if self._bets[spot.bet].kind == "main"}
+        self.played.clear()
+        for spot in spots:
+            bet, amount = self._bets[spot.bet], self._amounts.get(spot) or self._keyed.get(spot)
+            if bet.beside_main and spot.seat not in seats_with_main:
+                self._object(AlarmCode.BET_REFUSED, spot, "it needs a main bet beside it")
+            elif bet.stakes:
+                self._play_fixed(spot, amount, bet.stakes)
+            else:
+                self._play(spot, amount)
+
+    def _play(self, spot: Spot, stake: Cents | None) -> None:
+        least, most = self._rules.limits[spot.bet].least, self._rules.limits[spot.bet].most
+        if stake is not None and stake > most:
+            self._object(AlarmCode.BET_LIMIT, spot, f"{briefly(stake)} plays for the maximum of {briefly(most)}")
+            stake = most
+        elif stake is not None and stake < least:
+            self._object(AlarmCode.BET_LIMIT, spot, f"{briefly(stake)} is under the minimum of {briefly(least)}")
         self.played[spot] = stake
 
     def _play_fixed(self, spot: Spot, stake: Cents | None, allowed: tuple[Cents, ...]) -> None:
@@ -94,10 +216,20 @@ class Stakes:
         if stake is None or stake in allowed:
             self.played[spot] = stake or min(allowed)
         else:
-            self.played.pop(spot, None)
             detail = f"{briefly(stake)} is not its stake of {' or '.join(map(briefly, allowed))}"
-            self._disturb(AlarmCode.BET_REFUSED, spot, detail)
+            self._object(AlarmCode.BET_REFUSED, spot, detail)
+
+    def _object(self, code: AlarmCode, spot: Spot, detail: str) -> None:
+        if self.are_final:
+            self._disturb(code, spot, detail)
 
     def _disturb(self, code: AlarmCode, spot: Spot, detail: str) -> None:
         self.disturbed.add(spot)
         self._raise_alarm(Alarm(code, detail, spot))
+
+
+def _set(worths: dict[Spot, Cents | None], spot: Spot, worth: Cents | None) -> None:
+    if worth == 0:
+        worths.pop(spot, None)
+    else:
+        worths[spot] = worth

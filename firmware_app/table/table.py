@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from firmware_app.games.bets import Spot
 from firmware_app.games.game import TableGame
 from firmware_app.games.money import Cents
 from firmware_app.records import events
@@ -13,7 +12,7 @@ from firmware_app.records.outcomes import Alarm, AlarmCode, Concealed, MeterMove
 from firmware_app.records.rules import Limit
 from firmware_app.records.snapshot import SavedState
 from firmware_app.station.commands import IN_PLAY, Command, CommandEvent, require
-from firmware_app.station.station import Route, Station, Timer, ignore
+from firmware_app.station.station import Route, Station, Sweep, Timer, ignore
 from firmware_app.station.view import Task
 from firmware_app.table.cards.by_place import DealtByPlace
 from firmware_app.table.cards.in_order import DealtInOrder
@@ -28,6 +27,7 @@ from firmware_app.table.sources.queue import MOST_QUEUED, Queued, ReportQueue
 from firmware_app.table.sources.shoe import ReadingShoe, ShoeState
 from firmware_app.table.sources.source import Source
 from firmware_app.table.sources.wheel import Wheel, WheelState
+from firmware_app.table.stakes import FeltState
 from firmware_app.table.view import TableView, table_view
 
 WHILE_PAUSED = ("shuffle", "sign-off")
@@ -42,7 +42,6 @@ _LACKING = {
 
 
 class TableState(Struct):
-    felt: dict[Spot, Cents | None] = field(default_factory=dict)
     limits: dict[str, Limit] = field(default_factory=dict)  # a supervisor's, over those of the table file
     reopened_itself: bool = False  # so the dealer's `next` may be late, and is no mistake
 
@@ -53,6 +52,7 @@ class Table(Station):
     def __init__(self, saved: SavedState) -> None:
         super().__init__(saved)
         self._table = saved.part(TableState)
+        self._chips = saved.part(FeltState)
         self._shoe = saved.part(ShoeState)
         self._queue = saved.part(ReportQueue)
         self._reports = 0
@@ -60,7 +60,8 @@ class Table(Station):
 
     def routes(self) -> Iterator[Route]:
         yield from super().routes()
-        yield events.Chips, self._chips
+        yield events.Chips, self._chips_moved
+        yield events.Swept, lambda _: self.round.swept()
         yield events.ChipSuspect, self._suspect_chip
         yield events.ShoeEvent | events.WheelReport, self._queue_report
         yield events.DiceEvent, self._take_report
@@ -73,7 +74,7 @@ class Table(Station):
         is_late = self._table.reopened_itself and round_.is_betting  # the pay interval got there first
         not_over = {"the round is not over": not round_.settlement and not is_late}
         next_round = Command("next", "dealer", not_over, self._next, useful=not is_late)
-        for command in (next_round, *round_commands(round_, self._table.felt)):
+        for command in (next_round, *round_commands(round_, self._chips.felt)):
             if not self._staff.pause or command.name in WHILE_PAUSED:
                 yield command
         yield from super().commands()
@@ -114,6 +115,10 @@ class Table(Station):
         return wait and Timer(*wait, round_.number, self._reports)
 
     @property
+    def sweep(self) -> Sweep | None:
+        return self.round.sweep
+
+    @property
     def shoe_number(self) -> int:
         return self._shoe.shoe.number
 
@@ -124,7 +129,7 @@ class Table(Station):
         return bool(self._shoe.shoe.has_secrets or self._shoe.kept or self._queue.queued or face_down_cards)
 
     def view(self) -> TableView:
-        return table_view(self.round, self._table.felt, self._shoe.shoe, self._common_view())
+        return table_view(self.round, self._chips, self._shoe.shoe, self._common_view())
 
     def trust(self, stored: Outcome) -> None:
         round_ = self.round
@@ -141,7 +146,7 @@ class Table(Station):
 
     def leave(self) -> None:
         self._shoe.change_game()
-        self._table.felt.clear()
+        self._chips.clear()
         self._table.limits.clear()
 
     # Opening and ending rounds.
@@ -156,7 +161,7 @@ class Table(Station):
         jackpots = RoundJackpots(self._jackpots, rules.meters_of(game), self._state.round, rules.linked, self._emit)
         by_place = DealtByPlace(game) if rules.shoe_deals else None
         cards = by_place or DealtInOrder(game)
-        self.round = round_ = Round(self._state, rules, game, cards, self._table.felt, jackpots, self._emit)
+        self.round = round_ = Round(self._state, rules, game, cards, self._chips, jackpots, self._emit)
         if "dice" in game.equipment:
             round_.sources.append(Dice(round_, self._emit))
         if "wheel" in game.equipment:
@@ -200,7 +205,7 @@ class Table(Station):
         return next((source for source in self.round.sources if isinstance(report, source.reports)), Source())
 
     def _take_report(self, report: events.DiceEvent) -> None:
-        self._source_of(report).take(report, self._table.felt)
+        self._source_of(report).take(report, self._chips.felt)
 
     def _queue_report(self, report: events.ShoeEvent | events.WheelReport) -> None:
         source, queued = self._source_of(report), self._queue.queued
@@ -211,7 +216,7 @@ class Table(Station):
         elif len(queued) >= MOST_QUEUED:
             self.round.alarm_once(Alarm(AlarmCode.MISREAD, "the shoe is too many hands ahead of the table"))
         else:
-            queued.append(Queued(report, dict(self._table.felt)))
+            queued.append(Queued(report, dict(self._chips.felt)))
             # A round that was settled late keeps its result on show until the dealer has paid it.
             if len(queued) == 1 and self.round.settlement and source.is_for_next_round(report):
                 self._end_round(by_itself=True)
@@ -231,9 +236,8 @@ class Table(Station):
         if event.rules:
             self._table.limits.clear()
         super()._restart(event)
-        for source in self.round.sources:
-            source.restarted()
-        self.round.went_blind()
+        self._chips.sweeps = event.sweeps
+        self.round.restarted()
 
     def _device_lost(self, event: events.DeviceLost) -> None:
         super()._device_lost(event)
@@ -251,12 +255,9 @@ class Table(Station):
 
     # Chips, limits and meters.
 
-    def _chips(self, event: events.Chips) -> None:
-        if event.cents == 0:
-            self._table.felt.pop(event.spot, None)
-        else:
-            self._table.felt[event.spot] = event.cents
-        self.round.watch(event.spot, event.cents)
+    def _chips_moved(self, event: events.Chips) -> None:
+        self._chips.record(event)
+        self.round.chips_moved(event)
 
     def _suspect_chip(self, event: events.ChipSuspect) -> None:
         if event.also_on is None:
@@ -267,7 +268,7 @@ class Table(Station):
     def _change_limits(self, event: events.LimitsChanged) -> None:
         require(event.least <= event.most, "the minimum is over the maximum")
         self._table.limits |= dict.fromkeys(event.bets, Limit(event.least, event.most))
-        if not (self.bets_are_closed or self._table.felt or self.round.stakes.keyed_spots()):
+        if not (self.bets_are_closed or self._chips.felt or self.round.stakes.keyed_spots()):
             self.round.use_limits(self._table.limits)
             self.rules = self.round.rules
 

@@ -12,11 +12,11 @@ from firmware_app.games.game import Hand, Place, TableGame
 from firmware_app.games.money import Cents
 from firmware_app.games.roads import Roads, RoadSettings, draw_roads
 from firmware_app.records.outcomes import SettledBet, Settlement, verdict
-from firmware_app.station.view import SpotState, View
+from firmware_app.station.view import SpotState, Task, View
 from firmware_app.table.round import Round
 from firmware_app.table.sources.dice import Shake
 from firmware_app.table.sources.shoe_life import ShoeLife
-from firmware_app.table.stakes import Felt
+from firmware_app.table.stakes import Doubt, Felt, FeltState
 
 
 class ShoeView(Struct, frozen=True):
@@ -36,6 +36,8 @@ class ShoeView(Struct, frozen=True):
 class TableView(View, frozen=True, kw_only=True):
     game: TableGame
     felt: dict[Spot, Cents | None]  # the chips as they lie
+    covered: tuple[Spot, ...]  # their presence sensors are, though their readers see no chip
+    doubts: dict[Spot, Doubt]  # for the dealer to confirm
     stakes: dict[Spot, Cents | None]  # those that play, once bets are closed
     dice: tuple[int, ...]
     instruction: str  # the game's own words for the dealer's next act
@@ -65,9 +67,9 @@ class TableView(View, frozen=True, kw_only=True):
         return replace(super().with_bets_closed(), instruction="NO MORE BETS")
 
 
-def table_view(round_: Round, felt: Felt, life: ShoeLife, common: dict[str, Any]) -> TableView:
+def table_view(round_: Round, chips: FeltState, life: ShoeLife, common: dict[str, Any]) -> TableView:
     deal, game, settlement = round_.cards.deal, round_.game, round_.settlement
-    in_play = not round_.is_betting and not round_.is_void
+    in_play = not (round_.is_betting or round_.is_closing or round_.is_void)
     stakes = {spot: stake for spot, stake in round_.stakes.played.items() if stake and in_play}
     early_bets, mark = round_.early_bets, round_.mark
     burn = life.awaits_first_card, life.first_card_unread, max(0, life.to_burn)
@@ -75,14 +77,16 @@ def table_view(round_: Round, felt: Felt, life: ShoeLife, common: dict[str, Any]
         **common,
         **{name: value for source in round_.sources for name, value in source.view_fields().items()},
         task=round_.task,
-        spots=_spots(round_, felt, early_bets),
+        spots=_spots(round_, chips.felt, early_bets),
         meters=round_.meters,
         unsigned=tuple(round_.unsigned),
-        felt=dict(felt),
+        felt=dict(chips.felt),
+        covered=tuple(chips.covered),
+        doubts=dict(round_.stakes.doubts) if round_.task is Task.CHECK_STAKES else {},
         stakes=dict(round_.stakes.played),
         dice=deal.dice if in_play else (),
-        instruction=deal.instruction,
-        due=deal.due,
+        instruction=_instruction(round_),
+        due=None if round_.is_closing else deal.due,
         to_key=round_.cards.to_key or next(iter(deal.unread), None),
         moves=tuple(deal.moves) if in_play else (),
         hands=deal.hands if in_play else (),
@@ -104,6 +108,12 @@ def table_view(round_: Round, felt: Felt, life: ShoeLife, common: dict[str, Any]
     )
 
 
+def _instruction(round_: Round) -> str:
+    if round_.is_closing:
+        return "NO MORE BETS"
+    return "READING THE BETS" if round_.sweep and round_.cards.deal.finished else round_.cards.deal.instruction
+
+
 def _spots(round_: Round, felt: Felt, early_bets: tuple[SettledBet, ...]) -> dict[Spot, SpotState]:
     spots: dict[Spot, SpotState]
     if round_.settlement:
@@ -113,7 +123,7 @@ def _spots(round_: Round, felt: Felt, early_bets: tuple[SettledBet, ...]) -> dic
     elif round_.is_betting:
         spots = dict.fromkeys([*felt, *round_.stakes.keyed_spots()], "bet")
     else:
-        seat = round_.cards.deal.seat_in_turn
+        seat = None if round_.is_closing else round_.cards.deal.seat_in_turn
         spots = {spot: "due" if _is_due(spot, seat, round_) else "closed" for spot in round_.stakes.played}
         if seat == DEALER:
             spots[DEALERS_LIGHT] = "due"

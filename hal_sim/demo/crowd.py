@@ -154,6 +154,8 @@ class Crowd:
         dealer, shoe = self._dealer, self._dealer.angel_eye
         if view.task is Task.SUPERVISOR and dealer.rig.key_switch:
             yield from dealer.accept()  # a state folder may hold a shoe that these players never saw
+        elif view.task is Task.CHECK_STAKES:
+            yield from dealer.confirm()
         elif view.shake:
             yield from game_acts.roll(dealer, [self._chance.randint(1, 6) for _ in range(view.game.dice)])
         elif "wheel" in self._table_file.game.equipment:

@@ -5,6 +5,7 @@ from collections import defaultdict
 DENOMINATIONS = (*(10**power for power in range(10, 5, -1)), 500_000, 100_000, 50_000, 10_000, 2500, 500, 100, 25, 5, 1)
 
 UNTAGGED = ""  # a chip that covers a sensor, and that no reader sees
+UNREGISTERED = "E004FFFF{:08X}"
 
 
 class Tray:
@@ -21,11 +22,11 @@ class Tray:
         return chips
 
     def put_back(self, uids: list[str]) -> None:
-        for uid in filter(None, uids):
+        for uid in (uid for uid in uids if uid in self.values):
             self._spare[self.values[uid], self.colours[uid]].insert(0, uid)
 
     def worth(self, uids: list[str]) -> int:
-        return sum(self.values[uid] for uid in uids if uid)
+        return sum(self.values.get(uid, 0) for uid in uids)
 
     def _take_one(self, denomination: int, colour: str) -> str:
         if self._spare[denomination, colour]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from firmware_app.games.bets import ANY_SEAT
 from firmware_app.games.cards import parse_card
 from firmware_app.journal.chain import Record
 from firmware_app.records.outcomes import Outcome
@@ -66,20 +67,44 @@ def _line(words: Words) -> Step:
 
 
 def _sensor(words: Words) -> Step:
-    words.needs("presence")
-    spot, state = words.spot(), words.choice("a sensor's state", _LEVELS)
-    wired = words.table_file.presence
-    site = spot._replace(seat=0) if words.table_file.game.colours else spot
-    if site not in wired:
+    table = words.table_file
+    spot, state = words.spot(), words.choice("a sensor's state", [*_LEVELS, "dead", "flickers"])
+    site = spot._replace(seat=ANY_SEAT) if table.game.colours else spot
+    has_presence, has_reader = site in table.presence, any(site in bus for bus in table.antennas.values())
+    if state not in _LEVELS and not has_reader:
+        raise ValueError(f"{spot} has no reader. Name a spot that has one.")
+    if state in _LEVELS and not has_presence and not (state == "ok" and has_reader):
+        words.needs("presence")
         raise ValueError(f"{spot} has no presence sensor. Name a spot that has one.")
 
     def act(sim: Simulation) -> Act:
-        assert sim.rig.presence, "a script that needs sensors is refused before it starts"
-        for level in _LEVELS[state]:
-            sim.rig.presence.stick(wired.index(site), level)
+        rig = sim.rig
+        for level in _LEVELS.get(state, ()):
+            if rig.presence and has_presence:
+                rig.presence.stick(table.presence.index(site), level)
             yield CHATTER_SECONDS
+        if antenna := rig.antenna(site):
+            readers, number = antenna
+            if state == "ok":
+                readers.dead.discard(number)
+                readers.edges.discard(number)
+            elif state not in _LEVELS:
+                (readers.dead if state == "dead" else readers.edges).add(number)
+            rig.moved_at.setdefault(site, 0.0)
         yield from sim.dealer.chips_read()
-        yield from sim.dealer.all_sensors_read()
+
+    return act
+
+
+def _tag_time(words: Words) -> Step:
+    if not words.table_file.readers:
+        raise ValueError("this table has no chip readers. Remove the step.")
+    milliseconds = words.count(1000)
+
+    def act(sim: Simulation) -> Act:
+        for readers in sim.rig.readers.values():
+            readers.tag_seconds = milliseconds / 1000
+        yield 0
 
     return act
 
@@ -188,7 +213,8 @@ def _auto_confirm(words: Words) -> Step:
 STEPS: dict[str, Callable[[Words], Step]] = {
     "noise DEVICE HEX...": _noise,
     "line DEVICE split|repeat|damage|drop COUNT|ok": _line,
-    "sensor SEAT BET covered|clear|bounces|ok": _sensor,
+    "sensor SEAT BET covered|clear|bounces|dead|flickers|ok": _sensor,
+    "tag-time MILLISECONDS": _tag_time,
     "disk-errors COUNT": _disk_errors,
     "clock forward|back SECONDS": _clock,
     "power-cut-after COUNT events|ms": _power_cut_after,

@@ -10,7 +10,19 @@ from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import Script
 from hal_sim.script.simulation import Simulation
 
-BEGIN_A_ROUND = ("bet", "close", "cards", "misread", "key-card", "key-amount", "wire", "shuffle", "dice", "ball")
+BEGIN_A_ROUND = (
+    "bet",
+    "quick",
+    "close",
+    "cards",
+    "misread",
+    "key-card",
+    "key-amount",
+    "wire",
+    "shuffle",
+    "dice",
+    "ball",
+)
 NOBODY_ACTS = ("wait", "expect", "power-cut", "door", "disk")
 
 

@@ -77,6 +77,24 @@ def _lift(words: Words) -> Step:
     return lambda sim: sim.dealer.lift(spot)
 
 
+def _quick(words: Words) -> Step:
+    """The chips move and the clock does not, so the next step follows before any sensor has seen them."""
+    is_bet = words.choice("a quick step", ["bet", "lift"]) == "bet"
+    spot = _spot(words)
+    amount = words.amount() if is_bet else 0
+    if words.table_file.game.bets[spot.bet].kind == "insurance":
+        raise ValueError("insurance is keyed, and that takes time. Use bet or lift.")
+
+    def move(sim: Simulation) -> Act:
+        if is_bet:
+            sim.dealer.put_chips(spot, amount)
+        else:
+            sim.dealer.take_chips(spot)
+        yield from ()
+
+    return move
+
+
 def _cards(words: Words) -> Step:
     words.plays_with("shoe")
     cards = [parse_card(word.upper()) for word in words.rest()]
@@ -188,6 +206,7 @@ def _plain(act: Callable[[Dealer], Act], *needs: str) -> Reader:
 STEPS: dict[str, Reader] = {
     "bet SEAT BET AMOUNT": _bet,
     "lift SEAT BET": _lift,
+    "quick bet|lift SEAT BET [AMOUNT]": _quick,
     "close": _plain(Dealer.close, "keypad"),
     "cards CARD...": _cards,
     "misread": _misread,

@@ -6,6 +6,9 @@ from hal_sim.soak.account.expected_round import ExpectedRound, Place
 from hal_sim.soak.faults import RATE, Faults
 from hal_sim.soak.transcript import Transcript
 
+RUSH_SHARE = 0.25  # of rounds
+TOP_UP = 2500
+
 
 class Players:
     """Places one round's bets at random, and works out which stakes the table should count."""
@@ -20,6 +23,7 @@ class Players:
         self._bets = [bet for bet in table.bets if table.game.bets[bet].kind != "insurance"]
         self._lying: dict[Spot, int] = {}
         self._stuck: Spot | None = None
+        self._dead: Spot | None = None
 
     def bet(self) -> None:
         script, chance = self._script, self._chance
@@ -39,7 +43,11 @@ class Players:
         self._faults.mend()
         for device in [*self._table.readers, *filter(script.has, ["presence"])]:
             self._faults.pull(device, RATE, when=self._stuck is None)
-        self._expected.close(self._as_the_table_knows_them())
+        self._kill_a_reader()
+        known = self._as_the_table_knows_them()
+        if script.has("keypad") and not (self._faults.unplugged or self._stuck or self._dead):
+            self._rush(known)
+        self._expected.close(known)
 
     def touch_chips(self) -> None:
         """Perhaps add or lift chips after the close. No stake may change."""
@@ -50,11 +58,59 @@ class Players:
         elif self._lying and script.happens("bet lifted after the close", RATE):
             spot = chance.choice([*self._lying])
             script.do(f"lift {spot.seat} {spot.bet}")
+        elif script.happens("arm over a spot after the close", 2 * RATE, "presence", when=self._stuck is None):
+            site = chance.choice([*filter(None, self._table.presence)])
+            if self._is_read(site):
+                script.do(f"sensor {site.seat or 1} {site.bet} covered", f"sensor {site.seat or 1} {site.bet} ok")
 
-    def free_the_sensor(self) -> None:
-        if self._stuck:
-            self._script.do(f"sensor {self._stuck.seat} {self._stuck.bet} ok")
-            self._stuck = None
+    def free_the_sensors(self) -> None:
+        for spot in filter(None, (self._stuck, self._dead)):
+            self._script.do(f"sensor {spot.seat} {spot.bet} ok")
+        self._stuck = self._dead = None
+
+    def _rush(self, known: dict[Place, int | None]) -> None:
+        """Players add, top up and take back in the moment before the close, which no sensor has yet seen.
+
+        That is no mishap if the dealer closes the bets by key, so the round must then pass without an alarm.
+        """
+        script, chance = self._script, self._chance
+        by_key = chance.random() < RUSH_SHARE
+        if not by_key and not script.happens("rush with no key for the close", 16 * RATE):
+            return
+        script.comment("a rush at the close")
+        seats = range(1, self._table.setup.table.seats + 1)
+        for seat in chance.sample(seats, min(len(seats), chance.randint(1, 3))):
+            spots = [spot for spot in self._lying if spot.seat == seat]
+            if all(map(self._is_read, spots or [Spot(seat, bet) for bet in self._bets])):
+                self._move_quickly(seat, spots, known)
+        if by_key:
+            script.do("close")
+
+    def _move_quickly(self, seat: int, spots: list[Spot], known: dict[Place, int | None]) -> None:
+        script, chance = self._script, self._chance
+        if spots and chance.random() < 0.3:
+            for spot in spots:
+                script.do(f"quick lift {seat} {spot.bet}")
+                del self._lying[spot], known[spot]
+            return
+        for spot in spots[:1] or [Spot(seat, bet) for bet in self._choose()]:
+            lying = self._lying.get(spot, 0)
+            if not lying:
+                cents = self._amount(spot.bet)
+            elif self._expected.fixed_stakes(spot.bet) or lying + TOP_UP > self._expected.limits(spot.bet)[1]:
+                continue
+            else:
+                cents = TOP_UP
+            script.do(f"quick bet {seat} {spot.bet} {briefly(cents)}")
+            known[spot] = self._lying[spot] = lying + cents
+
+    def _kill_a_reader(self) -> None:
+        """The presence sensor then decides, so only a spot that has one is chosen."""
+        spots = [spot for spot in self._lying if self._is_read(spot) and self._site(spot) in self._table.presence]
+        is_calm = bool(spots) and not (self._stuck or self._faults.unplugged)
+        if self._script.happens("dead reader at one spot", 4 * RATE, when=is_calm):
+            self._dead = spot = self._chance.choice(spots)
+            self._script.do(f"sensor {spot.seat} {spot.bet} dead")
 
     def _choose(self) -> list[str]:
         chance, bets = self._chance, self._table.game.bets
@@ -93,10 +149,11 @@ class Players:
 
     def _is_read(self, spot: Spot) -> bool:
         buses = [name for name, wired in self._table.readers.items() if self._site(spot) in wired]
-        return bool(buses) and not set(buses) & set(self._faults.unplugged)
+        is_dead = self._dead and self._site(self._dead) == self._site(spot)
+        return bool(buses) and not is_dead and not set(buses) & set(self._faults.unplugged)
 
     def _stick_a_sensor(self) -> None:
-        """A reader still sees chips on a sensor that is stuck clear. One stuck covered makes a bet of unknown worth."""
+        """A working reader overrules it. With none, a sensor that is stuck covered makes a bet of unknown worth."""
         if self._script.happens("stuck sensor", 4 * RATE, "presence"):
             covered = [self._site(spot) for spot in self._lying if self._site(spot) in self._table.presence]
             site = self._chance.choice(self._chance.choice([covered, []]) or [*filter(None, self._table.presence)])
@@ -113,11 +170,15 @@ class Players:
             is_seen = site in self._table.presence or was_read
             if self._is_read(spot):
                 known[spot] = cents
-            elif script.has("keypad") and (not is_seen or unplugged or self._chance.random() < 0.5):
+            elif script.has("keypad") and (not is_seen or unplugged or self._dead or self._chance.random() < 0.5):
                 script.do(f"key-amount {spot.seat} {spot.bet} {briefly(cents)}")
                 known[spot] = cents
             else:
                 known[spot if was_read else site] = None
-        if self._stuck and (site := self._site(self._stuck)) not in map(self._site, self._lying):
+        if (
+            self._stuck
+            and not self._is_read(self._stuck)
+            and (site := self._site(self._stuck)) not in map(self._site, self._lying)
+        ):
             known[site] = None
         return known

@@ -68,6 +68,8 @@ class RoundDealer:
             was_cut = faults.with_power_cut(f"cards {card}", 0.7, 2 * RATE, when=is_sure and script.has("shoe"))
             if was_cut or may_be_lost:
                 self.follow_prompt()
+        if script.view.task is Task.CHECK_STAKES:
+            self.follow_prompt()
         return card
 
     def turn(self, hand: str, cards: Sequence[str]) -> None:
@@ -151,6 +153,8 @@ class RoundDealer:
                 return
             if view.task is Task.BETS and placed:
                 script.do("close")
+            elif view.task is Task.CHECK_STAKES:
+                script.do("confirm")
             elif self._missed:
                 script.do(f"key-card {self._missed.pop(0)}")
             elif asked in placed:

@@ -45,7 +45,7 @@ class TableRounds:
         for device in ("lights", "display"):
             faults.pull(device, RATE, when=script.has(device))
         result = self._deal(dealer, expected, number)
-        players.free_the_sensor()
+        players.free_the_sensors()
         faults.plug(*faults.unplugged)
         if result is None or not self._pay(expected, result, number):
             result = None

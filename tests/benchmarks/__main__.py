@@ -14,12 +14,13 @@ import click
 from tests.benchmarks import daemon_figures
 from tests.benchmarks.audit_speed import audit
 from tests.benchmarks.baselines import build_mpf_machine
+from tests.benchmarks.chips import chips
 from tests.benchmarks.figure import HEADING
 from tests.benchmarks.long_journal import long_journal
 from tests.benchmarks.play_speed import play
 
-PARTS = ("memory", "audit", "latency", "start", "idle", "play")
-TIMED = PARTS[2:]
+PARTS = ("memory", "audit", "chips", "latency", "start", "idle", "play")
+TIMED = PARTS[3:]
 
 
 @click.command()
@@ -35,6 +36,7 @@ def main(parts, mpf, scale):
     measures = {
         "memory": lambda: asyncio.run(daemon_figures.memory(mpf, scaled(10_000))),
         "audit": lambda: audit(scaled(5_000), scaled(25_000)),
+        "chips": lambda: chips(scaled(1_000)),
         "latency": lambda: asyncio.run(daemon_figures.latency(mpf, scaled(1_000))),
         "start": lambda: asyncio.run(daemon_figures.start(mpf, scaled(100_000), runs=7)),
         "idle": lambda: asyncio.run(daemon_figures.idle(mpf, seconds=15)),

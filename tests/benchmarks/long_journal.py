@@ -6,7 +6,7 @@ import time
 from firmware_app.core import Core
 from firmware_app.journal import chain
 from firmware_app.journal.store import WritableJournal, write_journal
-from firmware_app.records.events import CardDrawn, Chips, Key, Started
+from firmware_app.records.events import CardDrawn, Chips, Key, Started, Swept
 from firmware_app.records.outcomes import Alarm
 from firmware_app.release import release_name
 from tests.benchmarks.coups import BETS, TABLE, coups
@@ -20,6 +20,7 @@ def events_of(coup):
         yield Key("shuffle")
     yield from map(CardDrawn, coup.burn)
     yield from (Chips(spot, cents) for spot, cents in BETS.items())
+    yield from (Key("close"), Swept())
     yield from map(CardDrawn, coup.cards)
     yield from (Chips(spot, 0) for spot in BETS)
     yield Key("next")
@@ -27,8 +28,9 @@ def events_of(coup):
 
 def write(state, rounds):
     with write_journal(state, "live", WritableJournal) as journal:
-        core, now = Core.first(TABLE.rules, release_name()), int(time.time() * 1000)
-        journal.commit([chain.append(journal.head, now, 1, Started(release_name(), TABLE.rules))], None)
+        started = Started(release_name(), TABLE.rules, sweeps=True)
+        core, now = Core.first(started), int(time.time() * 1000)
+        journal.commit([chain.append(journal.head, now, 1, started)], None)
         head, records = journal.head, []
         for number, coup in enumerate(coups(rounds), 1):
             for event in events_of(coup):

@@ -40,7 +40,7 @@ def test_init_check_and_play_work_together_from_any_folder(tmp_path):
     _, text, _ = croupier("init", "baccarat")
     (tmp_path / "High Limit.toml").write_text(text.replace("banker = 0.95", "banker = 0.9"))
     status, out, _ = croupier("check", tmp_path / "High Limit.toml")
-    assert (status, "readers takes about" in out) == (0, True)
+    assert (status, "the closing sweep takes about" in out) == (0, True)
     (tmp_path / "a.play").write_text(SCRIPT.replace("baccarat", "High Limit.toml"))
     assert '"net": "900.00"' in croupier("play", tmp_path / "a.play", "--json")[1]
 

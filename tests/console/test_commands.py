@@ -123,15 +123,15 @@ class TestService:
                 assert [rig.light(each) == "bet" for each in rig.table_file.spots].index(True) == spot
                 for index in range(4):
                     rig.presence.set(index, index == sensor)
-                    rig.readers["chips"].place(index + 1, chip * (index + 1 == reader))
+                    rig.readers["chips"].tags[index + 1] = chip if index + 1 == reader else []
                 table.do("wait 2")
             report = terminal.type("\r").replace("\n    ", " ").partition("4 spots walked, 0 left, 5 faults.\n")[2]
         assert report.splitlines() == [
             "1:banker: SWAPPED, the presence sensor wired as 2:player saw the chip",
             "2:player: SWAPPED, the presence sensor wired as 1:banker saw the chip",
-            "2:player: DEAD, its reader saw nothing",
+            "2:player: DEAD, its reader saw nothing (chips, reader 3)",
             "2:banker: DEAD, its presence sensor saw nothing",
-            "2:banker: DEAD, its reader saw nothing",
+            "2:banker: DEAD, its reader saw nothing (chips, reader 4)",
             "tech>",
         ]
 

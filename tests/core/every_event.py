@@ -56,6 +56,8 @@ def of_any_station(file):
 def of_the_felt(file):
     main = Spot(1, file.bets[0])
     yield from (events.Chips(main, cents) for cents in (0, None, 2000))
+    yield from (events.Chips(main, cents, cents == 0, when) for cents in (0, 3000) for when in ("in time", "late"))
+    yield events.Swept()
     yield events.Chips(Spot(9, "no such bet"), 500)
     yield from (events.ChipSuspect(main, "E004"), events.ChipSuspect(main, "E004", Spot(2, main.bet)))
 

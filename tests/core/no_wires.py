@@ -38,8 +38,10 @@ class CoreBench:
 
     def __init__(self, settings="", table="baccarat"):
         self.table_file = table_file(table, settings)
-        self.core = Core.first(self.table_file.rules, RELEASE)
-        self.stored = [(1, events.Started(RELEASE, self.table_file.rules))]  # each entry, with its round
+        self.started = events.Started(RELEASE, self.table_file.rules, sweeps=True)
+        self.core = Core.first(self.started)
+        self._answers_sweeps = True
+        self.stored = [(1, self.started)]  # each entry, with its round
         self.events = []  # all but the first
         self.rounds = []  # the JSON of each that has ended
         self._alarms = []
@@ -83,6 +85,8 @@ class CoreBench:
                 self.rounds.append(self._report.as_json())
                 self._alarms, self._places = [], []
                 number += 1
+        if self.core.station.sweep and self._answers_sweeps:
+            return outcomes + self.send(events.Swept())
         return outcomes
 
     def finish(self):
@@ -112,14 +116,27 @@ class CoreBench:
         else:
             getattr(self, f"_step_{verb.replace('-', '_')}")(*words)
 
-    # Chips and the close become events only in these two methods. A first card closes the bets inside the core.
-
     def _lay(self, spot, cents):
         self._felt[spot] = cents
         self.send(events.Chips(spot, cents))
 
     def _step_close(self):
         self.send(events.Key("close"))
+
+    # A sweep is over at once, unless the steps say that the readers are slow.
+
+    def _step_slow_readers(self):
+        self._answers_sweeps = False
+
+    def _step_closing_read(self, seat, bet, amount, *late):
+        """The amount may be 0, `?` or `covered`."""
+        spot = Spot(int(seat), bet)
+        cents = self._felt[spot] = None if amount == "?" else 0 if amount in ("0", "covered") else parse_amount(amount)
+        self.send(events.Chips(spot, cents, amount == "covered", "late" if late else "in time"))
+
+    def _step_swept(self):
+        self._answers_sweeps = True
+        self.send(events.Swept())
 
     # Bets.
 
@@ -203,7 +220,7 @@ class CoreBench:
     def _step_next(self):
         """Before the result this is only a wrong key: nobody clears chips that are still in play."""
         if self.view.task is Task.PAY:
-            for spot in [spot for spot, cents in self._felt.items() if cents]:
+            for spot in [spot for spot, cents in self._felt.items() if cents != 0]:
                 self._lay(spot, 0)
         self.send(events.Key("next"))
 
@@ -213,7 +230,7 @@ class CoreBench:
 
     def _step_power_cut(self):
         """The core is only told of the restart. Recovery from the disk is for tests on the wires."""
-        self.send(events.Started(RELEASE))
+        self.send(events.Started(RELEASE, sweeps=True))
 
     def _step_unplug(self, device):
         self.send(events.DeviceLost(device, "it is unplugged"))

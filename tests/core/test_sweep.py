@@ -21,7 +21,7 @@ from firmware_app.station.commands import CommandEvent
 from firmware_app.table.phases import ROUND, Blocker, Phase
 from firmware_app.table.sources.dice import Dice, Shake
 from tests.core.every_event import MOVES, TICKET, every_event
-from tests.core.no_wires import RELEASE, CoreBench, table_file
+from tests.core.no_wires import CoreBench, table_file
 from tests.floor.caller import LINKED
 from tests.support import ANGEL_EYE, BANKER_NATURAL
 
@@ -203,11 +203,6 @@ def refusal_in(outcomes):
     return ""
 
 
-def is_a_refused_card_that_closes_the_bets(event, refusal):
-    """A known fault. The last test of this file holds it."""
-    return isinstance(event, events.CardKeyed) and refusal == "no card is due"
-
-
 class Sweep:
     """Sends each event to a core in one state, and checks the answer."""
 
@@ -216,7 +211,7 @@ class Sweep:
         self.file, self._history, self._fired = bench.table_file, bench.events, fired
         self.station, self.view = bench.core.station, bench.view
         self._rows = {row.name: row for row in self.station.commands()}
-        self._story = steps
+        self._started, self._story = bench.started, steps
         self.rows_used = set()
 
     def run(self):
@@ -246,7 +241,7 @@ class Sweep:
         return core.station
 
     def _new_core(self):
-        core = Core.first(self.file.rules, RELEASE)
+        core = Core.first(self._started)
         for event in self._history:
             core.apply(event)
         self._fired.clear()
@@ -269,7 +264,7 @@ class Sweep:
             return False
         refusal = refusal_in(outcomes)
         self._check_command(event, refusal)
-        if not refusal or is_a_refused_card_that_closes_the_bets(event, refusal):
+        if not refusal:
             return False
         assert unchanged
         assert len([outcome for outcome in outcomes if not isinstance(outcome, Concealed)]) == 1
@@ -308,6 +303,14 @@ class Sweep:
             assert refusal
 
 
+def sweeping_states(case):
+    """In the closing sweep, before and after the deal has begun, and with a doubt that it has left."""
+    bet = f"1 {table_file(case.table, case.settings).bets[0]}"
+    closing = f"bet {bet} 10; slow-readers; close"
+    begun = {"roulette": "ball 17", "niu-niu": events.Key("dice 3 4")}.get(case.table, "cards QC")
+    return [[closing], [closing, begun], [closing, f"closing-read {bet} 20 late; swept"]]
+
+
 def a_settlement(case):
     for steps in case.states:
         for _, entry in CoreBench(case.settings, case.table).do(*steps).stored:
@@ -321,7 +324,7 @@ def test_every_event_has_an_answer_in_every_state_of_a_table(name, fired):
     case = TABLES[name]
     settlement = a_settlement(case)
     phases, blockers, shakes, rows = set(), set(), set(), set()
-    for steps in case.states:
+    for steps in [*case.states, *sweeping_states(case)]:
         sweep = Sweep(case.table, case.settings, steps, fired)
         round_ = sweep.station.round
         phases.add(round_.phase)
@@ -335,7 +338,8 @@ def test_every_event_has_an_answer_in_every_state_of_a_table(name, fired):
             assert sweep.trust(stored, RoundEnded(round_.number)).round.number > round_.number
         rows |= sweep.rows_used
     assert phases == set(Phase) - {Phase.ENDED}  # the next round has opened before anyone can look
-    assert blockers == case.blockers
+    has_keypad = table_file(case.table, case.settings).rules.has_keypad
+    assert blockers == case.blockers | {Blocker.SWEEP} | ({Blocker.STAKES_TO_CHECK} if has_keypad else set())
     assert shakes == (set(Shake) if case.table == "niu-niu" else set())
     every_row = {(row.source, row.trigger, row.dest) for row in ROUND.rows}
     assert rows <= every_row
@@ -347,7 +351,10 @@ def test_every_event_has_an_answer_in_every_state_of_a_table(name, fired):
 def test_the_swept_tables_have_every_game_and_every_blocker():
     games = {table_file(case.table).rules.game for case in TABLES.values()}
     assert games | {"slot"} == set(game_names())
-    assert set().union(*(case.blockers for case in TABLES.values())) == set(Blocker)
+    assert set().union(*(case.blockers for case in TABLES.values())) == set(Blocker) - {
+        Blocker.SWEEP,
+        Blocker.STAKES_TO_CHECK,
+    }
 
 
 def test_every_event_has_an_answer_in_every_state_of_a_cabinet(fired):
@@ -369,6 +376,5 @@ def test_a_supervisors_key_is_refused_without_the_switch(key):
     assert table.send(events.Key(key)) == [Alarm(AlarmCode.BAD_MOVE, f"{key} needs the supervisor's key")]
 
 
-@pytest.mark.xfail(strict=True, reason="the bets are closed before the card's number is judged")
 def test_a_keyed_card_that_is_refused_leaves_the_bets_open():
     CoreBench().do(BANKER, "key-card 9H 2; expect alarm bad-move; expect task bets")

@@ -1,8 +1,9 @@
 import pytest
 
-from drivers.bets.feig import FeigCodec, Reply, inventory_request
+from drivers.bets import feig
+from drivers.bets.feig import FeigCodec, Reply
 from firmware_app.games.bets import Spot
-from hal_sim.devices.feig import reply_frame
+from hal_sim.devices.feig import framed, tag_list
 from tests.drivers.frames import ANY_BYTE, FEEDINGS, FEIG_ADVANCED_REPLY, FEIG_REQUEST, FEIG_STANDARD_REPLY
 from tests.support import BANKER_NATURAL, bench, bets, one_round
 
@@ -12,7 +13,7 @@ PAID = {(1, "banker"): ("100.00", "95.00")}
 
 
 def test_the_published_request():
-    assert inventory_request(0xFF, advanced=True) == FEIG_REQUEST
+    assert feig.inventory(0xFF).frame == FEIG_REQUEST
 
 
 @pytest.mark.parametrize("feeding", FEEDINGS)
@@ -20,14 +21,14 @@ def test_the_published_replies(feeding):
     codec = FeigCodec()
     pieces = feeding([FEIG_ADVANCED_REPLY, FEIG_STANDARD_REPLY], ANY_BYTE)
     assert [reply for piece in pieces for reply in codec.feed(piece)] == [
-        Reply(0, 0, ("E00402000001AA76",)),
-        Reply(0, 0, ("E0040150A05F02B7",)),
+        Reply(0, feig.INVENTORY, 0, ("E00402000001AA76",)),
+        Reply(0, feig.INVENTORY, 0, ("E0040150A05F02B7",)),
     ]
 
 
 def test_the_simulated_reader_makes_the_published_replies():
-    assert reply_frame(0, 0, ["E00402000001AA76"], advanced=True, dsfid=0xD1) == FEIG_ADVANCED_REPLY
-    assert reply_frame(0, 0, ["E0040150A05F02B7"], advanced=False) == FEIG_STANDARD_REPLY
+    assert framed(b"\0" + tag_list(0, ["E00402000001AA76"], dsfid=0xD1)) == FEIG_ADVANCED_REPLY
+    assert framed(b"\0" + tag_list(0, ["E0040150A05F02B7"]), advanced=False) == FEIG_STANDARD_REPLY
 
 
 def test_no_reply_with_a_bit_flipped_is_taken():
@@ -36,9 +37,38 @@ def test_no_reply_with_a_bit_flipped_is_taken():
         assert FeigCodec().feed(damaged) == []
 
 
-@pytest.mark.parametrize("more", [False, True])
-def test_an_echo_of_our_own_request_is_no_empty_spot(more):
-    assert FeigCodec().feed(inventory_request(3, more=more)) == []
+@pytest.mark.parametrize(
+    ("request_", "frame"),
+    [
+        (feig.select(0, 1, 1), "02 00 12 00 BF 01 00 20 02 1F 02 DD FE 01 01 00 3A 63"),
+        (feig.select(0, 2, 3), "02 00 12 00 BF 01 00 20 02 1F 02 DD FE 02 03 00 EE BF"),
+        (feig.rf_reset(0), "02 00 07 00 69 C2 54"),
+        (feig.version(0), "02 00 07 00 65 AE 9E"),
+    ],
+)
+def test_the_other_requests(request_, frame):
+    assert request_.frame == bytes.fromhex(frame)
+
+
+@pytest.mark.parametrize(
+    ("frame", "reply"),
+    [
+        ("02 00 0C 00 BF 00 00 00 47 0F C9 F3", Reply(0, feig.TRANSPARENT, 0, multiplexer_status=0)),
+        ("02 00 0C 00 BF 00 00 11 4F 0E C9 F3", Reply(0, feig.TRANSPARENT, 0, multiplexer_status=0x11)),
+        ("02 00 08 00 BF 01 D1 4D", Reply(0, feig.TRANSPARENT, 1)),
+        ("02 00 08 00 69 00 B3 57", Reply(0, feig.RF_RESET, 0)),
+    ],
+)
+def test_the_other_replies(frame, reply):
+    assert FeigCodec().feed(bytes.fromhex(frame)) == [reply]
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [feig.inventory(3), feig.inventory(3, more=True), feig.select(3, 1, 1), feig.rf_reset(3), feig.version(3)],
+)
+def test_an_echo_of_our_own_request_is_no_reply(request_):
+    assert FeigCodec().feed(request_.frame) == []
 
 
 def test_a_stack_too_tall_for_one_reply_is_counted_whole():
@@ -55,7 +85,7 @@ def test_presence_steers_the_readers_to_a_new_bet():
     with bench() as table:
         for spot in table.rig.table_file.spots[::7]:
             table.dealer.put_chips(spot, 500)
-            table.clock.run(0.2)
+            table.clock.run(0.25)
             assert table.rig.light(spot) == "bet"
 
 
@@ -63,9 +93,8 @@ def test_a_tag_that_one_inventory_misses_is_no_lifted_bet():
     with bench() as table:
         table.do("bet 1 banker 100; close")
         readers, chips = table.rig.readers["chips"], table.rig.stacks[SPOT]
-        readers.tags[ADDRESS] = []
-        readers.await_sweep()
-        table.clock.run(5, lambda: ADDRESS not in readers.unread)
+        readers.tags[ADDRESS], taken = [], readers.inventories[ADDRESS]
+        table.clock.run(5, lambda: readers.inventories[ADDRESS] > taken)
         readers.tags[ADDRESS] = chips
         assert settle(table) == (PAID, [])
 
@@ -76,12 +105,12 @@ def test_chips_that_are_read_only_after_the_close_go_to_the_dealer_and_not_into_
         assert settle(table) == ({(1, "banker"): (None, None)}, ["device-lost", "late-bet"])
 
 
-def test_a_bet_that_presence_saw_just_before_the_close_is_in_play_though_it_is_not_valued():
+def test_a_bet_that_presence_saw_just_before_the_close_is_valued_by_the_sweep():
     with bench("set readers.chips.baud 1200") as table:
         table.dealer.put_chips(SPOT, 10000)
         table.clock.run(0.1)
-        table.do("close; wait 1; key-amount 1 banker 100")
-        assert settle(table) == (PAID, ["late-bet"])
+        table.do("close")
+        assert settle(table) == (PAID, [])
 
 
 def test_losing_the_readers_in_mid_hand_changes_no_stake():
@@ -92,7 +121,7 @@ def test_losing_the_readers_in_mid_hand_changes_no_stake():
 def test_one_dead_reader_is_named_and_the_others_carry_on():
     with bench() as table:
         table.rig.readers["chips"].dead.add(7)
-        table.do("wait 3; bet 1 banker 100")
+        table.do("wait 15; bet 1 banker 100")
         assert [alarm.detail for alarm in table.reporter.alarms] == ["reader 7 does not answer"]
         table.rig.readers["chips"].dead.clear()
         table.do("wait 3")

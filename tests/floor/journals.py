@@ -25,8 +25,8 @@ FEEDING, HITTING = power9_round("AS 2D 8H 5C"), power9_round("4D 9C 4S QH")
 def write_live_journal(state, events):
     rules, now = replace(load_table("baccarat").rules, linked=True), int(time.time() * 1000)
     with write_journal(state, "live", WritableJournal) as journal:
-        core = Core.first(rules, release_name())
-        records = [chain.append(journal.head, now, 1, Started(release_name(), rules))]
+        started = Started(release_name(), rules)
+        core, records = Core.first(started), [chain.append(journal.head, now, 1, started)]
         snapshot = None
         for event in events:
             number, before = core.state.round, core.snapshot

@@ -82,7 +82,7 @@ def reader(data):
     codec = feig.FeigCodec()
     found = heard(codec, pieces(data), feig.LONGEST_FRAME)
     assert all(len(uid) == 16 and bytes.fromhex(uid) in data for reply in found for uid in reply.uids)
-    assert codec.feed(frames.FEIG_STANDARD_REPLY) == [(0, 0, ("E0040150A05F02B7",))]
+    assert codec.feed(frames.FEIG_STANDARD_REPLY) == [feig.Reply(0, feig.INVENTORY, 0, ("E0040150A05F02B7",))]
     return found
 
 

@@ -53,7 +53,8 @@ def test_every_position_has_its_own_reader_and_light():
     with bench(table="roulette") as table:
         for index, bet in enumerate(GAME.bets):
             table.dealer.put_chips(Spot(index % 8 + 1, bet), 100 + index)
-        table.do("wait 5; ball 23; next")
+        table.perform(table.dealer.chips_read())
+        table.do("ball 23; next")
     rows = {row["bet"]: row for row in table.rounds[0]["bets"]}
     for index, bet in enumerate(GAME.bets):
         wanted = (index % 8 + 1, f"{(100 + index) / 100:.2f}", "win" if covers(bet, 23) else "lose")

@@ -50,7 +50,9 @@ def test_a_full_disk_takes_nothing_from_the_pay_interval():
 
 
 def test_input_beyond_what_memory_may_hold_has_the_cards_checked(monkeypatch):
-    monkeypatch.setattr("firmware_app.controller.commit_pipeline.MOST_PENDING", 2)
+    monkeypatch.setattr(
+        "firmware_app.controller.commit_pipeline.MOST_PENDING", 3
+    )  # two cards, and the end of the sweep
     with bench() as table:
         table.do("bet 1 banker 100; disk full; cards QC 4S AC; lift 1 banker; door open; disk ok; cards 4H")
         table.do("key-card AC; expect winner none; confirm; expect net 1 banker 95; expect alarm bet-lifted")

@@ -30,8 +30,10 @@ def test_a_mishap_has_its_effect(table, steps):
     assert play(steps, table=table) == []
 
 
-def test_a_sensor_that_is_stuck_covered_makes_a_bet_of_unknown_worth():
-    assert bets(one_round(f"sensor 2 tie covered; {BANKER_NATURAL}")) == {(2, "tie"): (None, None)}
+def test_a_sensor_that_is_stuck_covered_makes_a_bet_of_unknown_worth_where_no_reader_says_otherwise():
+    steps = f"sensor 2 tie covered; {BANKER_NATURAL}"
+    assert bets(one_round(f"set readers.chips.driver none; {steps}")) == {(2, "tie"): (None, None)}
+    assert bets(one_round(steps)) == {}
 
 
 def test_a_result_that_was_stored_as_the_power_failed_is_reported_once():

@@ -115,8 +115,7 @@ class DealtByPlace(Dealt):
             return False
         del self._drawn[self._unconfirmed.pop()]
         self._guessed = self._guessed if self._guessed in self._drawn else None
-        self._new_deal()
-        self._catch_up()
+        self._deal_again()
         return True
 
     def went_blind(self) -> None:

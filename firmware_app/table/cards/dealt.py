@@ -95,9 +95,9 @@ class Dealt(ABC):
         return self.deal.offers if self._just_shown else ()
 
     def begin(self, in_play: Iterable[Spot]) -> None:
-        """Bets are closed, and these say who is dealt to."""
+        """These bets say who is dealt to. Any cards that are out already are placed afresh."""
         self._in_play = tuple(in_play)
-        self._new_deal()
+        self._deal_again()
 
     @property
     def can_undo_move(self) -> bool:
@@ -114,6 +114,10 @@ class Dealt(ABC):
         self.deal.make(move)
         self._catch_up()
         return True
+
+    def _deal_again(self) -> None:
+        self._new_deal()
+        self._catch_up()
 
     def _new_deal(self) -> None:
         insured, self.deal = self.deal.insured, self._game.new_deal(self._in_play)

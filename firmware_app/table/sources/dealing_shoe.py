@@ -107,11 +107,12 @@ class DealingShoe(Shoe):
         round_, cards = self._round, self._cards
         match report:
             case events.CardRevealed(card, place):
-                round_.close(felt)
+                round_.begin_deal(felt)
                 cards.reveal(card, place)
             case events.ShoeResult(()) if not round_.is_betting:
                 self._abort("the shoe aborted the hand")
             case events.ShoeResult(call) if not round_.is_betting:
+                round_.begin_deal()
                 cards.take_call(call)
             case events.ShoeRestarted() if round_.is_dealing and cards.count and cards.call is None:
                 self._abort("the shoe restarted in mid-hand")
@@ -133,7 +134,7 @@ class DealingShoe(Shoe):
         else:
             cards.withdraw()
         if report.fate == "kept":
-            if not self._round.is_betting and not cards.count:
+            if not (self._round.is_betting or self._round.is_closing or cards.count):
                 cards.draw(report.card)
             else:
                 self._state.kept[:] = [report.card]

@@ -70,7 +70,7 @@ class Dice(Source):
                 SHAKE.fire("misread", self)
                 self._round.alarm(AlarmCode.MISREAD, reason)
 
-    def bets_closed(self) -> None:
+    def deal_begun(self) -> None:
         if self._is_due:
             self._shake()
 

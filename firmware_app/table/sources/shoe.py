@@ -91,7 +91,7 @@ class Shoe(Source):
         if isinstance(report, events.CardDrawn | events.CardBurnt | events.Misread | events.Overdraw):
             self._state.shoe.spend()
 
-    def bets_closed(self) -> None:
+    def deal_begun(self) -> None:
         cards, kept = self._round.cards, self._state.kept
         for card in kept:
             cards.draw(card)
@@ -132,10 +132,10 @@ class Shoe(Source):
         round_ = self._round
         match report:
             case events.CardDrawn(card, place):
-                round_.close(felt)
+                round_.begin_deal(felt)
                 round_.cards.draw(card, place)
             case events.Misread(reason):
-                round_.close(felt)
+                round_.begin_deal(felt)
                 round_.alarm(AlarmCode.MISREAD, reason)
                 round_.cards.misread()
 
@@ -144,7 +144,9 @@ class Shoe(Source):
         if self._state.shoe.burning:
             self._burn(event.card, keyed=True)
             return
-        self._round.close()
+        is_first = self._round.is_betting or self._round.is_closing
+        require(not is_first or (event.number or 1) <= len(self._state.kept) + 1, "no card is due")
+        self._round.begin_deal()
         if not self._is_heard:
             self._round.went_blind()  # only the dealer vouches for this card
         require(self._round.cards.key(event.card, event.number), "no card is due")

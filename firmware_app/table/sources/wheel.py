@@ -42,7 +42,8 @@ class Wheel(Source):
 
     def view_fields(self) -> dict[str, Any]:
         is_out = not self._round.rules.has_wheel or WHEEL in self._equipment.lost
-        return {"needs_number": not self._has_number and (self._gave_no_number or is_out)}
+        is_due = not self._has_number and not self._round.is_closing
+        return {"needs_number": is_due and (self._gave_no_number or is_out)}
 
     def take(self, report: WheelReport, felt: Felt) -> None:
         round_, state = self._round, self._state
@@ -66,10 +67,13 @@ class Wheel(Source):
         if report.what == "void":
             round_.void(report.text, felt)
             return
-        round_.close(felt)
+        if closes:
+            round_.close(felt)
+            return
+        round_.begin_deal(felt)
         if report.what == "number":
             self._take_number(f"ball {report.number}", watched=watched)
-        elif not closes and not self._has_number:
+        elif not self._has_number:
             self._gave_no_number = True
             if report.what == "unread":
                 round_.alarm(AlarmCode.MISREAD, report.text)
