@@ -59,8 +59,9 @@ def _inspect_readers(table_file: TableFile, inspection: Inspection) -> None:
         empty = min(len(antennas) - stacks, len(antennas.keys() - set(table_file.presence)))
         seconds = stacks * bus.reading_seconds(FULL_STACK) + empty * bus.reading_seconds(0)
         inspection.facts.append(
-            f"readers.{name}: {len(antennas)} spots on {readers} {'reader' if readers == 1 else 'readers'}. With stacks "
-            f"of {FULL_STACK} on {stacks} of them, the closing sweep takes about {seconds:.1f} s (computed, not measured)"
+            f"readers.{name}: {len(antennas)} spots on {readers} {'reader' if readers == 1 else 'readers'}. "
+            f"With stacks of {FULL_STACK} on {stacks} of them, the closing sweep takes about {seconds:.1f} s "
+            "(computed, not measured)"
         )
         if readers + 1 > MOST_LOADS:
             inspection.warnings.append(

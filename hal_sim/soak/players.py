@@ -24,6 +24,7 @@ class Players:
         self._lying: dict[Spot, int] = {}
         self._stuck: Spot | None = None
         self._dead: Spot | None = None
+        self.has_lifted = False  # after the close, so that a box may lack the chips for a double or a split
 
     def bet(self) -> None:
         script, chance = self._script, self._chance
@@ -58,6 +59,7 @@ class Players:
         elif self._lying and script.happens("bet lifted after the close", RATE):
             spot = chance.choice([*self._lying])
             script.do(f"lift {spot.seat} {spot.bet}")
+            self.has_lifted = True
         elif script.happens("arm over a spot after the close", 2 * RATE, "presence", when=self._stuck is None):
             site = chance.choice([*filter(None, self._table.presence)])
             if self._is_read(site):

@@ -151,6 +151,7 @@ class RoundDealer:
             asked = view.to_key if view.task is Task.KEY_CARD else view.due or (is_over and view.to_key)
             if not self._is_in_play:
                 return
+            is_short = self._players.has_lifted and view.holds == ("stake-short",)
             if view.task is Task.BETS and placed:
                 script.do("close")
             elif view.task is Task.CHECK_STAKES:
@@ -161,7 +162,7 @@ class RoundDealer:
                 self._key(asked)
             elif view.task is Task.CHECK_CARDS and (is_over or "shoe" not in self._faults.unplugged):
                 script.do("confirm")
-            elif view.task is Task.SUPERVISOR and self._shoe.may_be_held:
+            elif view.task is Task.SUPERVISOR and (self._shoe.may_be_held or is_short):
                 script.do("accept")
             else:
                 return

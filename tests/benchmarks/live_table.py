@@ -2,13 +2,15 @@
 
 import asyncio
 import sys
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from importlib import resources
+from unittest.mock import patch
 
 from drivers.bets.mcp23017 import INPUTS_PER_CHIP
 from drivers.hal import SerialPort
 from drivers.ws2812 import encode
 from firmware_app.displays.lights import COLOURS, dimmed
+from hal_sim.devices import feig
 from hal_sim.devices.chips import Tray
 from hal_sim.devices.feig import FeigReaders
 from hal_sim.devices.keypads import key_records
@@ -17,7 +19,9 @@ from tests.benchmarks.process import QUIET_SECONDS, SUBJECTS, process
 
 BANKER_BET = next(spot for spot in BETS if spot.bet == "banker")
 BANKER_BET_FATES = {"banker": "win", "player": "lose", "tie": "push"}
-NUMERIC_PAD = {"9": 73, "#": 96, "B": 55}  # the kernel's key codes
+SWEEP_SECONDS = 0.03  # more than a keyed table's sweep takes
+READER_TIMES = ("SILENCE_SECONDS", "INVENTORY_SECONDS", "TAG_SECONDS", "RESET_SECONDS")
+NUMERIC_PAD = {"9": 73, "#": 96, "A": 98, "B": 55}  # the kernel's key codes
 
 
 def message(card):
@@ -37,13 +41,13 @@ class LiveTable:
         self.state = state
         self._keypad = daemon.cable("the-keypad")
         daemon.cable("serial0").on_bytes = lambda prompt: None
-        bus = daemon.cable("the-readers", SerialPort("", TABLE.setup.readers["chips"].baud, "E"))
+        self.reader_cable = bus = daemon.cable("the-readers", SerialPort("", TABLE.setup.readers["chips"].baud, "E"))
         self._readers = FeigReaders(bus, range(1, len(TABLE.spots) + 1))
         self.inventories, self._answer, bus.on_bytes = 0, bus.on_bytes, self._count_inventory
         tray, inputs = Tray(), bytearray(b"\x7f" * 256)
         for spot, cents in BETS.items():
             index = TABLE.spots.index(spot)
-            self._readers.place(index + 1, tray.take(cents))
+            self._readers.tags[index + 1] = tray.take(cents)
             port, bit = divmod(index, INPUTS_PER_CHIP // 2)
             inputs[2 * TABLE.setup.presence.addresses[0] + port] &= ~(1 << bit)
         (daemon.folder / "expanders").write_bytes(inputs)
@@ -52,7 +56,7 @@ class LiveTable:
 
     async def await_chips(self):
         await self.daemon.frame(shows("bet", BETS))
-        while not self._readers.all_read:
+        while not all(self._readers.inventories.values()):
             await asyncio.sleep(0.1)
 
     async def play(self, coup, *, timed):
@@ -60,11 +64,15 @@ class LiveTable:
         if coup.burn:
             self._press("9#")
             await asyncio.sleep(0.05)  # nothing on the lights shows a shuffle
-        *early, deciding = map(message, coup.burn + coup.cards)
+        self.daemon.shoe.deliver(b"".join(map(message, coup.burn)))
+        if coup.burn:
+            await asyncio.sleep(0.05)
+        *early, deciding = map(message, coup.cards)
         result, milliseconds = shows(BANKER_BET_FATES[coup.winner]), None
         if timed:
+            await self._close()
             self.daemon.shoe.deliver(b"".join(early))
-            await self.daemon.frame(shows("closed"))
+            await asyncio.sleep(QUIET_SECONDS)
             milliseconds = await self.daemon.response_time(deciding, result)
             await asyncio.sleep(QUIET_SECONDS)
         else:
@@ -73,6 +81,12 @@ class LiveTable:
         self._press("B")
         await self.daemon.frame(shows("bet"))
         return milliseconds
+
+    async def _close(self):
+        """So that the closing sweep is over before any card is timed."""
+        self._press("A")
+        await self.daemon.frame(shows("closed"))
+        await asyncio.sleep(SWEEP_SECONDS)
 
     def _count_inventory(self, request):
         self.inventories += 1
@@ -85,13 +99,18 @@ class LiveTable:
 
 @asynccontextmanager
 async def live_table(state=None, *, keyed=False):
-    """To be `keyed` it has a USB pad in place of the preset's matrix, which takes 60 ms over each key."""
-    async with process() as daemon:
+    """To be `keyed` it has a USB pad in place of the preset's matrix, which takes 60 ms over each key.
+
+    Its bet sensors then take no time either, or ten thousand closing sweeps would take over an hour.
+    """
+    async with process() as daemon, AsyncExitStack() as patches:
         table, table_file = LiveTable(daemon, state or daemon.folder / "state"), "baccarat"
         if keyed:
             preset = (resources.files("firmware_app.presets") / "baccarat.toml").read_text()
             table_file = daemon.folder / "table.toml"
             table_file.write_text(preset.replace('"matrix"', '"usb"'))
+            patches.enter_context(patch.multiple(feig, **dict.fromkeys(READER_TIMES, 0)))
+            table.reader_cable.port = table.reader_cable.port._replace(baud=10**9)
         command = sys.executable, SUBJECTS / "croupier.py", "run", table_file, "--state", table.state
-        await daemon.start(*command, RUNTIME_DIRECTORY=str(daemon.folder))
+        await daemon.start(*command, RUNTIME_DIRECTORY=str(daemon.folder), INSTANT_SENSORS="1" if keyed else "")
         yield table

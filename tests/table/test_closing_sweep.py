@@ -6,7 +6,8 @@ from firmware_app.games.bets import Spot
 from tests.benchmarks.chips import closing_sweeps, rushed_rounds
 from tests.support import ANGEL_EYE, BANKER_NATURAL, bench, bets, one_round
 
-RUSH = "bet 1 banker 1025; bet 2 tie 5; quick lift 1 banker; quick bet 1 banker 25; quick bet 2 tie 5; quick bet 3 player 50"
+RUSH = "bet 1 banker 1025; bet 2 tie 5; quick lift 1 banker; quick bet 1 banker 25"
+RUSH += "; quick bet 2 tie 5; quick bet 3 player 50"
 ON_THE_FELT = {(1, "banker"): ("25.00", "23.75"), (2, "tie"): ("10.00", "-10.00"), (3, "player"): ("50.00", "-50.00")}
 TABLES = [("baccarat", ""), ("smart-baccarat", ""), ("baccarat", ANGEL_EYE), ("baccarat", "set presence.driver none")]
 

@@ -79,5 +79,11 @@ def forgetful_change(pin, level):
     return changed
 
 
+if os.environ.get("INSTANT_SENSORS"):
+    from drivers.bets import feig_line
+    from firmware_app.config.devices import PresenceSection
+
+    feig_line.GAP_SECONDS = PresenceSection.settle_seconds = 0
+
 linux.LinuxHardware, linux.open_pin_factory = BenchHardware, mock_pins
 main()
