@@ -20,7 +20,7 @@ from tests.benchmarks.process import QUIET_SECONDS, SUBJECTS, process
 BANKER_BET = next(spot for spot in BETS if spot.bet == "banker")
 BANKER_BET_FATES = {"banker": "win", "player": "lose", "tie": "push"}
 SWEEP_SECONDS = 0.03  # more than a keyed table's sweep takes
-READER_TIMES = ("SILENCE_SECONDS", "INVENTORY_SECONDS", "TAG_SECONDS", "RESET_SECONDS")
+READER_TIMES = ("SILENCE_SECONDS", "INVENTORY_SECONDS", "RESET_SECONDS")
 NUMERIC_PAD = {"9": 73, "#": 96, "A": 98, "B": 55}  # the kernel's key codes
 
 
@@ -41,13 +41,13 @@ class LiveTable:
         self.state = state
         self._keypad = daemon.cable("the-keypad")
         daemon.cable("serial0").on_bytes = lambda prompt: None
-        self.reader_cable = bus = daemon.cable("the-readers", SerialPort("", TABLE.setup.readers["chips"].baud, "E"))
-        self._readers = FeigReaders(bus, range(1, len(TABLE.spots) + 1))
+        bus = daemon.cable("the-readers", SerialPort("", TABLE.setup.readers["chips"].baud, "E"))
+        self.readers = FeigReaders(bus, range(1, len(TABLE.spots) + 1))
         self.inventories, self._answer, bus.on_bytes = 0, bus.on_bytes, self._count_inventory
         tray, inputs = Tray(), bytearray(b"\x7f" * 256)
         for spot, cents in BETS.items():
             index = TABLE.spots.index(spot)
-            self._readers.tags[index + 1] = tray.take(cents)
+            self.readers.tags[index + 1] = tray.take(cents)
             port, bit = divmod(index, INPUTS_PER_CHIP // 2)
             inputs[2 * TABLE.setup.presence.addresses[0] + port] &= ~(1 << bit)
         (daemon.folder / "expanders").write_bytes(inputs)
@@ -56,7 +56,7 @@ class LiveTable:
 
     async def await_chips(self):
         await self.daemon.frame(shows("bet", BETS))
-        while not all(self._readers.inventories.values()):
+        while not all(self.readers.inventories.values()):
             await asyncio.sleep(0.1)
 
     async def play(self, coup, *, timed):
@@ -110,7 +110,8 @@ async def live_table(state=None, *, keyed=False):
             table_file = daemon.folder / "table.toml"
             table_file.write_text(preset.replace('"matrix"', '"usb"'))
             patches.enter_context(patch.multiple(feig, **dict.fromkeys(READER_TIMES, 0)))
-            table.reader_cable.port = table.reader_cable.port._replace(baud=10**9)
+            table.readers.tag_seconds = 0
+            table.readers.cable.port = table.readers.cable.port._replace(baud=10**9)
         command = sys.executable, SUBJECTS / "croupier.py", "run", table_file, "--state", table.state
         await daemon.start(*command, RUNTIME_DIRECTORY=str(daemon.folder), INSTANT_SENSORS="1" if keyed else "")
         yield table
