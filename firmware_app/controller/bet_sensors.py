@@ -230,7 +230,10 @@ class BetSensors:
 
     def _post_changes(self, spot: Spot, closing: Literal["", "in time", "late"] = "") -> bool:
         """Returns whether the table has taken them all."""
-        worths, is_covered = self._worths(spot), spot in self._covered_since
+        worths = self._worths(spot)
+        # A sensor that is lost, or has yet to report, is taken to be covered still: a keyed stake may depend on that.
+        is_unheard = spot not in self._present and spot in self._known_covered and spot in self._table_file.presence
+        is_covered = spot in self._covered_since or (is_unheard and not worths)
         for each in sorted({spot, *self._known_on(spot), *worths}):
             chips = Chips(each, worths.get(each, 0), is_covered and each == spot, closing)
             is_known = (chips.cents, chips.covered) == (self._known.get(each, 0), each in self._known_covered)

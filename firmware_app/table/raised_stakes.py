@@ -12,22 +12,30 @@ class RaisedStakes:
     def __init__(self) -> None:
         self._most_seen: dict[Spot, Cents] = {}
         self._raised_at: dict[tuple[Spot, int], int] = {}  # how many cards were out when a box came to so many stakes
+        self._unseen: set[tuple[Spot, int]] = set()  # the box had no value then, so the chips may have come and gone
+        self._named: set[Spot] = set()
 
-    def missing(self, stakes: Stakes, cards: Dealt, felt: Felt) -> dict[Spot, Cents]:
-        """Call it after every event. It leaves out a box that no reader values."""
-        missing = {}
+    def observe(self, stakes: Stakes, cards: Dealt, felt: Felt) -> None:
+        """Call it after every event of the deal, whatever the round is waiting for."""
         raised_at, self._raised_at = self._raised_at, {}  # so that a decision that is taken back is forgotten
-        for spot, stake in stakes.played.items():
-            lying = felt.get(spot, 0)
-            most = self._most_seen[spot] = max(self._most_seen.get(spot, 0), lying or 0)
+        for spot, lying in felt.items():
+            self._most_seen[spot] = max(self._most_seen.get(spot, 0), lying or 0)
+        for spot in stakes.played:
             for count in range(2, cards.deal.stakes_down(spot).start + 1):
-                since = self._raised_at[spot, count] = raised_at.get((spot, count), cards.count)
-                if (
-                    stake
-                    and stakes.is_valued(spot)
-                    and lying is not None
-                    and cards.count > since
-                    and most < stake * count
-                ):
-                    missing[spot] = stake * count - most
+                self._raised_at[spot, count] = raised_at.get((spot, count), cards.count)
+                if felt.get(spot, 0) is None and spot not in self._named:
+                    self._unseen.add((spot, count))
+
+    def missing(self, stakes: Stakes, cards: Dealt) -> dict[Spot, Cents]:
+        """It leaves out a box that no reader values."""
+        missing = {}
+        for (spot, count), since in self._raised_at.items():
+            is_due = cards.count > since or cards.deal.finished
+            short_by = (stakes.played[spot] or 0) * count - self._most_seen.get(spot, 0)
+            if is_due and short_by > 0 and stakes.is_valued(spot) and (spot, count) not in self._unseen:
+                missing[spot] = short_by
         return missing
+
+    def note_named(self, spot: Spot) -> None:
+        """A box that was seen to be short stays so, even if its reader then dies."""
+        self._named.add(spot)

@@ -258,7 +258,9 @@ class Round:
             self.begin_deal()
         if self.is_dealing and self.stakes.are_final:
             self._follow_seats()
-            if not self._unchecked and self.cards.count and self.cards.deal.pays_at_once:
+        if self.is_dealing and self.cards.count and self.cards.deal.pays_at_once:
+            self._raised_stakes.observe(self.stakes, self.cards, self._chips.felt)
+            if self.stakes.are_final and not self._unchecked:
                 self._watch_raised_stakes()
         for source in self.sources:
             source.check()
@@ -315,7 +317,7 @@ class Round:
             worth = self._chips.felt.get(spot)
             if stake and worth and worth > stake:
                 self._watch(spot, worth)
-        if self._chips.sweeps and (missing := self._raised_stakes.missing(self.stakes, self.cards, self._chips.felt)):
+        if self._chips.sweeps and (missing := self._raised_stakes.missing(self.stakes, self.cards)):
             self._raise_stake_short(missing)
 
     def _raise_stake_short(self, missing: dict[Spot, Cents]) -> None:
@@ -327,6 +329,7 @@ class Round:
         elif not self.sweep:
             for spot, amount in missing.items():
                 self.stakes.name_short(spot, amount)
+                self._raised_stakes.note_named(spot)
                 if finished:
                     self.hold(AlarmCode.STAKE_SHORT, f"seat {spot.seat} still lacks {briefly(amount)} at the result")
 

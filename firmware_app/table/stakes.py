@@ -67,6 +67,7 @@ class Stakes:
         self._lying: dict[Spot, Cents | None] = {}  # at each spot's closing read. A later change is late
         self._amounts: dict[Spot, Cents | None] = {}  # the same, but for doubts and how they were resolved
         self._covered: set[Spot] = set()  # where the dealer may key a stake that no reader sees
+        self._ruled: set[Spot] = set()  # those whose doubts have been resolved
         self.doubts: dict[Spot, Doubt] = {}
         self.played: dict[Spot, Cents | None] = {}
         self.disturbed: set[Spot] = set()
@@ -158,6 +159,10 @@ class Stakes:
             if worth == 0 and not covered:
                 self._keyed.pop(spot, None)
             return
+        if spot in self._covered and worth is None:
+            return  # its reader has died, and its sensor is still covered
+        if spot in self._ruled and worth == self._amounts.get(spot, 0):
+            _set(self._lying, spot, worth)  # the chips have been put right, to the stake that plays
         if spot in self._covered and not covered:
             self._covered.remove(spot)
             self.disturbed.discard(spot)
@@ -185,6 +190,7 @@ class Stakes:
         for spot, amount in amounts.items():
             _set(self._amounts, spot, amount)
             self._keyed.pop(spot, None)
+        self._ruled |= amounts.keys()
         self.doubts.clear()
 
     def _work_out(self) -> None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from firmware_app.games.bets import Spot
 from firmware_app.records import events
 from tests.core.no_wires import RELEASE, CoreBench, one_round
 from tests.support import BANKER_NATURAL, bets
@@ -88,6 +89,17 @@ def test_with_no_keypad_the_smaller_stands(read, played):
 def test_a_change_after_the_closing_read_is_late_even_while_the_sweep_goes_on(then, alarm):
     round_ = one_round(f"{CLOSING}; closing-read 1 banker 200; {then}; swept; {BANKER_NATURAL}")
     assert (stakes(round_), round_["alarms"]) == ({(1, "banker"): "200.00"}, [alarm])
+
+
+@pytest.mark.parametrize(
+    ("read", "put_right"), [("0", "bet 1 banker 100"), ("600", events.Chips(Spot(1, "banker"), 10000))]
+)
+def test_chips_that_are_put_right_after_a_doubt_raise_no_further_alarm(read, put_right):
+    table = CoreBench().do(
+        f"{DEALING}; closing-read 1 banker {read}; swept; key-amount 1 banker 100; confirm", put_right
+    )
+    assert table.alarms == ["stake-doubt"]
+    table.do("bet 1 banker 600; expect alarm late-bet")
 
 
 def test_a_reader_that_dies_in_the_sweep_leaves_the_bet_for_the_dealer_to_key():

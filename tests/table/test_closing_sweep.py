@@ -110,3 +110,49 @@ def test_rushed_rounds_play_what_lay_on_the_felt(table, closed_by):
 def test_a_full_smart_table_is_swept_within_its_limit():
     times, limit = closing_sweeps("smart-baccarat", 5, trials=5)
     assert limit <= max(times) <= 1.3 * limit
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "bet 1 main 100; quick bet 1 main 100; cards 5S 9D 6H; press 2; cards TS 8C; confirm",
+        "bet 1 main 100; cards 5S 9D 6H; power-cut; press 2; cards TS 8C; confirm",
+        "bet 1 main 100; cards 5S 9D 6H; press 2; cards TS; sensor 1 main dead; cards 8C",
+    ],
+    ids=["a doubt is open", "the cards are unchecked", "the reader dies"],
+)
+def test_a_double_with_no_chips_is_held_whatever_else_is_wrong(steps):
+    with bench(table="blackjack") as table:
+        table.do(steps)
+        assert table.view.holds == ("stake-short",)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("quick bet 2 main 100; cards TS 9S 9D 2H TH", "confirm"),
+        ("cards TS 9S 9D 2H TH; unplug chips", "plug chips"),
+        ("cards TS 9S 9D 2H TH; sensor 1 main dead", "sensor 1 main ok"),
+    ],
+)
+def test_an_honest_double_that_busts_and_is_taken_is_not_short(before, after):
+    steps = f"bet 1 main 100; bet 2 main 100; {before}; double; cards KS; lift 1 main; {after}; stand; cards 8C"
+    round_ = one_round(steps, "blackjack")
+    assert (bets(round_)[1, "main"], "stake-short" in round_["alarms"]) == (("100.00", "-200.00"), False)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "{key}; power-cut; close",
+        "{key}; close; power-cut",
+        "close; power-cut; {key}",
+        "{key}; unplug presence; plug presence; close",
+        "close; sensor 1 player dead; {key}",
+    ],
+)
+def test_a_stake_that_is_keyed_for_chips_with_no_tags_outlasts_a_fault(steps):
+    steps = steps.format(key="key-amount 1 player 100")
+    round_ = one_round(f"sensor 1 player covered; {steps}; {BANKER_NATURAL}")
+    assert bets(round_) == {(1, "player"): ("100.00", "-100.00")}
+    assert not {"bet-lifted", "late-bet", "bad-move"} & set(round_["alarms"])
