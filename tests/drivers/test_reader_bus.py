@@ -4,6 +4,8 @@ from math import inf
 
 import pytest
 
+from firmware_app.cli.check import Inspection, _inspect_readers
+from firmware_app.config.load import load_table
 from firmware_app.games.bets import Spot
 from firmware_app.records.events import Entry
 from tests.console.terminal import console
@@ -48,7 +50,7 @@ def test_every_spot_behind_multiplexers_has_its_own_value(levels):
 
 def test_four_levels_of_multiplexers_are_refused(tmp_path):
     (tmp_path / "t.toml").write_text(
-        croupier("init", "baccarat")[1].replace("multiplexers = []", "multiplexers = [2,2,2,2]")
+        croupier("init", "dragon-tiger")[1].replace("multiplexers = []", "multiplexers = [2,2,2,2]")
     )
     status, out, err = croupier("check", tmp_path / "t.toml")
     assert (status, "3 levels at most" in out + err) == (1, True)
@@ -162,10 +164,12 @@ def test_a_presence_sensor_that_has_missed_chips_is_not_believed_at_the_close():
 
 
 def test_check_warns_of_too_many_loads_and_states_the_full_table():
-    many, few = ("".join(croupier("check", preset)[1:]) for preset in PRESETS)
-    assert "36 readers and the adapter are over the 32 loads" in many
-    assert "36 spots on 36 readers. With stacks of 5 on 18 of them, the closing sweep takes about 2.6 s" in many
-    assert "warning: readers" not in few
+    many, few = Inspection([], [], []), Inspection([], [], [])
+    _inspect_readers(load_table("baccarat"), many)
+    _inspect_readers(load_table("smart-baccarat"), few)
+    assert "36 readers and the adapter are over the 32 loads" in many.warnings[0]
+    assert "36 readers. With stacks of 5 on 18 of them, the closing sweep takes about 2.6 s" in many.facts[0]
+    assert (len(few.facts), few.warnings) == (3, [])
 
 
 def test_the_walk_names_the_antenna_of_a_dead_spot():
