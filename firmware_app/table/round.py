@@ -302,7 +302,8 @@ class Round:
         if self.game.deals_to_seats and self._seats_dealt != self.stakes.seats_playing:
             self._seats_dealt = self.stakes.seats_playing
             self.cards.begin(self.stakes.played)
-            if self.cards.count:
+            # A check that is due already keeps its place for the card that may have been missed.
+            if self.cards.count and not self._unchecked:
                 self.went_blind()
 
     def _watch(self, spot: Spot, worth: Cents | None, *, covered: bool = False) -> None:

@@ -47,7 +47,8 @@ class RoundDealer:
             self._placed[place] = card
             return card
         self._between_acts()
-        self._was_unchecked = script.view.task is Task.CHECK_CARDS
+        # The prompt may hide a check of the cards: while the disk is behind, or while it asks about the stakes.
+        self._was_unchecked = not script.is_stored or script.view.task in (Task.CHECK_CARDS, Task.CHECK_STAKES)
         faults.pull("shoe", RATE, when=script.has("keypad", "shoe"))
         card = self._placed[place] = self._pack.take(secret=face_down, wish=wish)
         if "shoe" in faults.unplugged:

@@ -144,6 +144,16 @@ def test_a_seat_that_is_confirmed_after_the_first_card_is_dealt_to_and_the_cards
     ]
 
 
+def test_a_card_that_was_missed_keeps_its_place_when_a_seat_is_confirmed():
+    table = CoreBench(table="blackjack").do("bet 2 main 10; slow-readers; cards KS; closing-read 1 main 20; swept")
+    table.do(events.Blind("a report was damaged"), "cards 5H; confirm; key-card 9D")
+    assert [(hand.name, hand.cards) for hand in table.view.hands] == [
+        ("dealer", ("5H",)),
+        ("seat 1", ("KS",)),
+        ("seat 2", ("9D",)),
+    ]
+
+
 def test_a_journal_of_the_first_release_is_replayed_with_no_sweep():
     table = CoreBench().do(events.Started(RELEASE), "confirm; bet 1 banker 100; slow-readers", BANKER_NATURAL)
     assert (table.core.station.sweep, table.view.task) == (None, "pay")
