@@ -1,5 +1,5 @@
 PYTHON ?= python3
-TABLE ?= baccarat
+TABLE ?= smart-baccarat
 BIN := .venv/bin
 SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-microhei git mount picocom postgresql qemu-system-x86 shellcheck systemd
 

@@ -9,10 +9,12 @@ from firmware_app.station.view import Task
 from firmware_app.table.view import TableView
 from hal_sim.devices.angel_eye import AngelEyeShoe
 from hal_sim.devices.chips import UNREGISTERED, UNTAGGED
-from hal_sim.person import Act, Person, Until
+from hal_sim.paying import Paying
+from hal_sim.person import KEY_UP_SECONDS, Act, Person, Until
 from hal_sim.rig import Rig
 
 CARD_SECONDS = 0.6
+LIGHTS_OUT_SECONDS = 2.0
 
 
 class Dealer(Person):
@@ -26,6 +28,7 @@ class Dealer(Person):
         self._drew_blind = False
         self._missed: list[tuple[Card, int]] = []  # drawn unseen and not yet keyed, with its number in the round
         self._put_off: list[tuple[tuple[Card, int], Act]] = []  # a decision, and the missed card that it follows
+        self.paying = Paying(rig)
         self.angel_eye = rig.shoe if isinstance(rig.shoe, AngelEyeShoe) else None
 
     def take_over(self) -> None:
@@ -40,6 +43,7 @@ class Dealer(Person):
             # Before the close, a working reader would take chips with no tag for no bet at all.
             unvalued = UNREGISTERED.format(len(self.rig.stacks)) if view.task is Task.BETS else UNTAGGED
             self.rig.lay(spot, self.rig.chips_for(spot, worth) if worth else [unvalued])
+        self.paying.take_over(view)
         if self.rig.wheel and re.fullmatch(r"[1-7]\d{3}", frame := probe.last_frame):
             self.rig.wheel.state, self.rig.wheel.count = int(frame[0]), int(frame[1:])
             self.rig.wheel.number = "".join(view.shoe.marks[-1:])
@@ -53,6 +57,7 @@ class Dealer(Person):
 
     def bet(self, spot: Spot, amount: Cents) -> Act:
         if self.rig.site(spot) in self.rig.table_file.spots:
+            self.paying.touch(spot, self.table_view)
             self.put_chips(spot, amount)
             yield from self.chips_read()
         else:
@@ -60,10 +65,27 @@ class Dealer(Person):
 
     def lift(self, spot: Spot) -> Act:
         if self.rig.site(spot) in self.rig.table_file.spots:
+            self.paying.touch(spot, self.table_view)
             self.take_chips(spot)
             yield from self.chips_read()
         else:
             yield from self.key_amount(spot, 0)
+
+    def settle(self) -> Act:
+        """A reader may miss a chip at first, so the dealer waits a moment for the lights to go out."""
+        yield from self.shown()
+        lines = self.paying.left_to_do(self.table_view)
+        for line in lines:
+            self.paying.do(line)
+        yield from self.chips_read()
+        yield Until(lambda: self.table_view.unsettled.isdisjoint(line.spot for line in lines), LIGHTS_OUT_SECONDS)
+
+    def swipe(self, card: str) -> Act:
+        reader = self.rig.card_reader
+        assert reader, "a script that needs a card reader is refused before it starts"
+        reader.swipe(card)
+        yield Until(lambda: reader.cable.idle)
+        yield KEY_UP_SECONDS
 
     def make(self, move: str) -> Act:
         keys = {name: key for key, name in self.rig.table_file.game.keys.items()}
@@ -202,6 +224,8 @@ class Dealer(Person):
         reopened = self.view.task is Task.BETS and self.probe.reopened_itself
         if self.view.task is Task.PAY or reopened:
             self._forget_missed()
+            if self.view.rules.payment_check != "off":
+                yield from self.settle()
             for spot in list(self.rig.stacks):
                 self.take_chips(spot)
             if self.angel_eye:

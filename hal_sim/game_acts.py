@@ -59,13 +59,14 @@ def decide(dealer: Dealer, move: str) -> Act:
     for spot in sorted({*before.raised, *dealer.table_view.raised} & dealer.rig.stacks.keys()):
         raised = dealer.table_view.raised.get(spot, 0)
         if raised != before.raised.get(spot, 0):
-            _make_up(dealer, spot, (played[spot] or 0) + raised, take_back=move == "take-back")
+            taken = dealer.paying.taken_from(spot, dealer.table_view)
+            _make_up(dealer, spot, (played[spot] or 0) + raised - taken, take_back=move == "take-back")
     yield from dealer.chips_read()
 
 
 def _make_up(dealer: Dealer, spot: Spot, total: int, *, take_back: bool) -> None:
     """Bring the chips on a spot to `total`. The player may have put them down already."""
-    lying = dealer.rig.tray.worth(dealer.rig.stacks[spot])
+    lying = dealer.rig.chips.worth(dealer.rig.stacks[spot])
     if take_back:
         dealer.take_chips(spot)
     dealer.put_chips(spot, total if take_back else max(0, total - lying))

@@ -103,7 +103,7 @@ class Person:
 
     def take_chips(self, spot: Spot) -> None:
         if spot in self.rig.stacks:
-            self.rig.tray.put_back(self.rig.stacks[spot])
+            self.rig.chips.put_back(self.rig.stacks[spot])
             self.rig.lay(spot, [])
 
     def press(self, keys: str) -> Act:

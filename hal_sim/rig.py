@@ -14,7 +14,7 @@ from firmware_app.games.bets import ANY_SEAT, Spot
 from hal_sim.devices import expanders, header, keypads, leds, shoes
 from hal_sim.devices.angel_eye import AngelEyeShoe
 from hal_sim.devices.cable import Cable, MemoryCable
-from hal_sim.devices.chips import UNTAGGED, Tray
+from hal_sim.devices.chips import UNTAGGED, ChipStock, Tray
 from hal_sim.devices.dice import Dice
 from hal_sim.devices.feig import FeigReaders
 from hal_sim.devices.printer import EscPosPrinter
@@ -42,12 +42,12 @@ def device_names(table_file: TableFile) -> list[str]:
     return [device_name(key) for key in table_file.setup.fitted_devices]
 
 
-class _TrayRegister(Mapping[str, Chip]):
-    """The register of a tray that makes chips as it goes."""
+class _StockRegister(Mapping[str, Chip]):
+    """The register of a stock that makes chips as it goes."""
 
-    def __init__(self, tray: Tray) -> None:
-        self._values = tray.values
-        self._colours = tray.colours
+    def __init__(self, chips: ChipStock) -> None:
+        self._values = chips.values
+        self._colours = chips.colours
 
     def __getitem__(self, uid: str) -> Chip:
         return Chip(self._values[uid], self._colours[uid])
@@ -75,8 +75,9 @@ class Rig:
         self.devices: dict[str, Pluggable] = {}
         self.cables: dict[str, Cable] = {}  # by the path in the table file
         self.header = header.Header()
-        self.tray = Tray()
-        self.register = _TrayRegister(self.tray)
+        self.chips = ChipStock()
+        self.tray = Tray(self.chips)
+        self.register = _StockRegister(self.chips)
         self.stacks: dict[Spot, list[str]] = {}
         self.moved_at: dict[Spot, float] = {}  # the sites that the table may not have read since they changed
         self.shoe = self._fit_shoe()
@@ -86,6 +87,7 @@ class Rig:
         self.presence = self._fit_presence()
         self.readers = {name: self._fit_readers(name) for name in table_file.readers}
         self.keypad = self._fit_keypad()
+        self.card_reader = self._fit_card_reader()
         self.key_switch = self._fit_switch("key_switch", closed=False)
         self.door = self._fit_switch("door", closed=True)
         self.buzzer = self._fit_buzzer()
@@ -121,8 +123,11 @@ class Rig:
         return Spot(ANY_SEAT, spot.bet) if self.table_file.game.colours else spot
 
     def chips_for(self, spot: Spot, cents: int) -> list[str]:
+        return self.chips.take(cents, self.colour_of(spot))
+
+    def colour_of(self, spot: Spot) -> str:
         colours = self.table_file.game.colours
-        return self.tray.take(cents, colours[spot.seat - 1] if colours else "")
+        return colours[spot.seat - 1] if colours else ""
 
     def led(self, spot: Spot) -> int | None:
         wired, spot = self.table_file.lights, self.site(spot)
@@ -256,6 +261,10 @@ class Rig:
             return None
         self.devices["keypad"] = keypad = keypads.MatrixKeypad(self.loop, self.header, section.rows, section.columns)
         return keypad
+
+    def _fit_card_reader(self) -> keypads.CardReader | None:
+        section = self.table_file.setup.card_reader
+        return keypads.CardReader(self._cable("card_reader", section.port, None)) if section.fitted else None
 
     def _fit_switch(self, name: str, *, closed: bool) -> header.PinContacts | None:
         section = getattr(self.table_file.setup, name)

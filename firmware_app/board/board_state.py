@@ -2,26 +2,26 @@
 
 from collections import Counter
 from fractions import Fraction
-from math import ceil
 from typing import Any
 
 from firmware_app.board.cabinet_state import cabinet_state
 from firmware_app.board.calls import calls
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
-from firmware_app.displays import text
-from firmware_app.games.game import Game
-from firmware_app.games.money import Cents, briefly
+from firmware_app.displays import payments, text
+from firmware_app.displays.wording import seat_name
+from firmware_app.games.money import briefly
 from firmware_app.games.roads import Roads
-from firmware_app.records.outcomes import SettledBet
 from firmware_app.station.view import View
+from firmware_app.table.payments.checker import mistake_in_words
+from firmware_app.table.payments.lines import AWARD, PUSH, VOID, Line, PaymentList
 from firmware_app.table.view import TableView
 
 Json = dict[str, Any]
 
 # Every state has every key, so that a program need not ask which kind it has.
 _EMPTY: Json = {
-    **{key: [] for key in ("hands", "dice", "seats_won", "offers", "payments", "reserves")},
+    **{key: [] for key in ("hands", "dice", "seats_won", "offers", "payments", "last_payments", "listed", "reserves")},
     **dict.fromkeys(("void", "last_hand", "shuffling"), False),
     **dict.fromkeys(("result", "roads", "numbers", "cabinet")),
 }
@@ -69,7 +69,7 @@ def board_state(table_file: TableFile, view: View) -> Json:
 
 def _table_state(view: TableView) -> Json:
     settlement, shoe = view.settlement, view.shoe
-    decided = settlement.bets if settlement else view.early_bets
+    won = [spot for spot, verdict in view.decided.items() if verdict == "win"]
     return {
         "hands": [
             {"name": hand.name, "cards": hand.cards, "total": hand.total, "in_turn": hand.in_turn}
@@ -78,7 +78,7 @@ def _table_state(view: TableView) -> Json:
         "dice": view.dice,
         "void": bool(settlement and settlement.result is None),
         "result": settlement and settlement.result,
-        "seats_won": sorted({bet.seat for bet in decided if _is_main_win(bet, view.game)}),
+        "seats_won": sorted({spot.seat for spot in won if view.game.bets[spot.bet].kind == "main"}),
         "offers": [
             {"on": offer.insures, "pays": f"{float(offer.pays):g}", "on_tie": offer.on_tie} for offer in view.offers
         ],
@@ -86,44 +86,36 @@ def _table_state(view: TableView) -> Json:
         "shuffling": shoe.hands_left == 0 or shoe.awaits_first_card or shoe.to_burn > 0,
         "roads": _roads(roads, shoe.marks) if (roads := shoe.roads) else None,
         "numbers": view.game.statistics(shoe.marks),
-        "payments": [_payment(bet, view) for bet in decided],
+        "payments": _rows(view.payments, view),
+        "last_payments": _rows(view.last_payments, view) if view.last_payments else [],
+        "listed": [page.upper() for page in payments.line_pages(view)],  # the pages of the prompt that `payments` holds
         "reserves": [
             {"seat": spot.seat, "bet": spot.bet, "amount": briefly(most)} for spot, most in view.reserves.items()
         ],
     }
 
 
-def _is_main_win(bet: SettledBet, game: Game) -> bool:
-    return bet.verdict == "win" and game.bets[bet.bet].kind == "main"
+def _rows(listed: PaymentList, view: TableView) -> list[Json]:
+    return [_row(line, listed, view) for line in payments.rows(listed, view)]
 
 
-def _payment(bet: SettledBet, view: TableView) -> Json:
-    """One line of the dealer's list. A jackpot's stake was collected at the close, so only its prize is left."""
-    multiple = Fraction(bet.multiple or 0)
-    amount: Cents | None = bet.prize or (None if bet.net is None else abs(bet.net))
-    act = "pay" if bet.prize or multiple > 0 else "take" if bet.verdict == "lose" else "return"
-    if bet.pending:
-        act, amount = "pending", 0
-    elif any(
-        (award.seat, award.cents) == (bet.seat, bet.prize) for award in view.unsigned if award.round == view.round
-    ):
-        act = "sign off"
-    elif view.settlement and view.settlement.result and bet.spot in view.shown_early:
-        act = "done"
-    commission = 0
-    if view.game.bets[bet.bet].commission and multiple > 0 and bet.stake and bet.net:
-        commission = max(0, ceil(multiple) * bet.stake - bet.net)
+def _row(line: Line, listed: PaymentList, view: TableView) -> Json:
+    mistake, is_total = payments.mistake_of(line, listed), line.why == payments.TOTAL
+    if line.amount is None and line.multiple and line.act != "return":
+        amount = f"{float(abs(Fraction(line.multiple))):g} to 1"
+    else:
+        amount = "" if line.why in (PUSH, VOID) else payments.amount_text(line)
     return {
-        "seat": text.seat_name(bet.seat, view) or "?",
-        "bet": bet.bet,
-        "stake": "?" if bet.stake is None else briefly(bet.stake),
-        "act": act,
-        "amount": ""
-        if act in ("return", "pending")
-        else f"{float(abs(multiple)):g} to 1"
-        if amount is None
-        else briefly(amount),
-        "commission": briefly(commission) if commission else "",
+        "seat": seat_name(line.spot.seat, view) or ("" if is_total else "?"),
+        "bet": line.spot.bet,
+        "hand": line.hand,
+        "stake": "" if is_total or line.why == AWARD else "?" if line.stake is None else briefly(line.stake),
+        "act": line.act if line.state == "due" else line.state,
+        "verb": payments.verb(line),
+        "why": payments.reason(line),
+        "amount": amount,
+        "commission": briefly(line.commission) if line.commission else "",
+        "wrong": mistake_in_words(mistake) if mistake else "",
     }
 
 

@@ -78,15 +78,14 @@ class Cabinet(Station):
         return self._spins.play is not None
 
     @property
-    def timer(self) -> Timer | None:
+    def timers(self) -> list[Timer]:
         play, number = self._spins.play, self._state.round
         if self._notes.asking:
-            return Timer("floor-answer", FLOOR_ANSWER_SECONDS, number)
+            return [Timer("floor-answer", FLOOR_ANSWER_SECONDS, number)]
         if play and not self._lock_ups.all:
-            return Timer(
-                "reels", self._money_rules.spin_seconds + (FREE_SPIN_PAUSE_SECONDS if play.spins else 0), number
-            )
-        return Timer("auto-play", AUTO_PLAY_SECONDS, number) if self._cabinet.auto_play else None
+            pause = FREE_SPIN_PAUSE_SECONDS if play.spins else 0
+            return [Timer("reels", self._money_rules.spin_seconds + pause, number)]
+        return [Timer("auto-play", AUTO_PLAY_SECONDS, number)] if self._cabinet.auto_play else []
 
     def view(self) -> CabinetView:
         cabinet, asking = self._cabinet, self._notes.asking
@@ -193,4 +192,6 @@ class Cabinet(Station):
         self._lock_ups.note_loss(event.device)
 
     def _why_absent(self, name: str, event: CommandEvent) -> str:
+        if isinstance(event, events.Booked | events.Reversed | events.Seated):
+            return "a cabinet has no tray of chips, and no seats"
         return "a cabinet finishes each game by itself"

@@ -1,5 +1,6 @@
 """The `audit` commands."""
 
+import json
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from firmware_app.reports.describe import clock_time, in_words, timeline
 from firmware_app.reports.rounds import wheel_numbers, with_final_settlements
 
 SUSPICIOUS = 0.01
+AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
 @click.group()
@@ -95,31 +97,48 @@ def search(text: str, state: Path, kind: str | None, user: str | None, from_roun
 @audit.command()
 @click.argument("number", metavar="[SHIFT]", type=click.IntRange(min=0), required=False)
 @STATE
-def shift(number: int | None, state: Path) -> None:
+@AS_JSON
+def shift(number: int | None, state: Path, as_json: bool) -> None:
     """Report on a shift: the last, or the SHIFTth. 0 is the whole journal."""
-    from firmware_app.reports.shifts import shift_report, shifts
+    from firmware_app.reports.shift_report import shift_json, shift_report
+    from firmware_app.reports.shifts import shifts
 
     with _failing_on_damage(state):
         found = shifts(with_final_settlements(history.history(state)))
     number = len(found) - 1 if number is None else number
     if not 0 <= number < len(found):
         raise UnusableInputError(f"{state} has had {max(0, len(found) - 1)} shifts. Name one of them, or 0 for all.")
-    title = f"Shift {number}{' (open)' if found[number].is_open else ''}" if number else "The whole journal"
-    _print(shift_report(title, found[number]))
+    _print([json.dumps(shift_json(found[number]))] if as_json else shift_report(found[number]))
 
 
 @audit.command()
-@click.argument("what", type=click.Choice(["bets", "events"]))
+@STATE
+@AS_JSON
+def players(state: Path, as_json: bool) -> None:
+    """Report on each rated player."""
+    from firmware_app.reports.players import ratings, ratings_json, ratings_report
+
+    with _failing_on_damage(state):
+        found = ratings(with_final_settlements(history.history(state)))
+    _print([json.dumps(ratings_json(found))] if as_json else ratings_report(found))
+
+
+@audit.command()
+@click.argument("what", type=click.Choice(["bets", "events", "players"]))
 @STATE
 @click.option("--format", "form", type=click.Choice(["csv", "jsonl"]), default="csv", show_default=True)
 def export(what: str, state: Path, form: str) -> None:
-    """Write finished rounds to standard output."""
+    """Write finished rounds, or the players' ratings, to standard output."""
     from firmware_app.reports import export as rows
+    from firmware_app.reports.players import ratings
 
     write = rows.write_csv if form == "csv" else rows.write_json_lines
     with _failing_on_damage(state):
         if what == "bets":
             write(rows.BET_COLUMNS, rows.bet_rows(with_final_settlements(history.history(state))), sys.stdout)
+        elif what == "players":
+            found = ratings(with_final_settlements(history.history(state)))
+            write(rows.PLAYER_COLUMNS, rows.player_rows(found), sys.stdout)
         else:
             write(rows.EVENT_COLUMNS, rows.event_rows(finished_only(history.history(state))), sys.stdout)
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil
+from math import ceil, gcd, lcm
 from pathlib import Path
 
 from firmware_app.cli.odds import work_out
 from firmware_app.config import wiring
 from firmware_app.config.chip_register import ChipRegister, RegisterError, load_register
 from firmware_app.config.table_file import TableFile
-from firmware_app.games.money import briefly
+from firmware_app.games.money import Cents, briefly, cents
 from firmware_app.games.odds import OddsSheet
 
 FULL_STACK = 5  # chips, on half the spots of a full table
@@ -30,13 +30,19 @@ def inspect_table(table_file: TableFile, state: Path | None) -> Inspection:
     summary = f"{setup.table.id}: {setup.game}, {setup.table.seats} seats, {len(table_file.bets)} bets"
     inspection = Inspection([summary], list(wiring.warnings(table_file)), wiring.conflicts(table_file))
     _inspect_readers(table_file, inspection)
-    _inspect_odds(table_file, inspection)
-    register = (state or Path()) / setup.chip_register.file
-    if table_file.readers and (state or register.is_absolute()):
+    sheet = work_out(table_file)
+    _inspect_odds(table_file, sheet, inspection)
+    path = (state or Path()) / setup.chip_register.file
+    register: ChipRegister = {}
+    if table_file.readers and (state or path.is_absolute()):
         try:
-            _inspect_chips(load_register(register), table_file, inspection)
+            register = load_register(path)
+            _inspect_chips(register, table_file, inspection)
         except RegisterError as error:
             inspection.failures.append(f"chip_register.file: {error}")
+    if setup.payments.check != "off":
+        smallest = gcd(*(chip.cents for chip in register.values())) or cents(setup.payouts.smallest_chip)
+        _inspect_payments(table_file, sheet, smallest, inspection)
     return inspection
 
 
@@ -75,9 +81,33 @@ def _inspect_readers(table_file: TableFile, inspection: Inspection) -> None:
             )
 
 
-def _inspect_odds(table_file: TableFile, inspection: Inspection) -> None:
+def _inspect_payments(table_file: TableFile, sheet: OddsSheet, chip: Cents, inspection: Inspection) -> None:
+    """A payout that no chips can make up would be found wrong, however well it was dealt."""
     setup, rules = table_file.setup, table_file.rules
-    sheet = work_out(table_file)
+    step = lcm(chip, 100)  # small chips are for commission, and stakes are whole
+    read = {spot.bet for antennas in table_file.antennas.values() for spot in antennas}
+    if not read:
+        inspection.warnings.append("payments.check: the table has no chip readers, so every payment will be unseen.")
+    if setup.payments.check == "stop" and not (setup.console.fitted or (rules.has_keypad and setup.key_switch.fitted)):
+        inspection.warnings.append(
+            "payments.check: with no key switch or serial console, only `croupier console` can accept a wrong payment."
+        )
+    checked = {table_file.game.bets[bet].family or bet: bet for bet in rules.limits if bet in read}
+    for line, bet in checked.items():
+        multiples = [payout for payout in sheet.payouts(line) if isinstance(payout, Fraction)]
+        least = ceil(Fraction(rules.limits[bet].least, step)) * step
+        nets = ((stake, rules.rounding.net(stake, pays)) for stake in (least, least + step) for pays in multiples)
+        between = next(((stake, net) for stake, net in nets if net % chip), None)
+        if between and not table_file.game.bets[bet].paid_apart:
+            inspection.warnings.append(
+                f"payments.check: {briefly(between[0])} on {line} can come to {briefly(abs(between[1]))}, which falls "
+                f"between chips of {briefly(chip)}, so a right payment would be found wrong. Set payouts.rounding to "
+                "chip-down or chip-up, and payouts.smallest_chip to the smallest that the table has."
+            )
+
+
+def _inspect_odds(table_file: TableFile, sheet: OddsSheet, inspection: Inspection) -> None:
+    setup, rules = table_file.setup, table_file.rules
     exempt = {*setup.table.favours_player, *(cell.offer.bet for cell, _ in sheet.insurance)}
     for bet, edge in sheet.edges.items():
         inspection.facts.append(f"{bet}: house edge {edge:.4%}")

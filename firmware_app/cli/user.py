@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import get_args
 
 import click
 
@@ -19,7 +20,7 @@ def user() -> None:
 
 @user.command()
 @click.argument("name")
-@click.option("--role", type=click.Choice(["technician", "supervisor"], case_sensitive=False), required=True)
+@click.option("--role", type=click.Choice(get_args(users.Role), case_sensitive=False), required=True)
 @STATE
 @FROM_STDIN
 def add(name: str, role: users.Role, state: Path, password_stdin: bool) -> None:

@@ -19,6 +19,7 @@ from drivers.bets.reading import Antenna, reading_seconds
 from drivers.bets.scanner import SCAN_SECONDS
 from drivers.cabinet import id003, validator
 from drivers.cabinet.printer import TicketPrinter
+from drivers.card_reader import CardReader
 from drivers.device import Device, DeviceContext
 from drivers.dice import DiceReader, Shaker
 from drivers.hal import SerialPort
@@ -433,6 +434,21 @@ class KeypadSection(DeviceSection, frozen=True):
         return UsbKeypad(context, self.port, on_key)
 
 
+class CardReaderSection(DeviceSection, frozen=True):
+    """The reader of rated players' cards."""
+
+    equipment = "felt"
+
+    driver: Annotated[Literal["usb", "none"], doc("A USB reader that types each card like a keyboard.")] = "none"
+    port: Annotated[FilePath, doc("Its name in /dev/input/by-id.")] = "/dev/input/by-id/the-card-reader"
+
+    def claims(self, key: str, wired: Wired) -> Iterator[tuple[str, str]]:
+        yield self.port, "card_reader.port"
+
+    def make(self, context: DeviceContext, on_card: Callable[[str | None], None]) -> Device:
+        return CardReader(context, self.port, on_card)
+
+
 class KeySwitchSection(SwitchSection, frozen=True):
     """The supervisor's key switch, which closes to ground when it is turned."""
 
@@ -615,6 +631,7 @@ LISTING_ORDER = (
     ShoeSection,
     PresenceSection,
     KeypadSection,
+    CardReaderSection,
     KeySwitchSection,
     DoorSection,
     BuzzerSection,

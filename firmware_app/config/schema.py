@@ -11,7 +11,7 @@ from firmware_app.config.devices import DeviceSection, FilePath, SetupSection
 from firmware_app.config.shapes import fields_of
 from firmware_app.games.money import cents
 from firmware_app.games.settings import Amount, Section, doc
-from firmware_app.records.rules import CabinetRules
+from firmware_app.records.rules import CabinetRules, PaymentCheck
 
 
 class TableSection(Section, frozen=True):
@@ -31,7 +31,10 @@ class TableSection(Section, frozen=True):
     pay_interval: Annotated[
         float,
         Meta(ge=1, le=600),
-        doc("Seconds until bets reopen by themselves, with a shoe that deals the hand or with no keypad."),
+        doc(
+            "Seconds until bets reopen by themselves, with a wheel, a shoe that deals the hand or no keypad. They run "
+            "once every payment has been prompted, and no reader sees a losing stake."
+        ),
     ] = 20.0
     close_grace: Annotated[
         float,
@@ -85,6 +88,19 @@ class Payouts(SetupSection, frozen=True):
     smallest_chip: Amount = Decimal(1)
 
 
+class PaymentsSection(SetupSection, frozen=True):
+    """Whether the chip readers watch the dealer take and pay."""
+
+    equipment = "felt"
+
+    check: Annotated[
+        PaymentCheck, doc("warn raises an alarm for a mistake. stop also keeps the round until it is put right.")
+    ] = "off"
+    settle_seconds: Annotated[
+        float, Meta(ge=0.5, le=60), doc("How long a spot may hold too much, as while change is made.")
+    ] = 3.0
+
+
 class CabinetSection(SetupSection, frozen=True):
     """The cabinet's money."""
 
@@ -136,6 +152,7 @@ class Setup(Section, frozen=True):
     table: TableSection = TableSection()
     limits: Limits = Limits()
     payouts: Payouts = Payouts()
+    payments: PaymentsSection = PaymentsSection()
     cabinet: CabinetSection = CabinetSection()
     buttons: devices.ButtonsSection = devices.ButtonsSection()
     validator: devices.ValidatorSection = devices.ValidatorSection()
@@ -148,6 +165,7 @@ class Setup(Section, frozen=True):
     readers: dict[str, devices.ReadersSection] = field(default_factory=dict)
     chip_register: ChipRegisterSection = ChipRegisterSection()
     keypad: devices.KeypadSection = devices.KeypadSection()
+    card_reader: devices.CardReaderSection = devices.CardReaderSection()
     key_switch: devices.KeySwitchSection = devices.KeySwitchSection()
     door: devices.DoorSection = devices.DoorSection()
     buzzer: devices.BuzzerSection = devices.BuzzerSection()

@@ -77,6 +77,8 @@ class TableFile:
             has_shaker=setup.shaker.fitted,
             cabinet=setup.cabinet.rules if self.is_cabinet else None,
             linked=setup.floor.url is not None,
+            payment_check=setup.payments.check,
+            settle_seconds=setup.payments.settle_seconds,
         )
 
     @cached_property
@@ -103,6 +105,9 @@ class TableFile:
             if self.is_cabinet and section.cabinet_needs_it and not section.fitted:
                 raise KeyProblemError(f"{key}.driver", f"a cabinet holds money, and needs its {key}. Set it.")
             section.require_to_suit(self.game, self.setup.game)
+        setup = self.setup
+        if setup.card_reader.fitted and not setup.keypad.fitted:
+            raise KeyProblemError("keypad.driver", "the dealer keys the seat of each card that is read. Fit a keypad.")
 
     def _bets(self) -> list[str]:
         chosen = self.setup.table.bets

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterable
 
-from firmware_app.console import cabinet, service, status, supervise
+from firmware_app.console import books, cabinet, service, status, supervise
 from firmware_app.console.command import Command, Shell, choose
 from firmware_app.console.users import Role
 
-_HEADINGS = {None: "Anyone", "technician": "Technicians, between rounds", "supervisor": "Supervisors"}
+_HEADINGS = {
+    None: "Anyone",
+    "dealer": "Dealers and supervisors",
+    "technician": "Technicians, between rounds",
+    "supervisor": "Supervisors",
+}
 
 
 def _help(shell: Shell, name: str = "") -> None:
@@ -26,13 +31,14 @@ COMMANDS = (
     Command("logout", None, "End this login.", lambda shell: None),
     *service.COMMANDS,
     *supervise.COMMANDS,
+    *books.COMMANDS,
     *cabinet.COMMANDS,
 )
 
 
 def commands_for(role: Role | None) -> dict[str, Command]:
     """With no role, all of them."""
-    return {command.name: command for command in COMMANDS if role is None or command.role in (None, role)}
+    return {command.name: command for command in COMMANDS if role is None or command.is_for(role)}
 
 
 def completions(shell: Shell, role: Role | None, words: list[str]) -> Iterable[str]:

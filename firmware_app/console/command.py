@@ -32,7 +32,7 @@ class Activity(ABC):
 
 
 class Shell(Protocol):
-    """What a command may use. A command that calls none of the last three is over on its return."""
+    """What a command may use. A command that calls none of the last four is over on its return."""
 
     api: Api
     diagnostics: Diagnostics
@@ -52,6 +52,9 @@ class Shell(Protocol):
     def submit(self, event: Event, then: str | Callable[[list[Outcome]], None]) -> None:
         """Journal an act. Once it is durable, say why it was refused. Or else say `then`, or give it the outcomes."""
 
+    def confirm(self, question: str, then: Callable[[], None]) -> None:
+        """Go on only if the user answers yes."""
+
     def begin(self, activity: Activity) -> None: ...
 
 
@@ -66,6 +69,10 @@ class Command(NamedTuple):
     @property
     def name(self) -> str:
         return self.usage.split()[0]
+
+    def is_for(self, role: Role | None) -> bool:
+        """A supervisor may give a dealer's commands too."""
+        return self.role in (None, role) or (self.role, role) == ("dealer", "supervisor")
 
     def arguments(self, words: list[str]) -> list[str]:
         wanted = self.usage.split()[1:]

@@ -20,6 +20,7 @@ from firmware_app.records.outcomes import Outcome, Refused
 
 TICK_SECONDS = 0.2
 MOST_TYPED_AHEAD = 2000
+QUESTION_PROMPT = "yes or no? "
 KEYS_AT_A_TIME = 64  # then the table gets the loop back
 
 
@@ -43,6 +44,7 @@ class Session:
         self._waits = 0  # what the command in hand is still waiting for
         self._logouts = 0  # raised at logout, so a slow reply is not shown to the next user
         self._activity: Activity | None = None
+        self._if_yes: Callback | None = None  # while a question awaits its answer
         self._ticker, self._idle, self._catch_up = (Timeout(controller.loop) for _ in range(3))
         self._editor.ask("login: ")
 
@@ -69,6 +71,7 @@ class Session:
         if self.user:
             self.api.submit(events.Logout(user=self.user))
         self.user, self._role, self._name, self._waits = "", None, None, 0
+        self._if_yes = None
         self._logouts += 1
         self._editor.history.clear()
 
@@ -122,6 +125,10 @@ class Session:
 
         self.api.submit(event, journaled)
 
+    def confirm(self, question: str, then: Callback) -> None:
+        self.say([question])
+        self._if_yes = then
+
     def begin(self, activity: Activity) -> None:
         self._activity = activity
         self._tick()
@@ -149,9 +156,20 @@ class Session:
                     self._end_activity()
                     self._prompt()
             elif (line := self._editor.press(key)) is not None:
-                self._obey(line) if self.user else self._log_in(line)
+                self._take_line(line)
                 self._prompt()
         self._catch_up.start(0.001, self._take_keys)
+
+    def _take_line(self, line: str) -> None:
+        if_yes, self._if_yes = self._if_yes, None
+        if not self.user:
+            self._log_in(line)
+        elif if_yes is None:
+            self._obey(line)
+        elif line.strip().lower() in ("y", "yes"):
+            if_yes()
+        else:
+            self.say(["Nothing was changed."])
 
     def _log_in(self, line: str) -> None:
         name, self._name = self._name, None
@@ -172,8 +190,9 @@ class Session:
         try:
             command = commands[choose(words[0], commands)]
             self._editor.history.append(line)
-            if command.role not in (None, self._role):
-                raise ValueError(f"Only a {command.role} may do that.")
+            if not command.is_for(self._role):
+                who = "dealer or a supervisor" if command.role == "dealer" else command.role
+                raise ValueError(f"Only a {who} may do that.")
             if command.name == "logout":
                 self.log_out()
             else:
@@ -184,7 +203,7 @@ class Session:
     def _prompt(self) -> None:
         if not self._waits and not self._activity:
             prompt = f"{self.user}> " if self.user else "password: " if self._name else "login: "
-            self._editor.ask(prompt, secret=prompt == "password: ")
+            self._editor.ask(QUESTION_PROMPT if self._if_yes else prompt, secret=prompt == "password: ")
 
     def _tick(self) -> None:
         if self._activity and not self._activity.tick():

@@ -8,6 +8,7 @@ from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.toml_text import toml_value
 from firmware_app.console import cabinet, health
 from firmware_app.console.command import Activity, Command, Shell, choose, whole_number
+from firmware_app.displays import payments
 from firmware_app.displays.faults import FAULTS
 from firmware_app.displays.text import prompt
 from firmware_app.games.bets import Spot
@@ -18,6 +19,7 @@ from firmware_app.records.outcomes import AlarmCode
 from firmware_app.release import release_name
 from firmware_app.reports.describe import describe, describe_award, timeline
 from firmware_app.reports.hits import describe_hit, jackpot_hits
+from firmware_app.station.staff import Staff
 from firmware_app.table.view import TableView
 
 MOST_LINES = 200
@@ -37,8 +39,23 @@ def _status(shell: Shell) -> None:
     )
     if view.rules.linked:
         shell.say([f"floor: {'out of reach' if view.floor_lost else 'in contact'}"])
-    if isinstance(view, TableView) and view.settlement:
-        shell.say(describe(view.settlement))
+    if view.staff.shift_is_closing or view.staff.next_dealer:
+        shell.say([f"after this round: {_hand_over(view.staff)}"])
+    if isinstance(view, TableView):
+        shell.say(f"rated: seat {seat} {player}" for seat, player in sorted(view.players.items()))
+        shell.say(describe(view.settlement) if view.settlement else ())
+        shell.say(_payments(view))
+
+
+def _hand_over(staff: Staff) -> str:
+    return ", ".join(filter(None, [staff.next_dealer, "the shift closes" if staff.shift_is_closing else ""]))
+
+
+def _payments(view: TableView) -> Iterator[str]:
+    for listed in (view.last_payments, view.payments):
+        if listed and listed.lines:
+            yield f"payments of round {listed.round}:"
+            yield from (f"  {line}" for line in payments.in_words(listed, view))
 
 
 def _hands(view: TableView) -> str:
@@ -95,9 +112,14 @@ def _log(shell: Shell, count: str = "20") -> None:
     shell.work(lambda: timeline(history.latest(state, lines), dated=True))
 
 
-def _recall(shell: Shell, number: str) -> None:
-    state, wanted = shell.state, whole_number(number)
-    shell.work(lambda: timeline(history.recall(state, wanted)))
+def _recall(shell: Shell, number: str = "") -> None:
+    state, view = shell.state, shell.api.view
+    wanted = whole_number(number) if number else view.round
+    if wanted != view.round or not isinstance(view, TableView):
+        shell.work(lambda: timeline(history.recall(state, wanted)))
+        return
+    now = [f"round {wanted} is not over. Its cards: {_hands(view) or 'none'}", *_payments(view)]
+    shell.work(lambda: [*timeline(history.recall_so_far(state, wanted)), *now])
 
 
 def _meters(shell: Shell) -> None:
@@ -181,12 +203,14 @@ def _system(shell: Shell) -> None:
 
 
 COMMANDS = (
-    Command("status", None, "The round, the prompt, the open cards and what is lost.", _status),
+    Command("status", None, "The round, the prompt, the open cards, the payments and what is lost.", _status),
     Command("devices", None, "Each device, and why it is lost if it is.", _devices),
     Command("sensors", None, "The bet sensors, live.", _sensors),
     Command("faults", None, "Each standing fault and this round's alarms, with cause and remedy.", _faults),
     Command("log [COUNT]", None, "The journal's latest entries.", _log),
-    Command("recall ROUND", None, "A finished round, as a timeline.", _recall),
+    Command(
+        "recall [ROUND]", None, "A round as a timeline, without its secrets. By default, the one in play.", _recall
+    ),
     Command("meters", None, "Rounds, handle, win and door openings since the journal began.", _meters),
     Command("jackpots", None, "The meters, awards to sign off, and the last ten hits.", _jackpots),
     Command("rules", None, "The limits and settings of the round in play.", _rules),

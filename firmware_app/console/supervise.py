@@ -1,6 +1,7 @@
 """A supervisor's commands. Each is journaled with its user before it is answered."""
 
 from collections.abc import Callable
+from functools import partial
 
 from firmware_app.console.command import Command, Shell, choose, whole_number
 from firmware_app.games.bets import Spot
@@ -8,7 +9,10 @@ from firmware_app.games.cards import parse_card
 from firmware_app.games.money import parse_amount, parse_net, with_cents
 from firmware_app.journal import history
 from firmware_app.records import events
+from firmware_app.records.outcomes import Outcome
+from firmware_app.reports import corrections
 from firmware_app.reports.rounds import net_now
+from firmware_app.station.view import Task
 
 
 def _key(command: str, done: str) -> Callable[..., None]:
@@ -16,6 +20,14 @@ def _key(command: str, done: str) -> Callable[..., None]:
         shell.submit(events.Key(command, supervisor=True, reason=reason, user=shell.user), done)
 
     return run
+
+
+def _next(shell: Shell) -> None:
+    def answer(outcomes: list[Outcome]) -> None:
+        unpaid = "The round ends unless a payment is found wrong. `status` shows any that is."
+        shell.say([unpaid if shell.api.view.task is Task.PAY else "Bets are open."])
+
+    shell.submit(events.Key("next", supervisor=True, user=shell.user), answer)
 
 
 def _card(shell: Shell, card: str, number: str = "") -> None:
@@ -28,24 +40,32 @@ def _correct(shell: Shell, round_number: str, seat: str, bet: str, net: str, rea
     number, now = whole_number(round_number), parse_net(net)
     spot = Spot(whole_number(seat, table_file.setup.table.seats), choose(bet, table_file.bets))
 
-    corrections = shell.api.view.counters.corrections  # those that the journal will show
-    pending = [(moves.round, hit.seat, hit.bet) for moves in shell.api.view.pending_hits for hit in moves.hits]
+    view = shell.api.view
+    made = view.counters.corrections  # those that the journal will show
+    pending = [(moves.round, hit.seat, hit.bet) for moves in view.pending_hits for hit in moves.hits]
 
-    def enter(was: int) -> None:
-        if shell.api.view.counters.corrections != corrections or shell.api.is_saving(events.Corrected):
+    def enter(was: int, by_cage: int) -> None:
+        if shell.api.view.counters.corrections != made or shell.api.is_saving(events.Corrected):
             shell.say(["Refused: another correction was being made. Recall the round, and try again."])
             return
         settle = f"{'Pay' if now >= was else 'Take'} {with_cents(abs(now - was))}."
         done = f"Round {number}, {spot}: {with_cents(was)} is reversed, and {with_cents(now)} entered. {settle}"
-        shell.submit(events.Corrected(number, spot, was, now, reason, user=shell.user), done)
+        shell.submit(events.Corrected(number, spot, was, now, reason, by_cage, user=shell.user), done)
 
     def look_up() -> Callable[[], None] | list[str]:
         if (number, *spot) in pending:  # its award would come on top of the correction
             return ["Refused: the floor has yet to price that hit. Correct it afterwards."]
-        was = net_now(history.recall(state, number), spot)
+        recalled = history.recall(state, number)
+        was, settlement = net_now(recalled, spot), corrections.last_settlement(recalled)
         if was is None and not reason.lower().startswith("missed"):
             return [f"Round {number} settled no bet on {spot}. If one was missed, start the reason with `missed`."]
-        return lambda: enter(was or 0)
+        go_on = partial(enter, was or 0, corrections.change_of_award(settlement, spot, was or 0, now))
+        stake = corrections.stake_on(settlement, spot)
+        if corrections.could_produce(table_file.rules, spot.bet, stake, now):
+            return go_on
+        staked = f"A stake of {with_cents(stake)}" if stake else "A stake within the limits"
+        question = f"{staked} on {spot.bet} could never have a net of {with_cents(now)}. Enter it all the same?"
+        return partial(shell.confirm, question, go_on)
 
     shell.work(look_up)
 
@@ -64,28 +84,20 @@ def _limits(shell: Shell, which: str, least: str, most: str) -> None:
     shell.submit(changed, "They apply now if the felt is empty, and else from the next round.")
 
 
-def _dealer(shell: Shell, name: str) -> None:
-    shell.submit(events.DealerChanged(name, user=shell.user), f"{name} is dealing.")
-
-
 def _table(shell: Shell, act: str) -> None:
     opening = act.lower() == "open"
     shell.submit(events.TableOpened(opening, user=shell.user), f"The table is {'open' if opening else 'closed'}.")
-
-
-def _shift(shell: Shell, act: str) -> None:
-    opening = act.lower() == "open"
-    shell.submit(events.Shift(opening, user=shell.user), f"The shift is {'open' if opening else 'closed'}.")
 
 
 COMMANDS = tuple(
     Command(usage, "supervisor", help_, run)
     for usage, help_, run in (
         ("void REASON...", "Void the round. Every stake is returned.", _key("void", "The round is void.")),
-        ("accept", "Release a held round, to be paid by the cards shown.", _key("accept", "Accepted.")),
+        ("hold NOTE...", "Hold the round for a dispute.", _key("hold", "The round is held until `accept` or `void`.")),
+        ("accept", "Release a held round, or let a wrong payment stand.", _key("accept", "Accepted.")),
         ("card CARD [NUMBER]", "Key a card in, perhaps as the round's NUMBERth.", _card),
         ("confirm", "Say that the cards in `status` are those on the felt.", _key("confirm", "Confirmed.")),
-        ("next", "Open the next round, as the dealer's key does.", _key("next", "Bets are open.")),
+        ("next", "Open the next round, as the dealer's key does.", _next),
         (
             "sign-off",
             "Sign off the oldest award in `jackpots`, or a hand pay.",
@@ -98,8 +110,6 @@ COMMANDS = tuple(
             "Set the limits of a bet, or of all main or side bets, until the file changes.",
             _limits,
         ),
-        ("dealer NAME...", "Record who is dealing.", _dealer),
         ("table open|close", "A closed table takes no bets or cards.", _table),
-        ("shift open|close", "Begin or end a shift, for its report.", _shift),
     )
 )

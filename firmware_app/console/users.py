@@ -19,7 +19,7 @@ FILE_NAME = "users.json"
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 200
 COST = 1 << 15  # scrypt's N: 32 MB
 
-Role = Literal["technician", "supervisor"]
+Role = Literal["dealer", "technician", "supervisor"]
 
 
 class User(msgspec.Struct, frozen=True):

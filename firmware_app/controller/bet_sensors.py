@@ -72,12 +72,17 @@ class BetSensors:
             self.devices.append(bus)
         self._spots = list(dict.fromkeys([*self._antennas, *filter(None, wired)]))  # in the order of their wiring
         self._forget_unwatched()
+        if isinstance(view, TableView):
+            self.show(view)
 
     # For the controller.
 
     def use_register(self, register: ChipRegister) -> None:
         self._values.use_register(register)
         self.publish_all()
+
+    def show(self, view: TableView) -> None:
+        self._values.note_losers(view.losers_lying)
 
     def presence_lost(self) -> None:
         self._present.clear()
@@ -235,9 +240,11 @@ class BetSensors:
         is_unheard = spot not in self._present and spot in self._known_covered and spot in self._table_file.presence
         is_covered = spot in self._covered_since or (is_unheard and not worths)
         for each in sorted({spot, *self._known_on(spot), *worths}):
-            chips = Chips(each, worths.get(each, 0), is_covered and each == spot, closing)
+            worth = worths.get(each, 0)
+            is_replaced = bool(worth) and self._values.has_lost_its_loser(each)
+            chips = Chips(each, worth, is_covered and each == spot, closing, is_replaced)
             is_known = (chips.cents, chips.covered) == (self._known.get(each, 0), each in self._known_covered)
-            if not is_known and not self._post_chips(chips):
+            if (is_replaced or not is_known) and not self._post_chips(chips):
                 return False
         return True
 
@@ -245,6 +252,8 @@ class BetSensors:
         if not self._post(chips):
             return False
         self._known[chips.spot] = chips.cents
+        if chips.replaced:
+            self._values.forget_loser(chips.spot)
         if chips.cents == 0:
             del self._known[chips.spot]
         self._known_covered.discard(chips.spot)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from drivers.bets.reading import Tags
 from firmware_app.config.chip_register import ChipRegister
-from firmware_app.games.bets import Spot
+from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.money import Cents
 from firmware_app.records.events import ChipSuspect
 
@@ -22,6 +22,7 @@ class ChipValues:
         self._register: ChipRegister | None = None
         self._rereading: dict[Spot, set[Spot]] = {}  # a spot, and those that have since seen one of its chips
         self._doubled: set[Spot] = set()
+        self._losers: dict[Spot, set[str]] = {}  # the chips of each losing stake that has yet to be taken
         self.tags: dict[Spot, Tags | None] = {}  # None where the reader has failed
 
     def use_register(self, register: ChipRegister) -> None:
@@ -32,6 +33,7 @@ class ChipValues:
     def take(self, spot: Spot, tags: Tags | None) -> set[Spot]:
         """Returns the spots whose worth this reading may have changed."""
         before, self.tags[spot] = self.tags.get(spot), tags
+        self.note_losers(frozenset(self._losers))  # after a start, this may be the first reading of one
         self._report_unknown(spot, (tags or Tags()) - (before or Tags()))
         asked_by = self._rereading.pop(spot, set())
         for other, uid in self._sharers(spot).items():
@@ -44,6 +46,17 @@ class ChipValues:
         affected = {spot} | asked_by | self._doubled
         self._doubled = {doubled for doubled in self._doubled if self._sharers(doubled)}
         return affected
+
+    def note_losers(self, spots: frozenset[Spot]) -> None:
+        """A new bet may go down so soon after a loser is taken that no reading finds the spot empty."""
+        self._losers = {spot: self._losers.get(spot) or self._chips_of(spot) for spot in spots}
+
+    def has_lost_its_loser(self, spot: Spot) -> bool:
+        losing = self._losers.get(spot)
+        return bool(losing) and self._chips_of(spot).isdisjoint(losing or ())
+
+    def forget_loser(self, spot: Spot) -> None:
+        del self._losers[spot]
 
     def awaits_another_spot(self, spot: Spot) -> bool:
         return any(spot in waiting for waiting in self._rereading.values())
@@ -60,6 +73,10 @@ class ChipValues:
                 return None
             worths[owner] = (worths.get(owner) or 0) + self._register[uid].cents
         return None if self._sharers(spot) else worths
+
+    def _chips_of(self, spot: Spot) -> set[str]:
+        site = Spot(ANY_SEAT, spot.bet) if self._seats else spot
+        return {uid for uid in self.tags.get(site) or () if self._owner(site, uid) == spot}
 
     def _sharers(self, spot: Spot) -> dict[Spot, str]:
         tags = self.tags.get(spot)

@@ -71,8 +71,8 @@ class CommitPipeline:
             self.view = view  # a table has become a cabinet or back, with nothing in play that could be lost
 
     @property
-    def timer(self) -> Timer | None:
-        return self._core.station.timer
+    def timers(self) -> list[Timer]:
+        return self._core.station.timers
 
     @property
     def sweep(self) -> Sweep | None:

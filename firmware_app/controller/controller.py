@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from drivers.device import Device, DeviceContext
-from drivers.hal import Hardware, Loop, Timeout
+from drivers.hal import Hardware, Loop
 from drivers.shoes import reports
 from firmware_app.config.chip_register import ChipRegister
 from firmware_app.config.table_file import TableFile
@@ -21,6 +21,7 @@ from firmware_app.controller.floor_contact import FloorContact
 from firmware_app.controller.outputs import Outputs
 from firmware_app.controller.register_file import RegisterFile
 from firmware_app.controller.result_inputs import DiceInput, post_wheel_report, shoe_event
+from firmware_app.controller.waits import Waits
 from firmware_app.controller.wire_trace import TracedHardware
 from firmware_app.journal.store import WritableJournal
 from firmware_app.records import events
@@ -31,7 +32,7 @@ from firmware_app.table.view import TableView
 
 
 class Controller:
-    """The running table or cabinet. It starts the devices, times the core's waits, and is the `Api` of its clients."""
+    """The running table or cabinet. It starts the devices, and is the `Api` of its clients."""
 
     def __init__(
         self,
@@ -46,8 +47,6 @@ class Controller:
         self.table_file = table_file
         self.state = journal.path.parent
         self._watchers: list[Watcher] = []
-        self._timeout = Timeout(loop)
-        self._timer: Timer | None = None
         self._pipeline = pipeline = CommitPipeline(journal, table_file.rules, loop, self._show, self._resume)
         self.floor = FloorContact(self, lambda: pipeline.view, lambda: self._show(pipeline.view, []))
         # Each input keeps what it sees, and what the core has accepted of that: a full queue drops events.
@@ -61,6 +60,7 @@ class Controller:
             DeviceContext, loop=loop, hardware=wires, on_status=self._status, on_fault=self._fault
         )
         self._outputs = Outputs(context, table_file, loop, self.view)
+        self._waits = Waits(loop, pipeline, self._outputs.prompt, self._elapsed)
         self._sensors = BetSensors(context, table_file, loop, self.view, pipeline.post)
         self._dice = DiceInput(context, table_file, self.submit)
         self._cabinet = CabinetIo(context, table_file, pipeline) if table_file.is_cabinet else None
@@ -179,18 +179,11 @@ class Controller:
             self._cabinet.act()
         if isinstance(view, TableView) and not view.halt:
             self._dice.show(view)
+            self._sensors.show(view)
         for watcher in self._watchers:
             watcher(view, outcomes)
-        # A wait starts when its cause is on show, so a slow disk takes nothing from the pay interval.
-        timer = None if self.is_saving() else self._pipeline.timer
-        if timer != self._timer and (view.halt or not self.is_saving()):
-            self._timer = timer
-            self._timeout.cancel()
-            if timer:
-                self._timeout.start(timer.seconds, partial(self._elapsed, timer))
+        self._waits.follow()
 
     def _elapsed(self, timer: Timer) -> None:
-        self._timer = None
-        if timer == self._pipeline.timer:
-            stops = self._cabinet.draw_stops() if self._cabinet and timer.wait == "reels" else None
-            self.submit(stops or events.Elapsed(timer.wait))
+        stops = self._cabinet.draw_stops() if self._cabinet and timer.wait == "reels" else None
+        self.submit(stops or events.Elapsed(timer.wait, timer.spot))

@@ -1,4 +1,4 @@
-"""The keypad and the supervisor's key switch."""
+"""The keypad, the supervisor's key switch and the reader of players' cards."""
 
 from collections.abc import Callable
 
@@ -9,6 +9,8 @@ from firmware_app.controller.api import Api
 from firmware_app.controller.key_entry import TURN_PAGE, KeyEntry
 from firmware_app.controller.outputs import KEY_CLICK, KEY_REFUSED, Outputs
 from firmware_app.station.view import Task
+from firmware_app.table.ratings import player_id
+from firmware_app.table.view import TableView
 
 ENTRY_SECONDS = 15.0  # an entry that is left half done must not swallow the next round's keys
 
@@ -30,6 +32,22 @@ class DealerInput:
             self.devices.append(setup.keypad.make(context("keypad"), self._press))
         if setup.key_switch.fitted:
             self.devices.append(setup.key_switch.make(context("key_switch"), self._turn_key))
+        if setup.card_reader.fitted:
+            self.devices.append(setup.card_reader.make(context("card_reader"), self._read_card))
+
+    def _read_card(self, card: str | None) -> None:
+        view = self._api.view
+        players = view.players if isinstance(view, TableView) else {}
+        seat_now = next((seat for seat, player in players.items() if player == card), None)
+        try:
+            self._entry.begin_seating(player_id(card or ""), seat_now)
+        except ValueError:
+            self._outputs.sound(KEY_REFUSED)
+            if self._outputs.prompt:
+                self._outputs.prompt.interrupt("SWIPE AGAIN")
+        else:
+            self._outputs.sound(KEY_CLICK)
+        self._echo()
 
     def _turn_key(self, index: int, turned: bool) -> None:
         self._entry.supervisor = turned

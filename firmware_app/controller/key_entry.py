@@ -7,10 +7,11 @@ from typing import NamedTuple
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import RANKS, Card
 from firmware_app.games.money import parse_amount
-from firmware_app.records.events import AmountKeyed, CardKeyed, DealerEvent, Key
+from firmware_app.records.events import AmountKeyed, CardKeyed, DealerEvent, Key, Seated
 
 ENTER, CLEAR, TURN_PAGE = "#", "*", "5"
 CARD, AMOUNT, SUPERVISE = "C", "D", "0"
+PLAYER = "P"  # no key: a player's card begins this entry
 
 ONE_PRESS = {"A": "close", "B": "next", ENTER: "confirm", "7": "discard", "8": "keep"}
 SUPERVISOR_MENU = {"1": "void", "2": "accept", "3": "sign-off", "4": "take-back"}
@@ -22,7 +23,7 @@ class Reading(NamedTuple):
     """The keys of an entry so far: how to echo them, and what ENTER would send."""
 
     echo: str
-    event: DealerEvent | None = None
+    event: DealerEvent | Seated | None = None
 
 
 class KeyEntry:
@@ -35,6 +36,8 @@ class KeyEntry:
         self._bets = bets
         self._seats = seats
         self._keys = ""
+        self._player = ""
+        self._players_seat: int | None = None
         self.supervisor = False
 
     @property
@@ -49,7 +52,13 @@ class KeyEntry:
     def clear(self) -> None:
         self._keys = ""
 
-    def press(self, key: str) -> DealerEvent | None:
+    def begin_seating(self, player: str, seat_now: int | None) -> None:
+        """A player's card has been read. Raises ValueError if the dealer is in the middle of another entry."""
+        if self._keys and not self._keys.startswith(PLAYER):
+            raise ValueError("another entry is not complete")
+        self._keys, self._player, self._players_seat = PLAYER, player, seat_now
+
+    def press(self, key: str) -> DealerEvent | Seated | None:
         """Raises ValueError, and keeps the entry, if the key makes no sense after those before it."""
         if key == CLEAR:
             self.clear()
@@ -72,7 +81,12 @@ class KeyEntry:
             return Reading(f"{command}? ENTER", Key(command))
         if begun := next((move for each, move in self._with_enter.items() if each.startswith(keys)), None):
             return Reading(f"{begun.split()[0]} {keys[1:]}_")
-        readers = {CARD: _read_card, AMOUNT: self._read_amount, SUPERVISE: self._read_supervisor}
+        readers = {
+            CARD: _read_card,
+            AMOUNT: self._read_amount,
+            SUPERVISE: self._read_supervisor,
+            PLAYER: self._read_seat,
+        }
         return readers[keys[0]](keys[1:]) if keys[0] in readers else None
 
     def _read_supervisor(self, keys: str) -> Reading | None:
@@ -80,6 +94,16 @@ class KeyEntry:
             return Reading("1VOID 2OK 3JP 4BACK")
         command = SUPERVISOR_MENU.get(keys)
         return Reading(f"{command}? ENTER", Key(command, self.supervisor)) if command else None
+
+    def _read_seat(self, keys: str) -> Reading | None:
+        """The card of a player who is seated already offers to end that."""
+        if not keys and self._players_seat:
+            return Reading(f"SEAT {self._players_seat} LEAVES? ENTER", Seated(self._players_seat, ""))
+        if not keys:
+            return Reading("PLAYER TO SEAT _")
+        if keys not in map(str, range(1, self._seats + 1)):
+            return None
+        return Reading(f"RATE SEAT {keys}? ENTER", Seated(int(keys), self._player))
 
     def _read_amount(self, keys: str) -> Reading | None:
         """The seat, the bet's number on the felt, and the amount, with D as its decimal point."""

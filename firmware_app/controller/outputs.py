@@ -10,7 +10,7 @@ from firmware_app.config.table_file import TableFile
 from firmware_app.displays.lights import DARK, SpotLights
 from firmware_app.displays.panels import Panel, Panels
 from firmware_app.displays.road_matrix import RoadMatrix
-from firmware_app.displays.text import alarm_text, award_payment
+from firmware_app.displays.text import alarm_text
 from firmware_app.games.bets import Spot
 from firmware_app.station.view import View
 from firmware_app.table.view import TableView
@@ -54,8 +54,6 @@ class Outputs:
             self.sound(ALARM)
         elif _awaiting_supervisor(view) > _awaiting_supervisor(self.shown):
             self.sound(JACKPOT)
-        if self.prompt and (signed := view.signed_off[len(self.shown.signed_off) :]):
-            self.prompt.interrupt(award_payment(signed[-1]))
         if alarm and self.prompt:
             self.prompt.interrupt(alarm_text(alarm, view))
         if self._panels:

@@ -29,6 +29,18 @@ FAULTS: dict[str, tuple[str, str]] = {
         "A box does not hold the chips for its double or split.",
         "Have the player put them down. If they are missing at the result, a supervisor accepts or voids the round.",
     ),
+    AlarmCode.WRONG_PAY: (
+        "A spot holds more than its stake and its winnings, or was paid too little.",
+        "Make the spot hold its stake and its winnings. If that cannot be done, a supervisor accepts it.",
+    ),
+    AlarmCode.NOT_COLLECTED: (
+        "A losing stake was still on its spot when the round was to end.",
+        "Take it. If that cannot be done, a supervisor accepts it.",
+    ),
+    AlarmCode.DISPUTE: (
+        "A supervisor has held the round with `hold`.",
+        "Move no chips. The supervisor accepts the round, or voids it.",
+    ),
     AlarmCode.BAD_MOVE: ("A key that is not allowed now.", "It is ignored. Do as the prompt says."),
     AlarmCode.OVERDRAW: (
         "A card was drawn that no hand is due.",

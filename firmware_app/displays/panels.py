@@ -24,6 +24,12 @@ class Panel:
         self._turned = 0
         self._interruption: list[str] = []
         self._entry = ""
+        self._seen: set[str] = set()
+        self.on_turn: Callback = lambda: None
+
+    @property
+    def has_shown_all(self) -> bool:
+        return self._seen.issuperset(self._pages)
 
     @property
     def columns(self) -> bytes:
@@ -33,6 +39,7 @@ class Panel:
     def show(self, pages: list[str]) -> None:
         if pages != self._asked:
             self._asked, self._pages, self._turned = pages, self._fitted(pages), 0
+            self._seen.intersection_update(self._pages)
             if not self._interruption:
                 self._time_page()
 
@@ -53,7 +60,10 @@ class Panel:
     def echo(self, entry: str) -> None:
         """What is being keyed covers all else."""
         self._entry = entry
+        if not entry and not self._interruption:
+            self._seen.add(self._pages[0])
         self._changed()
+        self.on_turn()
 
     def turn_page(self) -> None:
         if self._interruption:
@@ -63,9 +73,12 @@ class Panel:
             self._turned += 1
         self._time_page()
         self._changed()
+        self.on_turn()
 
     def _time_page(self) -> None:
         self._turn.cancel()
+        if not self._interruption and not self._entry:
+            self._seen.add(self._pages[0])
         if self._interruption or len(self._pages) > 1:
             self._turn.start(PAGE_SECONDS, self.turn_page)
 

@@ -1,14 +1,13 @@
 """What each panel says. A panel with several pages shows them in turn."""
 
-from fractions import Fraction
-
 from firmware_app.cabinet.view import CabinetView
-from firmware_app.displays import cabinet_text
-from firmware_app.games.bets import Offer, Spot
+from firmware_app.displays import cabinet_text, payments
+from firmware_app.displays.wording import bet_label, odds_text, spot_name
+from firmware_app.games.bets import Offer
 from firmware_app.games.game import Hand
 from firmware_app.games.money import briefly, with_cents
 from firmware_app.records.events import SHOE
-from firmware_app.records.outcomes import Alarm, Award, SettledBet, Settlement
+from firmware_app.records.outcomes import Alarm
 from firmware_app.station.view import Task, View
 from firmware_app.table.sources.dice import Shake
 from firmware_app.table.view import TableView
@@ -38,7 +37,7 @@ def result(view: View) -> list[str]:
     if not isinstance(view, TableView):
         return [""]
     if view.offers:
-        return [f"{_label(offer.bet, view)} {_odds(offer.pays)}" for offer in view.offers]
+        return [f"{bet_label(offer.bet, view)} {odds_text(offer.pays)}" for offer in view.offers]
     return ["VOID" if view.settlement and view.settlement.result is None else view.headline]
 
 
@@ -58,7 +57,9 @@ def prompt(view: View) -> list[str]:
         ["DISCARD 7 OR KEEP 8"] if view.overdrawn and view.task not in (Task.CHECK_CARDS, Task.CHECK_STAKES) else []
     )
     jackpots = _jackpots(view) if view.task in (Task.PAY, Task.BETS) else []
-    return [*overdraw, *(_burn(view) or _task(view)), *jackpots]
+    # A shuffle may be keyed while a result is on show, and its burn must not hide the payments.
+    burn, awards = _burn(view), payments.line_pages(view) if view.task is Task.BETS else []
+    return [*overdraw, *burn, *(_task(view) if not burn or view.task is Task.PAY else []), *awards, *jackpots]
 
 
 def alarm_text(alarm: Alarm, view: View) -> str:
@@ -66,19 +67,9 @@ def alarm_text(alarm: Alarm, view: View) -> str:
         return _lost(alarm.device)
     if alarm.code == "bad-move" and isinstance(view, CabinetView):
         return alarm.detail
-    where = _spot(alarm.spot, view) if alarm.spot else alarm.device
+    where = spot_name(alarm.spot, view) if alarm.spot else alarm.device
     meaning = alarm.detail if alarm.code == "device-fault" else ""
     return " ".join(filter(None, [_words(alarm.code), where, meaning]))
-
-
-def award_payment(award: Award) -> str:
-    return f"PAY {_award(award)}"
-
-
-def seat_name(seat: int, view: View) -> str:
-    """Its colour, where the seats share a layout. Chips of unknown colour have none."""
-    colours = view.game.colours
-    return colours[seat - 1] if 0 < seat <= len(colours) else str(seat or "")
 
 
 def _task(view: TableView) -> list[str]:
@@ -89,7 +80,7 @@ def _task(view: TableView) -> list[str]:
             shoe = {0: ["SHUFFLE"], 1: ["PLACE BETS", "LAST HAND"], None: ["PLACE BETS"]}
             return [*shoe.get(view.shoe.hands_left, shoe[None]), *missing]
         case Task.CHECK_STAKES:
-            doubts = [f"{_spot(spot, view)} {doubt}" for spot, doubt in view.doubts.items()]
+            doubts = [f"{spot_name(spot, view)} {doubt}" for spot, doubt in view.doubts.items()]
             return ["CHECK STAKES", *doubts, "IF RIGHT PRESS ENTER"]
         case Task.KEY_CARD:
             return [key_card]
@@ -104,22 +95,26 @@ def _task(view: TableView) -> list[str]:
             ]
         case Task.SUPERVISOR:
             return ["CALL SUPERVISOR", *map(_words, view.holds)]
-        case Task.PAY if view.settlement:
-            return _payments(view.settlement, view)
+        case Task.PAY:
+            return payments.result_pages(view)
     if not view.instruction:
         return ["WAIT FOR SHOE", *([f"OR {key_card}"] if view.to_key else [])]
     if view.shake:
-        reserves = [f"RESERVE {_spot(spot, view)} {briefly(most)}" for spot, most in view.reserves.items()]
+        reserves = [f"RESERVE {spot_name(spot, view)} {briefly(most)}" for spot, most in view.reserves.items()]
         return [*_SHAKE_PAGES.get(view.shake, [view.instruction]), *reserves]
     offers = [page for offer in view.offers for page in _offer(offer, view)]
-    early = [page for bet in view.early_bets if (page := _payment(bet, view))]
+    early = [*payments.mistake_pages(view), *payments.line_pages(view)]
     return [view.instruction, *_those_that_hold({"KEY THE NUMBER": view.needs_number}), *offers, *early]
 
 
 def _offer(offer: Offer, view: TableView) -> list[str]:
-    taken = [(spot, stake) for spot, stake in view.insured.items() if spot.bet == offer.bet]
-    heading = f"INSURE {_label(offer.insures, view)} {_odds(offer.pays)}{' TIE' if offer.on_tie else ''}"
-    return [heading, *(f"{_spot(spot, view)} {briefly(stake)}" for spot, stake in taken)]
+    """Insurance that was taken on an earlier offer keeps its own odds."""
+    pages = [f"INSURE {bet_label(offer.insures, view)} {odds_text(offer.pays)}{' TIE' if offer.on_tie else ''}"]
+    for policy, stake in view.insured.items():
+        if policy.spot.bet == offer.bet:
+            at = "" if policy.offer == offer else f" AT {odds_text(policy.offer.pays)}"
+            pages.append(f"{spot_name(policy.spot, view)} {briefly(stake)}{at}")
+    return pages
 
 
 def _burn(view: TableView) -> list[str]:
@@ -129,55 +124,17 @@ def _burn(view: TableView) -> list[str]:
 
 
 def _jackpots(view: View) -> list[str]:
-    to_pay = list(map(award_payment, view.signed_off))
-    to_sign = [page for award in view.unsigned[:1] for page in ("SIGN OFF JACKPOT", f"SEAT {_award(award)}")]
+    to_sign = [
+        page
+        for award in view.unsigned[:1]
+        for page in ("SIGN OFF JACKPOT", f"SEAT {award.seat} {award.meter} {briefly(award.cents)}")
+    ]
     pending = [f"SEAT {hit.seat} {hit.meter} PENDING" for moves in view.pending_hits for hit in moves.hits]
-    return to_pay + to_sign + pending
-
-
-def _award(award: Award) -> str:
-    return f"{award.seat} {award.meter} {briefly(award.cents)}"
-
-
-def _payments(settlement: Settlement, view: TableView) -> list[str]:
-    if settlement.result is None:
-        return ["VOID: RETURN BETS"]
-    from_meters = {(award.seat, award.cents) for award in settlement.awards}  # these wait for a supervisor
-    bets = [bet for bet in settlement.bets if (bet.seat, bet.prize) not in from_meters]
-    pages = [page for bet in bets if (page := _payment(bet, view))]
-    if view.pays_unseen:
-        pages.append("PAY THE GREEN SPOTS")
-    return pages if pages or settlement.awards or any(bet.pending for bet in bets) else ["NOTHING TO PAY"]
-
-
-def _payment(bet: SettledBet, view: TableView) -> str | None:
-    """A bet that loses just its stake needs no words: its light is red."""
-    where = _spot(bet.spot, view)
-    if bet.prize:
-        return f"PAY {where} {briefly(bet.prize)}"
-    if not bet.multiple or bet.multiple in ("0", "-1"):
-        return None
-    multiple = Fraction(bet.multiple)
-    verb = "PAY" if multiple > 0 else "TAKE"
-    if view.settlement and bet.spot in view.shown_early:
-        verb = "PAID" if multiple > 0 else "TOOK"  # or the dealer would do it twice
-    return f"{verb} {where} {_odds(abs(multiple)) if bet.net is None else briefly(abs(bet.net))}"
-
-
-def _spot(spot: Spot, view: View) -> str:
-    return f"{seat_name(spot.seat, view)} {_label(spot.bet, view)}".strip()
-
-
-def _label(bet: str, view: View) -> str:
-    return view.game.bets[bet].label if bet in view.game.bets else bet
+    return to_sign + pending
 
 
 def _those_that_hold(pages: dict[str, bool]) -> list[str]:
     return [page for page, holds in pages.items() if holds]
-
-
-def _odds(multiple: Fraction) -> str:
-    return f"{multiple.numerator}:{multiple.denominator}"
 
 
 def _cards(hand: Hand) -> str:

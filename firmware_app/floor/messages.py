@@ -53,6 +53,7 @@ class Round(Message, frozen=True, tag="round"):
     result: dict[str, Any] | None
     void_reason: str
     bets: tuple[tuple[int, str, Cents | None, Cents | None], ...]  # seat, bet, stake and net
+    awards: Cents = 0  # from meters
 
 
 class Amendment(Message, frozen=True, tag="amendment"):
@@ -66,6 +67,7 @@ class Amendment(Message, frozen=True, tag="amendment"):
     cents: Cents
     reason: str = ""
     user: str = ""
+    by_cage: Cents = 0  # the part that is a meter's award
 
 
 class Alarm(Message, frozen=True, tag="alarm"):
@@ -84,7 +86,36 @@ class Ticket(Message, frozen=True, tag="ticket"):
     days: int = 0
 
 
-Item = Meters | Moves | Round | Amendment | Alarm | Ticket
+class Shift(Message, frozen=True, tag="shift"):
+    age: int
+    open: bool
+
+
+class BookEntry(Message, frozen=True, tag="entry"):
+    """Of the open shift. One that reverses another has minus its amount."""
+
+    age: int
+    number: int
+    kind: str
+    cents: Cents
+    slip: str
+    user: str
+    reverses: int
+
+
+class Mistakes(Message, frozen=True, tag="mistakes"):
+    age: int
+    round: int
+    dealer: str
+    spots: tuple[tuple[int, str, str, Cents], ...]  # seat, bet, how it stood, and what it cost the house
+
+
+class Rated(Message, frozen=True, tag="rated"):
+    round: int
+    seats: tuple[tuple[int, str, float], ...]  # seat, player, and the theoretical win in cents
+
+
+Item = Meters | Moves | Round | Amendment | Alarm | Ticket | Shift | BookEntry | Mistakes | Rated
 
 
 class Status(Struct, frozen=True):

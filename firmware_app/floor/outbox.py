@@ -1,7 +1,8 @@
 """What the floor has yet to get from a journal, from a cursor on. It only reads, so any thread may run it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -13,10 +14,22 @@ from firmware_app.floor.messages import START, Cursor, Hello, Item, Seed
 from firmware_app.games.game import Game
 from firmware_app.journal.chain import DamageError, Link, Record, checked, genesis
 from firmware_app.journal.store import Journal, read_journal
-from firmware_app.records.events import Corrected, Started
-from firmware_app.records.outcomes import Alarm, LateAward, MeterMoves, RoundEnded, Settlement, TicketMoved
+from firmware_app.records.events import Corrected, Shift, Started
+from firmware_app.records.outcomes import (
+    Alarm,
+    BookEntry,
+    HandedOver,
+    LateAward,
+    MeterMoves,
+    PaymentsChecked,
+    Rated,
+    RoundEnded,
+    Settlement,
+    TicketMoved,
+)
 from firmware_app.records.redaction import MONEY_ALARMS
 from firmware_app.records.rules import Rules
+from firmware_app.reports.edges import RulesSeen
 
 MOST_ITEMS = 200  # in a batch, which keeps the shared meters locked while it is counted
 
@@ -26,6 +39,7 @@ def _beginnings(*tags: str) -> tuple[str, ...]:
 
 
 _READ = _beginnings("started", "alarm", "settlement", "round-ended", "meter-moves", "late-award", "corrected", "ticket")
+_READ += _beginnings("shift", "handed-over", "book-entry", "payments-checked", "rated")
 _SETTLEMENT, _REFUSED = _beginnings("settlement", "refused")
 
 
@@ -54,6 +68,7 @@ class Outbox:
         self._state = state
         self._key = CursorKey.made_if_new(state)
         self._bookmark: _Bookmark | None = None
+        self._rules, self._rules_read_to = RulesSeen(), 0
 
     def hello(self, table_id: str) -> Hello | None:
         """None until the journal's first record is durable."""
@@ -68,11 +83,22 @@ class Outbox:
                 self._bookmark = self._look_up(cursor, journal)
             _, start, settlement = self._bookmark
             records = checked(journal.records(after=start.seq), start, journal.head)
-            found = list(islice(_released(_outgoing(records, settlement, now)), MOST_ITEMS + 1))
+            found = list(
+                islice(_released(_outgoing(records, settlement, now, partial(self._rules_at, journal))), MOST_ITEMS + 1)
+            )
         if batch := found[:MOST_ITEMS]:
             last = batch[-1]
             self._bookmark = _Bookmark(self._key.cursor_at(last.record), last.record.link, last.settlement)
         return Page(self._bookmark.cursor, tuple(each.item for each in batch), len(found) > MOST_ITEMS)
+
+    def _rules_at(self, journal: Journal, record: Record) -> RulesSeen:
+        """Only a rating needs them, so they are read when one comes, from where the last reading stopped."""
+        if record.seq < self._rules_read_to:
+            self._rules, self._rules_read_to = RulesSeen(), 0
+        for started in journal.records_of_kind("started", after=self._rules_read_to, up_to=record.seq):
+            self._rules.note(started.entry())
+        self._rules_read_to = record.seq
+        return self._rules
 
     def _look_up(self, cursor: Cursor, journal: Journal) -> _Bookmark:
         if cursor == START:
@@ -93,18 +119,29 @@ def seeds_of(rules: Rules, game: Game) -> tuple[Seed, ...]:
     return tuple(Seed(name, f"{rules.game}/{name}", meter.seed) for name, meter in rules.meters_of(game).items())
 
 
-def _outgoing(records: Iterable[Record], settlement: Settlement | None, now: int) -> Iterator[_Outgoing]:
+def _outgoing(
+    records: Iterable[Record], settlement: Settlement | None, now: int, rules: Callable[[Record], RulesSeen]
+) -> Iterator[_Outgoing]:
     for record, following in pairwise(chain(records, [None])):
         assert record
-        if not record.body.startswith(_READ):
+        if not record.body.startswith(_READ) or (following and following.body.startswith(_REFUSED)):
             continue
         entry = record.entry()
         if isinstance(entry, Settlement):
             settlement = entry
-        elif isinstance(entry, Corrected) and following and following.body.startswith(_REFUSED):
-            continue
+        elif isinstance(entry, Rated) and settlement:
+            yield _Outgoing(record, _rating(entry, settlement, rules(record)), settlement)
         elif item := _item(entry, record, settlement, max(0, now - record.at)):
             yield _Outgoing(record, item, settlement)
+
+
+def _rating(rated: Rated, settlement: Settlement, rules: RulesSeen) -> messages.Rated:
+    edges = rules.edges(settlement.game)
+    seats = (
+        (seat, player, sum((bet.stake or 0) * edges.of(bet.bet) for bet in settlement.bets if bet.seat == seat))
+        for seat, player in rated.players.items()
+    )
+    return messages.Rated(rated.round, tuple(seats))
 
 
 def _item(entry: object, record: Record, settlement: Settlement | None, age: int) -> Item | None:
@@ -115,16 +152,25 @@ def _item(entry: object, record: Record, settlement: Settlement | None, age: int
             if settlement is None or settlement.round != number:
                 raise DamageError(f"round {number} ended with no settlement")
             bets = tuple((bet.seat, bet.bet, bet.stake, bet.net) for bet in settlement.bets)
-            return messages.Round(
-                age, number, settlement.game, settlement.result, printable(settlement.void_reason), bets
-            )
+            reason, awards = printable(settlement.void_reason), sum(award.cents for award in settlement.awards)
+            return messages.Round(age, number, settlement.game, settlement.result, reason, bets, awards)
         case MeterMoves(serial, number, contributions, hits, replaces):
             shares = (messages.Share(hit.seat, hit.meter, *Fraction(hit.share).as_integer_ratio()) for hit in hits)
             return messages.Moves(serial, number, contributions, tuple(shares), replaces)
         case LateAward(award, bet):
-            return messages.Amendment(age, award.round, award.seat, bet, "award", award.cents)
-        case Corrected(number, spot, was, now, reason):
-            return messages.Amendment(age, number, *spot, "correction", now - was, printable(reason), entry.user)
+            return messages.Amendment(age, award.round, award.seat, bet, "award", award.cents, by_cage=award.cents)
+        case Corrected(number, spot, was, now, reason, by_cage):
+            words = printable(reason)
+            return messages.Amendment(age, number, *spot, "correction", now - was, words, entry.user, by_cage)
+        case Shift(is_open):
+            return messages.Shift(age, is_open)
+        case HandedOver(closed_shift=True):
+            return messages.Shift(age, open=False)
+        case BookEntry(number, kind, cents, by, slip, _, reverses):
+            return messages.BookEntry(age, number, kind, cents, slip, by, reverses)
+        case PaymentsChecked(number, dealer, spots):
+            wrong = [(*each.spot, each.checked, each.overpaid) for each in spots if each.is_wrong or each.put_right]
+            return messages.Mistakes(age, number, printable(dealer), tuple(wrong)) if wrong else None
         case TicketMoved(ticket, cents, fate, claim, days):
             return messages.Ticket(printable(ticket), cents, fate, claim, days)
         case Alarm(code, detail, spot, device):

@@ -28,6 +28,7 @@ class Bet(Struct, frozen=True):
     most_lost: Fraction = Fraction(1)  # in stakes; above 1, the player needs a reserve
     commission: bool = False  # what it pays is a whole multiple, less commission
     family: str = ""  # bets that differ only in their numbers are one line of the odds sheet
+    paid_apart: bool = False  # its winnings go straight to the player, and not onto its spot
 
 
 class Spot(NamedTuple):
@@ -63,6 +64,19 @@ class Prize(Struct, frozen=True):
 
 
 Payout = Fraction | Prize  # a fraction is the multiple of its stake that a bet wins, or loses if negative
+
+
+class Part(NamedTuple):
+    """A bet, or one hand of a bet that was split."""
+
+    payout: Fraction | None  # in first stakes. None until it is decided
+    stakes: int = 1  # how many first stakes lie on it
+    name: str = ""  # of a split hand
+    why: str = ""  # where "won", "lost" or "push" would say too little
+
+    @property
+    def is_lost(self) -> bool:
+        return self.payout == -self.stakes
 
 
 class Offer(Struct, frozen=True):

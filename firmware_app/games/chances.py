@@ -27,6 +27,7 @@ class Estimate(NamedTuple):
     house_edge: float
     error: float  # the true edge is within this of it
     method: str
+    payouts: frozenset[Payout]  # each that the bet can have
 
 
 class MachineOdds(NamedTuple):

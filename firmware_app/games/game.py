@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from firmware_app.games.bets import Bet, Meter, Offer, Payout, Spot
+from firmware_app.games.bets import Bet, Meter, Offer, Part, Payout, Spot
 from firmware_app.games.cards import Card
 from firmware_app.games.chances import GameChances, Progress
 from firmware_app.games.roads import RoadSettings
@@ -92,6 +92,10 @@ class Deal(ABC):
     def decided(self, spot: Spot) -> bool:
         """Whether the dealer may pay or take this bet before the round's result."""
         return False
+
+    def parts(self, spot: Spot) -> Sequence[Part]:
+        """Only a deal that `pays_at_once` need give them. Once all are decided, they add up to the bet's `payout`."""
+        return ()
 
     def stakes_down(self, spot: Spot) -> range:
         """How many of its first stake a spot may rightly hold now, doubles and splits included."""

@@ -29,11 +29,13 @@ def parse_amount(text: str, largest: int = LARGEST_AMOUNT) -> Cents:
     raise ValueError(f"'{text}' is not an amount. Write one from 0.01 to {largest:,}, such as 25, 7.50 or $1,000.")
 
 
+def parse_amount_or_nothing(text: str) -> Cents:
+    return 0 if re.fullmatch(r"0(\.00?)?", text) else parse_amount(text)
+
+
 def parse_net(text: str) -> Cents:
     """A gain, a loss with a minus, or 0."""
-    if re.fullmatch(r"0(\.00?)?", text):
-        return 0
-    return -parse_amount(text[1:]) if text.startswith("-") else parse_amount(text.removeprefix("+"))
+    return -parse_amount(text[1:]) if text.startswith("-") else parse_amount_or_nothing(text.removeprefix("+"))
 
 
 def with_cents(amount: Cents) -> str:

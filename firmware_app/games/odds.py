@@ -1,7 +1,7 @@
 """House edges, from a game's exact chances."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
@@ -35,6 +35,12 @@ class OddsSheet(NamedTuple):
     def edges(self) -> dict[str, float]:
         estimated = {bet: estimate.house_edge for bet, estimate in self.estimates.items()}
         return estimated | {bet: float(odds.house_edge) for bet, odds in self.bets.items()}
+
+    def payouts(self, line: str) -> Collection[Payout]:
+        """Each that the bets of this line can have."""
+        if line in self.estimates:
+            return self.estimates[line].payouts
+        return self.bets[line].chances if line in self.bets else ()
 
 
 def odds_sheet(game: Game, bets: Sequence[str], decks: int, progress: Progress = lambda done, total: None) -> OddsSheet:

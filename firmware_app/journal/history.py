@@ -6,8 +6,8 @@ from pathlib import Path
 
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.chain import Record, checked, genesis
-from firmware_app.journal.store import read_journal
-from firmware_app.records.events import Corrected
+from firmware_app.journal.store import Journal, read_journal
+from firmware_app.records.events import Corrected, Shift
 from firmware_app.records.outcomes import LateAward, RoundEnded
 from firmware_app.records.redaction import PublicRecord, redact
 
@@ -31,18 +31,48 @@ def latest(state: Path, count: int) -> list[PublicRecord]:
 def recall(state: Path, number: int) -> list[PublicRecord]:
     """A finished round, and any corrections that were made to it later."""
     with read_journal(state) as journal:
-        first = journal.first_of_round(number)
-        start = journal.link(max(0, first - OUTCOMES_BEFORE)) or genesis(journal.kind)
         found = []
-        for each in _public(checked(journal.records(after=start.seq), start, journal.head)):
+        for each in _of_round(journal, number):
             found.append(each)
-            if isinstance(each.entry, RoundEnded) and each.entry.round == number:
+            if isinstance(each.entry, RoundEnded):
                 records = [journal.records_of_kind(kind, after=each.seq) for kind in ("corrected", "late-award")]
-                later = [each for each in _public(sorted(chain(*records))) if _amends(each) == number]
-                return [each for each in found if each.round == number] + later
+                return found + [each for each in _public(sorted(chain(*records))) if _amends(each) == number]
     raise UnusableInputError(
         f"round {number} is not over, or has not been played. A round is over once the next is opened."
     )
+
+
+def recall_so_far(state: Path, number: int) -> list[PublicRecord]:
+    """A round that may still be in play. Concealed records are left out, since even their number is secret."""
+    with read_journal(state) as journal:
+        return [each for each in _of_round(journal, number) if not each.concealed]
+
+
+def last_shift(state: Path) -> Iterator[PublicRecord]:
+    """Everything since a shift was last opened, after the few earlier records that give its number, rules and dealer.
+
+    A running table uses it in place of `history`, whose time grows with the journal.
+    """
+    with read_journal(state) as journal:
+        kinds = ("started", "shift", "dealer", "handed-over")
+        earlier = {record.seq: record for kind in kinds for record in journal.records_of_kind(kind, after=0)}
+        refused = {record.seq - 1 for record in journal.records_of_kind("refused", after=0)}
+        found = list(_public(earlier[seq] for seq in sorted(earlier.keys() - refused)))
+        opened = [each.seq for each in found if isinstance(each.entry, Shift) and each.entry.open]
+        if not opened:
+            raise UnusableInputError("no shift has been opened. `croupier audit shift` reports on the whole journal.")
+        yield from (each for each in found if each.seq < opened[-1])
+        start = journal.link(opened[-1] - 1) or genesis(journal.kind)
+        yield from _public(checked(journal.records(after=start.seq), start, journal.head))
+
+
+def _of_round(journal: Journal, number: int) -> Iterator[PublicRecord]:
+    start = journal.link(max(0, journal.first_of_round(number) - OUTCOMES_BEFORE)) or genesis(journal.kind)
+    for each in _public(checked(journal.records(after=start.seq), start, journal.head)):
+        if each.round > number:
+            return
+        if each.round == number:
+            yield each
 
 
 def _amends(record: PublicRecord) -> int | None:

@@ -48,9 +48,9 @@ class Journal:
         query = "SELECT seq, at, round, body, hash FROM records WHERE seq > ? ORDER BY seq"
         return map(Record._make, self._database.execute(query, (-(2**63) if after is None else after,)))
 
-    def records_of_kind(self, tag: str, after: int) -> Iterator[Record]:
-        query = "SELECT seq, at, round, body, hash FROM records WHERE seq > ? AND body LIKE ? ORDER BY seq"
-        return map(Record._make, self._database.execute(query, (after, f'{{"is":"{tag}"%')))
+    def records_of_kind(self, tag: str, after: int, up_to: int = 2**63 - 1) -> Iterator[Record]:
+        query = "SELECT seq, at, round, body, hash FROM records WHERE seq > ? AND seq <= ? AND body LIKE ? ORDER BY seq"
+        return map(Record._make, self._database.execute(query, (after, up_to, f'{{"is":"{tag}"%')))
 
     def first_of_round(self, number: int) -> int:
         """The `seq` at which a round begins. Rounds only go up, so a search needs no index."""

@@ -18,9 +18,9 @@ SHOE, WHEEL = "shoe", "wheel"  # the devices whose loss can cost the table a car
 VALIDATOR, PRINTER = "validator", "printer"
 
 Finding = Literal["stacked", "returned", "printed"]
-Wait = Literal[
-    "overdraw-window", "pay-interval", "quiet-shoe", "shoe-result", "abandon", "reels", "auto-play", "floor-answer"
-]
+BookKind = Literal["float", "fill", "credit", "buy-in", "count"]
+TableWait = Literal["overdraw-window", "pay-interval", "quiet-shoe", "shoe-result", "abandon", "settle"]
+Wait = Literal[TableWait, "reels", "auto-play", "floor-answer"]
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, tag_field="is"):
@@ -42,6 +42,7 @@ class Chips(Entry, frozen=True, tag="chips"):
     cents: Cents | None
     covered: bool = False  # its presence sensor is covered, and its working reader sees no chip
     closing: Literal["", "in time", "late"] = ""  # it is the spot's closing read, within the grace or not
+    replaced: bool = False  # a losing stake lay here, and none of these chips was part of it
 
 
 class Swept(Entry, frozen=True, tag="swept"):
@@ -106,6 +107,7 @@ class Blind(Entry, frozen=True, tag="blind"):
 
 class Elapsed(Entry, frozen=True, tag="elapsed"):
     wait: Wait
+    spot: Spot | None = None  # of a wait that concerns one spot
 
 
 class Login(ByUser, frozen=True, tag="login"):
@@ -144,6 +146,32 @@ class DealerChanged(ByUser, frozen=True, tag="dealer"):
     name: str
 
 
+class HandOver(ByUser, frozen=True, tag="hand-over"):
+    """A shift's close or a change of dealer that was asked for in mid-round, and waits for the round's end."""
+
+    closes_shift: bool = False
+    dealer: str = ""
+
+
+class Booked(ByUser, frozen=True, tag="booked"):
+    """An entry for the table's books."""
+
+    kind: BookKind
+    cents: Cents
+    slip: str = ""  # the number on a fill's or a credit's paper
+    seat: int = 0  # of a buy-in
+
+
+class Reversed(ByUser, frozen=True, tag="reversed"):
+    number: int  # of an entry in the open shift's books
+    reason: str
+
+
+class Seated(ByUser, frozen=True, tag="seated"):
+    seat: int
+    player: str  # a rated player's ID. Empty when the player leaves
+
+
 class MeterAdjusted(ByUser, frozen=True, tag="meter-adjusted"):
     meter: str
     cents: Cents
@@ -164,6 +192,7 @@ class Corrected(ByUser, frozen=True, tag="corrected"):
     was: Cents
     now: Cents
     reason: str
+    by_cage: Cents = 0  # the part of the change that is a meter's award, and so does not move the tray
 
 
 class Shaken(Entry, frozen=True, tag="shaken"):
@@ -328,7 +357,8 @@ class SharedMeters(Entry, frozen=True, tag="shared-meters"):
 ShoeEvent = CardDrawn | CardRevealed | Misread | FrameLost | ShoeResult | ShoeRestarted | Overdraw | CardBurnt | CutCard
 DealerEvent = Key | CardKeyed | AmountKeyed
 DeviceEvent = DeviceLost | DeviceBack | DeviceFault | Door | Blind
-StaffCommand = Service | ChipsEnrolled | TableOpened | Shift | DealerChanged | MeterAdjusted | LimitsChanged | Corrected
+ShiftCommand = Shift | DealerChanged | HandOver | Booked | Reversed | Seated
+StaffCommand = Service | ChipsEnrolled | TableOpened | ShiftCommand | MeterAdjusted | LimitsChanged | Corrected
 ConsoleEvent = Login | Logout | UsersListed | StaffCommand
 DiceEvent = Shaken | DiceRead | DiceUnread
 FeltEvent = Chips | Swept | ChipSuspect | ShoeEvent | WheelReport | DiceEvent  # from devices that only a table has

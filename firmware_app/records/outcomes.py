@@ -9,9 +9,10 @@ from msgspec import Struct, field
 from firmware_app.games.bets import Payout, Prize, Spot
 from firmware_app.games.game import Result
 from firmware_app.games.money import Cents, Rounding
-from firmware_app.records.events import Entry
+from firmware_app.records.events import BookKind, Entry
 
 Verdict = Literal["win", "lose", "push"]
+Checked = Literal["right", "over", "short", "not-collected", "unseen"]
 CabinetMeter = Literal["bills-in", "tickets-in", "coin-in", "coin-out", "tickets-out", "hand-pays"]
 
 
@@ -28,6 +29,9 @@ class AlarmCode(StrEnum):
     BET_REFUSED = "bet-refused"
     STAKE_DOUBT = "stake-doubt"
     STAKE_SHORT = "stake-short"
+    WRONG_PAY = "wrong-pay"
+    NOT_COLLECTED = "not-collected"
+    DISPUTE = "dispute"
     BAD_MOVE = "bad-move"
     OVERDRAW = "overdraw"
     SHOE_SPENT = "shoe-spent"
@@ -97,6 +101,66 @@ class Settlement(Entry, frozen=True, tag="settlement"):
     @property
     def status(self) -> str:
         return "void" if self.result is None else "settled"
+
+    def hit_a_meter(self, bet: SettledBet) -> bool:
+        return bet.pending or any((award.seat, award.cents) == (bet.seat, bet.prize) for award in self.awards)
+
+
+class CheckedSpot(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """What the readers saw of the taking or paying of one bet."""
+
+    seat: int
+    bet: str
+    checked: Checked
+    overpaid: Cents = 0  # what the mistake costs the house. It is negative for a short pay
+    put_right: bool = False
+
+    @property
+    def spot(self) -> Spot:
+        return Spot(self.seat, self.bet)
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.checked not in ("right", "unseen")
+
+
+class PutRight(Entry, frozen=True, tag="put-right"):
+    spot: Spot
+
+
+class PaymentsChecked(Entry, frozen=True, tag="payments-checked"):
+    """How each bet's payment stood as its round ended."""
+
+    round: int
+    dealer: str
+    spots: tuple[CheckedSpot, ...]
+
+
+class Rated(Entry, frozen=True, tag="rated"):
+    """The rated players who had a bet in a round that is ending."""
+
+    round: int
+    players: dict[int, str]  # by seat
+
+
+class BookEntry(Entry, frozen=True, tag="book-entry"):
+    """A line of the table's books. One that reverses another has its kind, and minus its amount."""
+
+    number: int  # from 1 in each shift
+    kind: BookKind
+    cents: Cents
+    by: str
+    slip: str = ""
+    seat: int = 0
+    reverses: int = 0
+    reason: str = ""
+
+
+class HandedOver(Entry, frozen=True, tag="handed-over"):
+    """What a `HandOver` asked for has now happened."""
+
+    closed_shift: bool = False
+    dealer: str = ""
 
 
 class RoundEnded(Entry, frozen=True, tag="round-ended"):
@@ -172,4 +236,5 @@ class LateAward(Entry, frozen=True, tag="late-award"):
 
 
 _Money = Metered | HandPay | TicketMoved | MeterMoves | LateAward
-Outcome = Concealed | Refused | Alarm | Settlement | RoundEnded | SignedOff | ShakeOrdered | _Money
+_Pit = PutRight | PaymentsChecked | Rated | BookEntry | HandedOver
+Outcome = Concealed | Refused | Alarm | Settlement | RoundEnded | SignedOff | ShakeOrdered | _Money | _Pit

@@ -41,7 +41,7 @@ _CARD, _PLACE, _CALL = _if_concealed(MASK), _if_concealed(None), _if_concealed((
 
 FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
     events.Started: _public("release rules sweeps"),
-    events.Chips: _public("spot cents covered closing"),
+    events.Chips: _public("spot cents covered closing replaced"),
     events.Swept: _public(),
     events.ChipSuspect: _public("spot uid also_on"),
     events.Key: _public("user command supervisor reason"),
@@ -52,7 +52,7 @@ FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
     events.DeviceBack: _public("device"),
     events.DeviceFault: _public("device meaning"),
     events.Blind: _public("reason"),
-    events.Elapsed: _public("wait"),
+    events.Elapsed: _public("wait spot"),
     events.Login: _public("user ok"),
     events.Logout: _public("user"),
     events.UsersListed: _public("roles"),
@@ -61,9 +61,13 @@ FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
     events.TableOpened: _public("user open"),
     events.Shift: _public("user open"),
     events.DealerChanged: _public("user name"),
+    events.HandOver: _public("user closes_shift dealer"),
+    events.Booked: _public("user kind cents slip seat"),
+    events.Reversed: _public("user number reason"),
+    events.Seated: _public("user seat player"),
     events.MeterAdjusted: _public("user meter cents reason"),
     events.LimitsChanged: _public("user bets least most"),
-    events.Corrected: _public("user round spot was now reason"),
+    events.Corrected: _public("user round spot was now reason by_cage"),
     events.Shaken: _public(),
     events.DiceRead: _public("first second others"),
     events.DiceUnread: _public("reason"),
@@ -91,6 +95,11 @@ FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
     events.SharedMeters: _public("levels"),
     outcomes.Alarm: _public("code detail spot device"),
     outcomes.Settlement: _public("round release game result bets void_reason meters awards"),
+    outcomes.PutRight: _public("spot"),
+    outcomes.PaymentsChecked: _public("round dealer spots"),
+    outcomes.Rated: _public("round players"),
+    outcomes.BookEntry: _public("number kind cents by slip seat reverses reason"),
+    outcomes.HandedOver: _public("closed_shift dealer"),
     outcomes.RoundEnded: _public("round hands"),
     outcomes.SignedOff: _public("award"),
     outcomes.ShakeOrdered: _public("count"),
@@ -104,7 +113,8 @@ FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
 }
 
 _OF_A_CABINET = events.CabinetEvent | outcomes.Metered | outcomes.HandPay | outcomes.TicketMoved
-_OUTSIDE_PLAY = events.ConsoleEvent | events.DeviceEvent | events.Started | Refused | outcomes.LateAward | _OF_A_CABINET
+_OF_THE_BOOKS = outcomes.LateAward | outcomes.BookEntry | outcomes.HandedOver
+_OUTSIDE_PLAY = events.ConsoleEvent | events.DeviceEvent | events.Started | Refused | _OF_THE_BOOKS | _OF_A_CABINET
 
 
 class PublicRecord(NamedTuple):

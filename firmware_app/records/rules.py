@@ -11,6 +11,7 @@ from firmware_app.games.game import Game
 from firmware_app.games.money import Cents, Rounding
 
 Burn = Literal["by-first-card", "fixed", "none"]
+PaymentCheck = Literal["off", "warn", "stop"]
 
 
 class Limit(Struct, frozen=True):
@@ -51,11 +52,18 @@ class Rules(Struct, frozen=True):
     has_console: bool = False
     cabinet: CabinetRules | None = None
     linked: bool = False  # its meters and tickets are the floor's
+    payment_check: PaymentCheck = "off"
+    settle_seconds: float = 3.0
 
     @property
     def hears_of_shuffles(self) -> bool:
         """If nothing can report a shuffle, counting a shoe's cards would only raise false alarms."""
         return self.has_keypad or self.shoe_deals or self.shuffled_every_round
+
+    @property
+    def reopens_itself(self) -> bool:
+        """Whether bets open again after the pay interval, with no key."""
+        return self.shoe_deals or self.has_wheel or not self.has_keypad
 
     def load_game(self) -> Game:
         game = game_class(self.game)

@@ -7,7 +7,7 @@ from firmware_app.errors import printable
 from firmware_app.games import game_class
 from firmware_app.games.money import with_cents
 from firmware_app.records import events, outcomes
-from firmware_app.records.outcomes import Award, Outcome, SettledBet, Settlement
+from firmware_app.records.outcomes import Award, BookEntry, CheckedSpot, Outcome, SettledBet, Settlement
 from firmware_app.records.redaction import PublicRecord, last_digits
 
 MOST_BETS_NAMED = 9
@@ -29,6 +29,8 @@ def in_words(record: PublicRecord) -> list[str]:
     entry = record.entry
     if isinstance(entry, outcomes.RoundEnded):
         return [f"round {entry.round} ended", *(f"  {hand}" for hand in entry.hands)]
+    if isinstance(entry, outcomes.Rated):  # not in `describe`, which the system log uses
+        return [printable(f"rated: {', '.join(f'seat {seat} {player}' for seat, player in entry.players.items())}")]
     lines = list(describe(entry)) if isinstance(entry, Outcome) else [_event(record)]
     by = f" (REFUSED, asked by {record.user})" if record.refused else f" (by {record.user})"
     return [printable(line) + (by if record.user else "") for line in lines or [record.kind]]
@@ -52,6 +54,15 @@ def describe(outcome: Outcome) -> Iterator[str]:
             yield f"refused: {why}"
         case outcomes.SignedOff(award):
             yield f"signed off: {describe_award(award)} in round {award.round}"
+        case outcomes.PutRight(spot):
+            yield f"the payment on {spot} is put right"
+        case outcomes.PaymentsChecked(spots=spots):
+            yield f"payments: {', '.join(map(_finding, spots))}"
+        case BookEntry():
+            yield describe_entry(outcome)
+        case outcomes.HandedOver(closed_shift, dealer):
+            changes = ["the shift is closed" if closed_shift else "", f"{dealer} is dealing" if dealer else ""]
+            yield printable(", and ".join(filter(None, changes)))
         case outcomes.LateAward(award):
             yield f"priced by the floor: {describe_award(award)} in round {award.round}, to be signed off"
         case outcomes.MeterMoves(contributions=added, hits=hits):
@@ -69,6 +80,18 @@ def describe(outcome: Outcome) -> Iterator[str]:
 
 def describe_award(award: Award) -> str:
     return f"seat {award.seat} hit the {award.meter} meter for {with_cents(award.cents)}"
+
+
+def describe_entry(entry: BookEntry) -> str:
+    notes = [f"slip {entry.slip}" if entry.slip else "", f"seat {entry.seat}" if entry.seat else "", f"by {entry.by}"]
+    if entry.reverses:
+        notes.append(f"reverses entry {entry.reverses}: {entry.reason}")
+    return printable(f"entry {entry.number}: {entry.kind} {with_cents(entry.cents)}, {', '.join(filter(None, notes))}")
+
+
+def _finding(spot: CheckedSpot) -> str:
+    by = f" by {with_cents(abs(spot.overpaid))}" if spot.is_wrong else ""
+    return f"{spot.spot} {'put right' if spot.put_right else spot.checked}{by}"
 
 
 def _stake(bet: SettledBet) -> str:
@@ -108,6 +131,12 @@ def _event(record: PublicRecord) -> str:
             return f"button {name}"
         case events.ReelsStopped(stops):
             return f"reels stopped at {' '.join(map(str, stops))}"
+        case events.Booked(kind, amount):
+            return f"{kind} {with_cents(amount)}"
+        case events.Seated(seat, player):
+            return f"player {player} sits at seat {seat}" if player else f"the rated player leaves seat {seat}"
+        case events.HandOver(closes_shift, dealer):
+            return f"after this round, {'the shift closes' if closes_shift else f'{dealer} deals'}"
         case events.Login():
             return "login" if event.ok else "login failed"
         case events.Service(test):

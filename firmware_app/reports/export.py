@@ -11,11 +11,13 @@ from firmware_app.records.events import Corrected
 from firmware_app.records.outcomes import LateAward, Settlement
 from firmware_app.records.redaction import PublicRecord
 from firmware_app.reports.describe import clock_time, in_words
+from firmware_app.reports.players import Rating
 
 Row = tuple[str | int | Decimal | None, ...]
 
 BET_COLUMNS = ("time", "round", "game", "status", "seat", "bet", "stake", "net", "user", "reason")
 EVENT_COLUMNS = ("seq", "time", "round", "kind", "user", "text", "fields")
+PLAYER_COLUMNS = ("player", "rounds", "handle", "average_bet", "win", "theoretical")
 
 
 def bet_rows(records: Iterable[PublicRecord]) -> Iterator[Row]:
@@ -29,7 +31,7 @@ def bet_rows(records: Iterable[PublicRecord]) -> Iterator[Row]:
         elif isinstance(entry, LateAward):
             award = entry.award
             yield time, award.round, "", "award", award.seat, entry.bet, None, _amount(award.cents), "", ""
-        elif isinstance(entry, Corrected):
+        elif isinstance(entry, Corrected) and not each.refused:
             for status, net in (("reversal", -entry.was), ("correction", entry.now)):
                 yield time, entry.round, "", status, *entry.spot, None, _amount(net), entry.user, entry.reason
 
@@ -38,6 +40,11 @@ def event_rows(records: Iterable[PublicRecord]) -> Iterator[Row]:
     for each in records:
         text = "; ".join(line.strip() for line in in_words(each))
         yield each.seq, clock_time(each.at), each.round, each.kind, each.user, text, json.dumps(each.fields)
+
+
+def player_rows(ratings: dict[str, Rating]) -> Iterator[Row]:
+    for player, rating in ratings.items():
+        yield player, rating.rounds, *map(_amount, rating.amounts.values())
 
 
 def write_csv(columns: tuple[str, ...], rows: Iterable[Row], out: TextIO) -> None:

@@ -1,19 +1,23 @@
-"""A shift's figures, from its finished rounds, and its report."""
+"""A shift's figures, from its finished rounds and its books."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 
-import msgspec
-
-from firmware_app.games.money import Cents, with_cents
-from firmware_app.games.odds import odds_sheet
+from firmware_app.games.money import Cents
 from firmware_app.records import events
-from firmware_app.records.outcomes import Alarm, LateAward, Metered, Settlement, TicketMoved
+from firmware_app.records.outcomes import (
+    Alarm,
+    BookEntry,
+    HandedOver,
+    LateAward,
+    Metered,
+    PaymentsChecked,
+    Settlement,
+    TicketMoved,
+)
 from firmware_app.records.redaction import PublicRecord
-from firmware_app.records.rules import Rules
-from firmware_app.reports.describe import clock_time
+from firmware_app.reports.edges import Edges, RulesSeen
 
 
 @dataclass
@@ -26,18 +30,31 @@ class BetFigures:
 
 
 @dataclass
+class DealerFigures:
+    rounds: int = 0
+    handle: Cents = 0
+    win: Cents = 0  # without meters' awards
+    put_right: int = 0
+    stayed_wrong: int = 0
+    wrong_pays: Cents = 0  # what those cost the house
+
+
+@dataclass
 class ShiftFigures:
+    number: int  # 0 is the whole journal
     opened_at: int
     last_at: int
     is_open: bool = True
     rounds: int = 0
     voids: int = 0
     corrections: Cents = 0  # to the house's win
-    dealers: list[str] = field(default_factory=list)
+    awards: Cents = 0  # from meters. The cage pays them
+    entries: list[BookEntry] = field(default_factory=list)
     alarms: Counter[str] = field(default_factory=Counter)
     cabinet: Counter[str] = field(default_factory=Counter)  # what each of its meters gained
     tickets: Counter[str] = field(default_factory=Counter)  # the worth of those that met each fate
     by_bet: defaultdict[str, BetFigures] = field(default_factory=lambda: defaultdict(BetFigures))
+    by_dealer: defaultdict[str, DealerFigures] = field(default_factory=lambda: defaultdict(DealerFigures))
 
     @property
     def rounds_an_hour(self) -> float | None:
@@ -47,86 +64,106 @@ class ShiftFigures:
     def tickets_paid_by_hand(self) -> Cents:
         return self.tickets["redeemed"] - self.cabinet["tickets-in"]
 
+    @property
+    def unvalued(self) -> int:
+        return sum(figures.unvalued for figures in self.by_bet.values())
+
+    @property
+    def wrong_pays(self) -> Cents:
+        return sum(figures.wrong_pays for figures in self.by_dealer.values())
+
+    @property
+    def win(self) -> Cents:
+        """What the rounds, as they were ruled and corrected, add to the tray."""
+        return sum(figures.win for figures in self.by_bet.values()) + self.corrections + self.awards
+
+    @property
+    def expected(self) -> Cents | None:
+        opener = self.counted("float")
+        if opener is None:
+            return None
+        return opener + self.sum_of("fill") - self.sum_of("credit") - self.sum_of("buy-in") + self.win
+
+    @property
+    def variance(self) -> Cents | None:
+        closer, expected = self.counted("count"), self.expected
+        return None if closer is None or expected is None else closer - expected
+
+    def sum_of(self, kind: events.BookKind) -> Cents:
+        return sum(entry.cents for entry in self.entries if entry.kind == kind)
+
+    def counted(self, kind: events.BookKind) -> Cents | None:
+        """The float or the count, if one stands. The whole journal has neither."""
+        entries = [entry for entry in self.entries if entry.kind == kind and self.number]
+        return entries[-1].cents if entries and not entries[-1].reverses else None
+
 
 def shifts(records: Iterable[PublicRecord]) -> list[ShiftFigures]:
     """First the whole journal as one shift, and then each that was opened."""
     found: list[ShiftFigures] = []
-    rules: list[Rules] = []
-    dealer = ""
+    rules, dealer = RulesSeen(), ""
     for each in (each for each in records if not each.refused):
         entry = each.entry
-        if isinstance(entry, events.Started) and entry.rules:
-            rules.append(entry.rules)
-        dealer = entry.name if isinstance(entry, events.DealerChanged) else dealer
+        rules.note(entry)
         if not found or (isinstance(entry, events.Shift) and entry.open and not (found[1:] and found[-1].is_open)):
-            found.append(ShiftFigures(each.at, each.at))
+            found.append(ShiftFigures(len(found), each.at, each.at))
         for shift in (found[0], *(shift for shift in found[1:][-1:] if shift.is_open)):
             _count(shift, each, rules, dealer)
-        if isinstance(entry, events.Shift) and not entry.open and found[1:]:
+        match entry:
+            case events.DealerChanged(name) | HandedOver(dealer=name):
+                dealer = name or dealer
+        if closes_shift(entry) and found[1:]:
             found[-1].is_open = False
     return found
 
 
-def _count(shift: ShiftFigures, record: PublicRecord, rules: list[Rules], dealer: str) -> None:
+def closes_shift(entry: object) -> bool:
+    return (isinstance(entry, events.Shift) and not entry.open) or (
+        isinstance(entry, HandedOver) and entry.closed_shift
+    )
+
+
+def _count(shift: ShiftFigures, record: PublicRecord, rules: RulesSeen, dealer: str) -> None:
     shift.last_at = max(shift.last_at, record.at)
     match record.entry:
         case Alarm(code):
             shift.alarms[code] += 1
-        case events.Corrected(was=was, now=now):
+        case events.Corrected(was=was, now=now, by_cage=by_cage):
             shift.corrections += was - now
+            shift.awards += by_cage
+        case BookEntry() as entry:
+            shift.entries.append(entry)
+        case PaymentsChecked(spots=spots):
+            figures = shift.by_dealer[dealer]
+            figures.put_right += sum(spot.put_right for spot in spots)
+            figures.stayed_wrong += sum(spot.is_wrong for spot in spots)
+            figures.wrong_pays += sum(spot.overpaid for spot in spots)
         case Metered(meter, amount):
             shift.cabinet[meter] += amount
         case TicketMoved(cents=amount, fate=fate):
             shift.tickets[fate] += amount
         case LateAward(award, name):
             shift.by_bet[name].win -= award.cents
+            shift.awards += award.cents
         case Settlement(result=None):
             shift.voids += 1
-        case Settlement(game=game, bets=bets, result=dict(result)):
-            shift.rounds += 1
-            if dealer and dealer not in shift.dealers:
-                shift.dealers.append(dealer)
-            edges, machines = _edges(msgspec.json.encode(next(each for each in reversed(rules) if each.game == game)))
-            for bet in bets:
-                family, edge = edges.get(bet.bet, (bet.bet, 0.0))
-                figures = shift.by_bet[family]
-                figures.bets += 1
-                figures.unvalued += bet.stake is None
-                figures.handle += bet.stake or 0
-                figures.win -= bet.net or 0
-                figures.theoretical_win += (bet.stake or 0) * machines.get(result.get("machine", ""), edge)
+        case Settlement(game=game, result=dict(result)) as settlement:
+            _count_round(shift, settlement, rules.edges(game), result.get("machine", ""), shift.by_dealer[dealer])
 
 
-@lru_cache(maxsize=4)
-def _edges(encoded_rules: bytes) -> tuple[dict[str, tuple[str, float]], dict[str, float]]:
-    """Each bet's line of the odds sheet with its house edge, and each slot machine's own edge."""
-    rules = msgspec.json.decode(encoded_rules, type=Rules)
-    game = rules.load_game()
-    sheet = odds_sheet(game, rules.bets, rules.decks)
-    families = {bet: game.bets[bet].family or bet for bet in rules.bets}
-    edges = sheet.edges
-    machines = {name: float(1 - odds.total_return) for name, odds in sheet.machines.items()}
-    return {bet: (family, edges.get(family, 0.0)) for bet, family in families.items()}, machines
-
-
-def shift_report(title: str, shift: ShiftFigures) -> Iterator[str]:
-    pace = "" if shift.rounds_an_hour is None else f", {shift.rounds_an_hour:.1f} an hour"
-    yield f"{title}: {clock_time(shift.opened_at)} to {clock_time(shift.last_at)}"
-    yield f"Dealers: {', '.join(shift.dealers) or 'not named'}"
-    yield f"Rounds: {shift.rounds} settled{pace}; {shift.voids} void"
-    yield f"{'Bet':18}{'Bets':>8}{'Handle':>16}{'House win':>16}{'Theoretical':>16}"
-    rows = {name: [f.bets, f.handle, f.win, round(f.theoretical_win)] for name, f in shift.by_bet.items()}
-    if shift.corrections:
-        rows["corrections"] = [0, 0, shift.corrections, 0]
-    rows["all"] = [sum(row[column] for row in rows.values()) for column in range(4)]
-    for name, (count, *amounts) in rows.items():
-        yield f"{name:18}{count or '':>8}" + "".join(f"{with_cents(cents):>16}" for cents in amounts)
-    if unvalued := sum(figures.unvalued for figures in shift.by_bet.values()):
-        yield f"{unvalued} bets were not valued, and are in no amount."
-    if shift.cabinet:
-        yield f"Meters: {', '.join(f'{meter} {with_cents(amount)}' for meter, amount in shift.cabinet.items())}"
-    if shift.tickets_paid_by_hand:
-        yield f"Tickets paid by hand: {with_cents(shift.tickets_paid_by_hand)}"
-    if shift.tickets["expired"]:
-        yield f"Expired tickets dropped from the ledger: {with_cents(shift.tickets['expired'])}"
-    yield f"Alarms: {', '.join(f'{code} {count}' for code, count in shift.alarms.most_common()) or 'none'}"
+def _count_round(
+    shift: ShiftFigures, settlement: Settlement, edges: Edges, machine: str, dealer: DealerFigures
+) -> None:
+    awards = sum(award.cents for award in settlement.awards)
+    shift.rounds += 1
+    shift.awards += awards
+    dealer.rounds += 1
+    dealer.win += awards
+    for bet in settlement.bets:
+        figures = shift.by_bet[edges.line_of(bet.bet)]
+        figures.bets += 1
+        figures.unvalued += bet.stake is None
+        figures.theoretical_win += (bet.stake or 0) * edges.of(bet.bet, machine)
+        for sums in (figures, dealer):
+            sums.handle += bet.stake or 0
+            sums.win -= bet.net or 0

@@ -45,6 +45,10 @@ def command_name(event: CommandEvent) -> str:
             return "test" if test else "end test"
         case events.TableOpened(is_open) | events.Shift(is_open):
             return f"{event.__struct_config__.tag} {'open' if is_open else 'close'}"
+        case events.HandOver(closes_shift):
+            return "shift close after the round" if closes_shift else "dealer after the round"
+        case events.Booked(kind):
+            return kind
         case events.DoubtResolved(finding):
             return f"found {finding}"
     return _NAMES[type(event)]
@@ -54,6 +58,8 @@ _NAMES: dict[type[CommandEvent], str] = {
     events.AmountKeyed: "stake",
     events.ChipsEnrolled: "enrol",
     events.DealerChanged: "dealer",
+    events.Reversed: "reverse",
+    events.Seated: "player",
     events.MeterAdjusted: "adjust",
     events.LimitsChanged: "limits",
     events.Corrected: "correct",

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct, field
 
-from firmware_app.records.events import DealerChanged, Login, Service, Shift, TableOpened, UsersListed
+from firmware_app.records.events import DealerChanged, HandOver, Login, Service, Shift, TableOpened, UsersListed
+from firmware_app.records.outcomes import HandedOver
 from firmware_app.station.commands import IN_PLAY, Command
 
 
@@ -15,6 +16,9 @@ class Staff(Struct):
     service: str = ""  # the technician's test that is running
     users: dict[str, str] = field(default_factory=dict)
     failed_logins: dict[str, int] = field(default_factory=dict)
+    # These two wait for the round's end.
+    shift_is_closing: bool = False
+    next_dealer: str = ""
 
     @property
     def pause(self) -> str:
@@ -38,6 +42,18 @@ class Staff(Struct):
         yield Command("shift open", "supervisor", shift_open | wait, self._shift, Shift)
         yield Command("shift close", "supervisor", no_shift | wait, self._shift, Shift)
         yield Command("dealer", "supervisor", {}, self._change_dealer, DealerChanged)
+        yield Command("shift close after the round", "supervisor", no_shift, self._note_hand_over, HandOver)
+        yield Command("dealer after the round", "supervisor", {}, self._note_hand_over, HandOver)
+
+    def hand_over(self) -> HandedOver | None:
+        """Do what was waiting for the round's end, if anything was."""
+        if not (self.shift_is_closing or self.next_dealer):
+            return None
+        done = HandedOver(self.shift_is_closing, self.next_dealer)
+        self.in_shift = self.in_shift and not self.shift_is_closing
+        self.dealer = self.next_dealer or self.dealer
+        self.shift_is_closing, self.next_dealer = False, ""
+        return done
 
     def count_login(self, event: Login) -> None:
         if event.ok:
@@ -61,4 +77,8 @@ class Staff(Struct):
         self.in_shift = event.open
 
     def _change_dealer(self, event: DealerChanged) -> None:
-        self.dealer = event.name
+        self.dealer, self.next_dealer = event.name, ""
+
+    def _note_hand_over(self, event: HandOver) -> None:
+        self.shift_is_closing = self.shift_is_closing or event.closes_shift
+        self.next_dealer = event.dealer or self.next_dealer

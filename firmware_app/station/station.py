@@ -18,6 +18,7 @@ from firmware_app.records.outcomes import (
     LateAward,
     MeterMoves,
     Outcome,
+    PutRight,
     Refused,
     RoundEnded,
     Settlement,
@@ -32,6 +33,7 @@ from firmware_app.station.totals import Totals
 from firmware_app.station.view import View
 
 RECENT_ALARMS = 20
+PAYMENT_ALARMS = (AlarmCode.WRONG_PAY, AlarmCode.NOT_COLLECTED)
 
 Emit = Callable[[Outcome], None]
 Route = tuple[Any, Callable[[Any], object]]  # an event type or a union of them, and the method that takes it
@@ -43,7 +45,8 @@ class Timer(NamedTuple):
     wait: events.Wait
     seconds: float
     round: int
-    reports: int = 0  # from the shoe or the wheel
+    serial: int = 0  # it goes up with whatever must start the wait again, such as a report from the shoe
+    spot: Spot | None = None
 
 
 class Sweep(NamedTuple):
@@ -89,6 +92,8 @@ class Station(ABC):
             from_console = getattr(event, "user", "")
             self._emit(Refused(str(refusal)) if from_console else Alarm(AlarmCode.BAD_MOVE, str(refusal)))
         self._advance()
+        if not self.in_play:
+            self._hand_over()
         outcomes, self._outcomes = self._outcomes, []
         return outcomes
 
@@ -124,7 +129,7 @@ class Station(ABC):
 
     @property
     @abstractmethod
-    def timer(self) -> Timer | None: ...
+    def timers(self) -> list[Timer]: ...
 
     @abstractmethod
     def view(self) -> View: ...
@@ -237,8 +242,13 @@ class Station(ABC):
         self._alarms.clear()
         self._totals.count_round(settlement)
         self._state.round += 1
+        self._hand_over()
         self._open_round()
         self._saved.take_snapshot()
+
+    def _hand_over(self) -> None:
+        if handed_over := self._staff.hand_over():
+            self._emit(handed_over)
 
     def _emit(self, outcome: Outcome) -> None:
         self._outcomes.append(outcome)
@@ -247,6 +257,9 @@ class Station(ABC):
             self._latest_alarm = outcome
             self._alarm_count += 1
             self._totals.count_alarm(outcome)
+        elif isinstance(outcome, PutRight):
+            for alarm in [each for each in self._alarms if each.spot == outcome.spot and each.code in PAYMENT_ALARMS]:
+                self._alarms.remove(alarm)
 
     def _common_view(self) -> dict[str, Any]:
         return {
@@ -257,6 +270,7 @@ class Station(ABC):
             "counters": replace(self._totals, alarms=dict(self._totals.alarms)),
             "staff": replace(self._staff, failed_logins=dict(self._staff.failed_logins)),
             "pause": self._staff.pause,
+            "is_mid_round": self.in_play,
             "lost": tuple(self._equipment.lost),
             "door_open": self._equipment.door_open,
             "alarms": tuple(self._alarms),

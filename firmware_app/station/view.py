@@ -46,6 +46,7 @@ class View(Struct, frozen=True, kw_only=True):
     counters: Totals
     staff: Staff
     pause: str  # why no bets are taken, if the table is closed or in service
+    is_mid_round: bool  # so service and a hand-over must wait
     lost: tuple[str, ...]
     door_open: bool
     alarms: tuple[Alarm, ...]  # the latest of this round
@@ -53,7 +54,6 @@ class View(Struct, frozen=True, kw_only=True):
     alarm_count: int
     meters: dict[str, Cents]  # of the jackpots
     unsigned: tuple[Award, ...]
-    signed_off: tuple[Award, ...] = ()  # in this round, and so to be paid now
     pending_hits: tuple[MeterMoves, ...]  # that the floor has yet to price
     floor_serial: int  # of the latest moves that were sent to the floor
     # These come from the controller, not from the core.

@@ -8,16 +8,18 @@ from firmware_app.records.outcomes import AlarmCode
 from firmware_app.station.commands import Command, require
 from firmware_app.station.view import Task
 from firmware_app.table.insurance import Policy
-from firmware_app.table.round import Round
+from firmware_app.table.round import SIGNED_OFF, Round
 from firmware_app.table.stakes import Felt
 
 
 def round_commands(round_: Round, felt: Felt) -> Iterator[Command]:
     over = {"the round is over": round_.settlement}
     card_to_key = {"a card must be keyed in first": round_.task is Task.KEY_CARD}
-    not_held = {"the round is not held": round_.settlement or not round_.holds}
+    not_held = {"the round is not held": not round_.holds and not round_.payments.checker.stops_play}
     no_decision = {"no decision has been made since the last card": round_.is_void or not round_.cards.can_undo_move}
     no_award = {"no jackpot is waiting": not round_.unsigned}
+    cannot_void = {"the round is void already": round_.is_void, SIGNED_OFF: round_.jackpots.has_paid_an_award}
+    cannot_hold = {"bets are open, so there is no round to hold": round_.is_betting}
     yield Command("close", "dealer", over, lambda _: round_.close(), useful=round_.is_betting)
     if round_.task is Task.CHECK_STAKES:
         yield Command("confirm", "dealer", {}, lambda _: round_.stakes.accept_new_amounts())
@@ -26,7 +28,8 @@ def round_commands(round_: Round, felt: Felt) -> Iterator[Command]:
     yield Command("stake", "dealer", over, partial(_key_stake, round_, felt), AmountKeyed)
     yield Command("insure", "dealer", {}, partial(_insure, round_), AmountKeyed, useful=round_.offers)
     yield Command("accept", "supervisor", not_held, lambda _: round_.accept())
-    yield Command("void", "supervisor", {"the round is void already": round_.is_void}, partial(_void, round_))
+    yield Command("void", "supervisor", cannot_void, partial(_void, round_))
+    yield Command("hold", "supervisor", cannot_hold, lambda _: round_.hold_for_dispute())
     yield Command("take-back", "supervisor", no_decision, partial(_take_back, round_))
     yield Command("sign-off", "supervisor", no_award, lambda _: round_.jackpots.sign_off(round_.settlement))
     for source in round_.sources:
@@ -64,6 +67,6 @@ def _insure(round_: Round, keyed: AmountKeyed) -> None:
             round_.alarm(AlarmCode.BET_REFUSED, refusal, spot)
     elif policy in policies.taken:
         policies.cancel(policy)
-    elif spot in policies.by_spot() and not round_.settlement:
+    elif policies.covers(spot) and not round_.settlement:
         round_.alarm(AlarmCode.BET_LIFTED, "insurance stands once its offer has ended", spot)
     round_.cards.deal.insured = bool(policies.taken)

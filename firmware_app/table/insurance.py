@@ -36,8 +36,5 @@ class Policies:
     def cancel(self, policy: Policy) -> None:
         del self.taken[policy]
 
-    def by_spot(self) -> dict[Spot, Cents]:
-        insured: dict[Spot, Cents] = {}
-        for policy, stake in self.taken.items():
-            insured[policy.spot] = insured.get(policy.spot, 0) + stake
-        return insured
+    def covers(self, spot: Spot) -> bool:
+        return any(policy.spot == spot for policy in self.taken)

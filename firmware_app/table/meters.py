@@ -1,6 +1,6 @@
 """One round's part in the jackpots. Every jackpot bet of every game is paid through it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import floor
 
 from firmware_app.games.bets import Meter, Prize, Spot
@@ -8,6 +8,7 @@ from firmware_app.games.money import Cents
 from firmware_app.records.outcomes import Award, Hit, MeterMoves, SettledBet, Settlement, SignedOff
 from firmware_app.station.jackpots import Jackpots
 from firmware_app.station.station import Emit
+from firmware_app.table.payments.lines import AWARD, Line, LineState
 
 
 class Meters:
@@ -67,7 +68,13 @@ class RoundJackpots:
         self._levels_before: dict[str, Cents] = {}
         self._prices: tuple[Cents, ...] = ()
         self.sent: MeterMoves | None = None
-        self.signed_off: list[Award] = []
+        self._signed_off: list[Award] = []
+        self._to_pay: list[Award] = []  # signed off, and not yet taken as paid
+
+    @property
+    def has_paid_an_award(self) -> bool:
+        """One of this round's own."""
+        return any(award.round == self._number for award in self._signed_off)
 
     def meters(self) -> Meters:
         return Meters(self._meters, self._jackpots.meters, self._number)
@@ -97,15 +104,33 @@ class RoundJackpots:
     def sign_off(self, settlement: Settlement | None) -> None:
         award = self.unsigned(settlement)[0]
         self._jackpots.sign_off_oldest()
-        self.signed_off.append(award)
+        self._signed_off.append(award)
+        self._to_pay.append(award)
         self._emit(SignedOff(award))
+
+    def take_awards_as_paid(self) -> None:
+        """Play has moved on since they were ordered."""
+        self._to_pay.clear()
+
+    def lines(self, settlement: Settlement | None) -> Iterator[Line]:
+        """Awards to pay now, and this round's that must wait. An earlier round's is no line until it is signed off."""
+        yield from (self._line(award, "due") for award in self._to_pay)
+        yield from (self._line(award, "sign off") for award in self._unsigned_of(settlement))
+        for bet in settlement.bets if settlement else ():
+            if bet.pending:
+                yield Line("pay", bet.spot, AWARD, None, None, serial=self._number, state="pending")
 
     def end(self, settlement: Settlement, levels: Mapping[str, Cents]) -> None:
         self._jackpots.add_unsigned(self._unsigned_of(settlement))
         self._jackpots.set_levels({**self._jackpots.meters, **levels})
 
+    def _line(self, award: Award, state: LineState) -> Line:
+        meter = self._meters.get(award.meter)  # a new table file may have dropped it
+        spot = Spot(award.seat, meter.bet if meter else award.meter)
+        return Line("pay", spot, AWARD, None, award.cents, serial=award.round, state=state)
+
     def _unsigned_of(self, settlement: Settlement | None) -> list[Award]:
-        return [award for award in settlement.awards if award not in self.signed_off] if settlement else []
+        return [award for award in settlement.awards if award not in self._signed_off] if settlement else []
 
     def _send(self, meters: Meters) -> None:
         """Send this round's contributions and hits. Sending none reverses what was sent before."""

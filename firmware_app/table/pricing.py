@@ -32,12 +32,6 @@ def price(
             yield SettledBet.at_odds(rules.rounding, spot, stake, payout)
 
 
-def price_decided(rules: Rules, stakes: Stakes, deal: Deal) -> Iterator[SettledBet]:
-    for spot, stake, _ in _in_paying_order(rules, stakes, Policies(stakes)):
-        if deal.decided(spot) and isinstance(payout := deal.payout(spot), Fraction):
-            yield SettledBet.at_odds(rules.rounding, spot, stake, payout)
-
-
 def refund(rules: Rules, stakes: Stakes, policies: Policies) -> Iterator[SettledBet]:
     for spot, stake, _ in _in_paying_order(rules, stakes, policies):
         yield SettledBet.at_odds(rules.rounding, spot, stake, PUSH)

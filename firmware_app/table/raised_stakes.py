@@ -7,10 +7,12 @@ from firmware_app.table.stakes import Felt, Stakes
 
 
 class RaisedStakes:
-    """A box must hold them by the next card. That it once did is enough, since a bust hand is taken at once."""
+    """A box must hold them by the next card. That it once did is enough, and a bust hand counts though taken."""
 
     def __init__(self) -> None:
         self._most_seen: dict[Spot, Cents] = {}
+        self._last_seen: dict[Spot, Cents] = {}
+        self._taken: dict[Spot, Cents] = {}
         self._raised_at: dict[tuple[Spot, int], int] = {}  # how many cards were out when a box came to so many stakes
         self._unseen: set[tuple[Spot, int]] = set()  # the box had no value then, so the chips may have come and gone
         self._named: set[Spot] = set()
@@ -18,9 +20,10 @@ class RaisedStakes:
     def observe(self, stakes: Stakes, cards: Dealt, felt: Felt) -> None:
         """Call it after every event of the deal, whatever the round is waiting for."""
         raised_at, self._raised_at = self._raised_at, {}  # so that a decision that is taken back is forgotten
-        for spot, lying in felt.items():
-            self._most_seen[spot] = max(self._most_seen.get(spot, 0), lying or 0)
-        for spot in stakes.played:
+        for spot, stake in stakes.played.items():
+            if (lying := felt.get(spot, 0)) is not None:
+                bust = sum(part.stakes for part in cards.deal.parts(spot) if part.is_lost) * (stake or 0)
+                self._see(spot, lying, bust)
             for count in range(2, cards.deal.stakes_down(spot).start + 1):
                 self._raised_at[spot, count] = raised_at.get((spot, count), cards.count)
                 if felt.get(spot, 0) is None and spot not in self._named:
@@ -39,3 +42,9 @@ class RaisedStakes:
     def note_named(self, spot: Spot) -> None:
         """A box that was seen to be short stays so, even if its reader then dies."""
         self._named.add(spot)
+
+    def _see(self, spot: Spot, lying: Cents, may_be_taken: Cents) -> None:
+        fall = max(0, self._last_seen.get(spot, 0) - lying)
+        self._taken[spot] = min(may_be_taken, self._taken.get(spot, 0) + fall)
+        self._last_seen[spot] = lying
+        self._most_seen[spot] = max(self._most_seen.get(spot, 0), lying + self._taken[spot])

@@ -17,10 +17,16 @@ from firmware_app.table import pricing
 from firmware_app.table.cards.dealt import Dealt
 from firmware_app.table.insurance import Policies
 from firmware_app.table.meters import Meters, RoundJackpots
+from firmware_app.table.payments.lines import PaymentList
+from firmware_app.table.payments.owed import Reckoning
+from firmware_app.table.payments.payments import Payments
 from firmware_app.table.phases import ROUND, Blocker, Phase
 from firmware_app.table.raised_stakes import RaisedStakes
 from firmware_app.table.sources.source import Source
 from firmware_app.table.stakes import Felt, FeltState, Stakes
+
+SIGNED_OFF = "its jackpot has been signed off. End the round, and have a supervisor correct it"
+DISPUTE = Alarm(AlarmCode.DISPUTE, "a supervisor has held the round")
 
 
 class Round:
@@ -44,6 +50,8 @@ class Round:
         self._accepted: set[Alarm] = set()
         self._unchecked = False
         self._restarted = False  # since the close, so that the grace for closing reads is over
+        self._is_behind = False  # it is played from queued reports, and the felt has moved on
+        self._listed: Settlement | None = None  # the one that `payments` was last given
         self._seats_dealt: set[int] = set()
         self._raised_stakes = RaisedStakes()
         self._last_read_again: object = None
@@ -59,7 +67,8 @@ class Round:
         self.policies = Policies(self.stakes)
         self.sources: list[Source] = []
         self.holds: list[Alarm] = []
-        self.shown_early: set[Spot] = set()  # bets that were paid or taken before the result
+        self.payments = Payments(rules, self.number, emit)
+        self.is_ending = False  # the dealer has moved on, and only a wrong payment can keep the round
         self.last_settlement: Settlement | None = None  # kept when the round is reopened
 
     @property
@@ -101,8 +110,10 @@ class Round:
     @property
     def task(self) -> Task:
         """The phase, and in the deal the most urgent blocker."""
+        if self.settlement:
+            return Task.SUPERVISOR if self.holds else Task.PAY
         if not self.is_dealing:
-            return Task.PAY if self.settlement else Task.BETS if self.is_betting else Task.DEAL
+            return Task.BETS if self.is_betting else Task.DEAL
         blockers, finished = self.blockers, self.cards.deal.finished
         if Blocker.STAKES_TO_CHECK in blockers:  # first, since the stakes say who is dealt to
             return Task.CHECK_STAKES
@@ -135,12 +146,13 @@ class Round:
         return self.game.mark(result) if result and not any(source.shuffled for source in self.sources) else ""
 
     @property
-    def early_bets(self) -> tuple[SettledBet, ...]:
-        """The bets that are decided, and to be paid or taken, before the round's result."""
-        deal = self.cards.deal
-        if not deal.pays_at_once or self.task is not Task.DEAL or not self.stakes.are_final:
-            return ()
-        return tuple(pricing.price_decided(self.rules, self.stakes, deal))
+    def payment_list(self) -> PaymentList:
+        is_on_show = bool(self.settlement) or self._may_pay_early
+        return self.payments.as_list(self.jackpots.lines(self.settlement), is_on_show=is_on_show)
+
+    @property
+    def _may_pay_early(self) -> bool:
+        return self.is_dealing and self.task is Task.DEAL and self.stakes.are_final and not self._unchecked
 
     # The triggers.
 
@@ -154,10 +166,12 @@ class Round:
             return
         ROUND.fire("close", self)
         felt = self._chips.felt if felt is None else felt
-        sweeping = self._chips.sweeps and felt == self._chips.felt
+        self._is_behind = felt != self._chips.felt
+        sweeping = self._chips.sweeps and not self._is_behind
+        self.jackpots.take_awards_as_paid()
         self.stakes.close(felt, sweeping=sweeping)
         if sweeping:
-            self._ask_for_sweep()
+            self.ask_for_sweep()
         else:
             self.begin_deal()
 
@@ -182,13 +196,18 @@ class Round:
         """Take back the result, if one is on show."""
         if ROUND.allows("reopen", self):
             ROUND.fire("reopen", self)
+            self.is_ending = False
 
     def void(self, reason: str, felt: Felt | None = None) -> None:
+        if self.jackpots.has_paid_an_award:  # a shoe that aborts the hand cannot take the award back either
+            self.alarm_once(Alarm(AlarmCode.BAD_MOVE, f"{reason}, but {SIGNED_OFF}"))
+            return
         was_betting = self.is_betting
         ROUND.fire("void", self)
         if was_betting:
             self.stakes.close(self._chips.felt if felt is None else felt, sweeping=False)
-        self.sweep = None
+        self.sweep, self.is_ending = None, False
+        self.holds.clear()
         for source in self.sources:
             source.voided()
         bets = tuple(pricing.refund(self.rules, self.stakes, self.policies))
@@ -202,7 +221,9 @@ class Round:
             ROUND.fire("overrule" if self.is_void else "settle", self)
         elif not self.is_void:
             ROUND.fire("void", self)
+        self.holds.clear()
         self.last_settlement = stored
+        self._list_payments()
 
     def end(self) -> Settlement:
         """Only now does the round count toward the meters and the shoe: until then a void could undo it."""
@@ -235,6 +256,13 @@ class Round:
             self.reopen()
             self._emit(alarm)
 
+    def hold_for_dispute(self) -> None:
+        """A result that is on show stays there, since it is what the dispute is about."""
+        if DISPUTE not in self.holds:
+            self.holds.append(DISPUTE)
+            self._emit(DISPUTE)
+        self.is_ending = False
+
     def restarted(self) -> None:
         self._restarted = not self.is_betting
         for source in self.sources:
@@ -247,13 +275,19 @@ class Round:
             self.stakes.end_sweep(self._chips.covered)
 
     def accept(self) -> None:
+        """With a hold and a wrong payment both standing, each needs its own acceptance."""
+        if not self.holds:
+            self.payments.checker.accept()
         self._accepted.update(self.holds)
         self.holds.clear()
 
     def advance(self) -> None:
         """Draw whatever conclusions the last event allows."""
-        if self.is_void:
-            return
+        if not self.is_void:
+            self._advance_deal()
+        self._list_payments()
+
+    def _advance_deal(self) -> None:
         if self.is_closing and not self.sweep:
             self.begin_deal()
         if self.is_dealing and self.stakes.are_final:
@@ -266,14 +300,22 @@ class Round:
             source.check()
         if (self._unchecked and not self.is_betting) or not self.stakes.are_final:
             return
-        if self.task is Task.DEAL:
-            self.shown_early = {bet.spot for bet in self.early_bets}
         if self.is_dealing and self.cards.deal.finished and not self.blockers:
             self.settle()
         for source in self.sources:
             source.check_leftovers()
 
+    def _list_payments(self) -> None:
+        reckoning = Reckoning(self.game, self.rules.rounding, self.stakes, self.policies, self.cards.deal)
+        felt = None if self._is_behind else self._chips.felt
+        if self.settlement and self.settlement is not self._listed:
+            self._listed = self.settlement
+            self.payments.order(reckoning.at_the_result(self.settlement), self.stakes, felt, is_result=True)
+        elif self._may_pay_early and not self.cards.deal.finished:
+            self.payments.order(reckoning.before_the_result(), self.stakes, felt, is_result=False)
+
     def chips_moved(self, chips: Chips) -> None:
+        self.payments.checker.see(chips)
         if chips.closing and self.sweep and self.sweep.only is None:
             in_time = chips.closing == "in time" and self.is_closing and not self._restarted
             self.stakes.take_closing_read(chips, in_time=in_time)
@@ -293,7 +335,7 @@ class Round:
             self._raised.add(alarm)
             self._emit(alarm)
 
-    def _ask_for_sweep(self, only: frozenset[Spot] | None = None) -> None:
+    def ask_for_sweep(self, only: frozenset[Spot] | None = None) -> None:
         self._sweeps += 1
         self.sweep = Sweep(self.number, self._sweeps, only)
 
@@ -326,7 +368,7 @@ class Round:
         finished = self.cards.deal.finished
         if self._last_read_again != (missing, finished):
             self._last_read_again = missing, finished
-            self._ask_for_sweep(frozenset(missing))
+            self.ask_for_sweep(frozenset(missing))
         elif not self.sweep:
             for spot, amount in missing.items():
                 self.stakes.name_short(spot, amount)

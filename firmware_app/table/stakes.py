@@ -70,6 +70,8 @@ class Stakes:
         self._ruled: set[Spot] = set()  # those whose doubts have been resolved
         self.doubts: dict[Spot, Doubt] = {}
         self.played: dict[Spot, Cents | None] = {}
+        self.refused: dict[Spot, Cents | None] = {}
+        self.over_the_limit: dict[Spot, Cents] = {}  # the part of a stake that does not play
         self.disturbed: set[Spot] = set()
 
     @property
@@ -85,6 +87,11 @@ class Stakes:
 
     def is_valued(self, spot: Spot) -> bool:
         return bool(self._lying.get(spot))
+
+    def late_spots(self, felt: Felt) -> list[Spot]:
+        """Those that hold chips, and held no bet at the close."""
+        bet_on = {*self._amounts, *self.played, *(Spot(ANY_SEAT, spot.bet) for spot in self.played)}
+        return [spot for spot in felt if spot not in bet_on and self._on_offer(spot)]
 
     def close(self, felt: Felt, *, sweeping: bool) -> None:
         self._is_closed, self._is_sweeping = True, sweeping
@@ -199,10 +206,12 @@ class Stakes:
         spots = sorted({*self._amounts, *self._keyed} - {Spot(ANY_SEAT, spot.bet) for spot in self._keyed})
         seats_with_main = {spot.seat for spot in spots if self._bets[spot.bet].kind == "main"}
         self.played.clear()
+        self.refused.clear()
+        self.over_the_limit.clear()
         for spot in spots:
             bet, amount = self._bets[spot.bet], self._amounts.get(spot) or self._keyed.get(spot)
             if bet.beside_main and spot.seat not in seats_with_main:
-                self._object(AlarmCode.BET_REFUSED, spot, "it needs a main bet beside it")
+                self._refuse(spot, amount, "it needs a main bet beside it")
             elif bet.stakes:
                 self._play_fixed(spot, amount, bet.stakes)
             else:
@@ -212,7 +221,7 @@ class Stakes:
         least, most = self._rules.limits[spot.bet].least, self._rules.limits[spot.bet].most
         if stake is not None and stake > most:
             self._object(AlarmCode.BET_LIMIT, spot, f"{briefly(stake)} plays for the maximum of {briefly(most)}")
-            stake = most
+            self.over_the_limit[spot], stake = stake - most, most
         elif stake is not None and stake < least:
             self._object(AlarmCode.BET_LIMIT, spot, f"{briefly(stake)} is under the minimum of {briefly(least)}")
         self.played[spot] = stake
@@ -222,8 +231,11 @@ class Stakes:
         if stake is None or stake in allowed:
             self.played[spot] = stake or min(allowed)
         else:
-            detail = f"{briefly(stake)} is not its stake of {' or '.join(map(briefly, allowed))}"
-            self._object(AlarmCode.BET_REFUSED, spot, detail)
+            self._refuse(spot, stake, f"{briefly(stake)} is not its stake of {' or '.join(map(briefly, allowed))}")
+
+    def _refuse(self, spot: Spot, stake: Cents | None, why: str) -> None:
+        self.refused[spot] = stake
+        self._object(AlarmCode.BET_REFUSED, spot, why)
 
     def _object(self, code: AlarmCode, spot: Spot, detail: str) -> None:
         if self.are_final:

@@ -8,18 +8,30 @@ from msgspec.structs import replace
 from firmware_app.games.game import TableGame
 from firmware_app.games.money import Cents
 from firmware_app.records import events
-from firmware_app.records.outcomes import Alarm, AlarmCode, Concealed, MeterMoves, Outcome, RoundEnded, Settlement
+from firmware_app.records.outcomes import (
+    Alarm,
+    AlarmCode,
+    Concealed,
+    MeterMoves,
+    Outcome,
+    PaymentsChecked,
+    RoundEnded,
+    Settlement,
+)
 from firmware_app.records.rules import Limit
 from firmware_app.records.snapshot import SavedState
 from firmware_app.station.commands import IN_PLAY, Command, CommandEvent, require
 from firmware_app.station.station import Route, Station, Sweep, Timer, ignore
 from firmware_app.station.view import Task
+from firmware_app.table.books import Books
 from firmware_app.table.cards.by_place import DealtByPlace
 from firmware_app.table.cards.in_order import DealtInOrder
 from firmware_app.table.commands import round_commands
 from firmware_app.table.concealment import Concealment
 from firmware_app.table.meters import RoundJackpots
+from firmware_app.table.payments.lines import PaymentList
 from firmware_app.table.phases import Blocker
+from firmware_app.table.ratings import Ratings
 from firmware_app.table.round import Round
 from firmware_app.table.sources.dealing_shoe import DealingShoe
 from firmware_app.table.sources.dice import Dice
@@ -44,6 +56,7 @@ _LACKING = {
 class TableState(Struct):
     limits: dict[str, Limit] = field(default_factory=dict)  # a supervisor's, over those of the table file
     reopened_itself: bool = False  # so the dealer's `next` may be late, and is no mistake
+    last_payments: PaymentList | None = None  # on the dealer's screen until the dealer's key or the next close
 
 
 class Table(Station):
@@ -55,13 +68,15 @@ class Table(Station):
         self._chips = saved.part(FeltState)
         self._shoe = saved.part(ShoeState)
         self._queue = saved.part(ReportQueue)
+        self._books = saved.part(Books)
+        self._ratings = saved.part(Ratings)
         self._reports = 0
         self._open_round()
 
     def routes(self) -> Iterator[Route]:
         yield from super().routes()
         yield events.Chips, self._chips_moved
-        yield events.Swept, lambda _: self.round.swept()
+        yield events.Swept, self._swept
         yield events.ChipSuspect, self._suspect_chip
         yield events.ShoeEvent | events.WheelReport, self._queue_report
         yield events.DiceEvent, self._take_report
@@ -71,13 +86,17 @@ class Table(Station):
     def commands(self) -> Iterator[Command]:
         round_, wait = self.round, {IN_PLAY: self.in_play}
         linked = {"its meters are the floor's. Use `croupier floor adjust`": self.rules.linked}
-        is_late = self._table.reopened_itself and round_.is_betting  # the pay interval got there first
+        # The pay interval got there first, or the last round's mistakes are still on show.
+        is_late = round_.is_betting and (self._table.reopened_itself or self._last_payments)
         not_over = {"the round is not over": not round_.settlement and not is_late}
-        next_round = Command("next", "dealer", not_over, self._next, useful=not is_late)
+        held = {"the round is held. A supervisor enters `accept` first": round_.settlement and round_.holds}
+        next_round = Command("next", "dealer", not_over | held, self._next, useful=not is_late or self._last_payments)
         for command in (next_round, *round_commands(round_, self._chips.felt)):
             if not self._staff.pause or command.name in WHILE_PAUSED:
                 yield command
         yield from super().commands()
+        yield from self._books.commands(self._staff.in_shift, self._emit)
+        yield Command("player", "dealer", {}, self._seat_player, events.Seated)
         yield Command("limits", "supervisor", {}, self._change_limits, events.LimitsChanged)
         yield Command("adjust", "supervisor", linked | wait, self._adjust, events.MeterAdjusted, useful=round_.meters)
         yield Command("enrol", "technician", wait, ignore, events.ChipsEnrolled)
@@ -104,15 +123,29 @@ class Table(Station):
         return not self.round.is_betting
 
     @property
-    def timer(self) -> Timer | None:
+    def timers(self) -> list[Timer]:
+        """The pay interval does not run while the dealer still has something to take, or to put right."""
+        round_, wait = self.round, self._wait
+        checker = round_.payments.checker
+        timers = list(checker.timers)
+        is_put_off = checker.losers_lying or checker.stops_play or round_.holds
+        if wait and not (wait[0] == "pay-interval" and is_put_off):
+            timers.append(Timer(*wait, round_.number, self._reports))
+        return timers
+
+    @property
+    def _wait(self) -> tuple[events.Wait, float] | None:
         round_, rules = self.round, self.rules
-        wait = next(filter(None, (source.wait for source in round_.sources)), None)
         needs_a_person = round_.task in (Task.KEY_CARD, Task.CHECK_CARDS, Task.SUPERVISOR) or (
             round_.is_dealing and Blocker.NUMBER_TO_KEY in round_.blockers
         )
-        if needs_a_person and not rules.has_keypad and not rules.has_console:
-            wait = "abandon", rules.abandon_after
-        return wait and Timer(*wait, round_.number, self._reports)
+        if needs_a_person and not round_.settlement and not rules.has_keypad and not rules.has_console:
+            return "abandon", rules.abandon_after
+        return next(filter(None, (source.wait for source in round_.sources)), None)
+
+    @property
+    def _last_payments(self) -> PaymentList | None:
+        return self._table.last_payments if self.round.is_betting else None
 
     @property
     def sweep(self) -> Sweep | None:
@@ -129,7 +162,8 @@ class Table(Station):
         return bool(self._shoe.shoe.has_secrets or self._shoe.kept or self._queue.queued or face_down_cards)
 
     def view(self) -> TableView:
-        return table_view(self.round, self._chips, self._shoe.shoe, self._common_view())
+        own = {"last_payments": self._last_payments, "players": dict(self._ratings.seated)}
+        return table_view(self.round, self._chips, self._shoe.shoe, self._common_view() | own)
 
     def trust(self, stored: Outcome) -> None:
         round_ = self.round
@@ -148,6 +182,9 @@ class Table(Station):
         self._shoe.change_game()
         self._chips.clear()
         self._table.limits.clear()
+        self._table.last_payments = None
+        self._books.close_shift()
+        self._ratings.clear()
 
     # Opening and ending rounds.
 
@@ -155,6 +192,7 @@ class Table(Station):
         rules = self._state.rules
         if rules.game != self.rules.game:
             self._shoe.change_game()
+            self._table.last_payments = None
         self._use_rules(replace(rules, limits=rules.limits | self._table.limits))
         rules, game = self.rules, self.game
         assert isinstance(game, TableGame), "rules with no cabinet are those of a table's game"
@@ -172,31 +210,72 @@ class Table(Station):
             round_.sources.append(ReadingShoe(round_, self._shoe, self._equipment))
 
     def _end_round(self, *, by_itself: bool = False) -> None:
+        round_, payments = self.round, self.round.payment_list
         self._table.reopened_itself = by_itself
-        if mark := self.round.mark:
+        self._table.last_payments = payments if (by_itself and payments.lines) or payments.mistakes else None
+        if mark := round_.mark:
             self._shoe.shoe.add_mark(mark)
-        self._next_round(self.round.end(), self.round.cards.in_words)
+        settlement = round_.end()
+        if payments.checks:
+            self._emit(PaymentsChecked(round_.number, self._staff.dealer, payments.checks))
+        if rated := self._ratings.end_round(settlement):
+            self._emit(rated)
+        self._next_round(settlement, round_.cards.in_words)
+
+    def _end_if_paid(self, *, by_itself: bool) -> None:
+        checker = self.round.payments.checker
+        self.round.is_ending = True
+        checker.conclude()
+        if not checker.stops_play:
+            self._end_round(by_itself=by_itself)
 
     def _next(self, key: events.Key) -> None:
-        if self.round.settlement:
-            self._end_round()
+        """The last chips may have moved since their spots were read, so those are read again before any alarm."""
+        round_ = self.round
+        if not round_.settlement:
+            self._table.reopened_itself, self._table.last_payments = False, None
+        elif unsettled := round_.payments.checker.unsettled:
+            round_.is_ending = True
+            round_.ask_for_sweep(unsettled)
         else:
-            self._table.reopened_itself = False
+            self._end_round()
+
+    def _swept(self, event: events.Swept) -> None:
+        was_for_next = self.round.sweep and self.round.is_ending
+        self.round.swept()
+        if was_for_next:
+            self._end_if_paid(by_itself=False)
 
     def _advance(self) -> None:
-        self.round.advance()
+        round_ = self.round
+        round_.advance()
+        if round_.is_ending and self._queue.queued and not round_.payments.checker.stops_play:
+            self._end_if_paid(by_itself=True)  # the shoe dealt on while a wrong payment kept the round
         self._take_queued()
 
+    def _hand_over(self) -> None:
+        super()._hand_over()
+        if not self._staff.in_shift:
+            self._books.close_shift()
+        if not self._staff.is_open:
+            self._ratings.clear()
+
     def _time_out(self, event: events.Elapsed) -> None:
-        if self.timer is None or self.timer.wait != event.wait:
-            return
-        if event.wait == "pay-interval":
-            self._end_round(by_itself=True)
-        elif event.wait == "abandon":
+        checker = self.round.payments.checker
+        if event.spot and any(timer.spot == event.spot for timer in checker.timers):
+            checker.time_out(event.spot)
+        # Not by `timers`: an earlier release let the pay interval run with losers on the felt, and its journals replay.
+        elif self._wait and self._wait[0] == event.wait:
+            self._end_wait(event.wait)
+
+    def _end_wait(self, wait: events.Wait) -> None:
+        if wait == "abandon":
             self.round.void("the hand needed a keypad, and the table has none")
-        else:
+        elif wait != "pay-interval":
             for source in self.round.sources:
-                source.time_out(event.wait)
+                source.time_out(wait)
+        elif not self.round.holds:
+            self._end_if_paid(by_itself=True)
 
     # Reports from the sources.
 
@@ -218,8 +297,8 @@ class Table(Station):
         else:
             queued.append(Queued(report, dict(self._chips.felt)))
             # A round that was settled late keeps its result on show until the dealer has paid it.
-            if len(queued) == 1 and self.round.settlement and source.is_for_next_round(report):
-                self._end_round(by_itself=True)
+            if len(queued) == 1 and self.round.task is Task.PAY and source.is_for_next_round(report):
+                self._end_if_paid(by_itself=True)
 
     def _take_queued(self) -> None:
         queued = self._queue.queued
@@ -253,7 +332,7 @@ class Table(Station):
         super()._input_lost(event)
         self.round.went_blind()
 
-    # Chips, limits and meters.
+    # Chips, players, limits and meters.
 
     def _chips_moved(self, event: events.Chips) -> None:
         self._chips.record(event)
@@ -264,6 +343,9 @@ class Table(Station):
             self._emit(Alarm(AlarmCode.UNKNOWN_CHIP, f"chip {event.uid} is not in the register", event.spot))
         else:
             self._emit(Alarm(AlarmCode.DUPLICATE_CHIP, f"chip {event.uid} is also on {event.also_on}", event.spot))
+
+    def _seat_player(self, event: events.Seated) -> None:
+        self._ratings.seat(event, self.rules.seats, bets_are_open=self.round.is_betting)
 
     def _change_limits(self, event: events.LimitsChanged) -> None:
         require(event.least <= event.most, "the minimum is over the maximum")

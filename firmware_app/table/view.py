@@ -11,8 +11,10 @@ from firmware_app.games.bets import ANY_SEAT, DEALER, DEALERS_LIGHT, Offer, Spot
 from firmware_app.games.game import Hand, Place, TableGame
 from firmware_app.games.money import Cents
 from firmware_app.games.roads import Roads, RoadSettings, draw_roads
-from firmware_app.records.outcomes import SettledBet, Settlement, verdict
+from firmware_app.records.outcomes import Settlement, Verdict, verdict
 from firmware_app.station.view import SpotState, Task, View
+from firmware_app.table.insurance import Policy
+from firmware_app.table.payments.lines import PaymentList
 from firmware_app.table.round import Round
 from firmware_app.table.sources.dice import Shake
 from firmware_app.table.sources.shoe_life import ShoeLife
@@ -46,13 +48,18 @@ class TableView(View, frozen=True, kw_only=True):
     moves: tuple[str, ...]
     hands: tuple[Hand, ...]
     totals: tuple[str, ...]
-    early_bets: tuple[SettledBet, ...]  # decided before the round's result
-    shown_early: frozenset[Spot]  # such bets, once the result has come
+    payments: PaymentList
+    last_payments: PaymentList | None  # of a round that ended by itself or with a mistake, while bets are open
+    unsettled: frozenset[Spot]  # that a reader checks, and has yet to find right
+    losers_lying: frozenset[Spot]  # where a reader still sees a losing stake
+    payment_stops_play: bool
+    decided: dict[Spot, Verdict]  # the bets that have won, lost or pushed so far
+    players: dict[int, str]  # each rated player's ID, by seat. It is for staff alone
     raised: dict[Spot, Cents]  # what doubles and splits have added
     reserves: dict[Spot, Cents]  # what a bet could lose, where that is more than its stake
     pays_unseen: bool  # a spot that no sensor watches has won
     offers: tuple[Offer, ...]
-    insured: dict[Spot, Cents]
+    insured: dict[Policy, Cents]
     shoe: ShoeView
     headline: str
     settlement: Settlement | None
@@ -71,13 +78,14 @@ def table_view(round_: Round, chips: FeltState, life: ShoeLife, common: dict[str
     deal, game, settlement = round_.cards.deal, round_.game, round_.settlement
     in_play = not (round_.is_betting or round_.is_closing or round_.is_void)
     stakes = {spot: stake for spot, stake in round_.stakes.played.items() if stake and in_play}
-    early_bets, mark = round_.early_bets, round_.mark
+    payments, checker, mark = round_.payment_list, round_.payments.checker, round_.mark
+    decided = _decided(round_, payments)
     burn = life.awaits_first_card, life.first_card_unread, max(0, life.to_burn)
     return TableView(
         **common,
         **{name: value for source in round_.sources for name, value in source.view_fields().items()},
         task=round_.task,
-        spots=_spots(round_, chips.felt, early_bets),
+        spots=_spots(round_, chips.felt, decided, payments),
         meters=round_.meters,
         unsigned=tuple(round_.unsigned),
         felt=dict(chips.felt),
@@ -91,17 +99,19 @@ def table_view(round_: Round, chips: FeltState, life: ShoeLife, common: dict[str
         moves=tuple(deal.moves) if in_play else (),
         hands=deal.hands if in_play else (),
         totals=tuple(deal.totals) if in_play else ("",),
-        early_bets=early_bets,
-        shown_early=frozenset(round_.shown_early),
+        payments=payments,
+        unsettled=checker.unsettled,
+        losers_lying=checker.losers_lying,
+        payment_stops_play=checker.stops_play,
+        decided=decided,
         raised={spot: stake * extra for spot, stake in stakes.items() if (extra := deal.stakes_down(spot).start - 1)},
         reserves={
             spot: ceil(stake * most) for spot, stake in stakes.items() if (most := game.bets[spot.bet].most_lost) > 1
         },
         pays_unseen="win" in _unbet_spots(round_, round_.rules.unsensed).values(),
         offers=round_.offers,
-        insured=round_.policies.by_spot(),
+        insured=dict(round_.policies.taken),
         shoe=ShoeView(life.number, *burn, life.hands_left, (*life.marks, mark) if mark else (*life.marks,), game.roads),
-        signed_off=tuple(round_.jackpots.signed_off),
         headline=game.headline(settlement.result) if settlement and settlement.result else "",
         settlement=settlement,
         holds=tuple(dict.fromkeys(alarm.code for alarm in round_.holds)),
@@ -114,12 +124,20 @@ def _instruction(round_: Round) -> str:
     return "READING THE BETS" if round_.sweep and round_.cards.deal.finished else round_.cards.deal.instruction
 
 
-def _spots(round_: Round, felt: Felt, early_bets: tuple[SettledBet, ...]) -> dict[Spot, SpotState]:
+def _decided(round_: Round, payments: PaymentList) -> dict[Spot, Verdict]:
+    if round_.settlement:
+        return {bet.spot: bet.verdict for bet in round_.settlement.bets}
+    deal = round_.cards.deal
+    listed = (line.spot for line in payments.lines if line.spot in round_.stakes.played)
+    return {spot: verdict(deal.payout(spot)) for spot in listed if deal.decided(spot)}
+
+
+def _spots(round_: Round, felt: Felt, decided: dict[Spot, Verdict], payments: PaymentList) -> dict[Spot, SpotState]:
     spots: dict[Spot, SpotState]
     if round_.settlement:
         shared = [Spot(ANY_SEAT, bet) for bet in round_.rules.bets] if round_.game.colours else None
         spots = _unbet_spots(round_, shared or round_.rules.unsensed)
-        spots.update((bet.spot, bet.verdict) for bet in round_.settlement.bets)
+        spots.update(decided)
     elif round_.is_betting:
         spots = dict.fromkeys([*felt, *round_.stakes.keyed_spots()], "bet")
     else:
@@ -127,8 +145,13 @@ def _spots(round_: Round, felt: Felt, early_bets: tuple[SettledBet, ...]) -> dic
         spots = {spot: "due" if _is_due(spot, seat, round_) else "closed" for spot in round_.stakes.played}
         if seat == DEALER:
             spots[DEALERS_LIGHT] = "due"
-        spots.update((bet.spot, bet.verdict) for bet in early_bets)
+        spots.update(decided)
         spots.update(dict.fromkeys(round_.stakes.disturbed, "disturbed"))
+    checker = round_.payments.checker
+    for spot in [spot for spot, watch in checker.watches.items() if checker.is_on and watch.has_moved]:
+        spots.pop(spot, None)
+        spots.pop(Spot(ANY_SEAT, spot.bet), None)
+    spots.update((mistake.spot, "disturbed") for mistake in payments.mistakes)
     if round_.game.colours:  # a position has one light, whoever's chips are on it
         for spot, state in sorted(spots.items(), key=lambda item: item[1] == "disturbed"):
             spots[Spot(ANY_SEAT, spot.bet)] = state

@@ -15,7 +15,7 @@ from hal_sim.script.parse import parse_step
 from hal_sim.script.simulation import Simulation
 
 MOST_STEPS = 10_000
-ONLY_IN_SCRIPTS = ("expect", "disk", "wait", *(usage.split()[0] for usage in mishaps.STEPS))
+ONLY_IN_SCRIPTS = ("expect", "disk", "wait", "console", *(usage.split()[0] for usage in mishaps.STEPS))
 
 
 class People(Protocol):

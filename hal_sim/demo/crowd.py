@@ -6,6 +6,7 @@ from firmware_app.games.bets import Spot
 from firmware_app.games.cards import DECK, Card, points
 from firmware_app.games.money import Cents
 from firmware_app.station.view import Task
+from firmware_app.table.payments.lines import WON, Line
 from firmware_app.table.view import TableView
 from hal_sim import game_acts
 from hal_sim.dealer import CARD_SECONDS, Dealer
@@ -13,6 +14,8 @@ from hal_sim.person import Act, Until
 
 CARDS_BEHIND_THE_CUT = 26
 FEWEST_CARDS = 6
+MISTAKE_SHARE = 0.08  # of the payments that a reader checks
+MISTAKE = 2500
 
 
 class Crowd:
@@ -32,6 +35,7 @@ class Crowd:
         yield from self._dealer.all_sensors_read()
         if self._dealer.view.task is Task.PAY:
             yield from self._dealer.next_round()
+        yield from self._accept_what_is_left()
 
     def hurry(self) -> None:
         self._set_pace(0.0)
@@ -59,6 +63,14 @@ class Crowd:
             yield from dealer.press("*")
         if dealer.view.task is not Task.BETS:
             yield from dealer.next_round() if dealer.table_view.settlement else dealer.void()
+        yield from self._accept_what_is_left()
+
+    def _accept_what_is_left(self) -> Act:
+        """A dispute or a wrong payment that somebody else left behind."""
+        dealer = self._dealer
+        while dealer.table_view.settlement and "accept" in dealer.view.allowed and dealer.rig.key_switch:
+            yield from dealer.accept()
+            yield from dealer.next_round()
 
     def play_round(self) -> Act:
         dealer = self._dealer
@@ -69,14 +81,38 @@ class Crowd:
         yield from self._deal()
         if dealer.view.pause:
             return
-        settlement = dealer.table_view.settlement
-        winners = sum(bet.verdict == "win" for bet in settlement.bets) if settlement else 0
-        # The prompt shows each payment for two seconds.
-        yield Until(lambda: not self._pace, at_most=self._pace * 2.0 * max(2, winners))
+        yield self._pause(2.0)
+        yield from self._take_and_pay()
+        yield self._pause(2.0)
         for _ in dealer.view.unsigned if dealer.rig.key_switch else ():
             yield from dealer.sign_off()
             yield self._pace * 2.0
         yield from dealer.next_round()
+        yield from self._accept_what_is_left()
+
+    def _pause(self, seconds: float) -> Until:
+        """It ends early if a person is waiting to take over."""
+        return Until(lambda: not self._pace, at_most=self._pace * seconds)
+
+    def _take_and_pay(self) -> Act:
+        """The losers first, as a dealer is taught."""
+        dealer = self._dealer
+        for line in sorted(dealer.paying.left_to_do(dealer.table_view), key=lambda line: line.act == "pay"):
+            is_checked = line.spot in dealer.table_view.unsettled
+            if line.why == WON and is_checked and self._pace and self._chance.random() < MISTAKE_SHARE:
+                yield from self._overpay(line)
+            else:
+                dealer.paying.do(line)
+            yield self._pause(2.0 if line.act == "pay" else 0.6)  # the prompt shows each payment for two seconds
+        yield from dealer.chips_read()
+
+    def _overpay(self, line: Line) -> Act:
+        """A chip too many, which the dealer takes back once the table has said so."""
+        dealer = self._dealer
+        dealer.paying.do(line)
+        dealer.paying.pay(line.spot, MISTAKE)
+        yield self._pause(dealer.view.rules.settle_seconds + 4.0)
+        dealer.paying.take(line.spot, MISTAKE)
 
     def _new_shoe(self) -> Act:
         dealer, shoe = self._dealer, self._table_file.setup.shoe
@@ -135,6 +171,7 @@ class Crowd:
         while dealer.view.task is not Task.PAY and not dealer.view.pause:
             yield self._pace * (0.6 if self._table_file.game.deals_to_seats else 1.2)
             yield from self._insure()
+            yield from self._take_and_pay()
             yield from self._next_act(dealer.table_view)
             yield from dealer.check_cards_if_asked()
 
@@ -143,9 +180,9 @@ class Crowd:
         dealer = self._dealer
         for offer in dealer.table_view.offers if dealer.rig.keypad else ():
             for spot, chips in list(dealer.rig.stacks.items()):
-                amount = dealer.rig.tray.worth(chips) * offer.cap / 2 // offer.pays // 100 * 100
+                amount = dealer.rig.chips.worth(chips) * offer.cap / 2 // offer.pays // 100 * 100
                 insurance = Spot(spot.seat, offer.bet)
-                wanted = spot.bet == offer.insures and insurance not in dealer.table_view.insured
+                wanted = spot.bet == offer.insures and all(each.spot != insurance for each in dealer.table_view.insured)
                 if wanted and amount and dealer.rig.readers and self._chance.random() < 0.3:
                     yield self._pace * 2.0
                     yield from dealer.bet(insurance, amount)

@@ -146,7 +146,7 @@ def _light(rig: Rig, spot: Spot) -> Text:
 
 
 def _spot(rig: Rig, spot: Spot) -> Text:
-    stake = f" {briefly(rig.tray.worth(rig.stacks[spot]))}" if spot in rig.stacks else ""
+    stake = f" {briefly(rig.chips.worth(rig.stacks[spot]))}" if spot in rig.stacks else ""
     return Text.assemble(_light(rig, spot), stake)
 
 

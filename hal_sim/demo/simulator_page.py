@@ -94,7 +94,7 @@ class SimulatorPage:
             "equipment": list(game.equipment),
             "moves": [move for keys, move in game.keys.items() if len(keys) == 1 and move != "shake"],
             "lights": {str(spot): self._light(spot) for spot in table_file.lights if spot},
-            "stacks": [[*spot, briefly(rig.tray.worth(uids))] for spot, uids in rig.stacks.items()],
+            "stacks": [[*spot, briefly(rig.chips.worth(uids))] for spot, uids in rig.stacks.items()],
             "panels": panels,
             "road": rig.road(),
             "buzzing": bool(rig.buzzer and rig.buzzer.sounding),

@@ -1,4 +1,4 @@
-"""A tray of RFID chips, made and registered as they are needed."""
+"""RFID chips, made and registered as they are needed, and the dealer's tray."""
 
 from collections import defaultdict
 
@@ -8,7 +8,9 @@ UNTAGGED = ""  # a chip that covers a sensor, and that no reader sees
 UNREGISTERED = "E004FFFF{:08X}"
 
 
-class Tray:
+class ChipStock:
+    """Every chip in the house. Those that are on no spot and in no tray are the players' or the cage's."""
+
     def __init__(self) -> None:
         self.values: dict[str, int] = {}  # each UID's cents
         self.colours: dict[str, str] = {}
@@ -34,3 +36,29 @@ class Tray:
         uid = f"E004{len(self.values) + 1:012X}"
         self.values[uid], self.colours[uid] = denomination, colour
         return uid
+
+
+class Tray:
+    """The chips in front of the dealer. It changes them with the stock for the ones that a payment needs."""
+
+    def __init__(self, stock: ChipStock) -> None:
+        self._stock = stock
+        self._chips: list[str] = []
+        self._borrowed = 0  # so that a script can pay without first filling the tray
+
+    def count(self) -> int:
+        return self._stock.worth(self._chips) - self._borrowed
+
+    def put_in(self, uids: list[str]) -> None:
+        self._chips += uids
+
+    def take_out(self, cents: int, colour: str = "") -> list[str]:
+        gathered, worth = [], 0
+        while self._chips and worth < cents:
+            gathered.append(self._chips.pop())
+            worth += self._stock.worth(gathered[-1:])
+        self._borrowed += max(0, cents - worth)
+        self._chips += self._stock.take(max(0, worth - cents))
+        chips = self._stock.take(cents, colour)
+        self._stock.put_back(gathered)
+        return chips

@@ -1,4 +1,4 @@
-"""Keypads, and the records that the kernel makes of a USB keyboard's keys."""
+"""Keypads, the reader of players' cards, and the records that the kernel makes of a USB keyboard's keys."""
 
 import ctypes
 from collections.abc import Sequence
@@ -18,6 +18,10 @@ MAIN_KEYS = {
     **dict(zip("ASDFGHJKL", range(30, 39), strict=True)),
     **dict(zip("ZXCVBNM", range(44, 51), strict=True)),
 }
+KEY_SHIFT = 42
+_TEXT_KEYS = MAIN_KEYS | {"-": 12, "=": 13, ";": 39, "'": 40, ",": 51, ".": 52, "/": 53, " ": 57}
+_WITH_SHIFT = {"%": "5", "^": "6", "+": "=", ":": ";", "?": "/"}
+CARD_CHARACTERS = frozenset([*_TEXT_KEYS, *_WITH_SHIFT])
 _NUMERIC_PAD = dict(zip(KEYS, (79, 80, 81, 98, 75, 76, 77, 55, 71, 72, 73, 74, 14, 82, 96, 78), strict=True))
 
 
@@ -43,6 +47,22 @@ class UsbKeypad:
 
     def hold(self, key: str, down: bool) -> None:
         self._cable.send(key_records(_NUMERIC_PAD[key], down), chunk=72)
+
+
+class CardReader:
+    """It types a card as a US keyboard would, with Shift for each capital, and then Enter."""
+
+    def __init__(self, cable: Cable) -> None:
+        self.cable = cable
+
+    def swipe(self, text: str) -> None:
+        records = b""
+        for character in text:
+            code = _TEXT_KEYS[_WITH_SHIFT.get(character, character)]
+            held = [KEY_SHIFT, code] if character in _WITH_SHIFT or character.isalpha() else [code]
+            records += b"".join(key_records(key, True) for key in held)
+            records += b"".join(key_records(key, False) for key in reversed(held))
+        self.cable.send(records + key_records(KEY_ENTER, True) + key_records(KEY_ENTER, False), chunk=72)
 
 
 class MatrixKeypad(Contacts):

@@ -1,11 +1,12 @@
 """The `expect` step. Lights and text are read from what the simulated LEDs received."""
 
 from collections.abc import Callable
+from typing import get_args
 
 from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.money import with_cents
 from firmware_app.games.slot import BUTTONS
-from firmware_app.records.outcomes import AlarmCode
+from firmware_app.records.outcomes import AlarmCode, Checked
 from hal_sim.person import Act
 from hal_sim.script.readings import READINGS
 from hal_sim.script.report import on_show
@@ -14,6 +15,7 @@ from hal_sim.script.words import Words
 
 LIGHTS = ("off", "bet", "closed", "due", "disturbed", "win", "lose", "push")
 PANELS = ("prompt", "totals", "result", "meters", "history", "credit", "bet", "win")
+OTHERS = ("winner", "net", "round", "alarm", "light", "lamp", "console", "checked")
 PAGES_SECONDS = 15.0  # how long to watch a panel that turns its pages
 
 
@@ -22,7 +24,9 @@ class ExpectationError(Exception):
 
 
 def read(words: Words) -> Step:
-    what = words.choice("something to expect", ["winner", "net", "round", "alarm", "light", "lamp", *PANELS, *READINGS])
+    what = words.choice("something to expect", [*OTHERS, *PANELS, *READINGS])
+    if what == "console":
+        return _console(words.text())
     if what in READINGS:
         return _step(what, *READINGS[what](words))
     if what == "alarm":
@@ -40,6 +44,9 @@ def read(words: Words) -> Step:
         wanted = words.choice("a lamp's state", ["on", "off"])
         return _step(f"lamp {lamp}", wanted, lambda sim: "off" if sim.rig.light(lamp) == "off" else "on")
     spot = words.spot()
+    if what == "checked":
+        wanted = words.choice("what a check can find", get_args(Checked))
+        return _step(f"checked {spot}", wanted, lambda sim: sim.reporter.checked.get(spot))
     if what == "light":
         words.needs("lights")
         return _step(f"light {spot}", words.choice("a light", LIGHTS), lambda sim: sim.rig.light(spot))
@@ -57,6 +64,17 @@ def _winner(sim: Simulation) -> str:
     if settlement is None:
         return "none"
     return "void" if settlement.result is None else str(settlement.result.get("winner", "settled"))
+
+
+def _console(text: str) -> Step:
+    if not text:
+        raise ValueError("something is missing. Write: expect console TEXT")
+
+    def reply(sim: Simulation) -> str:
+        said = " ".join(sim.typist.reply.split()) if sim.typist else ""
+        return text if text.lower() in said.lower() else said
+
+    return _step("console", text, reply, PAGES_SECONDS)
 
 
 def _alarm(code: str) -> Step:

@@ -23,7 +23,7 @@ BEGIN_A_ROUND = (
     "dice",
     "ball",
 )
-NOBODY_ACTS = ("wait", "expect", "power-cut", "door", "disk")
+DEAL_NO_CARD = ("wait", "expect", "power-cut", "door", "disk", "console", "pay", "take", "settle", "tray")
 
 
 def play(script: Script, sim: Simulation) -> None:
@@ -60,10 +60,10 @@ def on_its_floor(sim: Simulation) -> AbstractContextManager[None]:
 
 
 def _upcoming(script: Script) -> list[str]:
-    """For each step, the name of the next in which somebody does something, or "" at the end."""
+    """For each step, the name of the next that tells what the dealer is about, or "" at the end."""
     upcoming = [""]
     for line, _ in reversed(script.steps):
-        upcoming.append(upcoming[-1] if line.verb in NOBODY_ACTS else line.verb)
+        upcoming.append(upcoming[-1] if line.verb in DEAL_NO_CARD else line.verb)
     return upcoming[-2::-1]
 
 

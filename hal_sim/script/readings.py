@@ -176,6 +176,8 @@ READINGS: dict[str, Callable[[Words], tuple[str, Reading]]] = {
     "shown": partial(_line, lambda sim: _settled(on_show(sim.view))),
     "recorded": partial(_line, _recorded),
     "books": partial(_line, _books),
+    "last-alarms": partial(_line, lambda sim: " ".join(sim.reporter.last_alarms) or "none"),
+    "tray": partial(_line, lambda sim: with_cents(sim.rig.tray.count())),
     "audit": partial(_line, _audit),
     "hidden": partial(_secrets, _outputs),
     "unreported": partial(_secrets, _report),

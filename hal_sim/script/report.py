@@ -9,7 +9,17 @@ from firmware_app.games.bets import Spot
 from firmware_app.games.money import Cents, with_cents
 from firmware_app.games.roads import Roads, as_rows
 from firmware_app.games.slot import SPIN
-from firmware_app.records.outcomes import Alarm, Metered, Outcome, RoundEnded, Settlement, TicketMoved, Verdict
+from firmware_app.records.outcomes import (
+    Alarm,
+    Checked,
+    Metered,
+    Outcome,
+    PaymentsChecked,
+    RoundEnded,
+    Settlement,
+    TicketMoved,
+    Verdict,
+)
 from firmware_app.reports.describe import describe
 from firmware_app.station.view import Task, View
 from firmware_app.table.view import TableView
@@ -24,6 +34,7 @@ class RoundReport(NamedTuple):
     meters: dict[str, Cents]
     credit: Cents | None  # a cabinet's, after the game
     tickets: list[str]
+    checked: dict[Spot, Checked]
 
     def as_json(self) -> dict[str, Any]:
         settlement = self.settlement
@@ -34,6 +45,7 @@ class RoundReport(NamedTuple):
                 "stake": None if bet.stake is None else with_cents(bet.stake),
                 "net": None if bet.net is None or bet.pending else with_cents(bet.net),
                 "light": None if settlement.result is None else self.lights.get(bet.spot),
+                "checked": self.checked.get(bet.spot),
                 **({"pending": True} if bet.pending else {}),
             }
             for bet in settlement.bets
@@ -94,7 +106,9 @@ class Reporter:
         self._credit: Cents | None = None
         self._unlit: RoundReport | None = None  # a cabinet's round ends before its light has been drawn
         self.alarms: list[Alarm] = []
+        self.last_alarms: list[str] = []  # of the round that ended last
         self.tickets: list[str] = []
+        self.checked: dict[Spot, Checked] = {}  # of the latest round that had a result
         if rig.strip:
             rig.strip.on_frame = self._read_lights
 
@@ -106,14 +120,19 @@ class Reporter:
             elif isinstance(outcome, Settlement):
                 self._settlement, self._lights, self._meters = outcome, {}, outcome.meters
                 self._roads = view.shoe.roads if isinstance(view, TableView) else None
+                self.checked = {}
+            elif isinstance(outcome, PaymentsChecked):
+                self.checked = {each.spot: each.checked for each in outcome.spots}
             elif isinstance(outcome, Metered):
                 self._credit = outcome.credit
             elif isinstance(outcome, TicketMoved) and outcome.fate == "issued":
                 self.tickets.append(outcome.number)
             elif isinstance(outcome, RoundEnded):
                 self._report()
-                self.alarms, self.tickets = [], []
+                self.last_alarms, self.alarms, self.tickets = codes(self.alarms), [], []
         self._on_show = self._settlement is not None and on_show(view) == self._settlement and not view.halt
+        if isinstance(view, TableView) and view.payments.checks:
+            self.checked = {each.spot: each.checked for each in view.payments.checks}
         if self._on_show:
             self._meters = view.meters  # the floor sends shared meters' levels after the result
 
@@ -140,13 +159,13 @@ class Reporter:
             self._send_unlit()
         if self._settlement and self._on_show:
             seen = {bet.spot: self._rig.light(bet.spot) for bet in self._settlement.bets}
-            self._lights |= {spot: light for spot, light in seen.items() if light not in ("off", None)}
+            self._lights |= {spot: light for spot, light in seen.items() if light in get_args(Verdict)}
 
     def _report(self) -> None:
         self._send_unlit()
         if self._settlement:
             credit = self._credit if self._rig.table_file.is_cabinet else None
-            facts = self._lights, self.alarms, self._roads, self._meters, credit, self.tickets
+            facts = self._lights, self.alarms, self._roads, self._meters, credit, self.tickets, self.checked
             self._unlit = RoundReport(self._settlement, *facts)
             if credit is None or self._rig.led(SPIN) is None:
                 self._send_unlit()

@@ -25,6 +25,7 @@ from hal_sim.dealer import Dealer
 from hal_sim.person import Act, Until
 from hal_sim.rig import Rig
 from hal_sim.script.report import Reporter, RoundReport, codes
+from hal_sim.script.typist import Typist
 
 _COMMANDS = {command.name: command for command in (*status.COMMANDS, *cabinet.COMMANDS)}
 EXACT_WAIT_SECONDS = 120.0  # beyond this a wait goes in jumps, or a day of idle polling would take minutes
@@ -102,6 +103,7 @@ class Simulation:
         self.rig = Rig(table_file, VirtualLoop(self.clock))
         self.dealer = Dealer(self.rig)
         self.reporter = Reporter(self.rig, on_round)
+        self.typist: Typist | None = None  # once a script has used the console, until the power fails
         self.upcoming = ""  # what the dealer will do next
         self.floor: Callable[[], Act] | None = None  # lets the floor link catch up
         self.floor_is_plugged = True
@@ -144,6 +146,7 @@ class Simulation:
         self._powered.callback(setattr, loop, "alive", False)
         self.dealer.controller = controller
         Consoles(controller)
+        self.typist = None
         controller.start()
 
     def report_the_round_so_far(self) -> None:
@@ -170,6 +173,13 @@ class Simulation:
 
     def watch(self, view: View, outcomes: list[Outcome]) -> None:
         self.reporter.watch(view, outcomes)
+
+    def type_at_console(self, line: str) -> Act:
+        if self.dealer.power_is_off:
+            yield from self.dealer.power_back()
+        self.typist = self.typist or Typist(self.dealer.controller)
+        yield from self.typist.enter(line)
+        yield from self.dealer.taken_in()
 
     def power_cut(self) -> Act:
         self.switch_off()

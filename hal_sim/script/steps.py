@@ -8,7 +8,7 @@ from hal_sim import cabinet_acts, game_acts
 from hal_sim.dealer import Dealer
 from hal_sim.person import Act
 from hal_sim.rig import device_names
-from hal_sim.script import cabinet_steps, expect, mishaps
+from hal_sim.script import cabinet_steps, expect, mishaps, payment_steps
 from hal_sim.script.cabinet_steps import Reader
 from hal_sim.script.simulation import Simulation, Step
 from hal_sim.script.words import Words
@@ -86,6 +86,7 @@ def _quick(words: Words) -> Step:
         raise ValueError("insurance is keyed, and that takes time. Use bet or lift.")
 
     def move(sim: Simulation) -> Act:
+        sim.dealer.paying.touch(spot, sim.table_view)
         if is_bet:
             sim.dealer.put_chips(spot, amount)
         else:
@@ -166,6 +167,11 @@ def _cable(act: Callable[[Dealer, str], Act]) -> Reader:
     return read
 
 
+def _console(words: Words) -> Step:
+    line = words.verbatim()
+    return lambda sim: sim.type_at_console(line)
+
+
 def _door(words: Words) -> Step:
     words.needs("door")
     is_open = words.choice("what a door does", ["open", "shut"]) == "open"
@@ -234,6 +240,8 @@ STEPS: dict[str, Reader] = {
     "power-cut": lambda words: Simulation.power_cut,
     "disk full|slow SECONDS|ok": _disk,
     "wait SECONDS": _wait,
+    "console COMMAND...": _console,
+    **payment_steps.STEPS,
     **cabinet_steps.STEPS,
     **mishaps.STEPS,
     "expect WHAT VALUE": expect.read,

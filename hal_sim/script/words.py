@@ -34,6 +34,13 @@ class Words:
         text, self._words = " ".join(self._words), deque()
         return text.strip('"')
 
+    def verbatim(self) -> str:
+        """One word or more, with their letter case and their quotes."""
+        if not self._words:
+            raise ValueError(f"something is missing. Write: {self._usage}")
+        text, self._words = " ".join(self._words), deque()
+        return text
+
     @property
     def has_more(self) -> bool:
         return bool(self._words)

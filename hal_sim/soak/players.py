@@ -24,6 +24,7 @@ class Players:
         self._lying: dict[Spot, int] = {}
         self._stuck: Spot | None = None
         self._dead: Spot | None = None
+        self._read_throughout: set[Spot] = set()
         self.has_lifted = False  # after the close, so that a box may lack the chips for a double or a split
 
     def bet(self) -> None:
@@ -48,6 +49,7 @@ class Players:
         known = self._as_the_table_knows_them()
         if script.has("keypad") and not (self._faults.unplugged or self._stuck or self._dead):
             self._rush(known)
+        self._read_throughout = {self._site(spot) for spot in self._lying if self._is_read(spot)}
         self._expected.close(known)
 
     def touch_chips(self) -> None:
@@ -55,20 +57,32 @@ class Players:
         script, chance = self._script, self._chance
         if script.happens("late bet", RATE):
             spot = chance.choice(self._table.spots)
-            script.do(f"bet {spot.seat or 1} {spot.bet} {chance.choice([1, 25])}")
+            if self._may_touch(spot):
+                script.do(f"bet {spot.seat or 1} {spot.bet} {chance.choice([1, 25])}")
         elif self._lying and script.happens("bet lifted after the close", RATE):
             spot = chance.choice([*self._lying])
-            script.do(f"lift {spot.seat} {spot.bet}")
-            self.has_lifted = True
+            if self._may_touch(spot):
+                script.do(f"lift {spot.seat} {spot.bet}")
+                self.has_lifted = True
         elif script.happens("arm over a spot after the close", 2 * RATE, "presence", when=self._stuck is None):
             site = chance.choice([*filter(None, self._table.presence)])
             if self._is_read(site):
                 script.do(f"sensor {site.seat or 1} {site.bet} covered", f"sensor {site.seat or 1} {site.bet} ok")
 
+    def lies_as_read(self, spot: Spot, stake: int | None) -> bool:
+        """Whether a reader valued this stake at the close, and it lies there still with nothing beside it."""
+        rig = self._script.sim.rig
+        is_there = rig.chips.worth(rig.stacks.get(spot, [])) == self._lying.get(spot) == stake
+        return is_there and self._site(spot) in self._read_throughout
+
     def free_the_sensors(self) -> None:
         for spot in filter(None, (self._stuck, self._dead)):
             self._script.do(f"sensor {spot.seat} {spot.bet} ok")
         self._stuck = self._dead = None
+
+    def _may_touch(self, spot: Spot) -> bool:
+        """Where payments are checked, chips that move on a bet that is decided count as the dealer's."""
+        return self._table.rules.payment_check == "off" or spot not in self._script.table_view.decided
 
     def _rush(self, known: dict[Place, int | None]) -> None:
         """Players add, top up and take back in the moment before the close, which no sensor has yet seen.

@@ -209,6 +209,8 @@ class RoundDealer:
         self._faults.inject(can_confirm=self._has_keypad, rate=rate)
         if script.view.task is Task.BETS:
             return
+        if script.table_file.rules.payment_check != "off" and self.chance.random() < 0.3:
+            script.do("settle")  # a bust hand, a pair or a jackpot bet's stake
         self._players.touch_chips()
         if script.happens("wrong key", rate, "keypad"):
             self.follow_prompt()

@@ -83,6 +83,8 @@ class Soak:
                     self.tally.voids += 1
                 self.tally.rounds += 1
                 yield self.tally.rounds
+            if isinstance(game, TableRounds):
+                game.finish()
             script.expect(f"audit {number} rounds")
 
 

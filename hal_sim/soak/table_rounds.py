@@ -10,6 +10,7 @@ from hal_sim.script.readings import round_in_words, totals_in_words
 from hal_sim.soak.account import GAMES
 from hal_sim.soak.account.expected_round import ExpectedRound, ExpectedTotals
 from hal_sim.soak.faults import RATE, Faults
+from hal_sim.soak.pay_out import PayOut
 from hal_sim.soak.players import Players
 from hal_sim.soak.round_dealer import RoundDealer, VoidedError
 from hal_sim.soak.shoe import ShoeCare
@@ -27,10 +28,10 @@ class TableRounds:
         self._faults = Faults(script)
         self._shoe = ShoeCare(script, self._faults)
         self._totals = ExpectedTotals()
+        self._pay_out = PayOut(script, self._faults) if table.rules.payment_check != "off" else None
         self._mishaps_before = (0, 0)  # as the last two rounds began
-        reopens_itself = table.rules.shoe_deals or table.rules.has_wheel or not script.has("keypad")
         # Whether a result stays on show for long enough to be checked after a mishap.
-        self._has_time = not reopens_itself or table.rules.pay_interval > LONGEST_MISHAP_SECONDS
+        self._has_time = not table.rules.reopens_itself or table.rules.pay_interval > LONGEST_MISHAP_SECONDS
 
     def play_round(self, number: int) -> bool:
         """Returns whether it was settled."""
@@ -40,6 +41,8 @@ class TableRounds:
         players = Players(script, faults, expected)
         dealer = RoundDealer(script, faults, self._shoe, players, expected)
         self._sign_off()
+        if self._pay_out:
+            self._pay_out.move_the_books()
         self._shoe.prepare()
         players.bet()
         for device in ("lights", "display"):
@@ -53,13 +56,17 @@ class TableRounds:
             script.do("void")
         else:
             expected.add_to_totals()
-            self._next()
+            self._next(expected, players, number)
         script.expect(f"round {number + 1}")
         script.expect("task bets")
         script.expect(f"recorded {round_in_words(result, expected.rows)}")
         script.expect(f"books {totals_in_words(**asdict(self._totals))}")
         self._shoe.end_round()
         return result is not None
+
+    def finish(self) -> None:
+        if self._pay_out:
+            self._pay_out.count_the_tray()
 
     def _deal(self, dealer: RoundDealer, expected: ExpectedRound, number: int) -> dict[str, Any] | None:
         try:
@@ -69,9 +76,14 @@ class TableRounds:
         dealer.finish()
         if self._has_time or self._script.view.round == number:
             self._check_result(expected, result)
-        if self._script.mishaps.total() == self._mishaps_before[0]:  # an alarm may come a round after its cause
+        if self._is_calm:
             self._script.expect("alarm none")
         return result
+
+    @property
+    def _is_calm(self) -> bool:
+        """An alarm may come a round after its cause."""
+        return self._script.mishaps.total() == self._mishaps_before[0]
 
     def _pay(self, expected: ExpectedRound, result: dict[str, Any], number: int) -> bool:
         """Returns whether the result stands."""
@@ -86,7 +98,10 @@ class TableRounds:
             self._check_result(expected, result)
         self._check_lights(expected)
         self._shoe.check_hidden()
-        return not script.happens("void after the result", RATE / 2, "keypad", "key_switch")
+        is_voided = script.happens("void after the result", RATE / 2, "keypad", "key_switch")
+        if is_voided and self._pay_out and script.chance.random() < 0.7:
+            script.do("settle")
+        return not is_voided
 
     def _check_result(self, expected: ExpectedRound, result: dict[str, Any]) -> None:
         script = self._script
@@ -98,14 +113,21 @@ class TableRounds:
         script.expect(f"shown {round_in_words(result, expected.rows)}")
 
     def _check_lights(self, expected: ExpectedRound) -> None:
-        script = self._script
+        script, lines = self._script, self._script.table_view.payments.lines
         for row in expected.rows:
-            if row.net and script.sim.rig.led(Spot(row.seat, row.bet)) is not None:
+            spot = Spot(row.seat, row.bet)
+            is_out = self._pay_out and all(line.state == "done" for line in lines if line.spot == spot)
+            if row.net and script.sim.rig.led(spot) is not None and not is_out:
                 script.expect(f"light {row.seat} {row.bet} {'win' if row.net > 0 else 'lose'}")
 
-    def _next(self) -> None:
+    def _next(self, expected: ExpectedRound, players: Players, number: int) -> None:
         script = self._script
-        if self._faults.with_power_cut("next", 0.4, 4 * RATE, when=self._has_time) and script.view.task is Task.PAY:
+        if self._pay_out and script.view.round == number:
+            self._pay_out.take_and_pay(expected, players)
+            self._pay_out.end_round(number)
+            if self._is_calm:
+                script.expect("last-alarms none")
+        elif self._faults.with_power_cut("next", 0.4, 4 * RATE, when=self._has_time) and script.view.task is Task.PAY:
             script.do("next")
 
     def _sign_off(self) -> None:

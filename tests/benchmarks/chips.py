@@ -77,7 +77,7 @@ def rushed_rounds(preset, closed_by, rounds, settings=""):
                 wheel.enter(2)
                 wheel.enter(3)
             rush(table, chance)
-            felt = {spot: table.rig.tray.worth(uids) for spot, uids in table.rig.stacks.items()}
+            felt = {spot: table.rig.chips.worth(uids) for spot, uids in table.rig.stacks.items()}
             close_and_play(table, closed_by)
             counts["alarm"] += bool(set(table.alarms) - {"stake-doubt"})
             counts["doubt"] += "stake-doubt" in table.alarms

@@ -11,7 +11,7 @@ from drivers.hal import SerialPort
 from drivers.ws2812 import encode
 from firmware_app.displays.lights import COLOURS, dimmed
 from hal_sim.devices import feig
-from hal_sim.devices.chips import Tray
+from hal_sim.devices.chips import ChipStock
 from hal_sim.devices.feig import FeigReaders
 from hal_sim.devices.keypads import key_records
 from tests.benchmarks.coups import BETS, TABLE
@@ -44,7 +44,7 @@ class LiveTable:
         bus = daemon.cable("the-readers", SerialPort("", TABLE.setup.readers["chips"].baud, "E"))
         self.readers = FeigReaders(bus, range(1, len(TABLE.spots) + 1))
         self.inventories, self._answer, bus.on_bytes = 0, bus.on_bytes, self._count_inventory
-        tray, inputs = Tray(), bytearray(b"\x7f" * 256)
+        tray, inputs = ChipStock(), bytearray(b"\x7f" * 256)
         for spot, cents in BETS.items():
             index = TABLE.spots.index(spot)
             self.readers.tags[index + 1] = tray.take(cents)

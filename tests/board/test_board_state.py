@@ -20,23 +20,28 @@ def signed(steps, table="baccarat", settings=""):
         (
             "baccarat",
             f"bet 1 banker 7; bet 4 player 10; bet 2 power9 5; {BANKER_NATURAL}",
-            ["4 player 10 take 10 ", "2 power9 5 take 5 ", "1 banker 7 pay 6.65 0.35"],
+            ["4 player 10 take 10 lost", "2 power9 5 take 5 jackpot", "1 banker 7 pay 6.65 won 0.35"],
         ),
-        ("baccarat", "bet 1 power9 5; cards 4D 9C 4S QH", ["1 power9 5 sign off 500.25 "]),
-        ("baccarat", "bet 1 banker 7; cards 7C 7D KH KS", ["1 banker 7 return  "]),
-        ("super6", "bet 1 banker 100; cards 2C 6D 2D KH AS", ["1 banker 100 pay 50 "]),
-        ("niu-niu", "bet 1 super 10; dice 4 4; cards AS AH 2C 4D QH KS 4H 6C 3D 5D", ["1 super 10 pay 76 4"]),
-        ("blackjack", "bet 1 main 10; bet 2 main 10; cards AS TH 9D KC TC", ["1 main 10 pay 15 "]),
+        (
+            "baccarat",
+            "bet 1 power9 5; cards 4D 9C 4S QH",
+            ["1 power9 5 take 5 jackpot", "1 power9 sign off 500.25 jackpot award"],
+        ),
+        ("baccarat", "bet 1 banker 7; cards 7C 7D KH KS", ["1 banker 7 return push"]),
+        ("super6", "bet 1 banker 100; cards 2C 6D 2D KH AS", ["1 banker 100 pay 50 won"]),
+        ("niu-niu", "bet 1 super 10; dice 4 4; cards AS AH 2C 4D QH KS 4H 6C 3D 5D", ["1 super 10 pay 76 won 4"]),
+        ("blackjack", "bet 1 main 10; bet 2 main 10; cards AS TH 9D KC TC", ["1 main 10 pay 15 blackjack"]),
         (
             "blackjack",
             "bet 1 main 10; bet 2 main 10; cards AS TH 9D KC TC; stand; cards 9H",
-            ["2 main 10 pay 10 ", "1 main 10 done 15 "],
+            ["2 main 10 pay 10 won", "1 main 10 done 15 blackjack"],
         ),
-        ("roulette", "bet 2 red 5; ball 1", ["blue red 5 pay 5 "]),
+        ("roulette", "bet 2 red 5; ball 1", ["blue pay 5 total", "blue red 5 pay 5 won"]),
     ],
 )
 def test_the_dealers_list_is_in_paying_order_with_the_commission_worked_out(table, steps, rows):
-    assert [" ".join(row.values()) for row in signed(steps, table)["payments"]] == rows
+    columns = ("seat", "bet", "stake", "act", "amount", "why", "commission")
+    assert [" ".join(filter(None, map(row.get, columns))) for row in signed(steps, table)["payments"]] == rows
 
 
 def test_the_pay_table_is_the_one_in_force():
@@ -54,7 +59,7 @@ def test_hot_and_cold_numbers():
 
 def test_a_hit_that_the_floor_has_not_priced_shows_no_amount():
     shown = signed("bet 1 power9 5; cards 4D 9C 4S QH", settings="set floor.url postgresql:///floor?host=/nonexistent")
-    assert [(row["act"], row["amount"]) for row in shown["payments"]] == [("pending", "")]
+    assert [(row["act"], row["amount"]) for row in shown["payments"]] == [("take", "5"), ("pending", "")]
     assert [call["code"] for call in shown["alarms"]] == ["floor lost", "jackpot pending"]
     assert measured(shown)[("croupier_floor_lost",)] == measured(shown)[("croupier_hits_pending",)] == 1
 

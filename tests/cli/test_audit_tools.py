@@ -18,7 +18,7 @@ def state(tmp_path_factory):
         table.do(WIN)
         terminal.type('shift open\rdealer =HYPERLINK("x")\r')
         table.do(f"{WIN}; {LOSS}; next; {LOSS}; void; next; wait 200")
-        terminal.type("correct 3 1 dragon -40 @short, by ten\rshift close\r")
+        terminal.type("correct 3 1 dragon -40 @short, by ten\ryes\rshift close\r")
         table.do(f"{WIN}; bet 5 pair 7; cards 9H")
         assert croupier("audit", "backup", state.with_name("backup"), "--state", state)[0] == 0
     return state
@@ -50,6 +50,8 @@ def test_the_shift_report(state):
         "dragon 2 150.00 -50.00 1.27",
         "corrections 0.00 -10.00 0.00",
         "all 3 155.00 -55.00 2.81",
+        "Dealer Rounds Handle House win Put right Wrong",
+        '=HYPERLINK("x") 2 155.00 -45.00 0 0',
         "Alarms: bad-move 1",
     ]
     assert "Rounds: 4 settled" in audit(state, "shift", 0)

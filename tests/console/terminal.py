@@ -11,7 +11,7 @@ from firmware_app.console import users
 from tests.support import bench
 
 PASSWORD = "correct horse"
-USERS = {"tech": "technician", "pit": "supervisor"}
+USERS = {"tech": "technician", "pit": "supervisor", "deal": "dealer"}
 
 
 def add_users(state):

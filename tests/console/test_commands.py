@@ -117,7 +117,7 @@ class TestService:
         with console("tech", SMALL) as (terminal, table):
             rig = table.rig
             terminal.ask("walk")
-            chip = rig.tray.take(100)
+            chip = rig.chips.take(100)
             # Where the chip really is, each time: the presence input and the reader that see it.
             for spot, sensor, reader in [(0, 0, 1), (1, 2, 2), (2, 1, None), (3, None, None)]:
                 assert [rig.light(each) == "bet" for each in rig.table_file.spots].index(True) == spot
@@ -163,14 +163,15 @@ class TestSupervising:
         with console(settings="set shoe.decks 1") as (terminal, table):
             table.do("bet 1 power9 5; cards 4D 9C 4D QH")
             terminal.type("accept\rsign-off\r")
-            table.do("expect prompt PAY 1 BANKER 500.25")
+            table.do("expect prompt PAY 1 JACKPOT 500.25")
 
     def test_a_correction_reverses_and_erases_nothing(self):
         with console() as (terminal, table):
             table.do(ROUND)
             assert "not over" in terminal.ask("correct 1 1 banker 0 too soon")
             table.do("next")
-            assert "95.00 is reversed, and 190.00 entered. Pay 95.00." in terminal.ask("correct 1 1 banker 190 hid")
+            terminal.ask("correct 1 1 banker 190 hid")
+            assert "95.00 is reversed, and 190.00 entered. Pay 95.00." in terminal.ask("yes")
             assert "190.00 is reversed, and -100.00 entered. Take 290.00." in terminal.ask("correct 1 1 banker -100 x")
             recalled = terminal.ask("recall 1")
             assert ("wins 95.00" in recalled, "net from 190.00 to -100.00: x (by pit)" in recalled) == (True, True)
@@ -232,13 +233,13 @@ class TestSupervising:
             table.do(f"{ROUND}; next; disk slow 3")
             rival = events.Corrected(1, Spot(1, "banker"), 9500, 9000, "elsewhere", user="other")
             table.dealer.controller.submit(rival)
-            assert "another correction" in terminal.ask("correct 1 1 banker 90 x")
+            assert "another correction" in terminal.ask("correct 1 1 banker -100 x")
 
     def test_a_refused_command_counts_in_no_report(self, state):
         with console(table="dragon-tiger", state=state) as (terminal, table):
             terminal.ask("shift open")
             table.do("bet 1 dragon 100; cards KS 2D")
-            assert "Refused" in terminal.ask("shift close")
+            table.dealer.controller.submit(events.Shift(False, user="pit"))  # as if the round began as it was typed
             table.do("next; unplug shoe")
             assert "shift open=False (REFUSED, asked by pit)" in terminal.ask("log")
         _, shift = shifts(with_final_settlements(history(state)))

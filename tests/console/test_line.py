@@ -61,7 +61,7 @@ def test_all_output_is_plain_ascii_within_80_columns(table):
     ("line", "answer"),
     [
         ("stauts", "Did you mean 'status'?"),
-        ("recall", "Write: recall ROUND"),
+        ("trace", "Write: trace DEVICE"),
         ("recall one", "not a number"),
         ("recall 1", "round 1 is not over"),
         ("table ajar", "'ajar' is not known here"),

@@ -9,7 +9,7 @@ from tests.core.no_wires import DEALERS_KEYS, DECISIONS, RELEASE, SUPERVISORS_KE
 
 TICKET, OTHER_TICKET = "1" * 18, "2" * 18
 MOVES = (*DECISIONS, "open player", "open banker", "open dealer", "open 1", "dice 3 4", "ball 17")
-KEYS = ("close", "next", "void", *DEALERS_KEYS, *SUPERVISORS_KEYS, *MOVES, "stake", "no such key")
+KEYS = ("close", "next", "void", "hold", *DEALERS_KEYS, *SUPERVISORS_KEYS, *MOVES, "stake", "no such key")
 
 
 def choices(event_type, field):
@@ -32,6 +32,10 @@ def commands(file):
     for is_open in (True, False):
         yield from (events.TableOpened(is_open, user="pit"), events.Shift(is_open, user="pit"))
     yield events.DealerChanged("Ann", user="pit")
+    yield from (events.HandOver(closes_shift=True, user="pit"), events.HandOver(dealer="Ann", user="pit"))
+    yield from (events.Booked(kind, 500, "A1" * (kind == "fill"), user="pit") for kind in get_args(events.BookKind))
+    yield from (events.Reversed(number, "a test", user="pit") for number in (1, 99))
+    yield from (events.Seated(1, "A1", user="pit"), events.Seated(1, ""), events.Seated(99, "A1"))
     yield from (events.MeterAdjusted(meter, cents, "a test", user="pit") for cents in (1, 20_000_000))
     yield from (events.LimitsChanged((main.bet,), least, 900, user="pit") for least in (100, 1000))
     yield from (events.Corrected(number, main, 0, 500, "a test", user="pit") for number in (1, 99))
@@ -57,7 +61,7 @@ def of_the_felt(file):
     main = Spot(1, file.bets[0])
     yield from (events.Chips(main, cents) for cents in (0, None, 2000))
     yield from (events.Chips(main, cents, cents == 0, when) for cents in (0, 3000) for when in ("in time", "late"))
-    yield events.Swept()
+    yield from (events.Swept(), events.Chips(main, 700, replaced=True), events.Elapsed("settle", main))
     yield events.Chips(Spot(9, "no such bet"), 500)
     yield from (events.ChipSuspect(main, "E004"), events.ChipSuspect(main, "E004", Spot(2, main.bet)))
 

@@ -104,7 +104,7 @@ class CoreBench:
     def _report_of(self, settlement):
         view = self.view
         roads = None if self.table_file.is_cabinet else view.shoe.roads
-        return RoundReport(settlement, view.spots, self._alarms, roads, settlement.meters, None, [])
+        return RoundReport(settlement, view.spots, self._alarms, roads, settlement.meters, None, [], {})
 
     def _act(self, verb, *words):
         if verb in DEALERS_KEYS or verb == "open":

@@ -13,10 +13,12 @@ from tests.support import BANKER_NATURAL
 
 LINES = {
     "supervisor": [
-        "void a test", "accept", "card 9H", "confirm", "next", "sign-off", "correct 1 1 banker 5 a test",
+        "void a test", "accept", "card 9H", "confirm", "next", "sign-off", "correct 1 1 banker -10 a test",
         "adjust star 200000 a test", "limits main 5 500", "dealer Ann", "table open", "table close", "shift open",
-        "shift close", "redeem 1234", "found stacked", "found returned", "found printed",
+        "shift close", "redeem 1234", "found stacked", "found returned", "found printed", "hold a test", "float 5",
+        "count 5", "fill 5 A1", "credit 5 A2", "reverse 1 a test",
     ],
+    "dealer": ["buy-in 1 5", "player 1 A1"],
     "technician": ["enrol 1:banker 5", "test lamps", "test self", "walk"],
 }  # fmt: skip
 ROLES = {command.name: command.role for command in COMMANDS}
@@ -35,10 +37,10 @@ def test_every_command_that_has_a_role_is_tried():
     assert tried == {name: role for name, role in ROLES.items() if role}
 
 
-@pytest.mark.parametrize(("user", "role"), [("pit", "supervisor"), ("tech", "technician")])
+@pytest.mark.parametrize(("user", "role"), [("pit", "supervisor"), ("tech", "technician"), ("deal", "dealer")])
 def test_a_console_command_has_the_role_of_what_it_submits(user, role, monkeypatch):
     submitted, roles, submit = [], core_roles(), Session.submit
-    may_give = {"supervisor": ("supervisor", "dealer"), "technician": ("technician",)}[role]
+    may_give = ("supervisor", "dealer") if role == "supervisor" else (role,)
 
     def note_and_answer(session, event, then):
         submitted.append(event)

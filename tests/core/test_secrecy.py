@@ -110,7 +110,7 @@ class Watched(CoreBench):
     def send(self, event):
         outcomes = super().send(event)
         if self._seen is not None:
-            self._seen.append((outcomes, replace(self.view, game=None), self.core.station.timer))
+            self._seen.append((outcomes, replace(self.view, game=None), self.core.station.timers))
         return outcomes
 
     def outputs(self):

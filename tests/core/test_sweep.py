@@ -32,6 +32,8 @@ TABLE_CLOSED, IN_SERVICE = events.TableOpened(False, user="pit"), events.Service
 BAD_ARGUMENTS = re.compile(
     "no card is due|there is no card to take back|.* takes no keyed amount now|the minimum is over the maximum"
     "|a meter cannot stand below its seed|that ticket is unknown, or has been paid|that ticket is in the validator"
+    "|this table has no seat 99|no rated player is at seat 1|this shift has no entry 99"
+    "|slip A1 has been entered already|entry 1 is this shift's float.*"
 )
 
 
@@ -66,6 +68,9 @@ def wheel(*whats, spin="001"):
 
 
 BANKER, NIU_BET, RED = "bet 1 banker 100", "bet 1 equal 10", "bet 1 red 5"
+PAID_WRONGLY = f"bet 1 player 10; bet 2 banker 100; {BANKER_NATURAL}; bet 2 banker 195"
+DISPUTE = events.Key("hold", supervisor=True, reason="a test", user="pit")
+BOOKS = [events.Shift(True, user="pit"), events.Booked("float", 500, user="pit"), events.Seated(1, "A1")]
 CALL = "call banker banker-pair"
 NIU_HANDS = "KS 4H 6C 3D 5D KD QD TD 3S 7H"
 NIU_STATES = [
@@ -101,6 +106,16 @@ TABLES = {
         [BANKER_NATURAL], [BANKER_NATURAL, "call tie"], [BANKER_NATURAL, CALL, "cards 9D"],
         ["cards QC", events.CardDrawn("2C", "player-1")], [events.CardDrawn(None, "player-1")],
         blockers=[Blocker.SHOE_CALL],
+    ),
+    "baccarat, checked": Case(
+        "smart-baccarat", "",
+        [
+            [PAID_WRONGLY], [PAID_WRONGLY, "next"], [PAID_WRONGLY, "next", "cards 9S"], [PAID_WRONGLY, DISPUTE],
+            [PAID_WRONGLY, "slow-readers", events.Key("next")], [PAID_WRONGLY, "next; accept; next"],
+            [PAID_WRONGLY, VOID], ["bet 1 power9 5; cards 4D 9C 4S QH; sign-off"], [BANKER, "cards QC", DISPUTE],
+            [*BOOKS, BANKER], [*BOOKS, BANKER, "cards QC", events.HandOver(True, "Ann", user="pit")],
+        ],
+        frozenset({Blocker.HOLD}),
     ),
     "baccarat, linked": Case(
         "baccarat", LINKED, [[], ["close"], [BANKER_NATURAL], ["bet 1 power9 5; cards 4D 9C 4S QH"], ["close", VOID],
@@ -256,8 +271,7 @@ class Sweep:
         unchanged = but_for_alarms(view) == but_for_alarms(self.view)
         if not unchanged or view.alarms:
             self._draw(view)
-        timer = core.station.timer
-        assert timer is None or timer.seconds >= 0
+        assert all(timer.seconds >= 0 for timer in core.station.timers)
         if round_:
             self._check_phases(round_, core)
         if not isinstance(event, CommandEvent):

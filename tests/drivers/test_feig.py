@@ -149,7 +149,7 @@ def test_a_readers_own_error_is_a_fault_and_not_an_empty_spot():
 
 def test_an_unknown_chip_is_an_alarm_and_leaves_its_spot_unvalued():
     with bench() as table:
-        chips = table.rig.tray.take(10000)
+        chips = table.rig.chips.take(10000)
         table.rig.lay(SPOT, [*chips, "E004DEADBEEF0000"])
         table.do(f"wait 1; {BANKER_NATURAL}")
         assert table.alarms == ["unknown-chip"]

@@ -18,7 +18,7 @@ def test_a_hit_is_pending_until_it_is_priced_and_a_price_counts_once(state):
     with linked(state=state) as (table, link):
         table.do(f"{HIT}; expect prompt SEAT 1 BANKER PENDING; expect light 1 power9 win")
         assert (link.batch().status.pending, table.view.unsigned) == ((1,), ())
-        assert board_state(table.rig.table_file, table.view)["payments"][0]["act"] == "pending"
+        assert board_state(table.rig.table_file, table.view)["payments"][-1]["act"] == "pending"
         for _ in range(2):
             link.answer(1, {1: (77700,)}, banker=50000)
         table.do("expect prompt SEAT 1 BANKER 777; power-cut; sign-off; next")

@@ -88,8 +88,8 @@ def test_with_presence_alone_winners_are_lit_and_the_odds_are_shown():
         "expect prompt PAY 3 BANKER 19:20"
     )
     assert round_["bets"] == [
-        {"seat": 3, "bet": "banker", "stake": None, "net": None, "light": "win"},
-        {"seat": 2, "bet": "tie", "stake": None, "net": None, "light": "lose"},
+        {"seat": 3, "bet": "banker", "stake": None, "net": None, "light": "win", "checked": None},
+        {"seat": 2, "bet": "tie", "stake": None, "net": None, "light": "lose", "checked": None},
     ]
     assert round_["alarms"] == ["late-bet", "bet-lifted"]
 
@@ -117,7 +117,9 @@ def test_a_keyed_amount_goes_with_its_chips():
 def test_a_void_returns_every_stake_and_opens_the_next_round(so_far):
     void, after = no_wires.play(f"bet 1 banker 100; {so_far}; void; bet 2 player 10; {PLAYER_NATURAL}")
     assert (void["round"], void["status"], void["result"]) == (1, "void", None)
-    assert void["bets"] == [{"seat": 1, "bet": "banker", "stake": "100.00", "net": "0.00", "light": None}]
+    assert void["bets"] == [
+        {"seat": 1, "bet": "banker", "stake": "100.00", "net": "0.00", "light": None, "checked": None}
+    ]
     assert (after["round"], bets(after), after["alarms"]) == (2, {(2, "player"): ("10.00", "10.00")}, [])
 
 

@@ -76,7 +76,7 @@ def test_an_award_waits_for_a_supervisor_while_play_goes_on(state):
         table.do(f"bet 2 power9 5; {BANKER_HIT}; expect prompt PAY 2 POWER9 25; expect prompt SIGN OFF JACKPOT")
         table.do(f"next; {BANKER_HIT}; next; power-cut; expect prompt SEAT 1 BANKER 500.50; press 0 3 enter")
         assert [award.cents for award in table.view.unsigned] == [50050, 50025]
-        table.do("sign-off; expect prompt PAY 1 BANKER 500.50; power-cut")
+        table.do("sign-off; expect prompt PAY 1 JACKPOT 500.50; power-cut")
         assert [award.cents for award in table.view.unsigned] == [50025]
         table.do(f"{BANKER_HIT}; confirm; void")
     _, out, _ = croupier("audit", "jackpots", "--state", state)

@@ -4,23 +4,34 @@ import { attendantsTask, cabinetPanels } from "./attendant.js";
 import { card, el, follow, offline } from "./common.js";
 
 const MARKS = { pay: "▲", take: "▼", return: "=", "sign off": "★", pending: "…", done: "✓" };
+const DUE = ["take", "pay", "return"];
 const ROWS_IN_ONE_COLUMN = 16;
 const SMALLEST = 0.55; // below this the page scrolls instead
 
 const row = (cell, selector, cells) => el(`tr.${selector}`, cells.map((content) => el(cell, content)));
 const betName = (bet) => bet.replace(/^(six-line:\d+)-.*-/, "$1…").replace(":", " ");
 
-// The prompt's pages, less those that a list here says better. Any other payment, such as an earlier jackpot, stays.
+// The prompt's pages, less those that a list here says better.
 function instructions(state) {
-  const listed = (page) =>
-    /^(PAY|TAKE|PAID|TOOK) /.test(page) &&
-    state.payments.some((bet) => (bet.stake === "?" && /\d:\d+$/.test(page)) || (page.split(" ")[1] === bet.seat.toUpperCase() && page.endsWith(` ${bet.amount}`)));
   const drawn = (page) => state.prompt[0] === "CHECK CARDS" && state.hands.some((hand) => page.startsWith(`${hand.name.toUpperCase()} `));
-  const pages = state.prompt.filter((page) => !listed(page) && !drawn(page) && !page.startsWith("RESERVE"));
-  const due = (...acts) => state.payments.some((bet) => acts.includes(bet.act));
-  const settling = state.task === "pay" && !state.stopped && [due("take") && "TAKE", due("pay") && "PAY"].filter(Boolean).join(" AND ");
+  const pages = state.prompt.filter((page) => !state.listed.includes(page) && !drawn(page) && !page.startsWith("RESERVE"));
+  const due = (act) => state.payments.some((line) => line.act === act && !line.wrong);
+  const isWrong = state.payments.some((line) => line.wrong);
+  const settling = state.task === "pay" && !state.stopped && !isWrong && [due("take") && "TAKE", due("pay") && "PAY"].filter(Boolean).join(" AND ");
   if (settling) pages.splice(pages[0]?.startsWith("DISCARD") ? 1 : 0, 0, `${settling} AS LISTED`);
   return pages.length ? pages : ["NOTHING MORE TO PAY"];
+}
+
+function paymentList(lines) {
+  const columns = lines.some((line) => line.commission) ? 7 : 6;
+  const rows = lines.map((line) => {
+    const isTotal = line.why === "total";
+    const bet = isTotal ? (line.verb === "pay" ? "total" : "all losers") : line.hand ? `hand ${line.hand}` : betName(line.bet);
+    const doing = line.wrong ? "⚠ wrong" : isTotal && line.act === "pay" ? "" : `${MARKS[line.act]} ${DUE.includes(line.act) ? line.verb : line.act}`;
+    const kind = `${line.wrong ? "wrong" : line.act.replace(" ", "-")}${isTotal ? ".total" : ""}`;
+    return row("td", kind, [line.seat, bet, line.stake, doing, line.amount, line.wrong || (isTotal ? "" : line.why), line.commission].slice(0, columns));
+  });
+  return list("payments", ["Seat", "Bet", "Stake", "Do", "Amount", "Why", "Commission"].slice(0, columns), rows);
 }
 
 // A long list goes on in a second column, if the screen is wide enough for one.
@@ -32,11 +43,7 @@ function list(name, heads, rows) {
 
 function screen(state) {
   const [next, ...more] = state.cabinet ? attendantsTask(state) : instructions(state);
-  const columns = state.payments.some((bet) => bet.commission) ? 6 : 5;
   const hands = state.hands.map((hand) => el(`.hand.${hand.in_turn ? "in-turn" : ""}`, el("span", `${hand.name} `, el("b", hand.total !== hand.cards[0] && hand.total)), el(".cards", hand.cards.map(card))));
-  const payments = state.payments.map((bet) =>
-    row("td", bet.act.replace(" ", "-"), [bet.seat, betName(bet.bet), bet.stake, `${MARKS[bet.act]} ${bet.act}`, bet.amount, bet.commission].slice(0, columns)),
-  );
   const reserves = state.result ? [] : state.reserves.map((bet) => row("td", "", [bet.seat, bet.bet, bet.amount]));
   const alike = ({ code, remedy }) => state.alarms.filter((alarm) => alarm.code === code && alarm.remedy === remedy);
   const alarms = state.alarms
@@ -50,7 +57,8 @@ function screen(state) {
       ".work",
       state.cabinet && cabinetPanels(state.cabinet),
       hands.length > 0 && el(".hands.panel", hands),
-      list("payments", ["Seat", "Bet", "Stake", "Do", "Amount", "Commission"].slice(0, columns), payments),
+      paymentList(state.payments),
+      state.last_payments.length > 0 && el(".last-round", el("h2", `Round ${state.round - 1}, which is over`), paymentList(state.last_payments)),
       list("reserves", ["Seat", "Bet", "Reserve"], reserves),
     ),
   ];

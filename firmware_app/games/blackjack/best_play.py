@@ -25,7 +25,7 @@ def best_play_edge(settings: BlackjackSettings, decks: int, progress: Progress) 
         seat = Seat(settings, DealerChances(shows, decks, settings.blackjack))
         worth += count / IN_A_DECK.total() * seat.before_the_deal()
         progress(done, len(IN_A_DECK))
-    return Estimate(-worth, BASE_ERROR + ERROR_BY_DECK / decks, METHOD)
+    return Estimate(-worth, BASE_ERROR + ERROR_BY_DECK / decks, METHOD, rules.possible_payouts(settings))
 
 
 class Seat:

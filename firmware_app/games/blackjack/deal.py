@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
 
-from firmware_app.games.bets import DEALER, Offer, Spot
+from firmware_app.games.bets import DEALER, Offer, Part, Spot
 from firmware_app.games.blackjack import rules
 from firmware_app.games.blackjack.rules import ACE, TEN, BlackjackSettings, PlayerHand, best_total
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Deal, Hand, Place, Result
 from firmware_app.games.machine import Row, StateMachine
+
+HAND_LETTERS = "abcd"
 
 
 class Stage(Enum):
@@ -114,6 +116,23 @@ class BlackjackDeal(Deal):
             return False
         return spot.bet == "pairs" or not any(map(self._waits_for_dealer, self._at(spot.seat)))
 
+    def parts(self, spot: Spot) -> list[Part]:
+        hands = self._at(spot.seat)
+        if self.state is Stage.DEALING:
+            return [Part(None)]
+        if spot.bet == "pairs":
+            return [Part(self.payout(spot))]
+        payouts = rules.hand_payouts(hands, self._dealer.hand.values, self._settings)
+        return [
+            Part(
+                Fraction(payout) if self.finished or not self._waits_for_dealer(hand) else None,
+                hand.units,
+                letter if len(hands) > 1 else "",
+                _why(hand),
+            )
+            for hand, payout, letter in zip(hands, payouts, HAND_LETTERS, strict=False)
+        ]
+
     def stakes_down(self, spot: Spot) -> range:
         down = sum(hand.units for hand in self._at(spot.seat)) if spot.bet == "main" else 1
         may_add = spot.bet == "main" and spot.seat == self.seat_in_turn and {"double", "split"} & {*self.moves}
@@ -199,7 +218,11 @@ class BlackjackDeal(Deal):
         if box is self._dealer:
             return "dealer"
         siblings = [each for each in self._boxes if each.seat == box.seat]
-        return f"seat {box.seat}{'abcd'[siblings.index(box)] if len(siblings) > 1 else ''}"
+        return f"seat {box.seat}{HAND_LETTERS[siblings.index(box)] if len(siblings) > 1 else ''}"
+
+
+def _why(hand: PlayerHand) -> str:
+    return "bust" if hand.is_bust else "surrender" if hand.surrendered else "blackjack" if hand.is_blackjack else ""
 
 
 def _total(box: _Box) -> str:

@@ -111,15 +111,30 @@ def allowed_moves(hand: PlayerHand, hands_at_seat: int, dealer_shows: int, play:
 
 def seat_payout(hands: Sequence[PlayerHand], dealer: Sequence[int], settings: BlackjackSettings) -> Fraction:
     """What all of a seat's hands win or lose together, in its original stakes."""
+    return Fraction(sum(hand_payouts(hands, dealer, settings)))
+
+
+def hand_payouts(
+    hands: Sequence[PlayerHand], dealer: Sequence[int], settings: BlackjackSettings
+) -> Sequence[Fraction | int]:
+    """What each of a seat's hands wins or loses, in the seat's original stakes."""
     play, first = settings.blackjack, hands[0]
     if first.surrendered:
-        return LOSE if is_blackjack(dealer) and not play.surrender_beats_blackjack else LOSE / 2
+        return [LOSE if is_blackjack(dealer) and not play.surrender_beats_blackjack else LOSE / 2]
     if first.is_blackjack:
-        return PUSH if is_blackjack(dealer) else Fraction(settings.pays.blackjack)
-    if is_blackjack(dealer):
-        lost = hands if play.dealer_blackjack_takes == "all" else [hand for hand in hands if hand.is_bust]
-        return LOSE * max(1, sum(hand.units for hand in lost))
-    return Fraction(sum(hand.units * _against(hand, best_total(dealer)) for hand in hands))
+        return [PUSH if is_blackjack(dealer) else Fraction(settings.pays.blackjack)]
+    if not is_blackjack(dealer):
+        return [hand.units * _against(hand, best_total(dealer)) for hand in hands]
+    lost = [-hand.units if hand.is_bust or play.dealer_blackjack_takes == "all" else 0 for hand in hands]
+    return lost if any(lost) else [LOSE, *lost[1:]]  # the original stake, which lies on the first hand
+
+
+def possible_payouts(settings: BlackjackSettings) -> frozenset[Fraction]:
+    """All that `seat_payout` can give."""
+    play = settings.blackjack
+    most = max(2, play.most_hands * (2 if play.double_after_split else 1))
+    surrender = [LOSE / 2] if play.surrender else []
+    return frozenset([*map(Fraction, range(-most, most + 1)), Fraction(settings.pays.blackjack), *surrender])
 
 
 def _against(hand: PlayerHand, dealer_total: int) -> int:

@@ -13,7 +13,10 @@ from firmware_app.games.roulette.layout import NUMBERS, POSITIONS, RED, Roulette
 from firmware_app.games.settings import to_one
 
 HOT_AND_COLD = 4
-BETS = {name: Bet("side", position.label, family=position.kind) for name, position in POSITIONS.items()}
+BETS = {
+    name: Bet("side", position.label, family=position.kind, paid_apart=position.is_inside)
+    for name, position in POSITIONS.items()
+}
 
 
 class Roulette(TableGame):

@@ -47,6 +47,10 @@ class Position(NamedTuple):
     def kind(self) -> str:
         return self.name.partition(":")[0]
 
+    @property
+    def is_inside(self) -> bool:
+        return len(self.covers) <= 6
+
     def odds(self, pays: Pays) -> Decimal:
         return getattr(pays, self.kind.replace("-", "_"), pays.even_money)
 

@@ -238,4 +238,5 @@ class ReadingShoe(Shoe):
             self._overdraw_window_is_over = True
 
     def is_for_next_round(self, report: events.ShoeEvent) -> bool:
-        return self._overdraw_window_is_over
+        """Once the dealer has asked for the next round, a card is no overdraw, even if a wrong pay keeps this one."""
+        return self._overdraw_window_is_over or self._round.is_ending

@@ -35,11 +35,12 @@ function layOut(node, bet) {
 }
 
 export function buildFelt() {
-  const chip = menu("Chip", [5, 1, 2, 25, 100, 500, "lift"]);
+  const chip = menu("Chip", [5, 1, 2, 25, 100, 500, "lift", "take"]);
+  const source = menu("From", ["a player", "the tray"]);
   const colour = menu("Colour", rig.seats);
   const spot = (seat, bet) => {
     const where = () => `${seat || colour.selectedIndex + 1} ${bet}`;
-    const node = button("", () => (chip.value === "lift" ? `lift ${where()}` : `bet ${where()} ${chip.value}`));
+    const node = button("", () => (["lift", "take"].includes(chip.value) ? `${chip.value} ${where()}` : `${source.selectedIndex ? "pay" : "bet"} ${where()} ${chip.value}`));
     node.append(el("i"), el("span"), el("b"));
     Object.assign(node, { className: "spot", ariaLabel: seat ? `${seat}:${bet}` : bet });
     spots.set(node.ariaLabel, node);
@@ -49,7 +50,7 @@ export function buildFelt() {
   const layout = rig.shared
     ? el(".layout", rig.bets.map((bet) => layOut(spot(0, bet), bet)))
     : el("table", el("tr", el("th"), rig.seats.map((seat) => el("th", `Seat ${seat}`))), rig.bets.map(row));
-  $("felt").append(el(".row", "Click a spot to put down", chip, rig.shared && colour), layout);
+  $("felt").append(el(".row", "Click a spot to put down", chip, "from", source, rig.shared && colour), layout);
 }
 
 export function dealersControls() {
@@ -58,7 +59,7 @@ export function dealersControls() {
   const dice = [menu("First die", range(1, 6)), menu("Second die", range(1, 6))];
   const number = menu("Number", range(0, 36));
   return [
-    group("Dealer", ["Close", "Next", "Confirm", ...rig.moves].map((words) => button(words))),
+    group("Dealer", ["Close", "Settle", "Next", "Confirm", ...rig.moves].map((words) => button(words))),
     has("shoe") && group("Shoe", button("Random card", () => `cards ${pick(RANKS)}${pick("SHCD")}`), rank, suit, button("Draw", () => `cards ${rank.value}${suit.value}`), button("Misread"), button("Shuffle")),
     has("dice") && group("Dice", button("Random roll", () => `dice ${pick(range(1, 6))} ${pick(range(1, 6))}`), dice, button("Roll", () => `dice ${dice[0].value} ${dice[1].value}`)),
     has("wheel") && group("Wheel", button("Random spin", () => `ball ${pick(range(0, 36))}`), number, button("Spin", () => `ball ${number.value}`)),

@@ -1,0 +1,25 @@
+"""The short names by which the panels call seats, bets and odds."""
+
+from fractions import Fraction
+
+from firmware_app.games.bets import Spot
+from firmware_app.station.view import View
+
+
+def seat_name(seat: int, view: View) -> str:
+    """Its colour, where the seats share a layout. Chips of unknown colour have none."""
+    colours = view.game.colours
+    return colours[seat - 1] if 0 < seat <= len(colours) else str(seat or "")
+
+
+def spot_name(spot: Spot, view: View) -> str:
+    return f"{seat_name(spot.seat, view)} {bet_label(spot.bet, view)}".strip()
+
+
+def bet_label(bet: str, view: View) -> str:
+    return view.game.bets[bet].label if bet in view.game.bets else bet
+
+
+def odds_text(multiple: Fraction | str) -> str:
+    odds = abs(Fraction(multiple))
+    return f"{odds.numerator}:{odds.denominator}"

@@ -1,0 +1,54 @@
+"""Each bet's house edge, under the rules that a journal says were in force."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+
+from firmware_app.games.game import Game
+from firmware_app.games.odds import OddsSheet, odds_sheet
+from firmware_app.records.events import Entry, Started
+from firmware_app.records.rules import Rules
+
+
+class Edges(NamedTuple):
+    game: Game
+    sheet: OddsSheet
+    by_line: dict[str, float]
+
+    def line_of(self, bet: str) -> str:
+        """Its line of the odds sheet."""
+        return self.game.bets[bet].family or bet if bet in self.game.bets else bet
+
+    def of(self, bet: str, machine: str = "") -> float:
+        """Each of a cabinet's machines has its own."""
+        if odds := self.sheet.machines.get(machine):
+            return float(1 - odds.total_return)
+        return self.by_line.get(self.line_of(bet), 0.0)
+
+
+class RulesSeen:
+    """A round may end under the rules of the game before, so each game's latest are kept."""
+
+    def __init__(self) -> None:
+        self._latest: dict[str, Rules] = {}
+
+    def note(self, entry: Entry) -> None:
+        if isinstance(entry, Started) and entry.rules:
+            self._latest[entry.rules.game] = entry.rules
+
+    def edges(self, game: str) -> Edges:
+        return edges_under(self._latest[game])
+
+
+def edges_under(rules: Rules) -> Edges:
+    """The first call for some rules takes seconds, so a running table makes it away from its loop."""
+    return _work_out(msgspec.json.encode(rules))
+
+
+@lru_cache(maxsize=4)
+def _work_out(encoded_rules: bytes) -> Edges:
+    rules = msgspec.json.decode(encoded_rules, type=Rules)
+    game = rules.load_game()
+    sheet = odds_sheet(game, rules.bets, rules.decks)
+    return Edges(game, sheet, sheet.edges)

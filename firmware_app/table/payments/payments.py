@@ -1,0 +1,153 @@
+"""Which lines have been ordered, and which are done."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from firmware_app.games.bets import Spot
+from firmware_app.records.rules import Rules
+from firmware_app.station.station import Emit
+from firmware_app.table.payments.checker import Checker
+from firmware_app.table.payments.lines import (
+    LATE,
+    OVER_THE_LIMIT,
+    REFUSED,
+    UNDO,
+    UNDO_IF_DONE,
+    Line,
+    PaymentList,
+)
+from firmware_app.table.payments.owed import Owed
+from firmware_app.table.stakes import Felt, Stakes
+
+_UNPLAYED = (OVER_THE_LIMIT, LATE, REFUSED)
+
+
+class Payments:
+    """One round's list. A line that was ordered and is no longer owed leaves a line that undoes it."""
+
+    def __init__(self, rules: Rules, round_number: int, emit: Emit) -> None:
+        self._bets = rules.bets
+        self._round = round_number
+        self._owed: dict[Spot, Owed] = {}
+        self._unplayed: dict[Spot, list[Line]] = {}  # by each spot whose bet is wholly decided
+        self._undoing: list[Line] = []
+        self._done: set[object] = set()  # the keys of lines that were ordered in the deal, once the result has come
+        self._has_result = False
+        self.checker = Checker(rules, round_number, emit)
+
+    def order(self, owed: Iterable[Owed], stakes: Stakes, felt: Felt | None, *, is_result: bool) -> None:
+        """Put this in place of what was owed before. `felt` is None if its chips are already those of a later round."""
+        now = {each.spot: each for each in owed}
+        if is_result:
+            unbet = {*stakes.refused, *(stakes.late_spots(felt) if felt else ())} - now.keys()
+            now |= {spot: Owed(spot, (), 0) for spot in unbet}
+        is_void = any(each.is_void for each in now.values())
+        if is_result and not is_void and not self._has_result:
+            self._take_early_lines_as_done(now, felt or {})
+        for spot in self._in_paying_order(self._owed):
+            self._withdraw(self._owed[spot], now.get(spot), felt or {})
+        self._owed, self._has_result = now, is_result
+        for spot, each in now.items():
+            if each.is_whole and spot not in self._unplayed:
+                self._begin(each, stakes, felt)
+
+    def as_list(self, awards: Iterable[Line], *, is_on_show: bool) -> PaymentList:
+        """While the round waits for a person, nothing is due."""
+        spots = self._in_paying_order(self._owed) if is_on_show else []
+        lines = [*self._undoing] if is_on_show else []
+        for spot in spots:
+            lines += [*self._unplayed.get(spot, ()), *self._owed[spot].lines]
+        marked = [replace(line, state="done") if self._is_done(line) else line for line in lines]
+        decided = [spot for spot in spots if self._owed[spot].is_whole and self._owed[spot].lines]
+        checks = tuple(map(self.checker.finding, decided)) if self.checker.is_on else ()
+        return PaymentList(self._round, (*marked, *awards), checks)
+
+    def _in_paying_order(self, spots: Iterable[Spot]) -> list[Spot]:
+        return sorted(spots, key=lambda spot: (-spot.seat, self._bets.index(spot.bet)))
+
+    def _is_done(self, line: Line) -> bool:
+        watch = self.checker.watches.get(line.spot)
+        if line.key in self._done:
+            return True
+        if not watch or not self.checker.is_on or line.is_undo:
+            return False
+        return not watch.unplayed if line.why in _UNPLAYED else watch.has_moved
+
+    def _take_early_lines_as_done(self, now: dict[Spot, Owed], felt: Felt) -> None:
+        """Or the dealer would do them twice. A line that the sensors show to be left undone stays due."""
+        self._done |= {line.key for line in self._undoing}
+        ordered = {
+            line.key for spot, owed in self._owed.items() if spot not in self.checker.judged for line in owed.lines
+        }
+        for owed in now.values():
+            for line in owed.lines:
+                is_untaken = line.act == "take" and _lies_whole(line, owed, felt)
+                if (line.key in ordered or line.collects_a_jackpot_stake) and line.act != "return" and not is_untaken:
+                    self._done.add(line.key)
+
+    def _withdraw(self, before: Owed, now: Owed | None, felt: Felt) -> None:
+        spot, still_owed = before.spot, {line.key for line in now.lines} if now else set()
+        withdrawn = [line for line in before.lines if line.key not in still_owed]
+        for line in withdrawn:
+            self._undoing += self._undo(line, before, felt)
+            self._done.discard(line.key)
+        if withdrawn or now is None or before.stakes != now.stakes:
+            # After a void, what the dealer had paid onto the spot must not be taken for a late bet.
+            if now and now.is_void and spot in self._unplayed:
+                self._unplayed[spot] = [line for line in self._unplayed[spot] if not self._is_done(line)]
+            else:
+                self._unplayed.pop(spot, None)
+            self.checker.forget(spot)
+
+    def _undo(self, line: Line, owed: Owed, felt: Felt) -> Iterator[Line]:
+        """Where nobody saw whether the line was done, the dealer must say."""
+        watch, amount, is_alone = self.checker.watches.get(line.spot), line.amount, len(owed.lines) == 1
+        is_untaken = line.act == "take" and _lies_whole(line, owed, felt)
+        is_untouched = is_alone and line.spot in self.checker.judged and felt.get(line.spot) == owed.stakes
+        if line.act == "return":
+            return
+        if line.key in self._done or (watch and watch.is_right):
+            why = UNDO
+        elif is_untaken or is_untouched:
+            return
+        elif watch and watch.paid and line.act == "pay" and is_alone:
+            why, amount = UNDO, watch.paid
+        else:
+            why = UNDO if line.collects_a_jackpot_stake else UNDO_IF_DONE
+        act = "take" if line.act == "pay" else "pay"
+        yield replace(line, act=act, why=why, amount=amount, commission=0, serial=len(self._undoing))
+
+    def _begin(self, owed: Owed, stakes: Stakes, felt: Felt | None) -> None:
+        """From now on, chips that move on the spot are the dealer's taking or paying."""
+        spot, due = owed.spot, owed.stakes or 0
+        is_read = felt is not None and owed.stakes is not None and (stakes.is_valued(spot) or not owed.lines)
+        lying = felt.get(spot, 0) if felt is not None and is_read else None
+        self._unplayed[spot] = list(_unplayed_lines(owed, stakes, lying))
+        # It may lack only what the dealer was told to take before the result.
+        taken = sum(line.amount or 0 for line in owed.lines if line.act == "take" and line.key in self._done)
+        if lying is not None and lying >= due - taken and not owed.is_void:
+            self.checker.begin(owed, lying)
+
+
+def _lies_whole(take: Line, owed: Owed, felt: Felt) -> bool:
+    """Whether the spot's sensors show that nothing has been taken from it."""
+    lying = felt.get(take.spot, 0)
+    if lying is None:
+        return take.amount == owed.stakes and len(owed.lines) == 1
+    return lying > 0 and lying >= (owed.stakes or 0)
+
+
+def _unplayed_lines(owed: Owed, stakes: Stakes, lying: int | None) -> Iterator[Line]:
+    """Chips on a spot that are no part of its bet. Those that were handed back already need no line."""
+    spot = owed.spot
+    if not owed.lines:
+        amount = stakes.refused.get(spot) if lying is None else lying
+        if amount != 0:
+            yield Line("return", spot, REFUSED if spot in stakes.refused else LATE, amount, amount)
+        return
+    over = stakes.over_the_limit.get(spot, 0)
+    extra = over if lying is None else max(0, lying - (owed.stakes or 0))
+    for why, part in ((OVER_THE_LIMIT, min(over, extra)), (LATE, extra - over)):
+        if part > 0:
+            yield Line("return", spot, why, part, part)
