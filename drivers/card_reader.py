@@ -10,9 +10,9 @@ from drivers.keyboard import LOST, KeyboardCodec
 LONGEST_SWIPE = 300  # three full tracks of a stripe are 226 characters
 QUIET_SECONDS = 1.0  # a reader types a card in one burst
 
-_STRIPE = re.compile(r"(?:%[^?]*\?)?;([^?]+)\?(?:[;+][^?]*\?)?")
+# Track 2 can hold no letter, so neither `;E?` nor a piece of track 1 is taken for it.
+_STRIPE = re.compile(r"(?:%[^?]*\?)?;([0-9:<=>]+)\?(?:[;+][^?]*\?)?")
 _PLAIN = re.compile(r"[0-9A-Z:-]+")
-_BAD_TRACK = "E"
 
 
 def card_in(typed: str) -> str | None:
@@ -20,7 +20,7 @@ def card_in(typed: str) -> str | None:
     if LOST in typed or len(typed) > LONGEST_SWIPE:
         return None
     if stripe := _STRIPE.fullmatch(typed):
-        return None if stripe[1] == _BAD_TRACK else stripe[1]
+        return stripe[1]
     # Only what a UID is written with, so that a piece of track 1 that has lost its `%` is never taken for one.
     return typed if _PLAIN.fullmatch(typed) else None
 

@@ -2,12 +2,14 @@
 
 from functools import partial, reduce
 from operator import xor
+from unittest.mock import Mock
 
-from drivers import cammegh, keyboard
+from drivers import cammegh, card_reader, keyboard
 from drivers.bets import feig
 from drivers.cabinet import id003
 from drivers.shoes import angel_eye, barcode, bee_tek, reports
 from firmware_app.games.cards import DECK
+from hal_sim.devices.keypads import CardReader as CardReaderTwin
 from tests.drivers import frames, test_id003, test_printer
 from tests.fuzz.target import Target, pieces
 
@@ -59,6 +61,20 @@ def keyboard_shoe(data):
     whole_events = data + bytes(-len(data) % keyboard.INPUT_EVENT.size)  # the kernel never gives part of one
     make = partial(barcode.KeyboardBarcodeCodec, barcode.STANDARD_CODES, 0)
     return shoe(make, barcode.LONGEST_CODE + 1, key_presses(28, 2, 11, 10, 11, 28), whole_events)
+
+
+def players_cards(data):
+    """The stripe after the noise is read twice, since the first may follow half a card."""
+    cards, stripe = [], Mock()
+    CardReaderTwin(stripe).swipe("%NAME?;77?")
+    reader = card_reader.CardReader(Mock(), "", cards.append)
+    reader.connect()
+    for piece in pieces(data + bytes(-len(data) % keyboard.INPUT_EVENT.size) + 2 * stripe.send.call_args.args[0]):
+        reader.received(piece)
+        assert held(reader) <= card_reader.LONGEST_SWIPE + 1
+    assert cards[-1] == "77"
+    assert "NAME" not in str(cards[-2])
+    return any(cards[:-2])
 
 
 def wheel(data):
@@ -149,6 +165,7 @@ TARGETS = {
         200,
     ),
     "keyboard": Target(keyboard_shoe, [key_presses(4, 2, 3, 11, 28, 79, 82, 96, 30)], 200),
+    "card-reader": Target(players_cards, [key_presses(4, 2, 3, 11, 28, 39, 2, 42, 53, 28)], 200),
     "wheel": Target(wheel, WHEEL, 200),
     "feig": Target(reader, READER, 100),
     "id003": Target(validator_codec, VALIDATOR, 200),

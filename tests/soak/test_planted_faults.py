@@ -12,6 +12,8 @@ from firmware_app.games.baccarat.deal import BaccaratDeal
 from firmware_app.games.slot.reels import Machine
 from firmware_app.journal.store import WritableJournal
 from firmware_app.records.outcomes import Settlement
+from firmware_app.reports.shifts import ShiftFigures
+from firmware_app.table.payments.spot_watch import SpotWatch
 from firmware_app.table.table import Table
 from hal_sim.script.expect import ExpectationError
 from hal_sim.soak.run import BrokenPromiseError, Soak
@@ -76,6 +78,15 @@ def bill_lost_in_a_power_cut(patch):
     patch.setattr(Cabinet, "_restart", restart)
 
 
+def loser_not_noticed(patch):
+    patch.setattr(SpotWatch, "holds_a_loser", False)
+
+
+def fills_left_out(patch):
+    right = ShiftFigures.sum_of
+    patch.setattr(ShiftFigures, "sum_of", lambda shift, kind: 0 if kind == "fill" else right(shift, kind))
+
+
 @pytest.mark.parametrize(
     ("plant", "table", "seed", "harshness", "complaint"),
     [
@@ -86,6 +97,7 @@ def bill_lost_in_a_power_cut(patch):
         (leaked_ticket, "slot", 7, 2, r"expected hidden .*\d{18} on the"),
         (ticket_paid_twice, "slot", 7, 2, "expected stacker"),
         (bill_lost_in_a_power_cut, "slot", 11, 2, "expected till"),
+        (loser_not_noticed, "smart-baccarat", 1, 4, "expected round"),
     ],
 )
 def test_a_planted_fault_is_found_and_its_script_shows_it_again(plant, table, seed, harshness, complaint):
@@ -99,6 +111,12 @@ def test_a_planted_fault_is_found_and_its_script_shows_it_again(plant, table, se
     last_line = len(broken.value.script.splitlines())
     assert _any_ticket(again.value) == _any_ticket(f"test, line {last_line}: {broken.value}")
     play(steps, table=table)  # with the fault mended, the same script passes
+
+
+def test_a_tray_that_the_books_do_not_explain_is_found(monkeypatch):
+    fills_left_out(monkeypatch)
+    with pytest.raises(BrokenPromiseError, match="expected console 'Variance"):
+        list(Soak("dragon-tiger", [("payments.check", "warn")], 1, 0).play(25))
 
 
 def _any_ticket(message):

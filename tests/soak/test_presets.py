@@ -9,6 +9,7 @@ OTHER_EQUIPMENT = [
     ("squeeze", {"shoe.driver": "angel-eye", "presence.driver": "74hc165"}),
     ("dragon-tiger", {"shoe.driver": "barcode", "readers": "{}"}),
     ("super6", {"shoe.driver": "barcode-keyboard", "keypad.driver": "usb", "presence.driver": "none"}),
+    *((name, {"payments.check": "stop"}) for name in ("blackjack", "niu-niu", "roulette")),
 ]
 
 

@@ -165,6 +165,25 @@ def test_a_person_plays_the_table_and_saves_a_script_that_plays_the_same(visit, 
     assert (bet["seat"], bet["net"], bet["light"]) == (3, "95.00", "win")
 
 
+def test_a_person_overpays_and_the_dealers_screen_says_how_to_put_it_right(visit):
+    with taken_over("smart-baccarat", visit) as (simulator, address):
+        dealer = visit(address, "dealer")
+        first = round_on(dealer)
+        do(simulator, "bet 3 banker 100; bet 2 player 25; cards QC 4S AC 4H")
+        expect(dealer.locator("tr.pay")).to_contain_text("95")
+        simulator.get_by_label("Chip", exact=True).select_option("100")
+        simulator.get_by_label("From", exact=True).select_option("the tray")
+        simulator.get_by_label("3:banker", exact=True).click()
+        expect(dealer.locator("tr.wrong")).to_contain_text("5 too much")
+        expect(dealer.locator(".alarm")).to_contain_text("Make the spot hold its stake and its winnings")
+        do(simulator, "take 3 banker 5")
+        expect(dealer.locator(".alarm")).to_have_count(0)
+        simulator.get_by_role("button", name="Settle").click()
+        expect(dealer.locator(".next strong")).to_have_text("ALL PAID")
+        simulator.get_by_role("button", name="Next").click()
+        await_round(dealer, first + 1)
+
+
 def test_a_person_plays_the_slot_and_saves_a_script_that_stops_the_same(visit, tmp_path):
     with taken_over("slot", visit) as (simulator, address):
         board, attendant = visit(address), visit(address, "dealer")
@@ -214,7 +233,7 @@ def test_a_linked_table_without_its_floor_promises_no_amount(visit, tmp_path):
         do(simulator, "bet 1 power9 5; cards 4D 9C 4S QH")
         expect(board.locator(".hit")).to_contain_text("Seat 1 jackpot: amount pending")
         expect(board.locator(".meters")).to_contain_text("Link down")
-        expect(dealer.locator("tr.pending")).to_have_text("1power95… pending")
+        expect(dealer.locator("tr.pending")).to_have_text("1power9… pendingjackpot award")
         assert_nothing_spills(board, "amount pending")
 
 

@@ -4,9 +4,10 @@ from itertools import count
 
 import pytest
 
+from firmware_app.cli.check import inspect_table
 from firmware_app.displays import text
 from firmware_app.records.outcomes import Alarm, PaymentsChecked, PutRight
-from tests.support import ANGEL_EYE, BANKER_NATURAL, PLAYER_NATURAL, bench, entries, play
+from tests.support import ANGEL_EYE, BANKER_NATURAL, PLAYER_NATURAL, bench, entries, play, script
 
 SMART = "smart-baccarat"
 WARN = "set payments.check warn"
@@ -218,3 +219,23 @@ def test_with_the_power_cut_after_every_event_no_line_is_lost_or_ordered_twice(p
         if not was_cut:
             break
     assert cut_after > len({key[1] for key in owed})
+
+
+@pytest.mark.parametrize(
+    ("preset", "settings", "chips", "warned"),
+    [
+        (SMART, "", "", []),
+        (SMART, "", "E004000000000001,25\nE004000000000002,100\n", ["25 on banker can come to 23.75"]),
+        (SMART, "set payouts.smallest_chip 1", "", ["5 on banker can come to 4.75"]),
+        (SMART, "set payouts.smallest_chip 1; set payouts.rounding chip-down", "", []),
+        (SMART, "set readers {}", "", ["the table has no chip readers"]),
+        ("blackjack", WARN, "", ["5 on main can come to"]),
+        ("blackjack", "", "", []),
+    ],
+)
+def test_check_warns_of_payouts_that_no_chips_can_make_up(preset, settings, chips, warned, tmp_path):
+    (tmp_path / "chips.csv").write_text(chips)
+    inspection = inspect_table(script(settings, preset).table_file, tmp_path if chips else None)
+    found = [warning.removeprefix("payments.check: ") for warning in inspection.warnings if "payments." in warning]
+    assert len(found) == len(warned)
+    assert all(map(str.startswith, found, warned))
