@@ -88,7 +88,8 @@ def _table_state(view: TableView) -> Json:
         "numbers": view.game.statistics(shoe.marks),
         "payments": _rows(view.payments, view),
         "last_payments": _rows(view.last_payments, view) if view.last_payments else [],
-        "listed": [page.upper() for page in payments.line_pages(view)],  # the pages of the prompt that `payments` holds
+        # The pages of the prompt that say no more than `payments` does.
+        "listed": [page.upper() for page in (*payments.mistake_pages(view), *payments.line_pages(view))],
         "reserves": [
             {"seat": spot.seat, "bet": spot.bet, "amount": briefly(most)} for spot, most in view.reserves.items()
         ],

@@ -71,8 +71,6 @@ def mistake_pages(view: TableView) -> Iterator[str]:
     for mistake in view.payments.mistakes:
         yield f"{'COLLECT' if mistake.checked == 'not-collected' else 'WRONG PAY'} {spot_name(mistake.spot, view)}"
         yield mistake_in_words(mistake)
-    if view.payment_stops_play:
-        yield from ("PUT IT RIGHT OR", "CALL SUPERVISOR")
 
 
 def line_pages(view: TableView) -> list[str]:
@@ -88,6 +86,8 @@ def line_pages(view: TableView) -> list[str]:
 def result_pages(view: TableView) -> list[str]:
     """All that the prompt says of a round that is settled or void."""
     lines, pages = view.payments.lines, [*mistake_pages(view), *line_pages(view)]
+    if view.payment_stops_play:
+        pages += ["OR CALL SUPERVISOR"]
     if view.settlement and view.settlement.result is None:
         return [*pages, "VOID: RETURN BETS"] if any(line.is_undo for line in lines) else ["VOID: RETURN BETS", *pages]
     if view.pays_unseen:
@@ -97,7 +97,9 @@ def result_pages(view: TableView) -> list[str]:
         pages.append("NOTHING TO PAY")
     if view.losers_lying and (view.rules.payment_check != "off" or view.rules.reopens_itself):
         pages.append("TAKE THE RED SPOTS")
-    return pages if pages or any(line.state in ("sign off", "pending") for line in lines) else ["ALL PAID"]
+    if pages or any(line.state in ("sign off", "pending") for line in lines):
+        return pages
+    return ["ALL PAID", "PRESS B"] if view.rules.has_keypad else ["ALL PAID"]
 
 
 def _total(act: Act, seat: int, lines: Sequence[Line]) -> Line:

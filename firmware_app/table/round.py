@@ -147,8 +147,8 @@ class Round:
 
     @property
     def payment_list(self) -> PaymentList:
-        is_on_show = bool(self.settlement) or self._may_pay_early
-        return self.payments.as_list(self.jackpots.lines(self.settlement), is_on_show=is_on_show)
+        awards, is_on_show = self.jackpots.lines(self.settlement), bool(self.settlement) or self._may_pay_early
+        return self.payments.as_list(awards, is_on_show=is_on_show, is_over=self.phase is Phase.ENDED)
 
     @property
     def _may_pay_early(self) -> bool:

@@ -210,12 +210,12 @@ class Table(Station):
             round_.sources.append(ReadingShoe(round_, self._shoe, self._equipment))
 
     def _end_round(self, *, by_itself: bool = False) -> None:
-        round_, payments = self.round, self.round.payment_list
-        self._table.reopened_itself = by_itself
-        self._table.last_payments = payments if (by_itself and payments.lines) or payments.mistakes else None
+        round_ = self.round
         if mark := round_.mark:
             self._shoe.shoe.add_mark(mark)
-        settlement = round_.end()
+        settlement, payments = round_.end(), round_.payment_list
+        self._table.reopened_itself = by_itself
+        self._table.last_payments = payments if (by_itself and payments.lines) or payments.mistakes else None
         if payments.checks:
             self._emit(PaymentsChecked(round_.number, self._staff.dealer, payments.checks))
         if rated := self._ratings.end_round(settlement):

@@ -154,7 +154,7 @@ def test_with_warn_a_mistake_stays_on_the_dealers_screen_while_bets_are_open():
 
 
 class TestStop:
-    REFUSED = f"{ROUND}; pay 1 banker 95; press B; expect round 1; expect task pay; expect prompt CALL SUPERVISOR"
+    REFUSED = f"{ROUND}; pay 1 banker 95; press B; expect round 1; expect task pay; expect prompt OR CALL SUPERVISOR"
 
     @pytest.mark.parametrize(("remedy", "finding"), [("take 2 player", "right"), ("accept", "not-collected")])
     def test_the_next_round_waits_for_the_remedy(self, remedy, finding):

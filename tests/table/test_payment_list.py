@@ -168,6 +168,14 @@ class TestThePayInterval:
         steps = "bet 1 red 10; ball 17; wait 60; expect prompt TAKE THE RED SPOTS; lift 1 red; wait 19; expect round 1"
         play(f"{steps}; wait 2; expect round 2", table="roulette")
 
+    def test_the_list_that_stays_does_not_ask_again_for_what_the_readers_saw_done(self):
+        with bench(table="roulette") as table:
+            table.do("bet 1 red 10; bet 2 black 5; ball 17; lift 1 red; wait 30; expect round 2")
+            assert [(line.act, line.state) for line in table.view.last_payments.lines] == [
+                ("pay", "due"),
+                ("take", "done"),
+            ]
+
     def test_a_new_bet_in_a_losers_place_does_not_hold_it(self):
         play("bet 1 red 10; ball 17; quick lift 1 red; quick bet 1 red 25; wait 22; expect round 2", table="roulette")
 

@@ -15,10 +15,10 @@ const betName = (bet) => bet.replace(/^(six-line:\d+)-.*-/, "$1…").replace(":"
 function instructions(state) {
   const drawn = (page) => state.prompt[0] === "CHECK CARDS" && state.hands.some((hand) => page.startsWith(`${hand.name.toUpperCase()} `));
   const pages = state.prompt.filter((page) => !state.listed.includes(page) && !drawn(page) && !page.startsWith("RESERVE"));
-  const due = (act) => state.payments.some((line) => line.act === act && !line.wrong);
+  const due = (act) => state.payments.some((line) => line.act === act);
   const isWrong = state.payments.some((line) => line.wrong);
-  const settling = state.task === "pay" && !state.stopped && !isWrong && [due("take") && "TAKE", due("pay") && "PAY"].filter(Boolean).join(" AND ");
-  if (settling) pages.splice(pages[0]?.startsWith("DISCARD") ? 1 : 0, 0, `${settling} AS LISTED`);
+  const settling = isWrong ? "PUT IT RIGHT" : [due("take") && "TAKE", due("pay") && "PAY"].filter(Boolean).join(" AND ");
+  if (settling && state.task === "pay" && !state.stopped) pages.splice(pages[0]?.startsWith("DISCARD") ? 1 : 0, 0, `${settling} AS LISTED`);
   return pages.length ? pages : ["NOTHING MORE TO PAY"];
 }
 

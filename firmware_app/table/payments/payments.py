@@ -52,13 +52,18 @@ class Payments:
             if each.is_whole and spot not in self._unplayed:
                 self._begin(each, stakes, felt)
 
-    def as_list(self, awards: Iterable[Line], *, is_on_show: bool) -> PaymentList:
-        """While the round waits for a person, nothing is due."""
+    def as_list(self, awards: Iterable[Line], *, is_on_show: bool, is_over: bool) -> PaymentList:
+        """While the round waits for a person, nothing is due.
+
+        Where payments are not checked, the list stays as it was ordered until the round is over.
+        """
         spots = self._in_paying_order(self._owed) if is_on_show else []
         lines = [*self._undoing] if is_on_show else []
         for spot in spots:
             lines += [*self._unplayed.get(spot, ()), *self._owed[spot].lines]
-        marked = [replace(line, state="done") if self._is_done(line) else line for line in lines]
+        follows_readers = is_over or self.checker.is_on
+        done = self._done | {line.key for line in lines if follows_readers and self._was_seen_done(line)}
+        marked = [replace(line, state="done") if line.key in done else line for line in lines]
         decided = [spot for spot in spots if self._owed[spot].is_whole and self._owed[spot].lines]
         checks = tuple(map(self.checker.finding, decided)) if self.checker.is_on else ()
         return PaymentList(self._round, (*marked, *awards), checks)
@@ -66,11 +71,9 @@ class Payments:
     def _in_paying_order(self, spots: Iterable[Spot]) -> list[Spot]:
         return sorted(spots, key=lambda spot: (-spot.seat, self._bets.index(spot.bet)))
 
-    def _is_done(self, line: Line) -> bool:
+    def _was_seen_done(self, line: Line) -> bool:
         watch = self.checker.watches.get(line.spot)
-        if line.key in self._done:
-            return True
-        if not watch or not self.checker.is_on or line.is_undo:
+        if not watch or line.is_undo:
             return False
         return not watch.unplayed if line.why in _UNPLAYED else watch.has_moved
 
@@ -95,7 +98,7 @@ class Payments:
         if withdrawn or now is None or before.stakes != now.stakes:
             # After a void, what the dealer had paid onto the spot must not be taken for a late bet.
             if now and now.is_void and spot in self._unplayed:
-                self._unplayed[spot] = [line for line in self._unplayed[spot] if not self._is_done(line)]
+                self._unplayed[spot] = [line for line in self._unplayed[spot] if not self._was_seen_done(line)]
             else:
                 self._unplayed.pop(spot, None)
             self.checker.forget(spot)
