@@ -7,7 +7,7 @@ from typing import Any
 
 from drivers.hal import Closable, I2c, Line, Listener, Loop, SerialPort, Spi
 from firmware_app.config.chip_register import Chip
-from firmware_app.config.devices import ShoeSection
+from firmware_app.config.devices.results import ShoeSection
 from firmware_app.config.schema import device_name
 from firmware_app.config.table_file import TableFile
 from firmware_app.games.bets import ANY_SEAT, Spot

@@ -6,12 +6,43 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field, inspect
 
-from firmware_app.config import devices
-from firmware_app.config.devices import DeviceSection, FilePath, SetupSection
+from firmware_app.config.devices.base import DeviceSection, FilePath, SetupSection
+from firmware_app.config.devices.cabinet import ButtonsSection, PrinterSection, ValidatorSection
+from firmware_app.config.devices.chips import PresenceSection, ReadersSection
+from firmware_app.config.devices.controls import (
+    CardReaderSection,
+    ConsoleSection,
+    DoorSection,
+    KeypadSection,
+    KeySwitchSection,
+)
+from firmware_app.config.devices.outputs import BuzzerSection, DisplaySection, LightsSection
+from firmware_app.config.devices.results import DiceSection, ShakerSection, ShoeSection, WheelSection
 from firmware_app.config.shapes import fields_of
 from firmware_app.games.money import cents
 from firmware_app.games.settings import Amount, Section, doc
 from firmware_app.records.rules import CabinetRules, PaymentCheck
+
+# The order in which devices are listed. A seeded soak picks from that list, so a new one goes at the end.
+LISTING_ORDER = (
+    ShoeSection,
+    PresenceSection,
+    KeypadSection,
+    KeySwitchSection,
+    DoorSection,
+    BuzzerSection,
+    LightsSection,
+    DisplaySection,
+    ShakerSection,
+    DiceSection,
+    WheelSection,
+    ConsoleSection,
+    ButtonsSection,
+    ValidatorSection,
+    PrinterSection,
+    ReadersSection,
+    CardReaderSection,
+)
 
 
 class TableSection(Section, frozen=True):
@@ -154,29 +185,29 @@ class Setup(Section, frozen=True):
     payouts: Payouts = Payouts()
     payments: PaymentsSection = PaymentsSection()
     cabinet: CabinetSection = CabinetSection()
-    buttons: devices.ButtonsSection = devices.ButtonsSection()
-    validator: devices.ValidatorSection = devices.ValidatorSection()
-    printer: devices.PrinterSection = devices.PrinterSection()
-    shoe: devices.ShoeSection = devices.ShoeSection()
-    shaker: devices.ShakerSection = devices.ShakerSection()
-    dice: devices.DiceSection = devices.DiceSection()
-    wheel: devices.WheelSection = devices.WheelSection()
-    presence: devices.PresenceSection = devices.PresenceSection()
-    readers: dict[str, devices.ReadersSection] = field(default_factory=dict)
+    buttons: ButtonsSection = ButtonsSection()
+    validator: ValidatorSection = ValidatorSection()
+    printer: PrinterSection = PrinterSection()
+    shoe: ShoeSection = ShoeSection()
+    shaker: ShakerSection = ShakerSection()
+    dice: DiceSection = DiceSection()
+    wheel: WheelSection = WheelSection()
+    presence: PresenceSection = PresenceSection()
+    readers: dict[str, ReadersSection] = field(default_factory=dict)
     chip_register: ChipRegisterSection = ChipRegisterSection()
-    keypad: devices.KeypadSection = devices.KeypadSection()
-    card_reader: devices.CardReaderSection = devices.CardReaderSection()
-    key_switch: devices.KeySwitchSection = devices.KeySwitchSection()
-    door: devices.DoorSection = devices.DoorSection()
-    buzzer: devices.BuzzerSection = devices.BuzzerSection()
-    lights: devices.LightsSection = devices.LightsSection()
-    display: devices.DisplaySection = devices.DisplaySection()
-    console: devices.ConsoleSection = devices.ConsoleSection()
+    keypad: KeypadSection = KeypadSection()
+    card_reader: CardReaderSection = CardReaderSection()
+    key_switch: KeySwitchSection = KeySwitchSection()
+    door: DoorSection = DoorSection()
+    buzzer: BuzzerSection = BuzzerSection()
+    lights: LightsSection = LightsSection()
+    display: DisplaySection = DisplaySection()
+    console: ConsoleSection = ConsoleSection()
     gpio: GpioSection = GpioSection()
     floor: Floor = Floor()
 
     @property
-    def reader_buses(self) -> dict[str, devices.ReadersSection]:
+    def reader_buses(self) -> dict[str, ReadersSection]:
         return {name: bus for name, bus in self.readers.items() if bus.fitted}
 
     @property
@@ -185,7 +216,7 @@ class Setup(Section, frozen=True):
         sections = {key: getattr(self, key) for key in self.__struct_fields__}
         sections |= {f"readers.{name}": bus for name, bus in self.readers.items()}
         found = [(key, section) for key, section in sections.items() if isinstance(section, DeviceSection)]
-        return dict(sorted(found, key=lambda item: devices.LISTING_ORDER.index(type(item[1]))))
+        return dict(sorted(found, key=lambda item: LISTING_ORDER.index(type(item[1]))))
 
     @property
     def fitted_devices(self) -> dict[str, DeviceSection]:

@@ -6,7 +6,8 @@ from functools import cached_property
 import msgspec
 
 from drivers.bets.reading import Antenna
-from firmware_app.config.devices import DeviceSection, ReadersSection, Wired
+from firmware_app.config.devices.base import DeviceSection, Wired
+from firmware_app.config.devices.chips import ReadersSection
 from firmware_app.config.schema import Setup, unused_sections
 from firmware_app.errors import KeyProblemError, suggest
 from firmware_app.games import game_class

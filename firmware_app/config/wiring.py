@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from drivers import ws2812
-from firmware_app.config.devices import PinSection, PortSection
+from firmware_app.config.devices.base import PinSection, PortSection
 from firmware_app.config.schema import Setup, device_name
 from firmware_app.config.shapes import fields_of
 from firmware_app.config.table_file import TableFile

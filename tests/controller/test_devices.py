@@ -2,7 +2,7 @@
 
 import pytest
 
-from firmware_app.config.devices import SHOES
+from firmware_app.config.devices.results import SHOES
 from hal_sim.script import player
 from tests.support import BANKER_NATURAL, Bench, bench, bets
 

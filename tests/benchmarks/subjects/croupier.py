@@ -81,7 +81,7 @@ def forgetful_change(pin, level):
 
 if os.environ.get("INSTANT_SENSORS"):
     from drivers.bets import feig_line
-    from firmware_app.config.devices import PresenceSection
+    from firmware_app.config.devices.chips import PresenceSection
 
     feig_line.GAP_SECONDS = PresenceSection.settle_seconds = 0
 

@@ -1,0 +1,75 @@
+"""The devices that only a cabinet has."""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from drivers.cabinet import id003, validator
+from drivers.cabinet.printer import TicketPrinter
+from drivers.device import DeviceContext
+from drivers.hal import SerialPort
+from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
+from firmware_app.config.devices.base import DeviceSection, FilePath, Pin, PinDriver, PortSection
+from firmware_app.games.settings import doc
+
+
+class ButtonsSection(DeviceSection, frozen=True):
+    """The GPIO of each button, which closes to ground. Their lamps are on the strip of lights."""
+
+    equipment = "cabinet"
+    cabinet_needs_it = True
+
+    driver: PinDriver = "none"
+    spin: Pin = 5
+    max_bet: Pin = 6
+    auto_play: Pin = 12
+    lines: Pin = 13
+    line_bet: Pin = 22
+    cash_out: Pin = 23
+    game: Annotated[Pin, doc("It steps through the games.")] = 24
+    handle: Annotated[Pin, doc("A pull is a press of SPIN. Without a handle, leave its pin free.")] = 25
+
+    @property
+    def pins(self) -> dict[str, int]:
+        return {name.replace("_", "-"): getattr(self, name) for name in self.__struct_fields__[1:]}
+
+    def used_pins(self, key: str) -> Iterator[tuple[int, str]]:
+        for name, pin in self.pins.items():
+            yield pin, f"buttons.{name.replace('-', '_')}"
+
+    def make(self, context: DeviceContext, on_change: Callable[[int, bool], None]) -> Switches:
+        return Switches(context, list(self.pins.values()), Sensing(True, SWITCH_DEBOUNCE_SECONDS, on_change))
+
+
+class ValidatorSection(PortSection, frozen=True):
+    """The validator of bills and tickets."""
+
+    equipment = "cabinet"
+    cabinet_needs_it = True
+
+    driver: Annotated[Literal["id003", "none"], doc("Whether it is fitted.")] = "none"
+    port: Annotated[FilePath, doc("Its name in /dev/serial/by-id.")] = "/dev/serial/by-id/the-validator"
+    bills: Annotated[
+        tuple[Annotated[int, Meta(ge=0, le=1_000_000)], ...],
+        Meta(min_length=8, max_length=8),
+        doc("The worth of the bill in each of its eight slots, as its firmware has them. 0 is not taken."),
+    ] = (1, 2, 5, 10, 20, 50, 100, 0)
+
+    def make(self, context: DeviceContext, on_report: Callable[[validator.Report], None]) -> validator.Validator:
+        slots = [slot for slot, worth in enumerate(self.bills, 1) if worth]
+        return validator.Validator(context, SerialPort(self.port, id003.BAUD, "E"), slots, on_report)
+
+
+class PrinterSection(PortSection, frozen=True):
+    """The ticket printer."""
+
+    equipment = "cabinet"
+    cabinet_needs_it = True
+
+    driver: Annotated[Literal["escpos", "none"], doc("Whether it is fitted.")] = "none"
+    port: Annotated[FilePath, doc("Its name in /dev/serial/by-id.")] = "/dev/serial/by-id/the-printer"
+    baud: Annotated[int, Meta(ge=9600, le=115200), doc("As set in the printer.")] = 38400
+
+    def make(self, context: DeviceContext, on_condition: Callable[[str], None]) -> TicketPrinter:
+        return TicketPrinter(context, SerialPort(self.port, self.baud), on_condition)

@@ -1,0 +1,101 @@
+"""The devices that staff work by hand."""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from drivers.card_reader import CardReader
+from drivers.device import Device, DeviceContext
+from drivers.hal import SerialPort
+from drivers.keypad import MatrixKeypad, UsbKeypad
+from drivers.terminal import TerminalLine
+from firmware_app.config.devices.base import Baud, DeviceSection, FilePath, Pin, PinDriver, SwitchSection, Wired
+from firmware_app.errors import KeyProblemError
+from firmware_app.games.game import Game
+from firmware_app.games.settings import doc
+
+
+class KeypadSection(DeviceSection, frozen=True):
+    """The dealer's keypad."""
+
+    equipment = "felt"
+
+    driver: Annotated[Literal["matrix", "usb", "none"], doc("A 4 by 4 matrix, or a USB numeric pad.")] = "none"
+    rows: Annotated[tuple[Pin, ...], Meta(min_length=4, max_length=4), doc("matrix: GPIOs, top row first.")] = (
+        5,
+        6,
+        12,
+        13,
+    )
+    columns: Annotated[tuple[Pin, ...], Meta(min_length=4, max_length=4), doc("matrix: GPIOs, left column first.")] = (
+        22,
+        23,
+        24,
+        25,
+    )
+    port: Annotated[FilePath, doc("usb: its name in /dev/input/by-id.")] = "/dev/input/by-id/the-keypad"
+
+    def used_pins(self, key: str) -> Iterator[tuple[int, str]]:
+        if self.driver == "matrix":
+            yield from ((pin, "keypad.rows") for pin in self.rows)
+            yield from ((pin, "keypad.columns") for pin in self.columns)
+
+    def claims(self, key: str, wired: Wired) -> Iterator[tuple[str, str]]:
+        if self.driver == "usb":
+            yield self.port, "keypad.port"
+
+    def require_to_suit(self, game: Game, game_name: str) -> None:
+        if not self.fitted and (game.needs_keypad or "dice" in game.equipment):
+            raise KeyProblemError("keypad.driver", f"this table's {game_name} needs the dealer's keys. Fit a keypad.")
+
+    def make(self, context: DeviceContext, on_key: Callable[[str], None]) -> Device:
+        if self.driver == "matrix":
+            return MatrixKeypad(context, self.rows, self.columns, on_key)
+        return UsbKeypad(context, self.port, on_key)
+
+
+class CardReaderSection(DeviceSection, frozen=True):
+    """The reader of rated players' cards."""
+
+    equipment = "felt"
+
+    driver: Annotated[Literal["usb", "none"], doc("A USB reader that types each card like a keyboard.")] = "none"
+    port: Annotated[FilePath, doc("Its name in /dev/input/by-id.")] = "/dev/input/by-id/the-card-reader"
+
+    def claims(self, key: str, wired: Wired) -> Iterator[tuple[str, str]]:
+        yield self.port, "card_reader.port"
+
+    def make(self, context: DeviceContext, on_card: Callable[[str | None], None]) -> Device:
+        return CardReader(context, self.port, on_card)
+
+
+class KeySwitchSection(SwitchSection, frozen=True):
+    """The supervisor's key switch, which closes to ground when it is turned."""
+
+    driver: PinDriver = "none"
+    pin: Annotated[Pin, doc("Its GPIO.")] = 26
+
+
+class DoorSection(SwitchSection, frozen=True):
+    """The cabinet's door switch, which is closed to ground while the door is shut."""
+
+    cabinet_needs_it = True
+
+    driver: PinDriver = "none"
+    pin: Annotated[Pin, doc("Its GPIO.")] = 27
+
+
+class ConsoleSection(DeviceSection, frozen=True):
+    """The service console on a serial line, 8N1. `croupier console` works with or without it."""
+
+    driver: Annotated[Literal["serial", "none"], doc("Whether it is fitted.")] = "none"
+    port: Annotated[FilePath, doc("The installer puts serial0 on GPIO 14 and 15.")] = "/dev/serial0"
+    baud: Annotated[Baud, doc("As set in the terminal.")] = 115200
+    idle_seconds: Annotated[float, Meta(ge=30, le=3600), doc("A login ends after this long with no key.")] = 300.0
+
+    def claims(self, key: str, wired: Wired) -> Iterator[tuple[str, str]]:
+        yield self.port, "console.port"
+
+    def make(self, context: DeviceContext) -> TerminalLine:
+        return TerminalLine(context, SerialPort(self.port, self.baud))
