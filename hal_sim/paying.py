@@ -1,5 +1,7 @@
 """The simulated dealer's taking and paying: chips move between the spots, the tray and the players."""
 
+from itertools import islice
+
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import Cents
 from firmware_app.table.payments.lines import AWARD, PUSH, VOID, Line, PaymentList
@@ -29,6 +31,11 @@ class Paying:
         self._listed(view)
         if spot in view.decided or view.last_payments:
             self._touched.add(spot)
+
+    def note_taken(self, spot: Spot, amount: Cents | None, view: TableView) -> None:
+        """A script takes a bust hand itself, while the box's other hands play on."""
+        takes = (line for line in self.left_to_do(view) if (line.act, line.spot, line.amount) == ("take", spot, amount))
+        self._done += islice(takes, 1)
 
     def taken_from(self, spot: Spot, view: TableView) -> Cents:
         self._listed(view)
@@ -91,7 +98,10 @@ class Paying:
         return lifted
 
     def _undoes_its_own(self, line: Line) -> bool:
-        did = any((each.spot, each.hand, each.multiple) == (line.spot, line.hand, line.multiple) for each in self._done)
+        did = any(
+            each.spot == line.spot and each.hand == line.hand and each.act not in (line.act, "return")
+            for each in self._done
+        )
         return line.is_undo and (did or line.spot in self._touched)
 
     def _listed(self, view: TableView) -> PaymentList:

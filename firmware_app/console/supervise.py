@@ -48,7 +48,12 @@ def _correct(shell: Shell, round_number: str, seat: str, bet: str, net: str, rea
         if shell.api.view.counters.corrections != made or shell.api.is_saving(events.Corrected):
             shell.say(["Refused: another correction was being made. Recall the round, and try again."])
             return
-        settle = f"{'Pay' if now >= was else 'Take'} {with_cents(abs(now - was))}."
+        unsigned = [award for award in shell.api.view.unsigned if (award.round, award.seat) == (number, spot.seat)]
+        unpaid = sum(award.cents for award in unsigned) if by_cage else 0
+        owed = now - was + unpaid
+        settle = f"{'Pay' if owed >= 0 else 'Take'} {with_cents(abs(owed))}."
+        if unpaid:
+            settle += " Its award was not signed off, and is withdrawn."
         done = f"Round {number}, {spot}: {with_cents(was)} is reversed, and {with_cents(now)} entered. {settle}"
         shell.submit(events.Corrected(number, spot, was, now, reason, by_cage, user=shell.user), done)
 

@@ -9,6 +9,7 @@ from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
 from firmware_app.displays.lights import DARK, SpotLights
 from firmware_app.displays.panels import Panel, Panels
+from firmware_app.displays.payments import award_pages
 from firmware_app.displays.road_matrix import RoadMatrix
 from firmware_app.displays.text import alarm_text
 from firmware_app.games.bets import Spot
@@ -54,6 +55,8 @@ class Outputs:
             self.sound(ALARM)
         elif _awaiting_supervisor(view) > _awaiting_supervisor(self.shown):
             self.sound(JACKPOT)
+        if self.prompt and (signed_off := award_pages(view)[len(award_pages(self.shown)) :]):
+            self.prompt.interrupt(signed_off[-1])  # play may move on before its page comes round
         if alarm and self.prompt:
             self.prompt.interrupt(alarm_text(alarm, view))
         if self._panels:

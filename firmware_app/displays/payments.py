@@ -7,6 +7,7 @@ from firmware_app.displays.wording import odds_text, seat_name, spot_name
 from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.money import briefly
 from firmware_app.records.outcomes import CheckedSpot
+from firmware_app.station.view import View
 from firmware_app.table.payments.checker import mistake_in_words
 from firmware_app.table.payments.lines import AWARD, LOST, PUSH, UNDO_IF_DONE, VOID, WON, Act, Line, PaymentList
 from firmware_app.table.view import TableView
@@ -83,6 +84,14 @@ def line_pages(view: TableView) -> list[str]:
     return pages
 
 
+def award_pages(view: View) -> list[str]:
+    """Of the awards that are to be paid now."""
+    if not isinstance(view, TableView):
+        return []
+    due = (line for line in view.payments.lines if line.why == AWARD and line.state == "due")
+    return [page for line in due for page in _pages(line, view)]
+
+
 def result_pages(view: TableView) -> list[str]:
     """All that the prompt says of a round that is settled or void."""
     lines, pages = view.payments.lines, [*mistake_pages(view), *line_pages(view)]
@@ -132,6 +141,6 @@ def _pages(line: Line, view: TableView) -> list[str]:
     if line.why == TOTAL:
         return [what]
     if line.state == "done":
-        return [] if line.is_undo else [f"{'PAID' if line.act == 'pay' else 'TOOK'} {what}"]
+        return [] if line.is_undo or line.why == AWARD else [f"{'PAID' if line.act == 'pay' else 'TOOK'} {what}"]
     page = f"{verb(line).upper()} {what}"
     return [f"{reason(line).upper()}:", page] if line.why == UNDO_IF_DONE else [page]

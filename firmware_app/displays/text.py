@@ -58,7 +58,7 @@ def prompt(view: View) -> list[str]:
     )
     jackpots = _jackpots(view) if view.task in (Task.PAY, Task.BETS) else []
     # A shuffle may be keyed while a result is on show, and its burn must not hide the payments.
-    burn, awards = _burn(view), payments.line_pages(view) if view.task is Task.BETS else []
+    burn, awards = _burn(view), payments.award_pages(view) if view.task is Task.BETS else []
     return [*overdraw, *burn, *(_task(view) if not burn or view.task is Task.PAY else []), *awards, *jackpots]
 
 

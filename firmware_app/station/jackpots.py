@@ -31,6 +31,9 @@ class Jackpots(Struct):
     def add_unsigned(self, awards: Iterable[Award]) -> None:
         self.unsigned += awards
 
+    def withdraw(self, round_number: int, seat: int) -> None:
+        self.unsigned = [award for award in self.unsigned if (award.round, award.seat) != (round_number, seat)]
+
     def sign_off_oldest(self) -> None:
         del self.unsigned[:1]
 

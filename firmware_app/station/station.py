@@ -186,6 +186,8 @@ class Station(ABC):
     def _correct(self, event: events.Corrected) -> None:
         require(event.round < self._state.round, IN_PLAY)
         self._totals.count_correction(event.was, event.now)
+        if event.by_cage:  # the correction now says what is owed, so the award must not be paid as well
+            self._jackpots.withdraw(event.round, event.spot.seat)
 
     def _restart(self, event: events.Started) -> None:
         self._state.release = event.release

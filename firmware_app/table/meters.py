@@ -70,6 +70,7 @@ class RoundJackpots:
         self.sent: MeterMoves | None = None
         self._signed_off: list[Award] = []
         self._to_pay: list[Award] = []  # signed off, and not yet taken as paid
+        self._ordered_in_deal: list[Award] = []
 
     @property
     def has_paid_an_award(self) -> bool:
@@ -112,9 +113,13 @@ class RoundJackpots:
         """Play has moved on since they were ordered."""
         self._to_pay.clear()
 
+    def note_ordered_in_deal(self) -> None:
+        self._ordered_in_deal = list(self._to_pay)
+
     def lines(self, settlement: Settlement | None) -> Iterator[Line]:
         """Awards to pay now, and this round's that must wait. An earlier round's is no line until it is signed off."""
-        yield from (self._line(award, "due") for award in self._to_pay)
+        for award in self._to_pay:
+            yield self._line(award, "done" if settlement and award in self._ordered_in_deal else "due")
         yield from (self._line(award, "sign off") for award in self._unsigned_of(settlement))
         for bet in settlement.bets if settlement else ():
             if bet.pending:

@@ -313,6 +313,7 @@ class Round:
             self.payments.order(reckoning.at_the_result(self.settlement), self.stakes, felt, is_result=True)
         elif self._may_pay_early and not self.cards.deal.finished:
             self.payments.order(reckoning.before_the_result(), self.stakes, felt, is_result=False)
+            self.jackpots.note_ordered_in_deal()
 
     def chips_moved(self, chips: Chips) -> None:
         self.payments.checker.see(chips)

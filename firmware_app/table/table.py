@@ -335,8 +335,13 @@ class Table(Station):
     # Chips, players, limits and meters.
 
     def _chips_moved(self, event: events.Chips) -> None:
+        checker = self.round.payments.checker
+        was_wrong = checker.finding(event.spot).is_wrong
         self._chips.record(event)
         self.round.chips_moved(event)
+        # Chips that the dealer takes off to put a mistake right are no stake in a hand that was dealt meanwhile.
+        if was_wrong and not checker.finding(event.spot).is_wrong:
+            self._queue.lower_stakes(event.spot, 0 if event.replaced else event.cents or 0)
 
     def _suspect_chip(self, event: events.ChipSuspect) -> None:
         if event.also_on is None:

@@ -41,7 +41,13 @@ def _pay(words: Words) -> Step:
 
 def _take(words: Words) -> Step:
     spot, amount = _on_the_felt(words), words.amount() if words.has_more else None
-    return _moving(spot, lambda paying: paying.take(spot, amount))
+    move = _moving(spot, lambda paying: paying.take(spot, amount))
+
+    def act(sim: Simulation) -> Act:
+        sim.dealer.paying.note_taken(spot, amount, sim.table_view)
+        yield from move(sim)
+
+    return act
 
 
 def _overlook(words: Words) -> Step:

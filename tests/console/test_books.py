@@ -146,6 +146,11 @@ def test_a_meters_award_is_the_cages_even_when_it_is_corrected(state):
     assert (last_shift(state)["win"], last_shift(state)["awards"]) == ("5.00", "0.00")
 
 
+def test_an_award_that_is_corrected_before_its_sign_off_is_withdrawn():
+    steps = "console correct 1 1 power9 -5 a foreign card; expect console Pay 0.00. Its award was not signed off"
+    play(f"{BANKER_HIT}; next; {steps}; console jackpots; expect console 500.25; sign-off; expect alarm bad-move")
+
+
 def test_known_wrong_pays_are_set_against_the_variance_and_the_dealer(state):
     steps = f"bet 1 banker 100; bet 2 banker 100; {BANKER_NATURAL}; pay 1 banker 195; pay 2 banker 100; wait 4"
     steps += "; take 2 banker 5; accept; next; expect tray 9710.00; console count 9700; console shift report"

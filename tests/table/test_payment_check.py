@@ -41,6 +41,9 @@ def first(steps, table=SMART):
         ("pay 1 banker 50; settle; press B", "short", ["wrong-pay"]),
         ("pay 1 banker 195; wait 4; take 1 banker 100", "right", ["wrong-pay"]),
         ("pay 1 banker 50; take 1 banker; pay 1 banker 195", "right", ["wrong-pay"]),
+        ("pay 1 banker 195; wait 4; take 1 banker 145; expect prompt 45 SHORT", "short", ["wrong-pay"]),
+        ("pay 1 banker 195; wait 4; take 1 banker 195", "over", ["wrong-pay"]),
+        ("lift 1 banker; bet 1 banker 100; pay 1 banker 195; wait 4", "over", ["wrong-pay"]),
         ("overlook 1 banker", "unseen", []),
         ("lift 1 banker; bet 1 banker 25; wait 10", "unseen", []),
         ("sensor 1 banker dead; pay 1 banker 195; wait 10", "unseen", ["device-lost"]),
@@ -123,6 +126,42 @@ def test_every_kind_of_bet(table, steps, findings):
     assert checked(first(f"{WARN}; {steps}; next", table)) == findings
 
 
+class TestBlackjack:
+    SURRENDERED = "bet 1 main 100; cards TS 7D 6H; surrender; take 1 main 50; take-back"
+
+    @pytest.mark.parametrize(
+        ("steps", "finding"),
+        [
+            ("cards 5D TH; pay 1 main 100", "short"),
+            ("cards 5D TH; pay 1 main 50; wait 5; pay 1 main 100", "right"),
+            ("stand; cards TH", "not-collected"),
+            ("stand; cards TH; pay 1 main 50; wait 5; take 1 main", "right"),
+        ],
+    )
+    def test_half_a_stake_that_was_never_put_back(self, steps, finding):
+        with bench(WARN, table="blackjack") as table:
+            table.do(f"{self.SURRENDERED}; {steps.partition('; pay')[0]}")
+            assert table.view.payments.lines[0].state == "due"
+        assert checked(first(f"{WARN}; {self.SURRENDERED}; {steps}; press B", "blackjack")) == {"1 main": finding}
+
+    def test_the_prompt_moves_on_from_hand_to_hand(self):
+        with bench(WARN, table="blackjack") as table:
+            table.do(
+                "bet 1 main 100; cards 8S 7D 8H; split; cards TD; stand; cards TC; stand; cards TH; pay 1 main 100"
+            )
+            assert text.prompt(table.view) == ["PAY 1 HAND b 100"]
+
+    def test_a_surrender_that_was_cleared_whole_is_not_ordered_again(self):
+        with bench(WARN, table="blackjack") as table:
+            table.do("bet 1 main 100; bet 2 main 50; cards TS TC 7D 6H 9H; surrender; take 1 main; stand; cards TH")
+            assert text.prompt(table.view) == ["PAY 2 MAIN 50"]
+
+    def test_a_script_may_take_a_bust_hand_itself(self):
+        steps = "bet 1 main 10; cards 8S 7D 8C; split; cards 6H KD; take 1 main 10; cards 3H; double; cards 9S KS"
+        round_ = first(f"{WARN}; {steps}; next; expect tray -10.00", "blackjack")
+        assert (checked(round_), round_["alarms"]) == ({"1 main": "right"}, [])
+
+
 def test_nothing_is_checked_unless_the_table_file_says_so():
     round_ = first(f"{ROUND}; pay 1 banker 195; wait 10; expect light 1 banker win; press B", "baccarat")
     assert (checked(round_), round_["alarms"]) == ({"2 player": None, "1 banker": None}, [])
@@ -178,6 +217,21 @@ class TestStop:
             ("banker", "95.00"),
             ("player", "10.00"),
         ]
+
+    @pytest.mark.parametrize(
+        ("mistake", "remedy", "stakes"),
+        [
+            ("pay 1 banker 95", "take 2 player", ["195.00"]),
+            ("take 2 player; pay 1 banker 195; wait 4", "take 1 banker 100", ["195.00"]),
+        ],
+    )
+    def test_chips_that_are_taken_to_put_it_right_do_not_play_in_the_queued_round(self, mistake, remedy, stakes):
+        _, second = play(f"{ROUND}; {mistake}; press B; cards QC 4S; {remedy}; cards AC 4H", table=SMART)
+        assert ([bet["stake"] for bet in second["bets"]], second["alarms"]) == (stakes, [])
+
+    def test_a_void_takes_back_what_a_loser_was_paid(self):
+        steps = "pay 2 player 50; wait 4; console void a test; expect prompt TAKE BACK 2 PLAYER 50"
+        first(f"{ROUND}; {steps}; next; expect tray 0.00")
 
     def test_a_void_takes_back_what_was_really_paid(self):
         with bench(table=SMART) as table:

@@ -103,11 +103,21 @@ class TestJackpots:
         assert prompt(table.view) == ["PLACE BETS", "PAY 1 JACKPOT 500.25"]
         assert prompt(table.do(BANKER_NATURAL).view) == ["PAY 1 BANKER 95"]
 
-    def test_one_signed_off_in_mid_hand_stays_until_that_round_ends(self):
+    @pytest.mark.parametrize("ending", ["cards AC 4H", VOID])
+    def test_and_so_is_one_signed_off_in_mid_hand(self, ending):
         table = CoreBench().do(f"{BANKER_HIT}; next; cards QC 4S; sign-off")
         assert prompt(table.view) == ["CARD TO PLAYER", "PAY 1 JACKPOT 500.25"]
-        assert prompt(table.do("cards AC 4H").view) == ["PAY 1 JACKPOT 500.25"]
-        assert prompt(table.do("next").view) == ["PLACE BETS"]
+        assert "JACKPOT" not in str(prompt(table.do(ending).view))
+        assert listed(table.view) == ["PAY 1 JACKPOT 500.25 (jackpot award): done"]
+
+    def test_one_that_the_prompt_could_not_order_in_the_deal_waits_for_the_result(self):
+        view = after(f"{BANKER_HIT}; next; cards QC 4S AC; misread; sign-off; key-card 4H")
+        assert prompt(view) == ["PAY 1 JACKPOT 500.25"]
+
+    def test_it_takes_the_prompt_at_once(self):
+        with bench() as table:
+            table.do(f"{BANKER_HIT}; next; cards QC; sign-off")
+            assert table.rig.panel("prompt") == "PAY 1 JACKPOT 500.25"
 
     def test_a_round_whose_award_is_signed_off_cannot_be_voided(self):
         table = CoreBench().do(f"{BANKER_HIT}; sign-off", VOID)

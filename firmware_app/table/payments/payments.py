@@ -73,13 +73,16 @@ class Payments:
 
     def _was_seen_done(self, line: Line) -> bool:
         watch = self.checker.watches.get(line.spot)
-        if not watch or line.is_undo:
+        if not watch:
             return False
-        return not watch.unplayed if line.why in _UNPLAYED else watch.has_moved
+        return not watch.unplayed if line.why in _UNPLAYED else watch.has_seen(line)
 
     def _take_early_lines_as_done(self, now: dict[Spot, Owed], felt: Felt) -> None:
         """Or the dealer would do them twice. A line that the sensors show to be left undone stays due."""
-        self._done |= {line.key for line in self._undoing}
+        for line in self._undoing:
+            lying, stakes = felt.get(line.spot), now[line.spot].stakes if line.spot in now else None
+            if not (line.act == "pay" and lying and stakes and lying < stakes):
+                self._done.add(line.key)
         ordered = {
             line.key for spot, owed in self._owed.items() if spot not in self.checker.judged for line in owed.lines
         }
@@ -92,8 +95,13 @@ class Payments:
     def _withdraw(self, before: Owed, now: Owed | None, felt: Felt) -> None:
         spot, still_owed = before.spot, {line.key for line in now.lines} if now else set()
         withdrawn = [line for line in before.lines if line.key not in still_owed]
+        watch = self.checker.watches.get(spot)
+        paid = watch.paid if watch and withdrawn and not watch.is_right else 0
+        if paid:  # whatever the lines said, this is what the reader saw added
+            self._undoing.append(Line("take", spot, UNDO, before.stakes, paid, serial=len(self._undoing)))
         for line in withdrawn:
-            self._undoing += self._undo(line, before, felt)
+            if not (paid and line.act == "pay"):
+                self._undoing += self._undo(line, before, felt)
             self._done.discard(line.key)
         if withdrawn or now is None or before.stakes != now.stakes:
             # After a void, what the dealer had paid onto the spot must not be taken for a late bet.
@@ -105,21 +113,14 @@ class Payments:
 
     def _undo(self, line: Line, owed: Owed, felt: Felt) -> Iterator[Line]:
         """Where nobody saw whether the line was done, the dealer must say."""
-        watch, amount, is_alone = self.checker.watches.get(line.spot), line.amount, len(owed.lines) == 1
+        watch = self.checker.watches.get(line.spot)
+        was_done = line.key in self._done or (watch and watch.is_right)
         is_untaken = line.act == "take" and _lies_whole(line, owed, felt)
-        is_untouched = is_alone and line.spot in self.checker.judged and felt.get(line.spot) == owed.stakes
-        if line.act == "return":
-            return
-        if line.key in self._done or (watch and watch.is_right):
-            why = UNDO
-        elif is_untaken or is_untouched:
-            return
-        elif watch and watch.paid and line.act == "pay" and is_alone:
-            why, amount = UNDO, watch.paid
-        else:
-            why = UNDO if line.collects_a_jackpot_stake else UNDO_IF_DONE
-        act = "take" if line.act == "pay" else "pay"
-        yield replace(line, act=act, why=why, amount=amount, commission=0, serial=len(self._undoing))
+        is_untouched = len(owed.lines) == 1 and line.spot in self.checker.judged and felt.get(line.spot) == owed.stakes
+        if line.act != "return" and (was_done or not (is_untaken or is_untouched)):
+            why = UNDO if was_done or line.collects_a_jackpot_stake else UNDO_IF_DONE
+            act = "take" if line.act == "pay" else "pay"
+            yield replace(line, act=act, why=why, commission=0, serial=len(self._undoing))
 
     def _begin(self, owed: Owed, stakes: Stakes, felt: Felt | None) -> None:
         """From now on, chips that move on the spot are the dealer's taking or paying."""
@@ -129,8 +130,10 @@ class Payments:
         self._unplayed[spot] = list(_unplayed_lines(owed, stakes, lying))
         # It may lack only what the dealer was told to take before the result.
         taken = sum(line.amount or 0 for line in owed.lines if line.act == "take" and line.key in self._done)
-        if lying is not None and lying >= due - taken and not owed.is_void:
-            self.checker.begin(owed, lying)
+        undoing = (line for line in self._undoing if line.spot == spot and line.key not in self._done)
+        to_put_back = sum(line.amount or 0 for line in undoing if line.act == "pay")
+        if lying is not None and lying >= due - taken - to_put_back and not owed.is_void:
+            self.checker.begin(owed, lying, min(to_put_back, max(0, due - lying)))
 
 
 def _lies_whole(take: Line, owed: Owed, felt: Felt) -> bool:

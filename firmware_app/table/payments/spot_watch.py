@@ -2,18 +2,19 @@
 
 from firmware_app.games.money import Cents
 from firmware_app.records.outcomes import Checked, CheckedSpot
+from firmware_app.table.payments.lines import Line
 from firmware_app.table.payments.owed import Owed
 
 
 class SpotWatch:
     """It follows a spot's worth from the moment that its bet is decided, until the spot is right."""
 
-    def __init__(self, owed: Owed, lying: Cents) -> None:
+    def __init__(self, owed: Owed, lying: Cents, to_put_back: Cents) -> None:
         stakes = owed.stakes or 0
         self.owed = owed
         self._after_takes = max(0, stakes - owed.sum_of("take"))
         self._target = self._after_takes + owed.sum_of("pay")
-        self._unpaid = lying  # the most that it holds with nothing paid
+        self._unpaid = lying + to_put_back  # the most that it holds with nothing paid
         self._holds: Cents | None = lying
         self._paid_up_to = 0  # the most that it has held since chips were added
         self._was_lifted_unpaid = False
@@ -24,6 +25,7 @@ class SpotWatch:
         self.excesses = 0  # how many times that has begun
         self.overpaid = 0
         self.has_moved = False
+        self._lines_done = 0  # of a split's, which the dealer does in turn
         is_push = all(line.act == "return" for line in owed.lines)
         self.checked: Checked = "right" if is_push or lying == self._target == 0 else "unseen"
 
@@ -53,6 +55,11 @@ class SpotWatch:
     def _most_allowed(self) -> Cents:
         return self._target + self.unplayed
 
+    def has_seen(self, line: Line) -> bool:
+        """Whether this line of its bet is done."""
+        is_gone = line.act == "take" and self._was_lifted_unpaid
+        return self.has_moved or is_gone or line in self.owed.lines[: self._lines_done]
+
     def see(self, worth: Cents | None, *, replaced: bool) -> None:
         """None is a reader that has failed, or a chip that it cannot value."""
         before, self._holds = self._holds, worth
@@ -73,8 +80,11 @@ class SpotWatch:
             return
         elif worth == 0 and not self._takes_leave_it_empty:
             self._lifted()
-        elif not self._was_lifted_unpaid:
+        elif self._was_lifted_unpaid:
+            self._was_lifted_unpaid = worth != self._unpaid  # any other chips are a bet for the next round
+        else:
             self._follow(worth)
+            self._count_lines_done(worth)
 
     def accept(self) -> None:
         """A supervisor lets its mistake stand. It may still be put right, but what the player adds is not counted."""
@@ -118,8 +128,17 @@ class SpotWatch:
             self.excess, self._paid_up_to = 0, worth
         elif is_paid:
             self._paid_up_to = max(self._paid_up_to, worth)
-        if self.checked == "short" and not self.excess:
-            self._find_short()
+        # An overpaid spot that is left with just its stake stays over: most likely the player took the rest.
+        if self.checked in ("over", "short") and is_paid and not self.excess:
+            self.checked, self.overpaid = "short", self._paid_up_to - self._most_allowed
+
+    def _count_lines_done(self, worth: Cents) -> None:
+        holds = (self.owed.stakes or 0) + self.unplayed
+        for count, line in enumerate(self.owed.lines, 1):
+            holds += {"pay": 1, "take": -1, "return": 0}[line.act] * (line.amount or 0)
+            if holds == worth and line.act != "return":
+                self._lines_done = max(self._lines_done, count)
+                return
 
     def _lifted(self) -> None:
         """An excess is still given its time: the dealer may have lifted the stack to count it again."""

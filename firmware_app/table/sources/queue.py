@@ -17,3 +17,9 @@ class Queued(Struct, frozen=True):
 class ReportQueue(Struct):
     queued: list[Queued] = field(default_factory=list)
     last_frame: str = ""  # for the driver to know a repeat of it after a restart
+
+    def lower_stakes(self, spot: Spot, most: Cents) -> None:
+        for felt in (each.felt for each in self.queued if (each.felt.get(spot) or 0) > most):
+            felt[spot] = most
+            if not most:
+                del felt[spot]
