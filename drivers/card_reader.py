@@ -10,8 +10,8 @@ from drivers.keyboard import LOST, KeyboardCodec
 LONGEST_SWIPE = 300  # three full tracks of a stripe are 226 characters
 QUIET_SECONDS = 1.0  # a reader types a card in one burst
 
-# Track 2 can hold no letter, so neither `;E?` nor a piece of track 1 is taken for it.
-_STRIPE = re.compile(r"(?:%[^?]*\?)?;([0-9:<=>]+)\?(?:[;+][^?]*\?)?")
+# Track 2 holds digits and a separator, so neither `;E?` nor a piece of track 1 is taken for it.
+_STRIPE = re.compile(r"(?:%[^?]*\?)?;([0-9=]+)\?(?:[;+][^?]*\?)?")
 _PLAIN = re.compile(r"[0-9A-Z:-]+")
 
 
@@ -36,7 +36,7 @@ class CardReader(LoopDevice):
         self._typed = ""
 
     def connect(self) -> None:
-        self._codec, self._typed = KeyboardCodec(as_text=True), ""
+        self._codec, self._typed = KeyboardCodec(reads_shift=True), ""
         self.hold(self.hardware.open_keyboard(self._path, self))
 
     def received(self, data: bytes) -> None:

@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from drivers.bets.reader_bus import ReaderBus
 from drivers.bets.reading import Antenna, Tags
 from drivers.device import DeviceContext, LoopDevice
-from drivers.gpio import Pins
 from drivers.hal import Callback, SerialPort, Timeout
 
 STILL_SECONDS = 0.6
@@ -25,7 +24,7 @@ class Shaker(LoopDevice):
         self._running = Timeout(self.loop)
 
     def connect(self) -> None:
-        self._drive = self.hold(Pins(self.hardware)).output(self._pin)
+        self._drive = self.hold(self.hardware.open_pins()).output(self._pin)
 
     def shake(self, seconds: float, done: Callback) -> None:
         """`done` is not called if the relay cannot be reached."""

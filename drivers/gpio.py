@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from drivers.hal import Callback, Hardware
+from drivers.hal import Callback
 
 GPIO_GET_CHIPINFO = 0x8044B401
 HEADER_CHIPS = (b"pinctrl-rp1", b"pinctrl-bcm2711")  # Pi 5, Pi 4
@@ -41,11 +41,11 @@ def _pin_errors(what: str) -> Iterator[None]:
         raise OSError(f"{what}: {error}") from error
 
 
-class Pins:
-    """The pins of one device. They are released together."""
+class GpioPins:
+    """The `Pins` of one device, from a gpiozero pin factory."""
 
-    def __init__(self, hardware: Hardware) -> None:
-        self._factory = hardware.pin_factory()
+    def __init__(self, factory: Any) -> None:
+        self._factory = factory
         self._held = ExitStack()
 
     def input(self, number: int, *, active_low: bool, changed: Callback) -> Callable[[], bool]:

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 Callback = Callable[[], None]
 Job = Callable[[], Callback | None]  # it may block, and may return something for the loop to call
@@ -74,6 +74,16 @@ class I2c(Closable, Protocol):
     def read(self, address: int, register: int, count: int) -> bytes: ...
 
 
+class Pins(Closable, Protocol):
+    """The pins of one device. They are released together."""
+
+    def input(self, number: int, *, active_low: bool, changed: Callback) -> Callable[[], bool]: ...
+
+    def output(self, number: int, *, high: bool = False) -> Callable[[bool], None]: ...
+
+    def open_drain(self, number: int) -> Callable[[bool], None]: ...
+
+
 class Hardware(Protocol):
     def open_serial(self, port: SerialPort, listener: Listener) -> Line: ...
 
@@ -84,11 +94,13 @@ class Hardware(Protocol):
 
     def open_i2c(self, bus: int) -> I2c: ...
 
-    def pin_factory(self) -> Any:
-        """A gpiozero pin factory."""
+    def open_pins(self) -> Pins: ...
 
     def random_below(self, limit: int) -> int:
         """Each number from 0 up is equally likely."""
+
+    def secret_below(self, limit: int) -> int:
+        """The same, for what must not be guessed. Even a simulator does not seed it."""
 
 
 class Timeout:

@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from drivers.device import DeviceContext, LoopDevice
-from drivers.gpio import Pins
 from drivers.keyboard import LOST, KeyboardCodec
 
 LAYOUT = ("123A", "456B", "789C", "*0#D")
 SCAN_SECONDS = 0.015  # two scans in a row must agree, which outlasts a key's bounce
 
-_USB_KEYS = {"/": "A", "*": "B", "-": "C", "+": "D", "\n": "#", "\b": "*", ".": "*", LOST: "*"}
+_USB_KEYS = {"/": "A", "*": "B", "-": "C", "+": "D", "\n": "#", "\b": "*", ".": "*", ",": "*", LOST: "*"}
 _USB_KEYS |= {digit: digit for digit in "0123456789"}
 
 
@@ -29,7 +28,7 @@ class MatrixKeypad(LoopDevice):
         self._last_scan: str | None = None
 
     def connect(self) -> None:
-        pins = self.hold(Pins(self.hardware))
+        pins = self.hold(self.hardware.open_pins())
         self._rows = [pins.open_drain(number) for number in self._row_pins]
         self._columns = [
             pins.input(number, active_low=True, changed=partial(self.loop.from_thread, self._wake))

@@ -13,7 +13,7 @@ from typing import Any
 
 import serial
 
-from drivers.gpio import open_pin_factory
+from drivers.gpio import GpioPins, open_pin_factory
 from drivers.hal import Callback, Closable, I2c, Line, Listener, SerialPort, Spi
 
 log = logging.getLogger(__name__)
@@ -65,6 +65,12 @@ class LinuxHardware:
 
     def random_below(self, limit: int) -> int:
         return secrets.randbelow(limit)  # the kernel's generator, with no modulo bias
+
+    def secret_below(self, limit: int) -> int:
+        return secrets.randbelow(limit)
+
+    def open_pins(self) -> GpioPins:
+        return GpioPins(self.pin_factory())
 
     def pin_factory(self) -> Any:
         with self._pin_factory_lock:

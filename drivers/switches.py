@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 from drivers.device import DeviceContext, LoopDevice
-from drivers.gpio import Pins
 from drivers.hal import Timeout
 
 SWITCH_DEBOUNCE_SECONDS = 0.03
@@ -29,7 +28,7 @@ class Switches(LoopDevice):
         self._reported: dict[int, bool] = {}
 
     def connect(self) -> None:
-        pins = self.hold(Pins(self.hardware))
+        pins = self.hold(self.hardware.open_pins())
         self._readers = [
             pins.input(
                 number,
@@ -61,7 +60,7 @@ class Buzzer(LoopDevice):
         self._step = Timeout(self.loop)
 
     def connect(self) -> None:
-        self._drive = self.hold(Pins(self.hardware)).output(self._pin)
+        self._drive = self.hold(self.hardware.open_pins()).output(self._pin)
 
     def sound(self, pattern: Sequence[float], on: bool = True) -> None:
         """The pattern is seconds on, seconds off, seconds on and so forth."""

@@ -69,9 +69,10 @@ async def running(
     hardware: Hardware,
     watcher: Watcher,
     register: ChipRegister | None = None,
+    capture: Path | None = None,
 ) -> AsyncIterator[Controller]:
     loop, feed = RealLoop(asyncio.get_running_loop()), Feed()
-    controller = Controller(table_file, journal, loop, hardware, register)
+    controller = Controller(table_file, journal, loop, hardware, register, capture)
     controller.subscribe(lambda view, outcomes: feed.changed())
     controller.subscribe(watcher)
     feeding = feed.serving(socket_path(controller.state), lambda: board_state(table_file, controller.view))
@@ -115,12 +116,12 @@ async def _let_a_ticket_finish(controller: Controller) -> None:
         await asyncio.sleep(BUSY_POLL_SECONDS)
 
 
-async def serve(table_file: TableFile, state: Path) -> None:
+async def serve(table_file: TableFile, state: Path, capture: Path | None = None) -> None:
     faulthandler.enable()  # so that the watchdog's SIGABRT puts a hang's stack in the log
     stopped = until_stopped()
     hardware = LinuxHardware(asyncio.get_running_loop(), table_file.setup.gpio.library)
     with write_journal(state, "live", WritableJournal) as journal:
-        async with running(table_file, journal, hardware, _Log().watch) as controller:
+        async with running(table_file, journal, hardware, _Log().watch, capture=capture) as controller:
             table_id = table_file.setup.table.id
             log.info("croupier %s is ready: table %s, round %d", release_name(), table_id, controller.view.round)
             notify("READY=1")

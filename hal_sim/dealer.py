@@ -15,6 +15,7 @@ from hal_sim.rig import Rig
 
 CARD_SECONDS = 0.6
 LIGHTS_OUT_SECONDS = 2.0
+SILENCE_SECONDS = 0.25
 
 
 class Dealer(Person):
@@ -44,8 +45,9 @@ class Dealer(Person):
             unvalued = UNREGISTERED.format(len(self.rig.stacks)) if view.task is Task.BETS else UNTAGGED
             self.rig.lay(spot, self.rig.chips_for(spot, worth) if worth else [unvalued])
         self.paying.take_over(view)
-        if self.rig.wheel and re.fullmatch(r"[1-7]\d{3}", frame := probe.last_frame):
-            self.rig.wheel.state, self.rig.wheel.count = int(frame[0]), int(frame[1:])
+        if self.rig.wheel and (frame := re.fullmatch(r"([1-7])(\d{3})(/\d{3})?", probe.last_frame)):
+            self.rig.wheel.state, self.rig.wheel.count = int(frame[1]), int(frame[2])
+            self.rig.wheel.steps_with_number = bool(frame[3])
             self.rig.wheel.number = "".join(view.shoe.marks[-1:])
         if view.shake:
             self.rig.dice.throw()
@@ -90,6 +92,14 @@ class Dealer(Person):
     def make(self, move: str) -> Act:
         keys = {name: key for key, name in self.rig.table_file.game.keys.items()}
         yield from self.press(keys[move] + ("#" if len(keys[move]) > 1 else ""))
+
+    def type_keys(self, keys: str) -> Act:
+        """After keying a number, the dealer confirms it before any key that is not about it."""
+        is_wheel = "wheel" in self.rig.table_file.game.equipment
+        for entry in re.findall(r"[^#]*#|[^#]+", keys) if is_wheel else [keys]:
+            if is_wheel and entry[0] not in "#1":
+                yield from self.check_cards_if_asked()
+            yield from self.press(entry)
 
     def cut_card(self) -> Act:
         if self.angel_eye:
@@ -231,8 +241,7 @@ class Dealer(Person):
             if self.angel_eye:
                 self.angel_eye.stand_by()
             if self.rig.wheel and self.rig.wheel.state > 2:
-                self.rig.wheel.state = 5  # whatever became of that spin, the next has a new count
-                self.rig.wheel.enter(1)
+                self.rig.wheel.begin_another_game()
             yield from self.chips_read()
         if self.rig.keypad:
             yield from self.press("B")
@@ -260,5 +269,8 @@ class Dealer(Person):
 
     def _card_left(self) -> Act:
         self._drew_blind = self._drew_blind or not self.rig.devices["shoe"].plugged
+        if self.rig.shoe and self.rig.shoe.ends_in_silence:
+            yield from self.taken_in()
+            yield SILENCE_SECONDS
         yield from self.taken_in()
         self._last_card_at = self.rig.loop.now()

@@ -35,9 +35,9 @@ def spin(dealer: Dealer, number: int | None, pace: float = 0.0) -> Act:
     """With None the wheel cannot read it. `pace` is how long the ball runs before the close, and after it."""
     wheel = dealer.rig.wheel
     keyed = not wheel or not wheel.cable.plugged or (dealer.table_view.needs_number and dealer.view.task is Task.DEAL)
-    if wheel and not (keyed and wheel.state == 5 and wheel.cable.plugged):
-        if dealer.table_view.settlement:
-            wheel.state = max(wheel.state, 5)  # a spin that was voided is not taken up again
+    if wheel and not (keyed and wheel.cable.plugged and (wheel.state >= 5 or wheel.flags)):
+        if dealer.table_view.settlement and wheel.state < 5:
+            wheel.begin_another_game()  # a spin that was voided is not taken up again
         for state in range(wheel.state + 1 if wheel.state < 5 else 2, 6):
             wheel.enter(state, ("" if number is None else str(number)) if state == 5 else None)
             yield (STATE_SECONDS if wheel.streams else 1.0) + (pace if state in (3, 4) else 0.0)
@@ -48,6 +48,30 @@ def spin(dealer: Dealer, number: int | None, pace: float = 0.0) -> Act:
         if dealer.view.task is Task.BETS:
             yield from dealer.close()
         yield from dealer.make(f"ball {number}")
+        yield from dealer.shown()
+        if dealer.view.task is Task.CHECK_CARDS:
+            yield from dealer.confirm()
+
+
+def spoil_spin(dealer: Dealer, how: str) -> Act:
+    """A spin as far as no more bets, which then goes wrong as a real wheel's does."""
+    wheel, is_mercury = dealer.rig.wheel, dealer.rig.table_file.setup.wheel.model == "mercury-360"
+    assert wheel, "a script that needs a wheel is refused before it starts"
+    for state in range(wheel.state + 1 if wheel.state < 5 else 2, 5):
+        wheel.enter(state)
+        yield STATE_SECONDS if wheel.streams else 1.0
+    yield from dealer.swept()
+    if how == "sensor-fault":
+        wheel.raise_flags(4)
+    elif how == "wrong-way":
+        wheel.raise_flags(2)
+    yield 1.0
+    if how == "stops" or (how == "sensor-fault" and not is_mercury):
+        wheel.enter(6)
+    elif how == "wrong-way" and is_mercury:
+        wheel.enter(3)
+    yield 1.0
+    yield from dealer.taken_in()
 
 
 def decide(dealer: Dealer, move: str) -> Act:

@@ -4,9 +4,12 @@ It stands for what people can see for themselves and the view cannot show: the c
 what has happened while a slow disk keeps the view behind.
 """
 
+from collections.abc import Callable
+
 from firmware_app.cabinet.state import CabinetState, SavedCabinet
 from firmware_app.controller.controller import Controller
 from firmware_app.games.cards import Card
+from firmware_app.records.events import Event
 from firmware_app.station.view import View
 from firmware_app.table.round import Round
 from firmware_app.table.sources.shoe import ShoeState
@@ -17,7 +20,12 @@ class Probe:
     """Reads the state of a controller's core, including what is not yet durable."""
 
     def __init__(self, controller: Controller) -> None:
-        self._core = controller._pipeline._core
+        self._pipeline = controller._pipeline
+        self._core = self._pipeline._core
+
+    def hear_each_event(self, listener: Callable[[Event], None]) -> None:
+        """As it is posted, in place of a capture."""
+        self._pipeline.on_post = listener
 
     @property
     def view(self) -> View:

@@ -1,10 +1,12 @@
 """Every device of a table file, simulated. The rig is also the `Hardware` that drivers open."""
 
 import random
+import secrets
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from drivers.gpio import GpioPins
 from drivers.hal import Closable, I2c, Line, Listener, Loop, SerialPort, Spi
 from firmware_app.config.chip_register import Chip
 from firmware_app.config.devices.results import ShoeSection
@@ -175,6 +177,12 @@ class Rig:
         if bus != 1 or not isinstance(self.presence, expanders.Mcp23017Bus):
             raise OSError(f"there is nothing on I2C bus {bus}")
         return self.presence
+
+    def open_pins(self) -> GpioPins:
+        return GpioPins(self.pin_factory())
+
+    def secret_below(self, limit: int) -> int:
+        return secrets.randbelow(limit)
 
     def pin_factory(self) -> Any:
         return self.header.factory

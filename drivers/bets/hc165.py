@@ -5,7 +5,6 @@ Its spare inputs, two at least, are tied high and low by turns, so that a broken
 
 from drivers.bets.scanner import Scanner
 from drivers.device import DeviceContext
-from drivers.gpio import Pins
 from drivers.switches import Sensing
 
 HERTZ = 1_000_000
@@ -27,7 +26,7 @@ class ShiftChain(Scanner):
 
     def connect(self) -> None:
         self._spi = self.hold(self.hardware.open_spi(1, self._chip_select, HERTZ))
-        self._set_load = self.hold(Pins(self.hardware)).output(self._load_pin, high=True)
+        self._set_load = self.hold(self.hardware.open_pins()).output(self._load_pin, high=True)
 
     def sample(self) -> int:
         self._set_load(False)

@@ -2,7 +2,7 @@
 
 import re
 
-from drivers.shoes.reports import Drawn, Fault, Garbled, Heard, Notice, Report, Unread
+from drivers.shoes.reports import GIVE_UP_SECONDS, Drawn, Fault, Garbled, Heard, Notice, Report, Unread
 
 BAUD = 9600
 SAME_MISREAD_SECONDS = 0.5  # one bad card can bring both an alarm and a failed read
@@ -11,19 +11,22 @@ LONGEST_MESSAGE = 160
 _TEXT = rb"[ -;=?-Z\\^-~]"  # printable, and none of []<>
 _MESSAGE = re.compile(rb"\[%s{1,40}\]<(%s{1,100})>|<(W0x[0-9A-Fa-f]{1,8})>" % (_TEXT, _TEXT))
 _CARD = re.compile(r"Card:(10|[2-9TJQKA])([CDHS])")
+_PART_OF_A_CARD = re.compile(rb"Card:|<Card|:(10|[2-9TJQKA])[CDHS]>")  # one damaged byte leaves one of these whole
 
 
 class BeeTekCodec:
     def __init__(self) -> None:
         self._buffer = b""
+        self._heard_at = 0.0
         self._misread_at: float | None = None
 
     def reconnected(self) -> None:
         self._buffer = b""
 
     def feed(self, data: bytes, now: float) -> list[Heard]:
-        self._buffer += data
-        reports: list[Report] = []
+        reports = self._skip(len(self._buffer)) if now - self._heard_at >= GIVE_UP_SECONDS else []
+        if data:
+            self._buffer, self._heard_at = self._buffer + data, now
         while message := _MESSAGE.search(self._buffer):
             reports += self._skip(message.start())
             self._buffer = self._buffer[len(message[0]) :]
@@ -36,7 +39,7 @@ class BeeTekCodec:
 
     def _skip(self, count: int) -> list[Report]:
         skipped, self._buffer = self._buffer[:count], self._buffer[count:]
-        return [Garbled()] if b"Card:" in skipped or b"<Card" in skipped else []
+        return [Garbled()] if _PART_OF_A_CARD.search(skipped) else []
 
     def _read(self, event: str, now: float) -> list[Report]:
         if card := _CARD.fullmatch(event):

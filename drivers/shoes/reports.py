@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+PAUSE_SECONDS = 0.2  # far longer than a message, and shorter than a dealer needs for a card
+GIVE_UP_SECONDS = 3.0  # on the rest of a message
+
 
 @dataclass(frozen=True)
 class Drawn:
@@ -25,7 +28,7 @@ class Unread:
 
 @dataclass(frozen=True)
 class Garbled:
-    """Part of a card's report came. A card may or may not have left the shoe."""
+    """Something came that was no clear report. A card may or may not have left the shoe."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,9 @@ Heard = tuple[Report, str]
 
 
 class Codec(Protocol):
-    def feed(self, data: bytes, now: float) -> list[Heard]: ...
+    def feed(self, data: bytes, now: float) -> list[Heard]:
+        """It is also fed no bytes, once the line has been quiet for each of the two times above."""
+        ...
 
     def reconnected(self) -> None:
         """Bytes were missed, so what is half read must go."""

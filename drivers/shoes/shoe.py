@@ -2,12 +2,15 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from drivers.device import DeviceContext, LoopDevice
-from drivers.hal import SerialPort
-from drivers.shoes.reports import Codec, Fault, Notice, Report
+from drivers.hal import SerialPort, Timeout
+from drivers.shoes.reports import GIVE_UP_SECONDS, PAUSE_SECONDS, Codec, Fault, Notice, Report
 
 log = logging.getLogger(__name__)
+
+TIMER_MARGIN_SECONDS = 0.01  # a timer may ring a little early
 
 
 class Shoe(LoopDevice):
@@ -19,6 +22,7 @@ class Shoe(LoopDevice):
         self._port = port
         self._codec = codec
         self._on_report = on_report
+        self._silences = {seconds: Timeout(self.loop) for seconds in (PAUSE_SECONDS, GIVE_UP_SECONDS)}
 
     def connect(self) -> None:
         self._codec.reconnected()
@@ -28,6 +32,11 @@ class Shoe(LoopDevice):
             self.hold(self.hardware.open_serial(self._port, self))
 
     def received(self, data: bytes) -> None:
+        for seconds, silence in self._silences.items():
+            silence.start(seconds + TIMER_MARGIN_SECONDS, partial(self._feed, b""))
+        self._feed(data)
+
+    def _feed(self, data: bytes) -> None:
         for report, frame in self._codec.feed(data, self.loop.now()):
             if isinstance(report, Notice):
                 log.info("%s: %s", self.name, report.text)

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import click
@@ -20,6 +21,11 @@ from firmware_app.config.load import load_table, preset_names
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import require_sound_wiring
 from firmware_app.errors import UnusableInputError, printable, suggest
+
+CAPTURE = click.option(
+    "--capture", type=click.Path(path_type=Path), help="Record every wire in this new file, for `croupier replay`."
+)
+ROUNDS_AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each round.")
 
 
 def main() -> None:
@@ -44,7 +50,8 @@ def croupier() -> None:
 @croupier.command()
 @click.argument("table")
 @click.option("--state", type=FOLDER, required=True, help="The folder of the journal. It is made if it is new.")
-def run(table: str, state: Path) -> None:
+@CAPTURE
+def run(table: str, state: Path, capture: Path | None) -> None:
     """Run the table on its real devices."""
     sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]  # asyncio would load it, and there is no network
     import asyncio
@@ -55,7 +62,7 @@ def run(table: str, state: Path) -> None:
     logging.basicConfig(format="%(message)s")
     for package in ("firmware_app", "drivers"):
         logging.getLogger(package).setLevel(logging.INFO)
-    asyncio.run(serve(table_file, state))
+    asyncio.run(serve(table_file, state, capture))
 
 
 @croupier.command()
@@ -65,7 +72,10 @@ def run(table: str, state: Path) -> None:
 @click.option("--seed", type=int, help="Play the same cards, stops and bets each time.")
 @click.option("--state", type=FOLDER, help="Keep the journal in this folder.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="The board's port. Without it, any free one.")
-def demo(table: str, rounds: int | None, fast: bool, seed: int | None, state: Path | None, port: int) -> None:
+@CAPTURE
+def demo(
+    table: str, rounds: int | None, fast: bool, seed: int | None, state: Path | None, port: int, capture: Path | None
+) -> None:
     """Watch the real daemon play on simulated devices."""
     import asyncio
 
@@ -73,27 +83,24 @@ def demo(table: str, rounds: int | None, fast: bool, seed: int | None, state: Pa
 
     table_file = _playable(table)
     with _state_folder(state) as folder:
-        asyncio.run(show(table_file, folder, rounds, fast, seed, port))
+        asyncio.run(show(table_file, folder, rounds, fast, seed, port, capture))
 
 
 @croupier.command()
 @click.argument("script")
-@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each round.")
+@ROUNDS_AS_JSON
 @click.option("--state", type=FOLDER, help="Go on from the journal in this folder, and keep it.")
 def play(script: str, as_json: bool, state: Path | None) -> None:
     """Act a script out on simulated devices. SCRIPT may be - for standard input."""
     from hal_sim.script import parse, player
     from hal_sim.script.expect import ExpectationError
-    from hal_sim.script.report import RoundReport
+    from hal_sim.script.report import print_round
     from hal_sim.script.simulation import Simulation
-
-    def report(round_: RoundReport) -> None:
-        click.echo(json.dumps(round_.as_json()) if as_json else "\n".join(round_.as_text()))
 
     parsed = parse.read_script(script)
     logging.disable()  # a script's disk faults are meant, and a real failure is raised
     with _state_folder(state) as folder:
-        sim = Simulation(parsed.table_file, folder, report)
+        sim = Simulation(parsed.table_file, folder, partial(print_round, click.echo, as_json))
         try:
             player.play(parsed, sim)
         except ExpectationError as error:
@@ -101,6 +108,23 @@ def play(script: str, as_json: bool, state: Path | None) -> None:
     if not as_json:
         for line in sim.reporter.unfinished(sim.view):
             click.echo(line)
+
+
+@croupier.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@ROUNDS_AS_JSON
+def replay(file: Path, as_json: bool) -> None:
+    """Feed a capture through the real drivers, and print its rounds."""
+    from hal_sim.replay.run import replay_capture
+    from hal_sim.script.report import print_round
+
+    logging.disable()
+    with _state_folder(None) as folder:
+        ending = replay_capture(file, folder, partial(print_round, click.echo, as_json))
+    for line in () if as_json else ending.unfinished:
+        click.echo(line)
+    for warning in ending.warnings:
+        click.echo(printable(f"warning: {file} {warning}"), err=True)
 
 
 @croupier.command()

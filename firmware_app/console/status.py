@@ -37,6 +37,8 @@ def _status(shell: Shell) -> None:
             f"lost: {' '.join(view.lost) or 'nothing'}; door {'open' if view.door_open else 'shut'}",
         ]
     )
+    if recorder := shell.diagnostics.capturing.latest:
+        shell.say([f"capture: {f'ended, as {recorder.ended}' if recorder.ended else 'running'}"])
     if view.rules.linked:
         shell.say([f"floor: {'out of reach' if view.floor_lost else 'in contact'}"])
     if view.staff.shift_is_closing or view.staff.next_dealer:

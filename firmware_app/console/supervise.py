@@ -4,14 +4,17 @@ from collections.abc import Callable
 from functools import partial
 
 from firmware_app.console.command import Command, Shell, choose, whole_number
+from firmware_app.errors import UnusableInputError
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import parse_card
 from firmware_app.games.money import parse_amount, parse_net, with_cents
 from firmware_app.journal import history
+from firmware_app.journal.chain import DamageError
 from firmware_app.records import events
 from firmware_app.records.outcomes import Outcome
 from firmware_app.reports import corrections
 from firmware_app.reports.rounds import net_now
+from firmware_app.station.commands import IN_PLAY
 from firmware_app.station.view import Task
 
 
@@ -89,6 +92,27 @@ def _limits(shell: Shell, which: str, least: str, most: str) -> None:
     shell.submit(changed, "They apply now if the felt is empty, and else from the next round.")
 
 
+def _capture(shell: Shell, act: str) -> None:
+    capturing, starting = shell.diagnostics.capturing, act.lower() == "start"
+    if starting == bool(capturing.running()):
+        raise ValueError("A capture is running already." if starting else "No capture is running.")
+    if starting and shell.api.view.is_mid_round:
+        raise ValueError(f"Refused: {IN_PLAY}.")
+
+    def journaled(outcomes: list[Outcome]) -> None:
+        recorder = capturing.running()
+        if starting:
+            try:
+                shell.say([f"Capturing to {(recorder or capturing.begin_in_play()).path}."])
+            except (UnusableInputError, DamageError) as error:
+                shell.say([f"Failed: {error}"])
+        elif recorder:
+            recorder.end("a supervisor stopped it")
+            shell.say([f"The capture is in {recorder.path}. It holds cards and tickets, so keep it safe."])
+
+    shell.submit(events.Capture(starting, user=shell.user), journaled)
+
+
 def _table(shell: Shell, act: str) -> None:
     opening = act.lower() == "open"
     shell.submit(events.TableOpened(opening, user=shell.user), f"The table is {'open' if opening else 'closed'}.")
@@ -115,6 +139,7 @@ COMMANDS = tuple(
             "Set the limits of a bet, or of all main or side bets, until the file changes.",
             _limits,
         ),
+        ("capture start|stop", "Record every wire to a file, for `croupier replay`. Start between rounds.", _capture),
         ("table open|close", "A closed table takes no bets or cards.", _table),
     )
 )

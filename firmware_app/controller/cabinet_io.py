@@ -1,6 +1,5 @@
 """A cabinet's buttons, validator and printer. The last two act only on what the journal already holds."""
 
-import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
@@ -124,7 +123,7 @@ class CabinetIo:
         elif name == "sign-off":
             self._pipeline.post(events.Key(name, supervisor=True))
         elif name == "cash-out":
-            number = f"{secrets.randbelow(10**TICKET_DIGITS):0{TICKET_DIGITS}}"
+            number = f"{self._hardware.secret_below(10**TICKET_DIGITS):0{TICKET_DIGITS}}"
             self._pipeline.post(events.CashOut(number, int(self._loop.wall_time())))
         elif name == "auto-play" or not self._view.in_play or self._pipeline.is_saving():
             self._pipeline.post(events.Button("spin" if name == "handle" else name))

@@ -63,6 +63,7 @@ class CommitPipeline:
         self.last_frame = core.last_frame  # as of the start
         self.view = core.station.view()
         self.on_sweep: Callable[[Sweep | None], None] = lambda sweep: None  # called at once when `sweep` changes
+        self.on_post: Callable[[Event], None] = lambda event: None
         if recovered:
             self.post(started)
         else:
@@ -93,6 +94,7 @@ class CommitPipeline:
         if self.view.halt and len(self._pending) >= MOST_PENDING and not isinstance(event, _OF_MONEY):
             self._overflowed = True
             return False
+        self.on_post(event)
         core = self._core
         snapshot, round_number, sweep = core.snapshot, core.state.round, self.sweep
         outcomes = core.apply(event)

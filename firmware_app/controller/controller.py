@@ -1,6 +1,7 @@
 """A table file's devices, joined to the commit pipeline."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,12 +9,14 @@ from msgspec.structs import replace
 from drivers.device import Device, DeviceContext
 from drivers.hal import Hardware, Loop
 from drivers.shoes import reports
+from firmware_app.capture.taps import TappedRegister
 from firmware_app.config.chip_register import ChipRegister
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import serial_ports
 from firmware_app.controller.api import Receipt, Watcher
 from firmware_app.controller.bet_sensors import PRESENCE, BetSensors
 from firmware_app.controller.cabinet_io import CabinetIo
+from firmware_app.controller.capturing import Capturing
 from firmware_app.controller.commit_pipeline import CommitPipeline
 from firmware_app.controller.dealer_input import DealerInput
 from firmware_app.controller.diagnostics import Diagnostics
@@ -41,21 +44,29 @@ class Controller:
         loop: Loop,
         hardware: Hardware,
         register: ChipRegister | None = None,
+        capture: Path | None = None,
     ) -> None:
         """Without a `register`, the chips' values come from the file that the table file names."""
         self.loop = loop
         self.table_file = table_file
         self.state = journal.path.parent
         self._watchers: list[Watcher] = []
+        setup = table_file.setup
+        private = setup.console.port, setup.card_reader.port  # one carries passwords, and the other may carry a name
+        wires = TracedHardware(hardware, loop, serial_ports(setup), private)
+        self._capturing = capturing = Capturing(table_file, self.state, loop, wires)
+        if capture:
+            capturing.begin(capture, journal)
         self._pipeline = pipeline = CommitPipeline(journal, table_file.rules, loop, self._show, self._resume)
+        pipeline.on_post = capturing.note_event
+        if capture:
+            pipeline.post(events.Capture(on=True))
         self.floor = FloorContact(self, lambda: pipeline.view, lambda: self._show(pipeline.view, []))
         # Each input keeps what it sees, and what the core has accepted of that: a full queue drops events.
         self._lost: dict[str, str] = {}
         self._posted_lost: set[str] = set()
         self._door_open, self._posted_door_open = False, self.view.door_open
 
-        setup = table_file.setup
-        wires = TracedHardware(hardware, loop, serial_ports(setup))
         self.context = context = partial(
             DeviceContext, loop=loop, hardware=wires, on_status=self._status, on_fault=self._fault
         )
@@ -64,11 +75,12 @@ class Controller:
         self._sensors = BetSensors(context, table_file, loop, self.view, pipeline.post)
         self._dice = DiceInput(context, table_file, self.submit)
         self._cabinet = CabinetIo(context, table_file, pipeline) if table_file.is_cabinet else None
+        controls = self._cabinet or DealerInput(context, table_file, loop, self._outputs, self, capturing.note_card)
         self._devices: list[Device] = [
             *self._dice.devices,
             *self._outputs.devices,
             *self._sensors.devices,
-            *(self._cabinet or DealerInput(context, table_file, loop, self._outputs, self)).devices,
+            *controls.devices,
         ]
         if setup.shoe.fitted:
             self._devices.append(setup.shoe.make(context(events.SHOE), pipeline.last_frame, self._shoe_report))
@@ -79,15 +91,15 @@ class Controller:
         if setup.door.fitted:
             self._devices.append(setup.door.make(context("door"), self._door))
         if register is not None:
-            self._sensors.use_register(register)
+            self._use_register(register)
         elif table_file.readers:
             path = self.state / setup.chip_register.file
-            self._devices.append(RegisterFile(context("chip_register"), path, self._sensors.use_register))
+            self._devices.append(RegisterFile(context("chip_register"), path, self._use_register))
         pipeline.on_sweep = self._sensors.follow
         if pipeline.sweep:
             self._sensors.follow(pipeline.sweep)
         self.diagnostics = Diagnostics(
-            self._device_names, self._lost, wires, self._sensors, self._outputs, self._cabinet
+            self._device_names, self._lost, wires, self._sensors, self._outputs, self._cabinet, capturing
         )
 
     # The `Api` protocol.
@@ -123,9 +135,13 @@ class Controller:
         """Release the wires. The loop and its workers must have stopped."""
         for device in self._devices:
             device.close()
+        self._capturing.close()
 
     def commit_the_rest(self) -> None:
         self._pipeline.finish()
+
+    def _use_register(self, register: ChipRegister) -> None:
+        self._sensors.use_register(TappedRegister(register, self._capturing.running))
 
     def _device_names(self) -> list[str]:
         return sorted(device.name for device in self._devices)

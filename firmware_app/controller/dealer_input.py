@@ -19,13 +19,20 @@ class DealerInput:
     """It submits what the dealer keys, and answers each key with a sound and an echo on the prompt."""
 
     def __init__(
-        self, context: Callable[[str], DeviceContext], table_file: TableFile, loop: Loop, outputs: Outputs, api: Api
+        self,
+        context: Callable[[str], DeviceContext],
+        table_file: TableFile,
+        loop: Loop,
+        outputs: Outputs,
+        api: Api,
+        on_card: Callable[[str | None], None],
     ) -> None:
         setup, game = table_file.setup, table_file.game
         labels = {bet: game.bets[bet].label for bet in table_file.bets}
-        self._entry = KeyEntry(game.keys, labels, setup.table.seats)
+        self._entry = KeyEntry(game.keys, labels, setup.table.seats, check="wheel" in game.equipment)
         self._outputs = outputs
         self._api = api
+        self._on_card = on_card
         self._expiry = Timeout(loop)
         self.devices: list[Device] = []
         if setup.keypad.fitted:
@@ -36,6 +43,7 @@ class DealerInput:
             self.devices.append(setup.card_reader.make(context("card_reader"), self._read_card))
 
     def _read_card(self, card: str | None) -> None:
+        self._on_card(card)
         view = self._api.view
         players = view.players if isinstance(view, TableView) else {}
         seat_now = next((seat for seat, player in players.items() if player == card), None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from firmware_app.controller.bet_sensors import BetSensors
 from firmware_app.controller.cabinet_io import CabinetIo
+from firmware_app.controller.capturing import Capturing
 from firmware_app.controller.outputs import Outputs
 from firmware_app.controller.wire_trace import TracedHardware
 from firmware_app.records.events import Event
@@ -18,4 +19,5 @@ class Diagnostics:
     sensors: BetSensors
     outputs: Outputs
     cabinet: CabinetIo | None
+    capturing: Capturing
     shoe_tester: Callable[[Event], None] | None = None

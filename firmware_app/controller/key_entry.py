@@ -29,8 +29,12 @@ class Reading(NamedTuple):
 class KeyEntry:
     """What is done in every round takes one press. What cannot be undone is shown first, and takes ENTER."""
 
-    def __init__(self, moves: Mapping[str, str], bets: Mapping[str, str], seats: int) -> None:
-        """`moves` gives the game's command for its keys, and `bets` the label of each bet on the felt."""
+    def __init__(self, moves: Mapping[str, str], bets: Mapping[str, str], seats: int, *, check: bool = False) -> None:
+        """`moves` gives the game's command for its keys, and `bets` the label of each bet on the felt.
+
+        With `check`, the table shows each move and waits for the dealer to confirm it.
+        """
+        self._to_check = set(moves.values()) if check else set()
         self._one_press = ONE_PRESS | {keys: move for keys, move in moves.items() if len(keys) == 1}
         self._with_enter = WITH_ENTER | {keys: move for keys, move in moves.items() if len(keys) > 1}
         self._bets = bets
@@ -78,7 +82,7 @@ class KeyEntry:
 
     def _read(self, keys: str) -> Reading | None:
         if command := self._with_enter.get(keys):
-            return Reading(f"{command}? ENTER", Key(command))
+            return Reading(f"{command}? ENTER", Key(command, to_check=command in self._to_check))
         if begun := next((move for each, move in self._with_enter.items() if each.startswith(keys)), None):
             return Reading(f"{begun.split()[0]} {keys[1:]}_")
         readers = {

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from drivers import cammegh
 from drivers.device import Device, DeviceContext
 from drivers.shoes import reports
+from drivers.wheel import spins
 from firmware_app.config.table_file import TableFile
 from firmware_app.games.cards import Card
 from firmware_app.records import events
@@ -33,10 +33,10 @@ def shoe_event(report: reports.Report, frame: str) -> events.Event:
             return events.CardBurnt(cast(Card | None, card), starts_shoe, frame=frame)
         case reports.CutCard():
             return events.CutCard(frame=frame)
-    return events.Blind("part of a card's report came from the shoe")
+    return events.Blind("a report from the shoe was in doubt")
 
 
-def post_wheel_report(post: Callable[[events.Event], None], report: cammegh.Report) -> None:
+def post_wheel_report(post: Callable[[events.Event], None], report: spins.Report) -> None:
     if report.what != "fault" and report.what != "reset":
         post(events.WheelReport(report.what, report.spin, report.number, report.text, report.stale, frame=report.frame))
 

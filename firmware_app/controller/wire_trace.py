@@ -1,10 +1,14 @@
-"""Listening in on a serial device. Nothing is kept unless somebody is listening."""
+"""Listening in on a table's wires. Nothing is kept unless somebody is tracing or capturing."""
 
 from collections import deque
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Literal
 
-from drivers.hal import Closable, Hardware, I2c, Line, Listener, Loop, SerialPort, Spi
+from drivers.hal import Closable, Hardware, I2c, Line, Listener, Loop, Pins, SerialPort, Spi
+from firmware_app.capture.format import PINS, Broke, Drew, Opened, Passed, i2c_wire, spi_wire
+from firmware_app.capture.recorder import Recorder
+from firmware_app.capture.taps import TappedI2c, TappedPins, TappedSpi, Taps
 
 Heard = tuple[float, str, bytes]  # when, which way, and what
 
@@ -25,64 +29,107 @@ class Trace:
 
 
 class _TracedLine:
-    """It passes bytes both ways between a driver and its port, and copies them to each trace."""
+    """It passes bytes both ways between a driver and its port, and copies them to whoever is listening."""
 
     line: Line
 
-    def __init__(self, traces: list[Trace], loop: Loop, listener: Listener) -> None:
-        self._traces = traces
-        self._loop = loop
+    def __init__(self, hardware: "TracedHardware", path: str, listener: Listener) -> None:
+        self._hardware = hardware
+        self._path = path
         self._listener = listener
-        self.broke = listener.broke
 
     def received(self, data: bytes) -> None:
-        self._hear("<", data)
+        self._hardware.hear(self._path, "<", data)
         self._listener.received(data)
 
+    def broke(self, error: OSError) -> None:
+        self._hardware.lines.pop(self._path, None)
+        if recorder := self._hardware.recorder_of(self._path):
+            recorder.add(Broke(recorder.now, self._path, str(error)))
+        self._listener.broke(error)
+
     def write(self, data: bytes) -> None:
-        self._hear(">", data)
+        self._hardware.hear(self._path, ">", data)
         self.line.write(data)
 
     def offer(self, data: bytes) -> int:
         return self.line.offer(data)
 
     def close(self) -> None:
+        self._hardware.lines.pop(self._path, None)
         self.line.close()
-
-    def _hear(self, way: str, data: bytes) -> None:
-        for trace in self._traces:
-            trace.heard.append((self._loop.now(), way, data))
 
 
 class TracedHardware:
-    """A `Hardware` whose serial ports and keyboards can be traced."""
+    """A `Hardware` whose serial ports and keyboards can be traced, and all of whose inputs can be captured."""
 
-    def __init__(self, hardware: Hardware, loop: Loop, ports: Mapping[str, str]) -> None:
-        """`ports` gives the path of each device that may be listened to. The console's carries passwords."""
+    def __init__(self, hardware: Hardware, loop: Loop, ports: Mapping[str, str], private: Collection[str]) -> None:
+        """`ports` gives the path of each device that may be traced. No `private` path is ever captured."""
         self.ports = ports
+        self.lines: dict[str, Listener] = {}  # the serial ports that are open, by path
         self._hardware = hardware
         self._loop = loop
+        self._private = private
         self._traces: dict[str, list[Trace]] = {path: [] for path in ports.values()}
+        self._taps = Taps()
 
     def listen(self, device: str) -> Trace:
         return Trace(self._traces[self.ports[device]])
 
+    def record(self, recorder: Recorder) -> None:
+        self._taps.record(recorder)
+
+    def recorder_of(self, wire: str) -> Recorder | None:
+        return None if wire in self._private else self._taps.recorder
+
+    def hear(self, path: str, way: Literal["<", ">"], data: bytes) -> None:
+        for trace in self._traces.get(path, ()):
+            trace.heard.append((self._loop.now(), way, data))
+        if recorder := self.recorder_of(path):
+            recorder.add(Passed(recorder.now, path, way, data.hex()))
+
     def open_serial(self, port: SerialPort, listener: Listener) -> Line:
-        traced = _TracedLine(self._traces.get(port.path, []), self._loop, listener)
-        traced.line = self._hardware.open_serial(port, traced)
+        traced = _TracedLine(self, port.path, listener)
+        with self._opening(port.path):
+            traced.line = self._hardware.open_serial(port, traced)
+        self.lines[port.path] = traced
         return traced
 
     def open_keyboard(self, path: str, listener: Listener) -> Closable:
-        return self._hardware.open_keyboard(path, _TracedLine(self._traces.get(path, []), self._loop, listener))
+        with self._opening(path):
+            return self._hardware.open_keyboard(path, _TracedLine(self, path, listener))
 
     def open_spi(self, bus: int, chip_select: int, hertz: int) -> Spi:
-        return self._hardware.open_spi(bus, chip_select, hertz)
+        with self._opening(wire := spi_wire(bus, chip_select)):
+            return TappedSpi(self._hardware.open_spi(bus, chip_select, hertz), wire, self._taps)
 
     def open_i2c(self, bus: int) -> I2c:
-        return self._hardware.open_i2c(bus)
+        with self._opening(wire := i2c_wire(bus)):
+            return TappedI2c(self._hardware.open_i2c(bus), wire, self._taps)
+
+    def open_pins(self) -> Pins:
+        with self._opening(PINS):
+            return TappedPins(self._hardware.open_pins(), self._taps)
 
     def random_below(self, limit: int) -> int:
-        return self._hardware.random_below(limit)
+        return self._noted(self._hardware.random_below(limit))
 
-    def pin_factory(self) -> Any:
-        return self._hardware.pin_factory()
+    def secret_below(self, limit: int) -> int:
+        return self._noted(self._hardware.secret_below(limit))
+
+    def _noted(self, number: int) -> int:
+        if recorder := self._taps.recorder:
+            recorder.add(Drew(recorder.now, number))
+        return number
+
+    @contextmanager
+    def _opening(self, wire: str) -> Iterator[None]:
+        trouble = ""
+        try:
+            yield
+        except OSError as error:
+            trouble = str(error)
+            raise
+        finally:
+            if recorder := self.recorder_of(wire):
+                recorder.add(Opened(recorder.now, wire, trouble))

@@ -92,6 +92,7 @@ def _task(view: TableView) -> list[str]:
                 "CHECK CARDS" if "shoe" in view.game.equipment else "CHECK NUMBER",
                 *map(_cards, view.hands),
                 "IF RIGHT PRESS ENTER",
+                *_those_that_hold({"OR KEY IT AGAIN": "wheel" in view.game.equipment}),
             ]
         case Task.SUPERVISOR:
             return ["CALL SUPERVISOR", *map(_words, view.holds)]

@@ -65,6 +65,7 @@ class Key(ByUser, frozen=True, tag="key"):
     command: str
     supervisor: bool = False
     reason: str = ""
+    to_check: bool = False  # a keyed number, which the dealer must then confirm. The first release settled it at once
 
 
 class CardKeyed(ByUser, frozen=True, tag="card-keyed"):
@@ -126,6 +127,12 @@ class UsersListed(Entry, frozen=True, tag="users"):
 
 class Service(ByUser, frozen=True, tag="service"):
     test: str  # empty when it ends
+
+
+class Capture(ByUser, frozen=True, tag="capture"):
+    """A capture of the wires begins or is stopped. With no user, the daemon was started with one."""
+
+    on: bool
 
 
 class ChipsEnrolled(ByUser, frozen=True, tag="chips-enrolled"):
@@ -274,7 +281,7 @@ class CutCard(FromShoe, frozen=True, tag="cut-card"):
 
 
 class WheelReport(FromShoe, frozen=True, tag="wheel"):
-    what: Literal["begun", "closed", "number", "unread", "impossible", "again", "void"]
+    what: Literal["begun", "closed", "number", "unread", "missed", "impossible", "again", "void"]
     spin: str = ""  # the wheel's count of games, if it gives one
     number: int | None = None
     text: str = ""
@@ -358,7 +365,9 @@ ShoeEvent = CardDrawn | CardRevealed | Misread | FrameLost | ShoeResult | ShoeRe
 DealerEvent = Key | CardKeyed | AmountKeyed
 DeviceEvent = DeviceLost | DeviceBack | DeviceFault | Door | Blind
 ShiftCommand = Shift | DealerChanged | HandOver | Booked | Reversed | Seated
-StaffCommand = Service | ChipsEnrolled | TableOpened | ShiftCommand | MeterAdjusted | LimitsChanged | Corrected
+StaffCommand = (
+    Service | Capture | ChipsEnrolled | TableOpened | ShiftCommand | MeterAdjusted | LimitsChanged | Corrected
+)
 ConsoleEvent = Login | Logout | UsersListed | StaffCommand
 DiceEvent = Shaken | DiceRead | DiceUnread
 FeltEvent = Chips | Swept | ChipSuspect | ShoeEvent | WheelReport | DiceEvent  # from devices that only a table has

@@ -137,6 +137,8 @@ def _event(record: PublicRecord) -> str:
             return f"player {player} sits at seat {seat}" if player else f"the rated player leaves seat {seat}"
         case events.HandOver(closes_shift, dealer):
             return f"after this round, {'the shift closes' if closes_shift else f'{dealer} deals'}"
+        case events.Capture(is_on):
+            return f"a capture of the wires {'begins' if is_on else 'is stopped'}"
         case events.Login():
             return "login" if event.ok else "login failed"
         case events.Service(test):

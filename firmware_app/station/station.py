@@ -116,6 +116,7 @@ class Station(ABC):
 
     def commands(self) -> Iterator[Command]:
         yield from self._staff.commands(self.in_play)
+        yield Command("capture", "supervisor", {}, ignore, events.Capture)
         yield Command("correct", "supervisor", {}, self._correct, events.Corrected, useful=self._state.round > 1)
 
     @property

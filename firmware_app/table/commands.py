@@ -32,10 +32,10 @@ def round_commands(round_: Round, felt: Felt) -> Iterator[Command]:
     yield Command("hold", "supervisor", cannot_hold, lambda _: round_.hold_for_dispute())
     yield Command("take-back", "supervisor", no_decision, partial(_take_back, round_))
     yield Command("sign-off", "supervisor", no_award, lambda _: round_.jackpots.sign_off(round_.settlement))
-    for source in round_.sources:
-        yield from source.commands()
-    for move in round_.cards.deal.moves if round_.is_closing or round_.is_dealing else ():
-        yield Command(move, "dealer", {}, partial(_make_move, round_))
+    moves = round_.cards.deal.moves if round_.is_closing or round_.is_dealing else ()
+    rows = {move: Command(move, "dealer", {}, partial(_make_move, round_)) for move in moves}
+    rows |= {row.name: row for source in round_.sources for row in source.commands()}  # a source may take a move over
+    yield from rows.values()
 
 
 def _make_move(round_: Round, key: Key) -> None:

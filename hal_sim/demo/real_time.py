@@ -64,7 +64,8 @@ class RealTimeSimulation:
     upcoming = "cards"  # steps read this, as on a `Simulation`. Here the next step is never known
     floor = None  # the floor link runs as a separate process
 
-    def __init__(self, table_file: TableFile, state: Path, watcher: Watcher) -> None:
+    def __init__(self, table_file: TableFile, state: Path, watcher: Watcher, capture: Path | None = None) -> None:
+        self._capture = capture
         self._state = state
         self._watcher = watcher
         self._ports = tempfile.TemporaryDirectory()
@@ -84,7 +85,8 @@ class RealTimeSimulation:
     async def switch_on(self) -> None:
         journal = self._powered.enter_context(write_journal(self._state, "simulated", WritableJournal))
         hardware = PtyHardware(self.world, self.rig)
-        daemon = running(self.rig.table_file, journal, hardware, self._watcher, self.rig.register)
+        daemon = running(self.rig.table_file, journal, hardware, self._watcher, self.rig.register, self._capture)
+        self._capture = None  # it ends at a power cut, as a real one does
         self.dealer.controller = await self._powered.enter_async_context(daemon)
 
     async def power_cut(self) -> None:

@@ -73,14 +73,22 @@ def open_screen(rig: Rig) -> Iterator[LivePicture | PlainLines]:
         yield PlainLines(rig)
 
 
-async def show(table_file: TableFile, state: Path, rounds: int | None, fast: bool, seed: int | None, port: int) -> None:
+async def show(
+    table_file: TableFile,
+    state: Path,
+    rounds: int | None,
+    fast: bool,
+    seed: int | None,
+    port: int,
+    capture: Path | None,
+) -> None:
     stopped = until_stopped()
     outcomes: list[Outcome] = []
 
     def watch(view: View, durable: list[Outcome]) -> None:
         outcomes.extend(durable)
 
-    sim = RealTimeSimulation(_quickened(table_file) if fast else table_file, state, watch)
+    sim = RealTimeSimulation(_quickened(table_file) if fast else table_file, state, watch, capture)
     if seed is not None:
         sim.rig.chance = random.Random(seed)
     people = SlotPlayer if table_file.is_cabinet else Crowd

@@ -18,8 +18,8 @@ MAIN_KEYS = {
     **dict(zip("ASDFGHJKL", range(30, 39), strict=True)),
     **dict(zip("ZXCVBNM", range(44, 51), strict=True)),
 }
-KEY_SHIFT = 42
-_TEXT_KEYS = MAIN_KEYS | {"-": 12, "=": 13, ";": 39, "'": 40, ",": 51, ".": 52, "/": 53, " ": 57}
+KEY_TAB, KEY_CONTROL, KEY_SHIFT, KEY_ALT = 15, 29, 42, 56
+_TEXT_KEYS = MAIN_KEYS | {"-": 12, "=": 13, "]": 27, ";": 39, "'": 40, ",": 51, ".": 52, "/": 53, " ": 57}
 _WITH_SHIFT = {"%": "5", "^": "6", "+": "=", ":": ";", "?": "/"}
 CARD_CHARACTERS = frozenset([*_TEXT_KEYS, *_WITH_SHIFT])
 _NUMERIC_PAD = dict(zip(KEYS, (79, 80, 81, 98, 75, 76, 77, 55, 71, 72, 73, 74, 14, 82, 96, 78), strict=True))
@@ -41,12 +41,39 @@ def key_records(code: int, down: bool) -> bytes:
     return b"".join(bytes(_InputEvent(0, 0, *record)) for record in records)
 
 
+def taps(*codes: int) -> bytes:
+    return b"".join(key_records(code, down) for code in codes for down in (True, False))
+
+
+def with_held(modifier: int, *codes: int) -> bytes:
+    return key_records(modifier, True) + taps(*codes) + key_records(modifier, False)
+
+
+def as_alt_code(character: str) -> bytes:
+    """Alt, held over the character's ASCII number on the numeric pad."""
+    return with_held(KEY_ALT, *(_NUMERIC_PAD[digit] for digit in str(ord(character))))
+
+
+def as_keys(character: str) -> bytes:
+    """As a US keyboard types it."""
+    if character in "\r\t":
+        return taps(KEY_ENTER if character == "\r" else KEY_TAB)
+    if character < " ":
+        return with_held(KEY_CONTROL, _TEXT_KEYS[chr(ord(character) + 64)])
+    code = _TEXT_KEYS[_WITH_SHIFT.get(character, character)]
+    return with_held(KEY_SHIFT, code) if character in _WITH_SHIFT or character.isalpha() else taps(code)
+
+
 class UsbKeypad:
     def __init__(self, cable: Cable) -> None:
         self._cable = cable
+        self.types_alt_codes = False  # and then its clear key is a decimal comma
 
     def hold(self, key: str, down: bool) -> None:
-        self._cable.send(key_records(_NUMERIC_PAD[key], down), chunk=72)
+        if not self.types_alt_codes:
+            self._cable.send(key_records(_NUMERIC_PAD[key], down), chunk=72)
+        elif down:
+            self._cable.send(as_alt_code(key.translate(str.maketrans("ABCD*#", "/*-+,\r"))), chunk=72)
 
 
 class CardReader:
@@ -56,13 +83,7 @@ class CardReader:
         self.cable = cable
 
     def swipe(self, text: str) -> None:
-        records = b""
-        for character in text:
-            code = _TEXT_KEYS[_WITH_SHIFT.get(character, character)]
-            held = [KEY_SHIFT, code] if character in _WITH_SHIFT or character.isalpha() else [code]
-            records += b"".join(key_records(key, True) for key in held)
-            records += b"".join(key_records(key, False) for key in reversed(held))
-        self.cable.send(records + key_records(KEY_ENTER, True) + key_records(KEY_ENTER, False), chunk=72)
+        self.cable.send(b"".join(map(as_keys, f"{text}\r")), chunk=72)
 
 
 class MatrixKeypad(Contacts):

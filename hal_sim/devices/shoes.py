@@ -4,10 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
 from hal_sim.devices.cable import Cable
-from hal_sim.devices.keypads import KEY_ENTER, MAIN_KEYS, key_records
+from hal_sim.devices.keypads import as_alt_code, as_keys
+
+SCAN_ENDINGS = {"enter": "\r", "cr-lf": "\r\n", "tab": "\t", "etx": "\x03", "silence": ""}
 
 
 class Shoe(ABC):
+    ends_in_silence = False  # its last report had no end, so the table cannot yet know that it was whole
+
     def __init__(self, cable: Cable) -> None:
         self.cable = cable
 
@@ -34,6 +38,8 @@ class BarcodeShoe(Shoe):
         """`codes` gives each code's card, for a deck that is not coded by suit and rank."""
         super().__init__(cable)
         self._codes = {card: code for code, card in (codes or {}).items()}
+        self.prefix, self.ending = "", "\r"
+        self.types_alt_codes = False
 
     def draw(self, card: str) -> None:
         suit, rank = "SHCD".index(card[1]) + 1, "A23456789TJQK".index(card[0]) + 1
@@ -42,9 +48,14 @@ class BarcodeShoe(Shoe):
     def misread(self) -> None:
         self._scan("SMUDGED0")
 
+    def send_raw(self, data: bytes) -> None:
+        self.ends_in_silence = not (self.cable.port and data[-1:] < b" ")
+        super().send_raw(data)
+
     def _scan(self, code: str) -> None:
+        text = self.prefix + code + self.ending
+        self.ends_in_silence = not self.ending
         if self.cable.port:
-            self.send_raw(code.encode() + b"\r")
+            self.cable.send(text.encode())
         else:
-            keys = [*(MAIN_KEYS[character] for character in code), KEY_ENTER]
-            self.cable.send(b"".join(key_records(key, down) for key in keys for down in (True, False)), chunk=72)
+            self.cable.send(b"".join(map(as_alt_code if self.types_alt_codes else as_keys, text)), chunk=72)

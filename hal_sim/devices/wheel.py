@@ -21,6 +21,7 @@ class CammeghWheel:
         self._basic = basic
         self.streams = not basic  # a Slingshot has modes in which it only answers
         self.state, self.count, self.number, self.flags = 1, 1, "", 0
+        self.steps_with_number = False  # a Mercury counts finished games, and may step its count as the number comes
         self.resets = 0
         self._mid_line = False
         self._spelt = b""
@@ -29,7 +30,7 @@ class CammeghWheel:
         cable.loop.later(0, self._tick)  # once it has been set as an earlier run left it
 
     def enter(self, state: int, number: str | None = None) -> None:
-        if state < 5 <= self.state:
+        if (state == 5 != self.state) if self.steps_with_number else (state < 5 <= self.state):
             self.count = self.count % 255 + 1
         self.state, self.flags, self._mid_line = state, 0, False
         if number is not None:
@@ -39,6 +40,19 @@ class CammeghWheel:
             return
         if number is not None:
             self.cable.send(f"{self.number:>2}\r\n".encode())
+        if self.streams:
+            self._send_status()
+
+    def begin_another_game(self) -> None:
+        """Whatever became of the last spin, the next has a new count."""
+        if not (self.steps_with_number and self.state == 5):
+            self.count = self.count % 255 + 1
+        self.state = 1
+        self.enter(1)
+
+    def raise_flags(self, flags: int) -> None:
+        """They stand until it enters a state."""
+        self.flags = flags
         if self.streams:
             self._send_status()
 

@@ -8,6 +8,9 @@ from firmware_app.games.cards import parse_card
 from firmware_app.journal.chain import Record
 from firmware_app.records.outcomes import Outcome
 from hal_sim.devices.cable import TROUBLES, Cable
+from hal_sim.devices.keypads import UsbKeypad
+from hal_sim.devices.shoes import SCAN_ENDINGS, BarcodeShoe
+from hal_sim.game_acts import spoil_spin
 from hal_sim.person import Act
 from hal_sim.rig import device_names
 from hal_sim.script.simulation import Simulation, Step
@@ -200,6 +203,50 @@ def _overdraw(words: Words) -> Step:
     return lambda sim: sim.dealer.draw(card, by_mistake=True)
 
 
+def _scanner(words: Words) -> Step:
+    shoe = words.table_file.setup.shoe
+    if not shoe.driver.startswith("barcode"):
+        raise ValueError("this table has no barcode scanner. Remove the step.")
+    ending = SCAN_ENDINGS[words.choice("a way to end a code", SCAN_ENDINGS)]
+    habits = {words.choice("a scanner's habit", ["prefix", *["alt-codes"] * shoe.is_keyboard]) for _ in words.left}
+
+    def act(sim: Simulation) -> Act:
+        scanner = sim.rig.shoe
+        assert isinstance(scanner, BarcodeShoe)
+        scanner.ending, scanner.prefix = ending, "]C0" if "prefix" in habits else ""
+        scanner.types_alt_codes = "alt-codes" in habits
+        yield 0
+
+    return act
+
+
+def _keypad(words: Words) -> Step:
+    if words.table_file.setup.keypad.driver != "usb":
+        raise ValueError("this table has no USB keypad. Remove the step.")
+    types_alt_codes = words.choice("a way to type", ["keys", "alt-codes"]) == "alt-codes"
+
+    def act(sim: Simulation) -> Act:
+        assert isinstance(sim.rig.keypad, UsbKeypad)
+        sim.rig.keypad.types_alt_codes = types_alt_codes
+        yield 0
+
+    return act
+
+
+def _wheel(words: Words) -> Step:
+    words.needs("wheel")
+    what = words.choice("what a wheel may do", ["counts-with-number", "sensor-fault", "stops", "wrong-way"])
+    if words.table_file.setup.wheel.mode == "basic":
+        raise ValueError("in basic mode a wheel gives no count and no faults. Remove the step.")
+
+    def count_with_number(sim: Simulation) -> Act:
+        assert sim.rig.wheel
+        sim.rig.wheel.steps_with_number = True
+        yield 0
+
+    return count_with_number if what == "counts-with-number" else lambda sim: spoil_spin(sim.dealer, what)
+
+
 def _auto_confirm(words: Words) -> Step:
     unasked = words.choice("on or off", ["on", "off"]) == "on"
 
@@ -221,6 +268,9 @@ STEPS: dict[str, Callable[[Words], Step]] = {
     "blackout-after COUNT events|ms": partial(_power_cut_after, devices_too=True),
     "unplug-after MS DEVICE": _unplug_after,
     "power-back": lambda words: _power_back,
+    "scanner ENDING [prefix] [alt-codes]": _scanner,
+    "keypad keys|alt-codes": _keypad,
+    "wheel counts-with-number|sensor-fault|stops|wrong-way": _wheel,
     "overdraw CARD": _overdraw,
     "auto-confirm on|off": _auto_confirm,
 }

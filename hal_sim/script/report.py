@@ -1,5 +1,6 @@
 """The report that `croupier play` prints for each round."""
 
+import json
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, get_args
 
@@ -73,6 +74,10 @@ class RoundReport(NamedTuple):
         if self.credit is not None:
             yield f"  credit {with_cents(self.credit)}"
         yield from _alarm_lines(self.alarms)
+
+
+def print_round(echo: Callable[[str], None], as_json: bool, round_: RoundReport) -> None:
+    echo(json.dumps(round_.as_json()) if as_json else "\n".join(round_.as_text()))
 
 
 def _alarm_lines(alarms: list[Alarm]) -> Iterator[str]:

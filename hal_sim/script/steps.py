@@ -138,7 +138,7 @@ def _press(words: Words) -> Step:
     keys = "".join({"enter": "#", "clear": "*"}.get(word, word.upper()) for word in words.rest())
     if wrong := keys.strip("0123456789ABCD*#"):
         raise ValueError(f"'{wrong[0]}' is not a key. The keys are 0 to 9, A to D, enter and clear.")
-    return lambda sim: sim.dealer.press(keys)
+    return lambda sim: sim.dealer.type_keys(keys)
 
 
 def _wire(words: Words) -> Step:

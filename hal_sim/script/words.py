@@ -42,6 +42,11 @@ class Words:
         return text
 
     @property
+    def left(self) -> range:
+        """A turn for each word that is left."""
+        return range(len(self._words))
+
+    @property
     def has_more(self) -> bool:
         return bool(self._words)
 

@@ -1,5 +1,6 @@
 """What goes wrong with the equipment, at any table. Each fault, and its repair, is written as script lines."""
 
+from hal_sim.devices.shoes import SCAN_ENDINGS
 from hal_sim.rig import device_names
 from hal_sim.soak.transcript import Transcript
 
@@ -19,19 +20,38 @@ class Faults:
         self._source = "wheel" if script.has("wheel") else "shoe"
         self._buses = [*script.table_file.readers, *filter(script.has, ("dice", "validator", "printer"))]
         self._serial_source = script.has(self._source) and setup.shoe.driver != "barcode-keyboard"
+        self._is_scanner = setup.shoe.driver.startswith("barcode")
+
+    def set_devices_up(self) -> None:
+        """Each journal's devices have habits of their own. None of these is a mishap."""
+        script, chance, setup = self._script, self._chance, self._script.table_file.setup
+        if self._is_scanner:
+            habits = [habit for habit in ("prefix", *["alt-codes"] * setup.shoe.is_keyboard) if chance.random() < 0.5]
+            script.do(" ".join(["scanner", chance.choice(list(SCAN_ENDINGS)), *habits]))
+        if setup.keypad.driver == "usb":
+            script.do(f"keypad {chance.choice(['keys', 'alt-codes'])}")
+        if self.wheel_gives_status and setup.wheel.model == "mercury-360" and chance.random() < 0.5:
+            script.do("wheel counts-with-number")
+
+    @property
+    def wheel_gives_status(self) -> bool:
+        return self._script.has("wheel") and self._script.table_file.setup.wheel.mode == "status"
 
     def inject(self, *, can_confirm: bool, rate: float = RATE) -> None:
         """Cause at most one mishap. The table may lose sight of the shoe only if the dealer `can_confirm` the cards."""
         script, chance = self._script, self._chance
+        takes_noise = self._serial_source and (can_confirm or not self._is_scanner)
         if script.happens("power cut", rate, when=can_confirm):
             script.do("power-cut")
         elif script.happens("cable pulled for a moment", 2 * rate):
             spared = self.unplugged if can_confirm else [*self.unplugged, self._source]
             if devices := [name for name in device_names(script.table_file) if name not in spared]:
                 script.do(f"unplug {(device := chance.choice(devices))}", f"plug {device}")
-        elif script.happens("line noise", 2 * rate, when=bool(self._buses or self._serial_source)):
-            device = chance.choice(self._buses + [self._source] * 3 if self._serial_source else self._buses)
+        elif script.happens("line noise", 2 * rate, when=bool(self._buses or takes_noise)):
+            device = chance.choice(self._buses + [self._source] * 3 if takes_noise else self._buses)
             script.do(f"noise {device} {self._noise(device).hex(' ')}")
+            if device == "shoe" and self._is_scanner:
+                script.do("wait 3.1")  # by then it has raised its alarm
         elif script.happens("trouble on a polled line", rate, when=bool(self._buses)):
             trouble = chance.choice(["split", "repeat", "damage", "drop"])
             script.do(f"line {(bus := chance.choice(self._buses))} {trouble} {chance.randint(1, 2)}")
@@ -65,7 +85,7 @@ class Faults:
         if not self._serial_source:
             return False
         # A Bee-Tek's repeated report looks the same as a second card of that value.
-        repeats = script.table_file.setup.shoe.driver != "bee-tek"
+        repeats = script.table_file.setup.shoe.driver != "bee-tek" and (may_lose or not self._is_scanner)
         for trouble, name, weight, is_possible in (
             ("split", "split frame", 2, True),
             ("repeat", "repeated frame", 2, repeats),
@@ -75,7 +95,7 @@ class Faults:
             if script.happens(name, weight * rate, when=is_possible):
                 script.do(f"line {self._source} {trouble} {messages}")
                 self._repairs[f"line {self._source} ok"] = None
-                return trouble in ("damage", "drop")
+                return trouble in ("damage", "drop") or (trouble == "repeat" and self._is_scanner)
         return False
 
     def with_power_cut(self, line: str, seconds: float, rate: float = RATE, *, when: bool = True) -> bool:
@@ -107,5 +127,5 @@ class Faults:
         noise = self._chance.randbytes(self._chance.randint(1, 24))
         if device in self._buses or self._script.table_file.setup.shoe.driver == "angel-eye":
             return noise
-        is_scanner = self._script.table_file.setup.shoe.driver == "barcode"  # a stray digit would change a code
+        is_scanner = self._is_scanner  # a stray digit would change a code
         return bytes(b for b in noise if b not in NEVER_NOISE and not (is_scanner and chr(b).isalnum())) or b"\0"

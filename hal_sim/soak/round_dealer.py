@@ -126,7 +126,14 @@ class RoundDealer:
         works = script.has("wheel") and "wheel" not in faults.unplugged
         if script.happens("misread", 4 * RATE, "keypad", when=works):
             script.do("misread")
+        elif script.happens("spin with no number", 4 * RATE, "keypad", when=works and faults.wheel_gives_status):
+            faults.mend()
+            script.do(f"wheel {self.chance.choice(['sensor-fault', 'stops'])}")
         else:
+            is_mercury = script.table_file.setup.wheel.model == "mercury-360" and faults.wheel_gives_status
+            if script.happens("ball spun again", 4 * RATE, when=works and is_mercury):
+                faults.mend()
+                script.do("wheel wrong-way")
             faults.disturb_disk(4 * RATE, when=works)
             faults.with_power_cut(f"ball {ball}", 0.6, 8 * RATE)
         faults.mend()

@@ -26,6 +26,7 @@ class TableRounds:
         table = script.table_file
         self._script = script
         self._faults = Faults(script)
+        self._faults.set_devices_up()
         self._shoe = ShoeCare(script, self._faults)
         self._totals = ExpectedTotals()
         self._pay_out = PayOut(script, self._faults) if table.rules.payment_check != "off" else None

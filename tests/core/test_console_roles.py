@@ -16,7 +16,7 @@ LINES = {
         "void a test", "accept", "card 9H", "confirm", "next", "sign-off", "correct 1 1 banker -10 a test",
         "adjust star 200000 a test", "limits main 5 500", "dealer Ann", "table open", "table close", "shift open",
         "shift close", "redeem 1234", "found stacked", "found returned", "found printed", "hold a test", "float 5",
-        "count 5", "fill 5 A1", "credit 5 A2", "reverse 1 a test",
+        "count 5", "fill 5 A1", "credit 5 A2", "reverse 1 a test", "capture start",
     ],
     "dealer": ["buy-in 1 5", "player 1 A1"],
     "technician": ["enrol 1:banker 5", "test lamps", "test self", "walk"],

@@ -93,6 +93,8 @@ ROULETTE_STATES = [
     [RED, *wheel("closed", "number"), events.WheelReport("number", "001", 3)],
     [RED, *wheel("closed"), *wheel("closed", spin="002")],
     [RED, *wheel("closed", "void")],
+    [RED, "close", events.Key("ball 17", to_check=True)],
+    [RED, "ball 17; next", RED],
 ]
 
 TABLES = {

@@ -1,6 +1,6 @@
 import pytest
 
-from drivers.cammegh import CammeghCodec
+from drivers.wheel.cammegh import CammeghCodec
 from hal_sim.devices.wheel import status_line
 from tests.drivers.frames import ANY_BYTE, FEEDINGS
 
@@ -25,7 +25,7 @@ def heard(pieces, model="slingshot-2"):
 def test_the_recorded_spin(feeding, copies):
     lines = [line for line in [*RECORDED[:4], b"28\r\n", *RECORDED[4:]] for _ in range(copies)]
     assert heard(feeding(lines, ANY_BYTE)) == [
-        ("begun", None), ("begun", None), ("closed", None), ("number", 28), ("begun", None),
+        *[("begun", None)] * 3, ("closed", None), ("number", 28), *[("begun", None)] * 2,
     ]  # fmt: skip
 
 

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,7 +54,7 @@ class TestPublishedFrames:
         assert heard(BeeTekCodec(), feeding(list(messages), ANY_BYTE)) == list(messages.values())
 
     def test_barcodes(self, feeding):
-        noise = bytes(byte for byte in ANY_BYTE if not bytes([byte]).isalnum())
+        noise = bytes(range(32))  # any other byte from a scanner is an alarm
         codes = [b"1010\r", b"4130\n", b"2100\r\n", b"3090\r"]
         cards = heard(BarcodeCodec(STANDARD_CODES, 0.5), feeding(codes, noise))
         assert cards == list(map(said.Drawn, ["AS", "KD", "TH", "9C"]))
@@ -123,10 +125,32 @@ def test_bee_tek_does_not_pass_over_a_damaged_card_in_silence(damaged):
     assert heard(BeeTekCodec(), pieces) == [said.Garbled(), said.Drawn("5H")]
 
 
-def test_only_time_tells_a_double_scan_from_an_equal_card():
+def test_a_repeat_is_in_doubt_once_and_only_time_tells_it_from_an_equal_card():
     codec = BarcodeCodec(STANDARD_CODES, 0.5)
-    counts = [len(codec.feed(b"1010\r", now)) for now in (10.0, 10.2, 10.8, 11.4)]
-    assert counts == [1, 0, 1, 1]
+    found = [heard(codec, [b"1010\r"], now) for now in (10.0, 10.2, 10.4, 11.0, 11.6)]
+    assert found == [[said.Drawn("AS")], [said.Garbled()], [], [said.Drawn("AS")], [said.Drawn("AS")]]
+
+
+@pytest.mark.parametrize("ending", [*(bytes([byte]) for byte in range(32)), b""])
+@pytest.mark.parametrize("prefix", [b"", b"\x02", b"]C0", b"]E4", b"]d1"])
+def test_a_code_may_have_a_prefix_and_any_ending_or_none(prefix, ending):
+    codec = BarcodeCodec(STANDARD_CODES, 0.5)
+    assert heard(codec, [prefix + b"1010" + ending]) + heard(codec, [b""], 0.21) == [said.Drawn("AS")]
+    assert heard(codec, [b""], 10.0) == []
+
+
+@given(st.binary(max_size=200).filter(lambda data: max(data, default=0) >= 32))
+def test_no_bytes_from_a_scanner_end_as_nothing(data):
+    codec = BarcodeCodec(STANDARD_CODES, 0.5)
+    assert heard(codec, [data]) + heard(codec, [b""], 3.01)
+
+
+def test_no_damage_to_one_byte_of_a_bee_teks_card_ends_as_nothing():
+    sound = b"[Game]<Card:4S>"
+    for at, byte in product(range(len(sound)), [b"", *(bytes([each]) for each in range(256))]):
+        codec, damaged = BeeTekCodec(), sound[:at] + byte + sound[at + 1 :]
+        found = heard(codec, [damaged]) + heard(codec, [b""], 3.01)
+        assert any(not isinstance(report, said.Notice) for report in found), damaged
 
 
 @pytest.mark.parametrize("code", [b"1011", b"5010", b"1140", b"101", b"10101010", b"1" * 9000])

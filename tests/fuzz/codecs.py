@@ -4,12 +4,14 @@ from functools import partial, reduce
 from operator import xor
 from unittest.mock import Mock
 
-from drivers import cammegh, card_reader, keyboard
+from drivers import card_reader, keyboard
 from drivers.bets import feig
 from drivers.cabinet import id003
 from drivers.shoes import angel_eye, barcode, bee_tek, reports
+from drivers.wheel import cammegh
 from firmware_app.games.cards import DECK
 from hal_sim.devices.keypads import CardReader as CardReaderTwin
+from hal_sim.devices.keypads import as_alt_code
 from tests.drivers import frames, test_id003, test_printer
 from tests.fuzz.target import Target, pieces
 
@@ -32,6 +34,9 @@ def angel_eye_frame(body):
 
 def key_presses(*codes):
     return b"".join(keyboard.INPUT_EVENT.pack(0, 0, 1, code, value) for code in codes for value in (1, 0))
+
+
+LET_GO = key_presses(29, 56, 42)  # the noise may have left Ctrl, Alt or Shift down
 
 
 def with_checksums(frame, data):
@@ -60,7 +65,7 @@ def angel_eye_shoe(data):
 def keyboard_shoe(data):
     whole_events = data + bytes(-len(data) % keyboard.INPUT_EVENT.size)  # the kernel never gives part of one
     make = partial(barcode.KeyboardBarcodeCodec, barcode.STANDARD_CODES, 0)
-    return shoe(make, barcode.LONGEST_CODE + 1, key_presses(28, 2, 11, 10, 11, 28), whole_events)
+    return shoe(make, barcode.LONGEST_SCAN + 1, LET_GO + key_presses(28, 2, 11, 10, 11, 28), whole_events)
 
 
 def players_cards(data):
@@ -69,7 +74,9 @@ def players_cards(data):
     CardReaderTwin(stripe).swipe("%NAME?;77?")
     reader = card_reader.CardReader(Mock(), "", cards.append)
     reader.connect()
-    for piece in pieces(data + bytes(-len(data) % keyboard.INPUT_EVENT.size) + 2 * stripe.send.call_args.args[0]):
+    for piece in pieces(
+        data + bytes(-len(data) % keyboard.INPUT_EVENT.size) + LET_GO + 2 * stripe.send.call_args.args[0]
+    ):
         reader.received(piece)
         assert held(reader) <= card_reader.LONGEST_SWIPE + 1
     assert cards[-1] == "77"
@@ -145,7 +152,8 @@ BEE_TEK = [
     b"[Game]<Card:QC>\r\n[Game]<Card:4S>\r\n[Manual Burn Cards]<Card:10H>\r\n[Game]<Card:4H>\r\n",
     b"[Game]<Alarm:E3 read>\r\n[Game]<Game>\r\n[Game]<Alarm:E5>\r\n<W0x1F>",
 ]
-BARCODES = [b"3120\r\n1040\r\n3010\r\n2040\r\n", b"4130\r9999\n"]
+BARCODES = [b"3120\r\n1040\r\n3010\r\n2040\r\n", b"4130\r9999\n", b"]C01010\t\x023120\x03"]
+ALT_CODES = b"".join(map(as_alt_code, "]C01010\r"))
 WHEEL = [
     b"".join(b"*X;%d;007;17;%c;210;0\r\n" % each for each in zip((1, 2, 3, 4, 5, 7), flags, strict=True))
     for flags in (b"000000", b"041280")
@@ -160,11 +168,11 @@ TARGETS = {
         partial(shoe, bee_tek.BeeTekCodec, 2 * bee_tek.LONGEST_MESSAGE, b"[Game]<Card:9S>"), BEE_TEK, 200
     ),
     "barcode": Target(
-        partial(shoe, partial(barcode.BarcodeCodec, barcode.STANDARD_CODES, 0), barcode.LONGEST_CODE + 1, b"\r1090\r"),
+        partial(shoe, partial(barcode.BarcodeCodec, barcode.STANDARD_CODES, 0), barcode.LONGEST_SCAN + 1, b"\r1090\r"),
         BARCODES,
         200,
     ),
-    "keyboard": Target(keyboard_shoe, [key_presses(4, 2, 3, 11, 28, 79, 82, 96, 30)], 200),
+    "keyboard": Target(keyboard_shoe, [key_presses(4, 2, 3, 11, 28, 79, 82, 96, 30), ALT_CODES], 200),
     "card-reader": Target(players_cards, [key_presses(4, 2, 3, 11, 28, 39, 2, 42, 53, 28)], 200),
     "wheel": Target(wheel, WHEEL, 200),
     "feig": Target(reader, READER, 100),

@@ -170,21 +170,46 @@ def test_a_lost_card_keyed_with_its_number_passes_over_a_face_down_misread():
     assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, ["misread"])
 
 
-class TestABarcodeThatLosesItsEnd:
-    BARCODE = "set shoe.driver barcode; cards QC; wire shoe 31 30 34 30"  # 4S, with no carriage return
+class TestAScanner:
+    HALF = "set shoe.driver barcode; cards QC; wire shoe 31 30"  # of 4S
 
-    def test_it_does_not_spoil_the_next_scan_and_the_cards_are_checked(self):
+    def test_half_a_code_does_not_spoil_the_next_scan_and_the_cards_are_checked(self):
         steps = "auto-confirm off; cards AC 4H; expect task check-cards; key-card 4S; confirm"
-        round_ = one_round(f"{self.BARCODE}; {steps}")
+        round_ = one_round(f"{self.HALF}; {steps}")
         assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, ["misread"])
 
-    def test_a_double_scan_of_the_next_card_is_still_one_card(self):
-        round_ = one_round(f"{self.BARCODE}; key-card 4S; line shoe repeat 1; cards AC 4H")
-        assert round_["result"] == BANKER_NATURAL_RESULT
+    def test_half_a_code_and_then_silence_is_an_alarm(self):
+        play(f"{self.HALF}; auto-confirm off; wait 2; expect alarm none; wait 1; expect task check-cards")
 
-    def test_an_end_that_is_only_late_completes_it(self):
-        round_ = one_round(f"{self.BARCODE}; wait 1; wire shoe 0d; cards AC 4H")
+    @pytest.mark.parametrize("rest", ["wire shoe 34 30 0d", "wire shoe 34 30; wait 1; wire shoe 0d"])
+    def test_an_end_that_is_only_late_completes_it(self, rest):
+        round_ = one_round(f"{self.HALF}; wait 1; {rest}; cards AC 4H")
         assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, [])
+
+    def test_a_double_scan_is_one_card_once_the_dealer_has_checked(self):
+        round_ = one_round("set shoe.driver barcode; cards QC 4S; line shoe repeat 1; cards AC 4H")
+        assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, ["misread"])
+
+    def test_two_equal_cards_that_are_dealt_fast_are_put_right_by_the_check(self):
+        twos = "auto-confirm off; wire shoe 31 30 32 30 0d; wait 0.2; wire shoe 31 30 32 30 0d"
+        round_ = one_round(f"set shoe.driver barcode; {twos}; cards 7H 5D; expect winner none; key-card 2S; confirm")
+        assert round_["result"] == {"winner": "player", "player": ["2S", "7H"], "banker": ["2S", "5D"]}
+
+    @pytest.mark.parametrize("ending", ["enter", "cr-lf", "tab", "etx", "silence"])
+    @pytest.mark.parametrize(
+        ("driver", "habits"),
+        [("barcode", "prefix"), ("barcode-keyboard", "prefix"), ("barcode-keyboard", "prefix alt-codes")],
+    )
+    def test_in_every_set_up(self, driver, habits, ending):
+        round_ = one_round(f"set shoe.driver {driver}; scanner {ending} {habits}; {BANKER_NATURAL}")
+        assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, [])
+
+
+def test_a_key_that_is_typed_as_an_alt_code_is_one_key():
+    """Its comma, Alt 4 4, is not the surrender key twice."""
+    steps = "set keypad.driver usb; keypad alt-codes; bet 1 main 10; cards TS 7D 9H; press clear; stand; cards KS"
+    round_ = one_round(steps, table="blackjack")
+    assert (round_["bets"][0]["net"], round_["alarms"]) == ("10.00", [])
 
 
 class TestATableWithOnlyAShoeAndLights:

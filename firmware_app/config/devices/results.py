@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
-from drivers import cammegh
 from drivers.device import Device, DeviceContext
 from drivers.dice import DiceReader, Shaker
 from drivers.hal import SerialPort
 from drivers.shoes import angel_eye, barcode, bee_tek, reports
 from drivers.shoes.shoe import Shoe
+from drivers.wheel import cammegh, spins
+from drivers.wheel.port import Wheel
 from firmware_app.config.devices.base import (
     Baud,
     FilePath,
@@ -186,6 +187,6 @@ class WheelSection(PortSection, frozen=True):
     )
     port: Annotated[FilePath, doc("Its name in /dev/serial/by-id.")] = "/dev/serial/by-id/the-wheel"
 
-    def make(self, context: DeviceContext, last_frame: str, on_report: Callable[[cammegh.Report], None]) -> Device:
+    def make(self, context: DeviceContext, last_frame: str, on_report: Callable[[spins.Report], None]) -> Device:
         codec = cammegh.CammeghCodec(self.model, last_frame)
-        return cammegh.Wheel(context, SerialPort(self.port, cammegh.BAUD), codec, self.mode == "status", on_report)
+        return Wheel(context, SerialPort(self.port, cammegh.BAUD), codec, self.mode == "status", on_report)

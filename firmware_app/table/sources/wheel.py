@@ -5,8 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from firmware_app.records.events import WHEEL, Wait, WheelReport
+from firmware_app.records.events import WHEEL, Key, Wait, WheelReport
 from firmware_app.records.outcomes import Alarm, AlarmCode
+from firmware_app.station.commands import Command
 from firmware_app.station.equipment import Equipment
 from firmware_app.table.phases import Blocker
 from firmware_app.table.round import Round
@@ -16,6 +17,9 @@ from firmware_app.table.stakes import Felt
 
 class WheelState(Struct):
     last_spin: str = ""  # the wheel's count at the last close
+    # Of a round that ended before the wheel gave its number, until the wheel begins another spin.
+    number_unheard: bool = False
+    number_keyed: str = ""  # as a move. It is empty if that round was void
 
 
 class Wheel(Source):
@@ -30,6 +34,7 @@ class Wheel(Source):
         self._spin = ""  # the wheel's count when it closed the bets
         self._heard_number = False
         self._gave_no_number = False
+        self._keyed = ""
 
     @property
     def blockers(self) -> Iterable[Blocker]:
@@ -39,6 +44,12 @@ class Wheel(Source):
     def wait(self) -> tuple[Wait, float] | None:
         rules = self._round.rules
         return ("pay-interval", rules.pay_interval) if self._round.settlement and rules.has_wheel else None
+
+    def commands(self) -> Iterable[Command]:
+        """A number that is still to be checked may be keyed again."""
+        round_ = self._round
+        if round_.is_closing or (round_.is_dealing and (round_.needs_check or not self._has_number)):
+            yield from (Command(move, "dealer", {}, self._key) for move in round_.game.keys.values())
 
     def view_fields(self) -> dict[str, Any]:
         is_out = not self._round.rules.has_wheel or WHEEL in self._equipment.lost
@@ -51,6 +62,14 @@ class Wheel(Source):
             self._spin = state.last_spin = ""  # the stakes stand for the next spin, whatever its count
             return
         closes = report.what == "closed"
+        if closes or report.what == "begun":
+            state.number_unheard = False
+        if state.number_unheard and report.what != "void" and not round_.settlement:
+            self._take_ending_after_a_keyed_round(report, felt)
+            return
+        if report.what == "missed":
+            self._ask_for_number("a spin ended while the wheel could not be heard", felt)
+            return
         is_last_spin = report.spin != "" and report.spin == state.last_spin
         is_old = not closes and (report.stale or is_last_spin)
         # With its bets still open, a round cannot be the one that an old spin's ending is about.
@@ -70,13 +89,11 @@ class Wheel(Source):
         if closes:
             round_.close(felt)
             return
-        round_.begin_deal(felt)
         if report.what == "number":
-            self._take_number(f"ball {report.number}", watched=watched)
-        elif not self._has_number:
-            self._gave_no_number = True
-            if report.what == "unread":
-                round_.alarm(AlarmCode.MISREAD, report.text)
+            round_.begin_deal(felt)
+            self._take_number(_move(report), watched=watched)
+        else:
+            self._ask_for_number(report.text if report.what == "unread" else "", felt)
 
     def take_while_paused(self, report: WheelReport) -> None:
         if report.what != "begun":  # its bets closed without us, so its number is for no round
@@ -86,12 +103,41 @@ class Wheel(Source):
         another_spin = bool(self._spin and report.spin and report.spin != self._spin)
         if self._round.settlement or self._has_number:
             return another_spin or report.what == "begun" or (report.what == "closed" and self._heard_number)
-        return another_spin
+        return another_spin or (self._gave_no_number and report.what == "begun")
 
     def moved_on(self) -> None:
-        if not self._round.settlement and not self._has_number:
+        if not (self._round.settlement or self._has_number or self._gave_no_number):
             self._gave_no_number = True
             self._round.alarm_once(Alarm(AlarmCode.MISREAD, "the wheel went on without giving this spin's number"))
+
+    def round_ended(self) -> None:
+        self._state.number_unheard = not self._heard_number and self._round.rules.has_wheel
+        self._state.number_keyed = "" if self._round.settlement and not self._round.settlement.result else self._keyed
+
+    def _key(self, key: Key) -> None:
+        round_ = self._round
+        round_.begin_deal()
+        if self._has_number:
+            round_.cards.undo_move()
+        round_.cards.make(key.command)
+        self._keyed = key.command
+        if key.to_check:
+            round_.went_blind()  # only the dealer vouches for it
+
+    def _take_ending_after_a_keyed_round(self, report: WheelReport, felt: Felt) -> None:
+        """No spin has begun since, so this is most likely that round's own ending, and must not settle another."""
+        keyed = self._state.number_keyed
+        is_another_number = keyed and report.number is not None and _move(report) != keyed
+        if is_another_number and report.spin != self._state.last_spin:
+            self._ask_for_number(f"the wheel gives {report.number}, for a spin that was not seen", felt)
+
+    def _ask_for_number(self, alarm: str, felt: Felt) -> None:
+        round_ = self._round
+        if not round_.is_void and not self._has_number:
+            round_.begin_deal(felt)
+            if alarm and not self._gave_no_number:
+                round_.alarm(AlarmCode.MISREAD, alarm)
+            self._gave_no_number = True
 
     @property
     def _has_number(self) -> bool:
@@ -100,8 +146,11 @@ class Wheel(Source):
     def _take_number(self, move: str, *, watched: bool) -> None:
         """The number of a spin that was watched from its close needs no check."""
         self._heard_number = True
-        if self._round.cards.make(move):
-            if watched:
-                self._round.confirm()
-        elif self._round.cards.last_move != move:
+        if not self._round.cards.make(move) and self._round.cards.last_move != move:
             self._round.hold(AlarmCode.RESULT_MISMATCH, f"the wheel now says {move}")
+        elif watched:
+            self._round.confirm()
+
+
+def _move(report: WheelReport) -> str:
+    return f"ball {report.number}"

@@ -1,0 +1,100 @@
+"""What polled devices answered. A driver never asks at quite the recorded moments, so answers are looked up."""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from firmware_app.capture.format import Passed
+
+Reply = tuple[tuple[float, bytes], ...]  # each piece, and its delay after the request
+
+STEADY_TIMES, STEADY_SECONDS = 3, 2.0  # an answer that came this often, and this soon again, is one to a poll
+NEAR_SECONDS = 0.3
+KEY_BYTES = 24  # a long message is known by its end
+
+_FEIG_ADDRESS, _FEIG_COMMAND, _FEIG_LEVEL, _FEIG_CHANNEL = 3, 4, 13, 14
+_FEIG_INVENTORY, _FEIG_MULTIPLEXER = 0xB0, 0xBF
+
+
+@dataclass
+class _Run:
+    """The same answer to the same request, once or more in a row."""
+
+    reply: Reply
+    first_at: float
+    last_at: float
+    times: int = 1
+    given: int = 0
+
+    @property
+    def is_steady(self) -> bool:
+        return self.times >= STEADY_TIMES and (self.last_at - self.first_at) / self.times < STEADY_SECONDS
+
+
+class Requests:
+    """Names each request on one line. What a FEIG reader answers depends on the antenna that was last selected."""
+
+    def __init__(self, *, is_feig: bool) -> None:
+        self._is_feig = is_feig
+        self._channels: defaultdict[int, dict[int, int]] = defaultdict(dict)
+
+    def key(self, request: bytes) -> Hashable:
+        if not self._is_feig or len(request) <= _FEIG_COMMAND:
+            return request[-KEY_BYTES:]
+        channels = self._channels[request[_FEIG_ADDRESS]]
+        if request[_FEIG_COMMAND] == _FEIG_MULTIPLEXER and len(request) > _FEIG_CHANNEL:
+            level = request[_FEIG_LEVEL]
+            channels[level] = request[_FEIG_CHANNEL]
+            return request, tuple(sorted(each for each in channels.items() if each[0] < level))
+        return request, tuple(sorted(channels.items())) if request[_FEIG_COMMAND] == _FEIG_INVENTORY else ()
+
+
+class Answers:
+    """Of one line. A reader gives the state of its spot, so the latest counts. A cabinet's devices skip no answer."""
+
+    def __init__(self, *, is_feig: bool) -> None:
+        self._is_feig = is_feig
+        self._recorded, self._asked = Requests(is_feig=is_feig), Requests(is_feig=is_feig)
+        self._runs: defaultdict[Hashable, deque[_Run]] = defaultdict(deque)
+        self._request: tuple[Hashable, float] | None = None
+        self._pieces: list[tuple[float, bytes]] = []
+
+    def learn(self, note: Passed) -> None:
+        if note.way == ">":
+            self.finish_learning()
+            self._request = self._recorded.key(bytes.fromhex(note.data)), note.at
+        elif self._request:
+            self._pieces.append((max(0.0, note.at - self._request[1]), bytes.fromhex(note.data)))
+
+    def finish_learning(self) -> None:
+        if self._request is None:
+            return
+        (key, at), reply = self._request, tuple(self._pieces)
+        self._request, self._pieces = None, []
+        runs = self._runs[key]
+        if runs and _joined(runs[-1].reply) == _joined(reply):
+            runs[-1].times += 1
+            runs[-1].last_at = at
+        else:
+            runs.append(_Run(reply, at, at))
+
+    def to(self, request: bytes, now: float) -> Reply:
+        """`now` is how far the replay has come through the capture. A request that was never made gets no answer."""
+        runs = self._runs.get(self._asked.key(request))
+        if not runs:
+            return ()
+        if len(runs) > 1 and self._is_over(runs[0], runs[1], now):
+            runs.popleft()
+        while self._is_feig and len(runs) > 1 and runs[1].first_at <= now:
+            runs.popleft()
+        runs[0].given += 1
+        return runs[0].reply
+
+    def _is_over(self, run: _Run, following: _Run, now: float) -> bool:
+        if run.is_steady:
+            return run.given > 0 and following.first_at <= now
+        return run.given >= run.times and (not self._is_feig or following.first_at <= now + NEAR_SECONDS)
+
+
+def _joined(reply: Reply) -> bytes:
+    return b"".join(piece for _, piece in reply)
