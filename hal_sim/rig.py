@@ -230,7 +230,8 @@ class Rig:
         self.devices["buttons"] = self.buttons = header.PinContacts(
             self.loop, self.header, [*setup.buttons.pins.values()]
         )
-        self.validator = JcmValidator(self._cable("validator", validator.port, SerialPort(validator.port, 9600, "E")))
+        cable = self._cable("validator", validator.port, SerialPort(validator.port, 9600, "E"))
+        self.validator = JcmValidator(cable, validator.bills, validator.country)
         self.printer = EscPosPrinter(self._cable("printer", printer.port, SerialPort(printer.port, printer.baud)))
 
     def _fit_console(self) -> Cable | None:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from drivers.crc import crc16
 
 BAUD = 9600
-LONGEST_FRAME = 64
+LONGEST_FRAME = 255  # all that its length can say. A bill table may need it
+LONGEST_FRAME_SECONDS = LONGEST_FRAME * 11 / BAUD
 
 # Commands and statuses share their numbers, so a code means nothing without its direction.
 POLL, RESET, STACK, RETURN, HOLD, ACKNOWLEDGE = 0x11, 0x40, 0x41, 0x43, 0x44, 0x50
 DENOMINATIONS, SECURITY, MODE, INHIBIT, DIRECTION, OPTIONS, BARCODE, BARCODE_INHIBIT = SETTINGS = range(0xC0, 0xC8)
+BILL_TABLE = 0x8A
 
 IDLE, ACCEPTING, ESCROW, STACKING, VEND_VALID, STACKED = range(0x11, 0x17)
 REJECTING, RETURNING, HOLDING, DISABLED, INITIALISING = range(0x17, 0x1C)
@@ -34,6 +36,12 @@ class Frame(NamedTuple):
     data: bytes = b""
 
 
+class Bill(NamedTuple):
+    slot: int  # 1 to 8, or else 0
+    country: int
+    worth: int  # in whole units of its currency
+
+
 def _crc(data: bytes) -> bytes:
     """CRC-16/KERMIT."""
     return crc16(data, initial=0)
@@ -55,7 +63,7 @@ class Id003Codec:
         while (start := buffer.find(_SYNC, start, -1)) >= 0:
             length = buffer[start + 1]
             frame = buffer[start : start + length]
-            if _SHORTEST_FRAME <= length == len(frame) <= LONGEST_FRAME and _crc(frame[:-2]) == frame[-2:]:
+            if _SHORTEST_FRAME <= length == len(frame) and _crc(frame[:-2]) == frame[-2:]:
                 frames.append(Frame(frame[2], frame[3:-2]))
                 start = used = start + length
             else:
@@ -81,6 +89,16 @@ def settings(slots: Collection[int]) -> list[Frame]:
 def slot_in(escrow: bytes) -> int:
     """A bill's denomination slot, 1 to 8, or else 0."""
     return escrow[0] - _FIRST_SLOT + 1 if len(escrow) == 1 and 0 <= escrow[0] - _FIRST_SLOT < 8 else 0
+
+
+def bills_in(table: bytes) -> list[Bill] | None:
+    """The slots that are not empty, or None if this is no bill table."""
+    if len(table) % 4:
+        return None
+    entries = [table[start : start + 4] for start in range(0, len(table), 4)]
+    return [
+        Bill(slot_in(bytes([code])), country, value * 10**power) for code, country, value, power in entries if value
+    ]
 
 
 def ticket_in(escrow: bytes) -> str:

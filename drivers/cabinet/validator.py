@@ -1,10 +1,11 @@
 """A JCM bill and ticket validator. The driver decides nothing about money: it reports, and acts on orders."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from drivers.cabinet import id003
+from drivers.cabinet.bills import Agreement, Bills
 from drivers.cabinet.id003 import Frame
 from drivers.device import DeviceContext, LoopDevice
 from drivers.hal import SerialPort, Timeout
@@ -48,21 +49,22 @@ _ORDERS: dict[tuple[What, Order], int] = {
     ("note-in-acceptor", "reset"): id003.RESET,
     ("note-in-stacker", "reset"): id003.RESET,
 }
-_POLL = Frame(id003.POLL)
+_POLL, _ASK_BILLS = Frame(id003.POLL), Frame(id003.BILL_TABLE)
+_BARCODE_SETTINGS = (id003.BARCODE, id003.BARCODE_INHIBIT)
+_ANSWERED_IN_KIND = (*id003.SETTINGS, id003.BILL_TABLE)
 
 
 class Validator(LoopDevice):
     """A command only ever follows a fresh status that calls for it, so a lost reply needs no case of its own."""
 
     def __init__(
-        self, context: DeviceContext, port: SerialPort, slots: Collection[int], on_report: Callable[[Report], None]
+        self, context: DeviceContext, port: SerialPort, bills: Bills, on_report: Callable[[Report], None]
     ) -> None:
         """`on_report` hears of each change, and of the first status after a connect or a silence."""
         super().__init__(context)
         self.accepting = False
         self._port = port
-        self._slots = slots
-        self._settings = id003.settings(slots)
+        self._bills = bills
         self._on_report = on_report
         self._timeout = Timeout(self.loop)
         self._asked: Frame | None = None
@@ -98,9 +100,15 @@ class Validator(LoopDevice):
     def _forget(self) -> None:
         self._report: Report | None = None
         self._order = ""
-        self._echoed: dict[int, Frame] = {}
         self._failures: Counter[int] = Counter()
         self._faulted_until = 0.0
+        self._forget_the_unit()
+
+    def _forget_the_unit(self) -> None:
+        """After a silence or a power-up it may be another validator, or have other firmware."""
+        self._echoed: dict[int, Frame] = {}
+        self._settings = id003.settings(self._bills.slots)
+        self._agreement = None if self._bills.checked else Agreement(self._bills.slots)
 
     def _poll(self) -> None:
         self._polled_at = self.loop.now()
@@ -112,7 +120,8 @@ class Validator(LoopDevice):
         else:
             self._asked, self._codec = command, id003.Id003Codec()
             self._echoed.pop(command.code, None)
-            self._timeout.start(REPLY_SECONDS, lambda: self._missed(command))
+            seconds = REPLY_SECONDS + (id003.LONGEST_FRAME_SECONDS if command == _ASK_BILLS else 0)
+            self._timeout.start(seconds, lambda: self._missed(command))
         try:
             self._line.write(id003.encode(command))
         except OSError as error:
@@ -126,7 +135,7 @@ class Validator(LoopDevice):
             self._forget()
             self.report_status("the validator does not answer")
         elif asked != _POLL:
-            self._failed(asked, f"the validator does not answer command {asked.code:02X}")
+            self._refused(asked, f"the validator does not answer command {asked.code:02X}")
 
     def _answered(self, asked: Frame, reply: Frame) -> None:
         self._unanswered = 0
@@ -135,7 +144,9 @@ class Validator(LoopDevice):
         if reply.code == id003.LINE_ERROR:
             self._failed(asked, "the validator keeps reporting line errors")
         elif reply.code == id003.BAD_COMMAND or (asked.code in id003.SETTINGS and reply != asked):
-            self._failed(asked, f"the validator refuses command {asked.code:02X}")
+            self._refused(asked, f"the validator refuses command {asked.code:02X}")
+        elif asked == _ASK_BILLS:
+            self._check_bills(reply.data)
         else:
             del self._failures[asked.code]
             if asked == _POLL:
@@ -146,6 +157,24 @@ class Validator(LoopDevice):
             elif asked.code == id003.HOLD:
                 self._hold_at = self.loop.now() + HOLD_SECONDS
 
+    def _check_bills(self, data: bytes) -> None:
+        table = id003.bills_in(data)
+        if table is None:
+            self._failed(_ASK_BILLS, "its bill table makes no sense")
+        else:
+            del self._failures[id003.BILL_TABLE]
+            self._agreement = self._bills.compare(table)
+            self._timeout.start(GAP_SECONDS, self._poll)
+
+    def _refused(self, asked: Frame, meaning: str) -> None:
+        if asked.code in _BARCODE_SETTINGS and self._failures[asked.code] + 1 >= TRIES:
+            self._settings = [setting for setting in self._settings if setting.code not in _BARCODE_SETTINGS]
+            self.report_fault("it reads no tickets, and takes only bills")
+        elif asked == _ASK_BILLS:
+            self._failed(asked, "it gives no bill table: see validator.check_bills")
+        else:
+            self._failed(asked, meaning)
+
     def _failed(self, asked: Frame, meaning: str) -> None:
         self._failures[asked.code] += 1
         if self._failures[asked.code] >= TRIES:
@@ -155,7 +184,7 @@ class Validator(LoopDevice):
     def _heard(self, status: Frame) -> None:
         before, self._status = self._status, status.code
         if status.code != before and status.code in (*id003.POWER_UPS, id003.INITIALISING):
-            self._echoed.clear()
+            self._forget_the_unit()
         elif status.code == (id003.DISABLED if self.accepting else id003.IDLE):
             self._echoed.pop(id003.INHIBIT, None)
         self._timeout.start(GAP_SECONDS, self._act)
@@ -163,12 +192,15 @@ class Validator(LoopDevice):
             self._publish(self._read(status))
 
     def _read(self, status: Frame) -> Report:
-        """A note that we cannot name is only `moving`, as it is about to be given back."""
+        """A note that we cannot name is only `moving`: it waits for the bill table, or is about to be given back."""
+        slots, problem = self._agreement or Agreement()
+        if problem and (status.code == id003.ESCROW or _STATUSES.get(status.code) == "clear"):
+            return Report("fault", meaning=problem)
         if status.code == id003.HOLDING:
             return self._report if self._report and self._report.what == "escrow" else Report("moving")
         if status.code == id003.ESCROW:
             slot, ticket = id003.slot_in(status.data), id003.ticket_in(status.data)
-            return Report("escrow", slot, ticket) if ticket or slot in self._slots else Report("moving")
+            return Report("escrow", slot, ticket) if ticket or slot in slots else Report("moving")
         if status.code in _STATUSES:
             return Report(_STATUSES[status.code])
         return Report("fault", meaning=id003.fault_in(status))
@@ -195,13 +227,18 @@ class Validator(LoopDevice):
             return Frame(code)
         if what == "escrow":
             return Frame(id003.HOLD) if self.loop.now() >= self._hold_at else None
+        if self._status == id003.ESCROW and self._agreement is None and what != "fault":
+            return _ASK_BILLS  # the bill came in before we had asked, as it can just after a restart
         if self._status in (id003.ESCROW, id003.HOLDING):
             return Frame(id003.RETURN)
         if self._status not in (id003.IDLE, id003.DISABLED, id003.INITIALISING):
             return None
         inhibit = Frame(id003.INHIBIT, bytes([not self.accepting]))
-        wanted = [*self._settings, inhibit] if self.accepting else [inhibit, *self._settings]  # shut first, open last
-        return next((setting for setting in wanted if self._echoed.get(setting.code) != setting), None)
+        set_up = list(self._settings)
+        if self._agreement is None and self._status != id003.INITIALISING:
+            set_up.append(_ASK_BILLS)
+        wanted = [*set_up, inhibit] if self.accepting else [inhibit, *set_up]  # shut first, open last
+        return next((command for command in wanted if self._echoed.get(command.code) != command), None)
 
 
 def _answers(asked: Frame, reply: Frame) -> bool:
@@ -209,5 +246,5 @@ def _answers(asked: Frame, reply: Frame) -> bool:
     if reply.code in (id003.LINE_ERROR, id003.BAD_COMMAND):
         return True
     if asked == _POLL:
-        return reply.code != id003.ACKNOWLEDGE and reply.code not in id003.SETTINGS
-    return reply.code == (asked.code if asked.code in id003.SETTINGS else id003.ACKNOWLEDGE)
+        return reply.code != id003.ACKNOWLEDGE and reply.code not in _ANSWERED_IN_KIND
+    return reply.code == (asked.code if asked.code in _ANSWERED_IN_KIND else id003.ACKNOWLEDGE)

@@ -2,6 +2,7 @@
 
 from binascii import crc_hqx
 from collections import deque
+from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from drivers.hal import Callback, Timeout
@@ -14,6 +15,7 @@ MOVE_SECONDS = 0.3  # each leg of a note's way
 INITIALISE_SECONDS = 0.6
 ESCROW_SECONDS = 10.0  # without a command
 UNPOLLED_SECONDS = 3.0  # in escrow, without a poll
+US_BILLS, USA = (1, 2, 5, 10, 20, 50, 100, 0), 0x01
 
 Note = int | str  # a bill's denomination slot, or a ticket's digits
 
@@ -32,7 +34,7 @@ _EMPTY = {"idle", "disabled", "initialising"}
 _COMMANDS = {
     0x40: (0, _POWER_UPS), 0x41: (0, _WAITING), 0x43: (0, _WAITING), 0x44: (0, _WAITING), 0x50: (0, {"vend valid"}),
     0xC0: (2, _EMPTY), 0xC1: (2, _EMPTY), 0xC2: (1, _EMPTY), 0xC3: (1, _EMPTY), 0xC4: (1, _EMPTY),
-    0xC5: (2, _EMPTY), 0xC6: (2, _EMPTY), 0xC7: (1, _EMPTY),
+    0xC5: (2, _EMPTY), 0xC6: (2, _EMPTY), 0xC7: (1, _EMPTY), 0x8A: (0, {*_EMPTY, "accepting", "escrow"}),
 }  # fmt: skip
 _MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
@@ -44,11 +46,24 @@ def framed(message: bytes) -> bytes:
     return body + crc_hqx(body.translate(_MIRRORED), 0).to_bytes(2).translate(_MIRRORED)
 
 
+def bill_table(bills: Sequence[int], country: int) -> bytes:
+    """Eight empty slots follow the bills, which makes the reply a long one. A worth that no bill has is left out."""
+    table = b""
+    for code, worth in zip([*range(0x61, 0x69), *range(0x71, 0x79)], [*bills, *[0] * 8], strict=True):
+        value, power = worth, 0
+        while value > 50 and value % 10 == 0:
+            value, power = value // 10, power + 1
+        table += bytes([code, country, value, power] if 0 < value < 256 else [code, 0, 0, 0])
+    return table
+
+
 class JcmValidator:
     """Takes a note through escrow to the stacker or back out, as the host commands."""
 
-    def __init__(self, cable: Cable) -> None:
+    def __init__(self, cable: Cable, bills: Sequence[int] = US_BILLS, country: int = 0) -> None:
         self.cable = cable
+        self.table = bill_table(bills, country or USA)
+        self.unknown_commands: set[int] = set()  # such as C6 and C7, in firmware that reads no barcodes
         self.stacked: list[Note] = []  # from the moment that a note can no longer come back
         self.returned: list[Note] = []
         self.settings: dict[int, bytes] = {}
@@ -179,6 +194,8 @@ class JcmValidator:
         return bytes([_CODES[status]]) + data
 
     def _obey(self, code: int, data: bytes) -> bytes:
+        if code in self.unknown_commands:
+            return b"\x4b"
         if self.status not in _COMMANDS[code][1]:  # things have moved on since the host was told
             return b"" if code == 0x50 else b"\x4b"
         match code:
@@ -193,6 +210,8 @@ class JcmValidator:
             case 0x50:
                 self._enter("stacked", MOVE_SECONDS, self._rest)
                 return b""
+            case 0x8A:
+                return b"\x8a" + self.table
             case _:
                 self.settings[code] = data
                 return bytes([code]) + data

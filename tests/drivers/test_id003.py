@@ -3,9 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from drivers.cabinet import id003
+from drivers.cabinet.bills import Agreement, Bills
 from drivers.cabinet.id003 import Frame, Id003Codec, encode
 from drivers.cabinet.validator import Report, Validator
-from hal_sim.devices.validator import JcmValidator, framed
+from hal_sim.devices.validator import JcmValidator, bill_table, framed
 from hal_sim.devices.wire import WireAbuseError
 from tests.drivers.cabinet_bench import Bench
 from tests.drivers.frames import ANY_BYTE, FEEDINGS
@@ -17,11 +18,17 @@ PUBLISHED = {
         "FC 05 40 2B 15": Frame(id003.RESET),
         "FC 05 41 A2 04": Frame(id003.STACK),
         "FC 05 43 B0 27": Frame(id003.RETURN),
+        "FC 05 8A 7D 7C": Frame(id003.BILL_TABLE),
         "FC 05 50 AA 05": Frame(id003.ACKNOWLEDGE),
         "FC 06 C3 01 8D C7": Frame(id003.INHIBIT, b"\x01"),
         "FC 06 C3 00 04 D6": Frame(id003.INHIBIT, b"\x00"),
     }.items()
 }
+EURO_TABLE = bytes.fromhex(
+    "FC 25 8A 61 00 00 00 62 E0 05 00 63 E0 0A 00 64 E0 14 00 65 E0 32 00 66 E0 0A 01 67 E0 14 01 68 E0 32 01 05 C1"
+)
+EUROS = (0, 5, 10, 20, 50, 100, 200, 500)
+WORTHS = (1, 2, 5, 10, 20, 50, 100, 200)
 TICKET = "012345678901234567"
 STARTS = dict.fromkeys(["power-up", "note-in-acceptor", "note-in-stacker"], "reset")
 TAKES = STARTS | {"escrow": "stack", "vend-valid": "acknowledge"}
@@ -32,7 +39,7 @@ class Host(Bench):
     """It answers each report with the order that `orders` gives."""
 
     def __init__(self, orders=TAKES):
-        super().__init__(JcmValidator, "E")
+        super().__init__(lambda cable: JcmValidator(cable, WORTHS), "E")
         self.orders, self.reports = orders, []
         self.start()
         self.run(1.5)
@@ -40,7 +47,8 @@ class Host(Bench):
         self.cable.written.clear()
 
     def start(self, accepting=True, slots=(1, 2, 8)):
-        self.driver = Validator(self.context(), self.port, slots, self.on_report)
+        bills = Bills([worth * (slot in slots) for slot, worth in enumerate(WORTHS, 1)])
+        self.driver = Validator(self.context(), self.port, bills, self.on_report)
         self.driver.accepting = accepting
         self.driver.start()
 
@@ -203,7 +211,8 @@ def test_an_order_is_dropped_with_the_device():
     host.cable.unplug()
     host.cable.plug()
     host.run(1.5)
-    assert (host.heard, host.commands, host.statuses) == (["escrow"] * 2, [], ["unplugged", None])
+    assert (host.heard, host.commands) == (["escrow", "moving", "escrow"], [id003.BILL_TABLE])
+    assert host.statuses == ["unplugged", None]
 
 
 def test_after_a_stall_an_order_is_not_given_to_another_note():
@@ -242,7 +251,7 @@ def test_a_running_validator_is_shut_and_set_up_without_a_reset():
     host = Host()
     host.restart(accepting=False, slots=[1])
     host.run(1)
-    assert (host.heard, host.commands[0], sorted(host.commands)) == (["clear"], 0xC3, [*range(0xC0, 0xC8)])
+    assert (host.heard, host.commands[0], sorted(host.commands)) == (["clear"], 0xC3, [0x8A, *range(0xC0, 0xC8)])
     assert (host.device.accepting, host.device.settings[0xC0]) == (False, b"\xfe\x00")
 
 
@@ -372,9 +381,13 @@ def test_silence_is_a_loss_and_ends_by_itself():
     [
         (0x11, framed(b"\x4a"), "the validator keeps reporting line errors"),
         (0x11, framed(b"\x33"), "the validator gives the unknown status 33"),
-        (0xC6, framed(b"\x4b"), "the validator refuses command C6"),
-        (0xC6, framed(b"\xc6\x01\x10"), "the validator refuses command C6"),
-        (0xC6, b"", "the validator does not answer command C6"),
+        (0xC5, framed(b"\x4b"), "the validator refuses command C5"),
+        (0xC5, framed(b"\xc5\x01\x10"), "the validator refuses command C5"),
+        (0xC5, b"", "the validator does not answer command C5"),
+        (0xC6, framed(b"\x4a"), "the validator keeps reporting line errors"),
+        (0x8A, framed(b"\x4b"), "it gives no bill table: see validator.check_bills"),
+        (0x8A, b"", "it gives no bill table: see validator.check_bills"),
+        (0x8A, framed(b"\x8a\x61\x01\x01"), "its bill table makes no sense"),
     ],
 )
 def test_a_refusal_that_persists_is_one_fault(code, reply, meaning):
@@ -397,3 +410,90 @@ def test_a_refusal_that_persists_is_one_fault(code, reply, meaning):
 def test_the_simulator_refuses_what_an_idle_validator_should_never_be_sent(frame):
     with pytest.raises(WireAbuseError):
         Host().cable.write(frame)
+
+
+def test_the_recorded_bill_table_is_read_and_the_simulator_makes_the_same():
+    (frame,) = Id003Codec().feed(EURO_TABLE)
+    assert id003.bills_in(frame.data) == [(slot, 0xE0, worth) for slot, worth in enumerate(EUROS, 1) if worth]
+    assert bill_table(EUROS, 0xE0).startswith(frame.data)
+
+
+@pytest.mark.parametrize(
+    ("table", "slots", "problem"),
+    [
+        ("61010100 62010200 63010500", {1, 2}, ""),
+        ("61010100 62000000 69010700 6f0001ff", {1}, ""),
+        ("61010100 61010100", {1}, ""),
+        ("61010100 61010500", (), "its bill 1 is worth 5, and validator.bills says 1"),
+        ("61010100 62010201", (), "its bill 2 is worth 20, and validator.bills says 2"),
+        ("610101ff", (), "its bill 1 is worth 1e+255, and validator.bills says 1"),
+        ("61010100 62080200", (), "its bill 2 is of country 8, and its bill 1 of country 1"),
+        ("63010500", (), "it has none of validator.bills"),
+        ("", (), "it has none of validator.bills"),
+    ],
+)
+def test_a_slot_is_taken_only_if_the_two_tables_agree(table, slots, problem):
+    bills = id003.bills_in(bytes.fromhex(table))
+    assert Bills((1, 2, 0)).compare(bills) == Agreement(frozenset(slots), problem)
+
+
+def test_the_longest_bill_table_is_waited_for():
+    host = Host()
+    host.device.table = bytes(216) + host.device.table[:32]
+    host.restart()
+    host.run(1)
+    host.bill()
+    assert (host.commands.count(id003.BILL_TABLE), host.notes) == (1, ([2], []))
+
+
+def test_a_bill_from_a_slot_that_the_table_leaves_empty_is_given_back():
+    host = Host()
+    host.device.table = bill_table((1, 0, 0, 0, 0, 0, 0, 0), 1)
+    host.restart()
+    host.run(1)
+    host.bill(2)
+    host.bill(1)
+    assert (host.notes, "fault" in host.heard) == (([1], [2]), False)
+
+
+@pytest.mark.parametrize("table", ["right", "wrong", "refused"])
+@pytest.mark.parametrize("change", ["restart", "power-up", "unplug", "silence"])
+def test_the_table_is_read_again_before_the_next_bill_whenever_the_unit_may_have_changed(change, table):
+    for tenths in range(20):
+        host = Host()
+        host.device.table = bill_table(EUROS if table == "wrong" else WORTHS, 1)
+        host.device.unknown_commands = {0x8A} if table == "refused" else set()
+        if change == "restart":
+            host.restart()
+        elif change == "power-up":
+            host.device.lose_power()
+        elif change == "unplug":
+            host.cable.unplug()
+            host.cable.plug()
+        else:
+            host.cable.to_host = lambda _: b""
+            host.run(1.5)
+            host.cable.to_host = bytes
+        host.run(tenths / 10)
+        is_let_in = host.device.accepting
+        host.bill(seconds=3)
+        assert host.notes == (([2], []) if table == "right" and is_let_in else ([], [2])), tenths
+        assert table == "right" or "escrow" not in host.heard, tenths
+
+
+@pytest.mark.parametrize("reply", [framed(b"\x4b"), framed(b"\xc6\x01\x10"), b""])
+@pytest.mark.parametrize("code", [0xC6, 0xC7])
+def test_a_validator_that_will_not_read_barcodes_takes_bills(code, reply):
+    host = Host()
+    host.cable.to_host = lambda frame: reply if host.cable.written[-1][2] == code else frame
+    host.device.lose_power()
+    host.run(3)
+    host.bill(seconds=20)
+    assert (host.notes, "fault" in host.heard) == (([2], []), False)
+    assert host.faults == ["it reads no tickets, and takes only bills"]
+    host.cable.to_host = bytes
+    host.device.lose_power()
+    host.run(2)
+    host.device.insert_ticket(TICKET)
+    host.run(2)
+    assert host.device.stacked == [2, TICKET]

@@ -6,7 +6,7 @@ from unittest.mock import Mock
 
 from drivers import card_reader, keyboard
 from drivers.bets import feig
-from drivers.cabinet import id003
+from drivers.cabinet import bills, id003
 from drivers.shoes import angel_eye, barcode, bee_tek, reports
 from drivers.wheel import cammegh
 from firmware_app.games.cards import DECK
@@ -122,6 +122,20 @@ def validator_codec(data):
     return found
 
 
+def bill_table(data):
+    """A slot is taken only if every entry for it gives the table file's worth, and all are of one country."""
+    table = data[:248]
+    entries = id003.bills_in(table)
+    assert (entries is None) == bool(len(table) % 4)
+    slots, problem = bills.Bills(test_id003.EUROS).compare(entries or [])
+    taken = [table[at : at + 4] for at in range(0, len(table), 4) if table[at] - 0x60 in slots and table[at + 2]]
+    assert all(value * 10**power == test_id003.EUROS[code - 0x61] for code, _, value, power in taken)
+    assert {entry[0] - 0x60 for entry in taken} == slots
+    assert len({entry[1] for entry in taken}) == (0 if problem else 1)
+    assert len(problem) < 80
+    return slots
+
+
 def validator(data):
     """Each line is the reply to one command. With no order given, no note may be stacked or paid for."""
     host = test_id003.Host(test_id003.STARTS)
@@ -160,6 +174,7 @@ WHEEL = [
 ] + [b"*S\r\n*N\r\n*W 17\r\n*S\r\n*W00\r\n"]
 READER = [frames.FEIG_ADVANCED_REPLY + frames.FEIG_REQUEST, frames.FEIG_STANDARD_REPLY[1:-2] + b"\n\x01\xb0\x01\n"]
 VALIDATOR = [b"\x12\n\x13\x61\n\x14\n\x15\n\x16\n\x11\n", b"\x13\x6f012345678901234567\n\x19\n\x49\xa2\n\x40\n\x4b\n"]
+VALIDATOR += [b"\x1b\n\x13\x62\n\x8aa\x01\x01\0b\x01\x02\0\n\x13\x62\n"]
 PRINTER = [b"\x12\n\x12\n\x00\n" * 4, b"\x1a\n\x7e\n\x1e\n\x03\n"]
 
 TARGETS = {
@@ -177,6 +192,7 @@ TARGETS = {
     "wheel": Target(wheel, WHEEL, 200),
     "feig": Target(reader, READER, 100),
     "id003": Target(validator_codec, VALIDATOR, 200),
+    "bill-table": Target(bill_table, [test_id003.EURO_TABLE[3:-2], b"b\xe0\x05\0b\x01\x05\0"], 200),
     "validator": Target(validator, VALIDATOR, 50),
     "printer": Target(printer, PRINTER, 50),
 }

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from drivers.cabinet import id003, validator
+from drivers.cabinet.bills import Bills
 from drivers.cabinet.printer import TicketPrinter
 from drivers.device import DeviceContext
 from drivers.hal import SerialPort
@@ -55,10 +56,16 @@ class ValidatorSection(PortSection, frozen=True):
         Meta(min_length=8, max_length=8),
         doc("The worth of the bill in each of its eight slots, as its firmware has them. 0 is not taken."),
     ] = (1, 2, 5, 10, 20, 50, 100, 0)
+    country: Annotated[
+        int, Meta(ge=0, le=255), doc("The bills' country: 1 for USD, 8 for CAD, 224 for EUR. 0 is any one country.")
+    ] = 0
+    check_bills: Annotated[
+        bool, doc("Check the bills against its own table. Turn this off only for a validator that gives none.")
+    ] = True
 
     def make(self, context: DeviceContext, on_report: Callable[[validator.Report], None]) -> validator.Validator:
-        slots = [slot for slot, worth in enumerate(self.bills, 1) if worth]
-        return validator.Validator(context, SerialPort(self.port, id003.BAUD, "E"), slots, on_report)
+        bills = Bills(self.bills, self.country, self.check_bills)
+        return validator.Validator(context, SerialPort(self.port, id003.BAUD, "E"), bills, on_report)
 
 
 class PrinterSection(PortSection, frozen=True):
