@@ -80,10 +80,11 @@ class LinuxHardware:
 
 
 def _tune(line: serial.Serial, port: SerialPort) -> None:
+    attributes = termios.tcgetattr(line.fileno())
+    attributes[0] |= termios.IGNBRK  # or a break, as from a device that loses power, is read as a byte 00
     if port.parity != "N":  # pyserial sends parity, and does not check it
-        attributes = termios.tcgetattr(line.fileno())
         attributes[0] |= termios.INPCK
-        termios.tcsetattr(line.fileno(), termios.TCSANOW, attributes)
+    termios.tcsetattr(line.fileno(), termios.TCSANOW, attributes)
     try:
         line.set_low_latency_mode(True)  # an FTDI adapter otherwise holds bytes for 16 ms
     except ValueError as error:

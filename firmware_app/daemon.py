@@ -10,7 +10,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcon
 from pathlib import Path
 from typing import Any
 
-from drivers.cabinet.printer import BUSY_POLL_SECONDS, LONGEST_PRINT_SECONDS
+from drivers.cabinet.printer import BUSY_POLL_SECONDS, longest_ticket_seconds
 from drivers.hal import Hardware
 from drivers.linux import LinuxHardware
 from drivers.realtime import RealLoop
@@ -111,7 +111,7 @@ async def _let_a_ticket_finish(controller: Controller) -> None:
         view = controller.view
         return isinstance(view, CabinetView) and (view.printing or controller.is_saving(CashOut)) and not view.halt
 
-    give_up_at = controller.loop.now() + LONGEST_PRINT_SECONDS
+    give_up_at = controller.loop.now() + longest_ticket_seconds(controller.table_file.setup.printer.baud)
     while may_be_printing() and controller.loop.now() < give_up_at:
         await asyncio.sleep(BUSY_POLL_SECONDS)
 

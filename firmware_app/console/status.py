@@ -167,6 +167,11 @@ def _settings(sections: dict[str, Any]) -> Iterator[str]:
             yield from (f"{section}.{key} = {toml_value(row)}".replace('"', "") for row in rows if row is not None)
 
 
+def _in_hex(data: bytes) -> str:
+    """A ticket's raster would fill the screen several times."""
+    return data.hex(" ") if len(data) <= 255 else f"{data[:48].hex(' ')} ... ({len(data)} bytes)"
+
+
 class Trace(Activity):
     """Prints a serial device's bytes as they pass."""
 
@@ -175,7 +180,7 @@ class Trace(Activity):
         self._trace = shell.diagnostics.wires.listen(device)
 
     def tick(self) -> bool:
-        lines = [f"{at:10.3f} {way} {data.hex(' ')}" for at, way, data in self._trace.take()]
+        lines = [f"{at:10.3f} {way} {_in_hex(data)}" for at, way, data in self._trace.take()]
         self._shell.say(lines if len(lines) <= 8 else [*lines[:8], f"({len(lines) - 8} more)"])
         return True
 

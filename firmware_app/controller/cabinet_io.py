@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import partial
 from typing import Literal
 
 from drivers.cabinet.validator import Order, Report
@@ -35,7 +34,7 @@ class CabinetIo:
         self.button_tester: Callable[[str], None] | None = None
         self._sent_to_print: Ticket | None = None
         self._validator = setup.validator.make(context(events.VALIDATOR), self._hear_validator)
-        self.printer = setup.printer.make(context(events.PRINTER), partial(self._set_condition, events.PRINTER))
+        self.printer = setup.printer.make(context(events.PRINTER), self._hear_printer)
         button_switches = setup.buttons.make(buttons, self._press_detector(list(setup.buttons.pins)))
         self.devices: list[Device] = [self._validator, self.printer, button_switches]
         if setup.key_switch.fitted:
@@ -50,12 +49,12 @@ class CabinetIo:
     def act(self) -> None:
         """Call it with each view. It waits for the disk, so what it does survives a power cut."""
         pipeline, view = self._pipeline, self._view
-        self._validator.accepting = not view.halt and not view.lock_ups
+        self._validator.accepting = not view.halt and not view.lock_ups and self._printer_is_ready
         if pipeline.is_saving():
             if view.halt and self._report.what == "escrow":
                 self._validator.order("return")  # this alone needs no record, and the disk may stay unusable for long
             return
-        self._validator.order(self._order(view.note))
+        self._validator.order(self._order(view))
         if (ticket := pipeline.ticket_to_print) and ticket is not self._sent_to_print:
             self._sent_to_print = ticket
             self.printer.print_ticket(self._wording(ticket), ticket.number, self._printed)
@@ -74,14 +73,25 @@ class CabinetIo:
         assert isinstance(self._pipeline.view, CabinetView), "a cabinet's table file never runs a table"
         return self._pipeline.view
 
+    @property
+    def _printer_is_ready(self) -> bool:
+        """After a start nothing is known of it, and no money is taken until it has shown that it can pay out."""
+        return self._conditions.get(events.PRINTER) == ""
+
+    def _hear_printer(self, fault: str) -> None:
+        self._set_condition(events.PRINTER, fault)
+        self.act()
+
     def _printed(self, how: Literal["printed", "not printed", "in doubt"]) -> None:
         self._pipeline.post(events.Printed(how))
 
-    def _order(self, note: NoteStage | None) -> Order:
+    def _order(self, view: CabinetView) -> Order:
         match self._report.what:
-            case "escrow" if note is NoteStage.STACK:
+            case "escrow" if view.note is NoteStage.STACK and self._printer_is_ready:
                 return "stack"
-            case "escrow" if note in (NoteStage.RETURN, None):
+            case "escrow" if view.note is NoteStage.STACK and events.PRINTER in view.faults:
+                return "return"  # it was held while the printer was checked
+            case "escrow" if view.note in (NoteStage.RETURN, None):
                 return "return"
             case "vend-valid":
                 return "acknowledge"

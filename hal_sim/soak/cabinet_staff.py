@@ -17,7 +17,7 @@ SETTLE_SECONDS = 12  # for a note that was left in escrow to come back, or a sil
 FAULTS = {"validator": validator.FAULTS, "printer": printer.FAULTS}
 MONEY_RATE = 0.06  # of each mishap, in each note and each ticket
 NOTE_MILLISECONDS = 1800
-PRINT_MILLISECONDS = 1500
+PRINT_MILLISECONDS = 2000
 
 
 class Attendant:

@@ -47,3 +47,33 @@ class TestTheValidator:
             slot.do("wait 3; bill 20; cash-out; ticket last; bill 5; wait 20")
             assert (slot.credit, slot.lock_ups, slot.alarms) == (500, (), ["device-fault"])
             assert slot.rig.validator.returned == [slot.rig.printer.tickets[0].number]
+
+
+class TestThePrinter:
+    @pytest.mark.parametrize("seconds", [0, 0.1, 1, 7, 12])
+    def test_one_that_cannot_confirm_is_named_at_the_start_and_no_bill_is_taken(self, seconds):
+        with cabinet() as slot:
+            slot.do("wait 2; fail no-confirm; power-cut")
+            slot.do(f"wait {seconds}")
+            slot.rig.validator.insert_bill(5)
+            slot.do("wait 10")
+            assert (slot.credit, slot.rig.validator.returned) == (0, [5])
+            assert slot.lock_ups == ("printer: it cannot confirm tickets",)
+            slot.do("power-cut; wait 1")
+            assert slot.lock_ups == ("printer: it cannot confirm tickets",)
+            slot.do("mend printer; bill 20; cash-out; expect last-ticket 20")
+            assert_matches_the_stacker(slot)
+
+    def test_a_bill_that_comes_while_it_is_checked_waits_and_is_credited(self):
+        with cabinet() as slot:
+            slot.do("wait 2; fail no-confirm; power-cut")
+            slot.rig.validator.insert_bill(5)
+            slot.do("wait 4; expect stacker 0; mend printer; wait 2; expect credit 20")
+
+    @pytest.mark.parametrize("fault", ["power-dip", "cut-off"])
+    @pytest.mark.parametrize("baud", [9600, 38400])
+    def test_a_spoilt_ticket_is_paid_by_hand_and_the_next_is_printed(self, baud, fault):
+        with cabinet(f"set printer.baud {baud}") as slot:
+            slot.do(f"bill 20; fail-after 600 {fault}; cash-out; expect alarm in-doubt; expect paper 0")
+            assert [hand_pay.cents for hand_pay in slot.view.hand_pays] == [2000]
+            slot.do("sign-off; wait 3; bill 5; cash-out; ticket last; expect credit 5; expect balance 0.00")

@@ -161,6 +161,14 @@ class TestAtTheConsole:
             assert "stops 7 29 12 15 29" in terminal.ask("recall 1")
             assert "Unpaid tickets: 1, worth 1019.00." in terminal.ask("tickets")
 
+    def test_a_test_ticket_is_printed_without_filling_the_screen(self):
+        with console("tech", table="slot") as (terminal, slot):
+            terminal.ask("test printer")
+            slot.do("wait 4")
+            assert [ticket.number for ticket in slot.rig.printer.tickets] == ["0" * 18]
+            assert b"test: printed" in terminal.raw
+            assert b"ff ff" not in terminal.raw
+
     def test_a_supervisor_pays_a_ticket_once(self):
         with console(table="slot") as (terminal, slot):
             slot.do("bill 20; cash-out")

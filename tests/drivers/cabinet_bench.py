@@ -14,18 +14,20 @@ class BadCable(MemoryCable):
 
     def write(self, data):
         self.written.append(data)
-        for byte in self.to_device(data):
-            super().write(bytes([byte]))
+        data = self.to_device(data)
+        size = 1 if len(data) < 64 else 61  # a ticket is too long to go byte by byte
+        for start in range(0, len(data), size):
+            super().write(data[start : start + size])
 
     def send(self, data, **timing):
         super().send(self.to_host(data), **timing)
 
 
 class Bench:
-    def __init__(self, device, parity):
+    def __init__(self, device, parity, baud=9600):
         self.clock = VirtualClock()
         self.run = self.clock.run
-        self.port = SerialPort("/dev/cabinet", 9600, parity)
+        self.port = SerialPort("/dev/cabinet", baud, parity)
         self.cable = BadCable(VirtualLoop(self.clock), self.port)
         self.device = device(self.cable)
         self.statuses, self.faults = [], []

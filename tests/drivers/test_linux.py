@@ -37,6 +37,14 @@ def test_a_port_with_parity_has_it_checked(hardware, terminal):
     assert (bool(input_flags & termios.INPCK), speed) == (True, termios.B38400)
 
 
+@pytest.mark.parametrize("parity", "NE")
+def test_a_port_ignores_breaks(hardware, terminal, parity):
+    line = hardware.open_serial(SerialPort(os.ttyname(terminal), 9600, parity), None)
+    input_flags = termios.tcgetattr(terminal)[0]
+    line.close()
+    assert input_flags & termios.IGNBRK
+
+
 def test_a_port_that_has_stopped_sending_is_an_error_and_not_a_spin(hardware, terminal):
     line = hardware.open_serial(SerialPort(os.ttyname(terminal), 9600), None)
     with pytest.raises(OSError, match="stopped sending"):

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from drivers.cabinet.printer import TicketPrinter, ticket_bytes
+from drivers.cabinet.printer import CANNOT_CONFIRM, TicketPrinter, longest_ticket_seconds
+from drivers.cabinet.ticket import Layout
 from hal_sim.devices.printer import EscPosPrinter, Ticket
 from hal_sim.devices.wire import WireAbuseError
 from tests.drivers.cabinet_bench import Bench
@@ -12,14 +13,14 @@ OTHER = Ticket(["HAND PAY"], "")
 
 
 class Host(Bench):
-    def __init__(self):
-        super().__init__(EscPosPrinter, "N")
+    def __init__(self, baud=38400):
+        super().__init__(EscPosPrinter, "N", baud)
         self.conditions, self.outcomes = [], []
         self.start()
-        self.run(0.5)
+        self.run(1, until=lambda: self.conditions)
 
     def start(self):
-        self.driver = TicketPrinter(self.context(), self.port, self.conditions.append)
+        self.driver = TicketPrinter(self.context(), self.port, Layout(), self.conditions.append)
         self.driver.start()
 
     def print(self, ticket=TICKET, seconds=2.0):
@@ -35,19 +36,6 @@ class Host(Bench):
         return ticket.lines[0].encode() in b"".join(self.cable.written)
 
 
-def test_a_ticket_has_the_published_commands():
-    data = ticket_bytes(*TICKET)
-    assert data.startswith(bytes.fromhex("1B 40"))
-    assert bytes.fromhex("1D 48 02 1D 6B 46 12") + b"012345678901234567" in data
-    assert data.endswith(bytes.fromhex("1D 56 01"))
-
-
-@pytest.mark.parametrize("number", ["1", "1" * 19, "1" * 18 + "\n", "²" * 18])
-def test_a_number_has_18_digits(number):
-    with pytest.raises(ValueError, match="18 digits"):
-        ticket_bytes([], number)
-
-
 def test_tickets_come_out_in_turn():
     host = Host()
     host.print(TICKET, 0)
@@ -57,7 +45,10 @@ def test_tickets_come_out_in_turn():
 
 
 @settings(max_examples=40)
-@given(st.binary(min_size=1).map(lambda data: data.decode("latin-1")) | st.just("€\x1dV\x01\n\x10\x04\x01\x7f"))
+@given(
+    st.binary(min_size=1, max_size=37).map(lambda data: data.decode("latin-1"))
+    | st.just("€\x1dV\x01\n\x10\x04\x01\x7f")
+)
 def test_text_stays_text(text):
     host = Host()
     host.print(Ticket([text], TICKET.number))
@@ -117,29 +108,30 @@ def test_the_end_of_an_earlier_ticket_does_not_confirm_the_next():
     assert host.faults == ["the printer does not confirm its work"]
 
 
-@pytest.mark.parametrize("harm", ["power", "unplug", "silence", "no-paper", "offline"])
+@pytest.mark.parametrize("harm", ["power-dip", "cut-off", "unplug", "silence", "no-paper", "offline", "no-confirm"])
 def test_cut_off_after_any_message_the_one_outcome_is_true(harm):
     endings = set()
-    for last in range(1, 62):
+    for last in range(1, 84):
         host, messages = Host(), []
 
         def count(host=host, messages=messages, last=last):
             messages.append(None)
             if len(messages) == last:
                 harms = {
-                    "power": host.device.lose_power,
                     "unplug": host.cable.unplug,
                     "silence": lambda: setattr(host.cable, "to_host", lambda _: b""),
                 }
                 harms.get(harm, lambda: host.device.fail(harm))()
 
         host.device.on_message = count
-        host.print(seconds=11)
+        host.print(seconds=0)
+        host.run(12, until=lambda host=host: host.outcomes)
+        host.run(2)
         (outcome,) = host.outcomes
         assert host.sent() == (outcome != "not printed"), last
         assert host.device.tickets == [TICKET] or outcome != "printed", last
         endings.add(outcome)
-    assert endings == {"printed", "not printed", "in doubt"}
+    assert endings == {"printed", "in doubt"} | (set() if harm in ("power-dip", "cut-off") else {"not printed"})
 
 
 def test_one_lost_status_does_not_spoil_a_ticket():
@@ -147,7 +139,7 @@ def test_one_lost_status_does_not_spoil_a_ticket():
         host = Host()
         host.cable.written.clear()
         host.cable.to_host = lambda byte, host=host, victim=victim: (
-            b"" if len(host.cable.written) == victim and byte != b"\x00" else byte
+            b"" if len(host.cable.written) == victim and byte == b"\x12" else byte
         )
         host.print(seconds=4)
         assert (host.outcomes, host.device.tickets, host.statuses) == (["printed"], [TICKET], []), victim
@@ -181,8 +173,80 @@ def test_whatever_the_printer_says_a_ticket_ends_once_and_is_never_sent_twice(no
     assert len(host.outcomes) == 1
 
 
-@pytest.mark.parametrize("data", [b"\x00", b"a\x07\n", b"\x10\x04\x09", b"\x1dkF\x12123\n", b"a\n\x1dV\x01"])
+@pytest.mark.parametrize(
+    "data", [b"\x01", b"a\x07\n", b"\x10\x04\x09", b"\x1dv0\x03\x01\0\x01\0\xff\n\n\n\n\x1dV\x01", b"a\n\x1dV\x01"]
+)
 def test_the_simulator_refuses_what_would_spoil_a_ticket(data):
     host = Host()
     with pytest.raises(WireAbuseError):
         host.cable.write(data) or host.run(1)
+
+
+@pytest.mark.parametrize("baud", [9600, 19200, 115200])
+def test_a_ticket_has_the_time_that_it_needs_on_the_wire(baud):
+    host = Host(baud)
+    host.print(seconds=4.7)
+    assert (host.outcomes, host.device.tickets, host.statuses, host.faults) == (["printed"], [TICKET], [], [])
+
+
+@pytest.mark.parametrize("baud", [9600, 38400])
+@pytest.mark.parametrize("breaks", [1, 13, 40])
+def test_whenever_the_power_dips_no_break_confirms_a_spoilt_ticket(baud, breaks):
+    """At 9600 baud the printer is back in time to hear the end of the ticket, and to answer its last question."""
+    endings = set()
+    for tenths in range(44 if baud == 9600 else 16):
+        host = Host(baud)
+        host.begin()
+        host.run(tenths / 10)
+        host.device.lose_power()
+        host.cable.carry(bytes(breaks - 1), after=0.05)
+        host.run(longest_ticket_seconds(baud), until=lambda host=host: host.outcomes)
+        assert host.outcomes == ["in doubt"] or (host.outcomes, host.device.tickets) == (["printed"], [TICKET]), tenths
+        endings.update(host.outcomes)
+    assert endings == {"printed", "in doubt"}
+
+
+def test_breaks_between_the_answers_do_not_spoil_a_ticket():
+    host = Host()
+    host.cable.to_host = lambda byte: b"\x00" + byte + b"\x00"
+    host.print()
+    assert (host.outcomes, host.device.tickets) == (["printed"], [TICKET])
+
+
+@pytest.mark.parametrize("instead", [b"", b"\x00"])
+def test_a_printer_that_cannot_confirm_is_named_at_the_start_and_is_sent_no_ticket(instead):
+    host = Host()
+    host.kill_host()
+    host.conditions.clear()
+    host.cable.to_host = lambda byte: byte if byte == b"\x12" else instead
+    host.start()
+    host.run(9)
+    assert host.conditions == [CANNOT_CONFIRM]
+    host.print(seconds=30)
+    assert (host.outcomes, host.sent(), host.conditions) == (["not printed"], False, [CANNOT_CONFIRM])
+    host.cable.to_host = bytes
+    host.run(3)
+    assert host.conditions == [CANNOT_CONFIRM, ""]
+
+
+@pytest.mark.parametrize(("model", "kind"), [(0x08, 0x02), (0x30, 0x03), (0x40, 0x06), (0x63, 0x07)])
+def test_other_models_confirm_their_tickets(model, kind):
+    host = Host()
+    host.cable.to_host = lambda byte: bytes([{0x20: model, 0x02: kind}.get(byte[0], byte[0])])
+    host.print()
+    assert host.outcomes == ["printed"]
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_printer_that_was_cut_off_in_a_raster_prints_the_next_ticket(restart):
+    for tenths in range(38):
+        host = Host(9600)
+        host.begin(Ticket(["SPOILT"], "9" * 18))
+        host.run(tenths / 10)
+        host.device.fail("cut-off")
+        if restart:
+            host.kill_host()
+            host.start()
+        host.run(1 if restart else 13)
+        host.print(seconds=5)
+        assert (host.outcomes, host.device.tickets) == (["in doubt"] * (not restart) + ["printed"], [TICKET]), tenths

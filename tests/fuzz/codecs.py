@@ -148,11 +148,12 @@ def validator(data):
 
 
 def printer(data):
-    """Each line replaces one reply. A ticket ends once, and is sent once unless it is `not printed`."""
+    """Each line replaces one reply. A ticket ends once, is sent once at most, and is `printed` only if it was."""
     host, replies = test_printer.Host(), data.split(b"\n")[:40]
     host.cable.to_host = lambda reply: replies.pop(0)[:50] if replies else reply
     host.print(seconds=30)
     assert len(host.outcomes) == 1
+    assert host.outcomes != ["printed"] or host.device.tickets == [test_printer.TICKET]
     assert b"".join(host.cable.written).count(b"CASH OUT") == (host.outcomes != ["not printed"])
     return host.outcomes == ["printed"]
 
@@ -175,7 +176,7 @@ WHEEL = [
 READER = [frames.FEIG_ADVANCED_REPLY + frames.FEIG_REQUEST, frames.FEIG_STANDARD_REPLY[1:-2] + b"\n\x01\xb0\x01\n"]
 VALIDATOR = [b"\x12\n\x13\x61\n\x14\n\x15\n\x16\n\x11\n", b"\x13\x6f012345678901234567\n\x19\n\x49\xa2\n\x40\n\x4b\n"]
 VALIDATOR += [b"\x1b\n\x13\x62\n\x8aa\x01\x01\0b\x01\x02\0\n\x13\x62\n"]
-PRINTER = [b"\x12\n\x12\n\x00\n" * 4, b"\x1a\n\x7e\n\x1e\n\x03\n"]
+PRINTER = [b"\x12\n\x12\n \n\x02\n\x12\n\x12\n" + b" \n" * 13 + b"\x02\n\x12", b"\x1a\n\x7e\n\x1e\n\x03\n\x00\n"]
 
 TARGETS = {
     "angel-eye": Target(angel_eye_shoe, ANGEL_EYE, 200),

@@ -7,12 +7,17 @@ from msgspec import Meta
 
 from drivers.cabinet import id003, validator
 from drivers.cabinet.bills import Bills
-from drivers.cabinet.printer import TicketPrinter
+from drivers.cabinet.printer import MOST_BYTES, TicketPrinter, ticket_bytes
+from drivers.cabinet.ticket import Layout
 from drivers.device import DeviceContext
 from drivers.hal import SerialPort
 from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
 from firmware_app.config.devices.base import DeviceSection, FilePath, Pin, PinDriver, PortSection
+from firmware_app.errors import KeyProblemError
+from firmware_app.games.game import Game
 from firmware_app.games.settings import doc
+
+_FULLEST_TICKET = ("N" * 64, "T" * 15, "9" * 16, "D" * 32)  # the name, the title, the amount and the date
 
 
 class ButtonsSection(DeviceSection, frozen=True):
@@ -77,6 +82,28 @@ class PrinterSection(PortSection, frozen=True):
     driver: Annotated[Literal["escpos", "none"], doc("Whether it is fitted.")] = "none"
     port: Annotated[FilePath, doc("Its name in /dev/serial/by-id.")] = "/dev/serial/by-id/the-printer"
     baud: Annotated[int, Meta(ge=9600, le=115200), doc("As set in the printer.")] = 38400
+    dpi: Annotated[int, Meta(ge=150, le=300), doc("Its dots an inch. 203 is 8 a mm.")] = Layout.dpi
+    ticket_length_mm: Annotated[float, Meta(ge=120, le=300), doc("From cut to cut.")] = Layout.length_mm
+    ticket_width_mm: Annotated[float, Meta(ge=58, le=80), doc("The text is wrapped to fit it.")] = Layout.width_mm
+    narrow_bar_mm: Annotated[
+        float, Meta(ge=0.25, le=1), doc("It is rounded to an even number of dots. A wide bar is three times as wide.")
+    ] = Layout.narrow_bar_mm
+    bar_length_mm: Annotated[float, Meta(ge=8, le=48), doc("Across the ticket.")] = Layout.bar_length_mm
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.ticket_length_mm, self.ticket_width_mm, self.narrow_bar_mm, self.bar_length_mm, self.dpi)
+
+    def require_to_suit(self, game: Game, game_name: str) -> None:
+        if self.layout.spare_dots(len(_FULLEST_TICKET)) < 0:
+            raise KeyProblemError(
+                "printer.ticket_length_mm", "the text and the barcode do not fit. Raise it, or lower narrow_bar_mm."
+            )
+        if (size := len(ticket_bytes(self.layout.parts(_FULLEST_TICKET, "0" * 18)))) > MOST_BYTES:
+            raise KeyProblemError(
+                "printer.bar_length_mm",
+                f"a ticket would take {size} bytes, and the most is {MOST_BYTES}. Lower it, or narrow_bar_mm.",
+            )
 
     def make(self, context: DeviceContext, on_condition: Callable[[str], None]) -> TicketPrinter:
-        return TicketPrinter(context, SerialPort(self.port, self.baud), on_condition)
+        return TicketPrinter(context, SerialPort(self.port, self.baud), self.layout, on_condition)
