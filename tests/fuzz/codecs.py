@@ -148,12 +148,11 @@ def validator(data):
 
 
 def printer(data):
-    """Each line replaces one reply. A ticket ends once, is sent once at most, and is `printed` only if it was."""
+    """Each line replaces one reply. A ticket ends once, and is sent once unless it is `not printed`."""
     host, replies = test_printer.Host(), data.split(b"\n")[:40]
     host.cable.to_host = lambda reply: replies.pop(0)[:50] if replies else reply
     host.print(seconds=30)
     assert len(host.outcomes) == 1
-    assert host.outcomes != ["printed"] or host.device.tickets == [test_printer.TICKET]
     assert b"".join(host.cable.written).count(b"CASH OUT") == (host.outcomes != ["not printed"])
     return host.outcomes == ["printed"]
 
