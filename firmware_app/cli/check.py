@@ -36,7 +36,8 @@ def inspect_table(table_file: TableFile, state: Path | None) -> Inspection:
     register: ChipRegister = {}
     if table_file.readers and (state or path.is_absolute()):
         try:
-            register = load_register(path)
+            register, warnings = load_register(path)
+            inspection.warnings += [f"chip_register: {warning}" for warning in warnings]
             _inspect_chips(register, table_file, inspection)
         except RegisterError as error:
             inspection.failures.append(f"chip_register.file: {error}")

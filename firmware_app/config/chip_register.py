@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from firmware_app.config.text_file import decode_text
+from firmware_app.config.uid_order import FIRST_BYTE, written_backwards
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.money import parse_amount
 
@@ -34,6 +35,11 @@ class Chip(NamedTuple):
 ChipRegister = Mapping[str, Chip]  # by UID, in upper-case hex
 
 
+class LoadedRegister(NamedTuple):
+    chips: dict[str, Chip]
+    warnings: list[str]
+
+
 class RegisterError(Exception):
     pass
 
@@ -45,8 +51,8 @@ class _Columns(NamedTuple):
     separator: str = ""
 
 
-def load_register(path: Path) -> dict[str, Chip]:
-    return _parse(_read(path), str(path))[0]
+def load_register(path: Path) -> LoadedRegister:
+    return _in_readers_order(_parse(_read(path), str(path))[0], str(path))
 
 
 def add_chips(path: Path, uids: Iterable[str], value: str, colour: str) -> bytes:
@@ -61,8 +67,32 @@ def add_chips(path: Path, uids: Iterable[str], value: str, colour: str) -> bytes
         cells = {"UID": uid, "value": value, "colour": colour}
         rows.writerow(cells.get(name, "") for name in columns.names)
     text = f"{text}\n{added.getvalue()}".lstrip("\n")
-    _parse(text, str(path))
+    _in_readers_order(_parse(text, str(path))[0], str(path))
     return text.encode()
+
+
+def _in_readers_order(written: dict[str, Chip], source: str) -> LoadedRegister:
+    backwards = written_backwards(written)
+    chips = {uid: chip for uid, chip in written.items() if uid not in backwards}
+    for uid, right in backwards.items():
+        if chips.setdefault(right, written[uid]) != written[uid]:
+            raise RegisterError(
+                f"{source}: chip {right} is also listed last byte first, as {uid}, with a different value or colour. "
+                "Remove one."
+            )
+    warnings = []
+    if backwards:
+        uid, right = next(iter(backwards.items()))
+        warnings.append(
+            f"{source} has {len(backwards)} of its {len(written)} UIDs last byte first, as a phone reports them. "
+            f"They are read reversed: {uid} is chip {right}."
+        )
+    if strays := [uid for uid in chips if not uid.startswith(FIRST_BYTE)]:
+        warnings.append(
+            f"{source} has {len(strays)} of its {len(written)} UIDs with {FIRST_BYTE} at neither end, such as "
+            f"{strays[0]}. No ISO 15693 chip has such a UID, so read those chips again."
+        )
+    return LoadedRegister(chips, warnings)
 
 
 def _read(path: Path) -> str:

@@ -8,6 +8,7 @@ from firmware_app.config.devices.base import PinSection, PortSection
 from firmware_app.config.schema import Setup, device_name
 from firmware_app.config.shapes import fields_of
 from firmware_app.config.table_file import TableFile
+from firmware_app.config.uid_order import written_backwards
 from firmware_app.errors import UnusableInputError
 
 SPIDEV_DEFAULT_BUFSIZ = 4096
@@ -63,6 +64,9 @@ def warnings(table_file: TableFile) -> Iterator[str]:
             f"lights: a frame takes {frame} bytes, and spidev allows {SPIDEV_DEFAULT_BUFSIZ} at first. "
             "Add spidev.bufsiz=65536 to /boot/firmware/cmdline.txt."
         )
+    if setup.dice.fitted:
+        for uid, right in written_backwards([face.upper() for face in setup.dice.faces]).items():
+            yield f"dice.faces: {uid} is last byte first, as a phone reports it, and will not be seen. Write {right}."
     if setup.console.fitted or table_file.is_cabinet:
         return
     if not setup.keypad.fitted:

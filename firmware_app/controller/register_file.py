@@ -1,5 +1,6 @@
 """Watching the chip register, which may be missing, and is read again when it changes."""
 
+import logging
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from drivers.device import BusDevice, DeviceContext
 from drivers.hal import Callback
 from firmware_app.config.chip_register import ChipRegister, RegisterError, load_register
+
+log = logging.getLogger(__name__)
 
 WATCH_SECONDS = 5.0
 
@@ -32,8 +35,11 @@ class RegisterFile(BusDevice):
             raise OSError(self._refused[1])
         self._stamp = stamp
         try:
-            return partial(self._on_register, load_register(self._path))
+            chips, warnings = load_register(self._path)
         except RegisterError as error:
             if not isinstance(error.__cause__, OSError):
                 self._refused = stamp, str(error)
             raise OSError(str(error)) from error
+        for warning in warnings:
+            log.warning("warning: %s", warning)
+        return partial(self._on_register, chips)

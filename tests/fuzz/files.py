@@ -52,11 +52,11 @@ def table_file(data):
 def chip_register(data):
     """No chip is made up, and enrolling one more changes no other."""
     with saved(data) as path:
-        if register := attempt(lambda: load_register(path), RegisterError, path):
+        if register := attempt(lambda: load_register(path).chips, RegisterError, path):
             assert all(re.fullmatch("[0-9A-F]{16}", uid) and chip.cents > 0 for uid, chip in register.items())
             if NEW_CHIP not in register:
                 path.write_bytes(add_chips(path, [NEW_CHIP], "2.50", ""))
-                assert load_register(path) == register | {NEW_CHIP: Chip(250)}
+                assert load_register(path).chips == register | {NEW_CHIP: Chip(250)}
     return register
 
 
