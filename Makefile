@@ -1,7 +1,7 @@
 PYTHON ?= python3
 TABLE ?= smart-baccarat
 BIN := .venv/bin
-SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-microhei git mount picocom postgresql qemu-system-x86 shellcheck systemd
+SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-microhei gcc git libc6-dev mount picocom postgresql qemu-system-x86 shellcheck systemd
 
 .PHONY: demo test test-system system-packages lint fuzz bench bench-floor clean
 
@@ -14,7 +14,7 @@ test: .venv/has-test
 	$(BIN)/pytest -n auto --dist worksteal --ignore tests/system $(ARGS)
 
 # By file, so that only one worker boots the test machine.
-test-system: .venv/has-test .venv/has-browser .venv/has-floor system-packages
+test-system: .venv/has-test .venv/has-browser .venv/has-floor .venv/has-pins system-packages
 	$(BIN)/pytest -n 2 --dist loadfile tests/system $(ARGS)
 
 # The lists are updated even if nothing is missing: the test machine is built from them.

@@ -32,11 +32,6 @@ class Shaker(LoopDevice):
             drive(True)
             self._running.start(seconds, lambda: self._stop(drive, done))
 
-    def close(self) -> None:
-        if self._drive:
-            self._drive(False)  # a pin that is merely released may stay high
-        super().close()
-
     def _stop(self, drive: Callable[[bool], None], done: Callback) -> None:
         drive(False)
         done()

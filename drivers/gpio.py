@@ -47,22 +47,35 @@ class GpioPins:
     def __init__(self, factory: Any) -> None:
         self._factory = factory
         self._held = ExitStack()
+        self._edge_handlers: list[Callable[[float, bool], None]] = []  # gpiozero refers to them only weakly
 
     def input(self, number: int, *, active_low: bool, changed: Callback) -> Callable[[], bool]:
         """Returns a reader of the pin. A real pin calls `changed` on another thread."""
-        from gpiozero import DigitalInputDevice
+        from gpiozero import InputDevice
 
+        def on_edge(ticks: float, level: bool) -> None:
+            changed()
+
+        self._edge_handlers.append(on_edge)
         with _pin_errors(f"GPIO{number}"):
-            pin = self._held.enter_context(DigitalInputDevice(number, pull_up=active_low, pin_factory=self._factory))
-            pin.when_activated = pin.when_deactivated = lambda: changed()
-        return lambda: bool(pin.is_active)
+            device = self._held.enter_context(InputDevice(number, pull_up=active_low, pin_factory=self._factory))
+            # Every edge. `when_activated` drops those that RPi.GPIO reports after the pin has changed back.
+            device.pin.edges = "both"
+            device.pin.when_changed = on_edge
+        return lambda: bool(device.is_active)
 
     def output(self, number: int, *, high: bool = False) -> Callable[[bool], None]:
+        """`high` is its level at rest, which it has at first and is given again before it is released."""
         from gpiozero import DigitalOutputDevice
 
         with _pin_errors(f"GPIO{number}"):
             pin = self._held.enter_context(DigitalOutputDevice(number, initial_value=high, pin_factory=self._factory))
-        return lambda level: pin.on() if level else pin.off()
+
+        def drive(level: bool) -> None:
+            pin.value = level
+
+        self._held.callback(drive, high)  # a released pin floats, and may stay as it was
+        return drive
 
     def open_drain(self, number: int) -> Callable[[bool], None]:
         """Returns a switch that pulls the pin low, or lets it float. It never drives the pin high."""
