@@ -9,6 +9,7 @@ readonly HERE
 readonly SOURCES=(pyproject.toml README.md drivers firmware_app hal_sim)
 readonly PYTHON=/usr/bin/python3 # the one that sees apt's modules
 readonly PREFIX=/opt/croupier TABLE_FILE=/etc/croupier/table.toml STATE=/var/lib/croupier BOOT=/boot/firmware
+readonly LOG_SETTINGS=/etc/systemd/journald.conf.d/70-croupier.conf
 
 table='' user='' role=supervisor password_stdin=''
 release='' scratch='' linked=''
@@ -189,6 +190,10 @@ fit_the_pi() {
     local changed uart
     changed=$("$release/bin/python" "$HERE/pi_boot.py" "$TABLE_FILE" "$BOOT") ||
         die "The files in $BOOT could not be changed."
+    if [[ ! -f $LOG_SETTINGS || $(<"$LOG_SETTINGS") != "$(<"$HERE/journald.conf")" ]]; then
+        install -D -m 644 "$HERE/journald.conf" "$LOG_SETTINGS"
+        changed+=${changed:+$'\n'}$LOG_SETTINGS
+    fi
     # The flag lasts until the reboot, so that a second run still asks for one.
     if [[ $changed ]]; then
         say "Changed ${changed//$'\n'/ and }."
@@ -254,5 +259,5 @@ drop_old_releases
 
 say "croupier is running. Its log: journalctl -u croupier. Its console: sudo croupier console."
 if [[ -e /run/croupier-needs-reboot ]]; then
-    say "Reboot now: the buses and the serial console need the new boot settings."
+    say "Reboot now: the pins, the serial console, the log and the memory limits need the new settings."
 fi

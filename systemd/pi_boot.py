@@ -26,6 +26,9 @@ def settings(setup: Setup) -> list[str]:
         pi4 += ["core_freq=500", "core_freq_min=500"]  # or SPI's clock drifts with the core's
     if setup.presence.driver == "mcp23017":
         every.append("dtparam=i2c_arm=on")
+    if loads := sorted(device.pin for device in (setup.buzzer, setup.shaker) if device.fitted):
+        every += [f"gpio={pin}=op,dl" for pin in loads]  # GPIO0 to GPIO8 are pulled up from power-on
+        every.append("dtparam=strict_gpiod")  # or an output keeps its level when its process dies
     selects = [setup.display.chip_select] if setup.display.driver != "none" else []
     if setup.presence.driver == "74hc165":
         selects.append(setup.presence.chip_select)
@@ -42,11 +45,13 @@ def fitted_config(text: str, setup: Setup) -> str:
 
 def fitted_cmdline(text: str) -> str:
     """With no console on the UART, systemd starts no login there either."""
-    words = [word for word in text.split() if not _ON_THE_UART.fullmatch(word)]
+    words = [word for word in text.split() if not _ON_THE_UART.fullmatch(word) and word != "cgroup_disable=memory"]
     if not any(word.startswith("console=") for word in words):
         words.insert(0, "console=tty1")  # or the kernel takes the device tree's, which is the UART
     if not any(word.startswith("spidev.bufsiz=") for word in words):
         words.append("spidev.bufsiz=65536")  # a strip's frame must go in one transfer
+    if "cgroup_enable=memory" not in words:
+        words.append("cgroup_enable=memory")  # the firmware turns it off, and MemoryMax= then does nothing
     return " ".join(words) + "\n"
 
 

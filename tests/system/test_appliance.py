@@ -243,6 +243,7 @@ def test_an_upgrade_waits_for_a_sound_table_file_and_keeps_the_round(machine, se
     assert "Finished rounds: 1" in machine.run(f"{AS_THE_SERVICE} croupier audit verify --state {STATE}")
     assert "serial0" not in machine.run("cat /boot/firmware/cmdline.txt")
     assert machine.attempt("systemctl is-enabled serial-getty@ttyAMA0")[1] == "masked"
+    assert "Storage=persistent" in machine.run("cat /etc/systemd/journald.conf.d/70-croupier.conf")
 
 
 def test_the_table_starts_at_boot_and_takes_a_shoe_that_is_plugged_in_later(machine, service):

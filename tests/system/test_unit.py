@@ -26,5 +26,18 @@ def test_the_exposure_is_at_most_two(unit):
     assert float(re.search(r"Overall exposure level for \S+ ([\d.]+)", report)[1]) <= 2.0
 
 
+def test_the_log_is_kept_on_disk_whatever_raspberry_pi_os_sets(tmp_path):
+    ours = re.search(r"LOG_SETTINGS=/(\S+)", INSTALL.read_text())[1]
+    files = {
+        ours: (PROJECT / "systemd/journald.conf").read_text(),
+        "usr/lib/systemd/journald.conf.d/40-rpi-volatile-storage.conf": "[Journal]\nStorage=volatile\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(text)
+    in_order = run("systemd-analyze", f"--root={tmp_path}", "cat-config", "systemd/journald.conf")
+    assert re.findall(r"^Storage=(.*)", in_order, re.MULTILINE) == ["volatile", "persistent"]
+
+
 def test_the_shell_scripts_pass_shellcheck():
     run("shellcheck", INSTALL, PROJECT / ".ci/run")
