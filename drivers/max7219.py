@@ -5,7 +5,7 @@ from typing import Literal
 
 from drivers.device import BusDevice, DeviceContext
 
-HERTZ = 1_000_000
+MOST_RELIABLE_MODULES = 40  # by builders' reports
 REFRESH_SECONDS = 1.0  # noise garbles the control registers within hours, and they cannot be read back
 
 DECODE_MODE, INTENSITY, SCAN_LIMIT, SHUTDOWN, DISPLAY_TEST = 0x09, 0x0A, 0x0B, 0x0C, 0x0F
@@ -39,9 +39,12 @@ def encode(columns: bytes, digits: Digits) -> list[bytes]:
 
 
 class MatrixChain(BusDevice):
-    def __init__(self, context: DeviceContext, chip_select: int, modules: int, digits: Digits, intensity: int) -> None:
+    def __init__(
+        self, context: DeviceContext, chip_select: int, hertz: int, modules: int, digits: Digits, intensity: int
+    ) -> None:
         super().__init__(context, REFRESH_SECONDS)
         self._chip_select = chip_select
+        self._hertz = hertz
         self._digits: Digits = digits
         control = {DISPLAY_TEST: 0, SCAN_LIMIT: 7, DECODE_MODE: 0, INTENSITY: intensity, SHUTDOWN: 1}
         self._control = [bytes(pair) * modules for pair in control.items()]
@@ -54,7 +57,7 @@ class MatrixChain(BusDevice):
             self.worker.submit(partial(self.attempt, self._send_if_new))
 
     def connect(self) -> None:
-        self._spi = self.hold(self.hardware.open_spi(1, self._chip_select, HERTZ))
+        self._spi = self.hold(self.hardware.open_spi(1, self._chip_select, self._hertz))
 
     def service(self) -> None:
         self._send_picture()  # first, so that waking a module does not show what it powered up with

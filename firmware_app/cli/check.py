@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import ceil, gcd, lcm
 from pathlib import Path
 
+from drivers.max7219 import MOST_RELIABLE_MODULES
 from firmware_app.cli.odds import work_out
 from firmware_app.config import wiring
 from firmware_app.config.chip_register import ChipRegister, RegisterError, load_register
@@ -29,6 +30,7 @@ def inspect_table(table_file: TableFile, state: Path | None) -> Inspection:
     setup = table_file.setup
     summary = f"{setup.table.id}: {setup.game}, {setup.table.seats} seats, {len(table_file.bets)} bets"
     inspection = Inspection([summary], list(wiring.warnings(table_file)), wiring.conflicts(table_file))
+    _inspect_display(table_file, inspection)
     _inspect_readers(table_file, inspection)
     sheet = work_out(table_file)
     _inspect_odds(table_file, sheet, inspection)
@@ -54,6 +56,15 @@ def _inspect_chips(register: ChipRegister, table_file: TableFile, inspection: In
         inspection.warnings.append(
             f"chip_register: {len(strays)} chips, such as {strays[0]}, have no seat's colour and will have no value. "
             f"In a column headed colour, give each one of: {', '.join(colours)}."
+        )
+
+
+def _inspect_display(table_file: TableFile, inspection: Inspection) -> None:
+    modules = table_file.setup.display.modules
+    if modules > MOST_RELIABLE_MODULES:
+        inspection.warnings.append(
+            f"display: its chain has {modules} modules, and one of over {MOST_RELIABLE_MODULES} is unreliable. "
+            "Shorten a panel, or set it to 0. If you keep them all and the far ones garble, lower display.clock_khz."
         )
 
 

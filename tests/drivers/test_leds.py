@@ -1,11 +1,15 @@
+from unittest.mock import patch
+
 import pytest
 from luma.core.render import canvas
 from luma.led_matrix.device import max7219 as luma_chain
 
 from drivers import font, max7219, ws2812
+from firmware_app.cli.check import inspect_table
 from hal_sim.devices.leds import MatrixChain, Strip
 from hal_sim.devices.wire import WireAbuseError
-from tests.support import BANKER_NATURAL, bench
+from hal_sim.rig import Rig
+from tests.support import BANKER_NATURAL, bench, script
 
 
 def test_a_ws2812_frame_is_green_red_blue_between_zeros():
@@ -80,3 +84,16 @@ def test_a_prompt_too_long_for_its_panel_is_shown_in_pages():
             pages.append(table.rig.panel("prompt"))
             table.do("press 5")
         assert pages == ["PAY 3", "BANKER", "4104.95", "PAY 3"]
+
+
+@pytest.mark.parametrize(("setting", "hertz"), [("", 1_000_000), ("set display.clock_khz 100", 100_000)])
+def test_the_display_is_clocked_as_the_table_file_says(setting, hertz):
+    with patch.object(Rig, "open_spi", autospec=True, side_effect=Rig.open_spi) as opened, bench(setting) as table:
+        assert table.rig.panel("prompt") == "PLACE BETS"
+    opened.assert_any_call(table.rig, 1, 0, hertz)
+
+
+@pytest.mark.parametrize(("meters", "warned"), [(8, False), (9, True)])
+def test_check_warns_of_a_chain_of_over_forty_modules(meters, warned):
+    warnings = inspect_table(script(f"set display.meters {meters}", "dragon-tiger").table_file, None).warnings
+    assert any(f"its chain has {32 + meters} modules" in warning for warning in warnings) == warned

@@ -70,6 +70,7 @@ class DisplaySection(DeviceSection, frozen=True):
     bet: Annotated[Modules, doc("The modules that show a cabinet's bet.")] = 0
     win: Annotated[Modules, doc("The modules that show a cabinet's win.")] = 0
     chip_select: Annotated[ChipSelect, doc("The chip select of SPI1 that goes to LOAD.")] = 0
+    clock_khz: Annotated[int, Meta(ge=100, le=2000), doc("Its speed. Lower it if the far modules garble.")] = 1000
     digits: Annotated[
         Literal["rows-upward", "rows-downward", "columns"],
         doc("What each chip's digit pins drive. Change it if letters are not upright."),
@@ -101,4 +102,4 @@ class DisplaySection(DeviceSection, frozen=True):
             raise KeyProblemError("display.history", f"{game_name} has no numbers to show. Set it to 0.")
 
     def make(self, context: DeviceContext) -> MatrixChain:
-        return MatrixChain(context, self.chip_select, self.modules, self.digits, self.intensity)
+        return MatrixChain(context, self.chip_select, self.clock_khz * 1000, self.modules, self.digits, self.intensity)
