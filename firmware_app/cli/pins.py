@@ -1,7 +1,9 @@
 """A table file's wiring, as Markdown."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from firmware_app.cli.parts import led_amps, part_counts
+from firmware_app.config.schema import Setup
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import pin_users, serial_ports
 
@@ -11,33 +13,28 @@ SIGNALS = {2: "SDA", 3: "SCL", 10: "data", 14: "TX", 15: "RX", 19: "MISO", 20: "
 
 
 def pin_table(table_file: TableFile) -> Iterator[str]:
-    users: dict[str, list[int]] = {}
-    for pin, user in pin_users(table_file.setup):
-        users.setdefault(user, []).append(pin)
     yield "| Use | GPIO (header pin) |"
     yield "|---|---|"
-    for user, pins in users.items():
-        yield f"| {user} | {', '.join(_pin_text(pin, user) for pin in pins)} |"
-    setup = table_file.setup
-    antennas = [(name, antenna) for name, bus in table_file.antennas.items() for antenna in bus.values()]
-    parts = {
-        "presence sensors": len([spot for spot in table_file.presence if spot]),
-        "RFID readers": len({(name, antenna.reader) for name, antenna in antennas}),
-        "multiplexers": len(
-            {
-                (name, each.reader, each.channels[:level])
-                for name, each in antennas
-                for level in range(len(each.channels))
-            }
-        ),
-        "antennas": len([antenna for _, antenna in antennas if antenna.channels]),
-        "WS2812 LEDs": table_file.led_count,
-        "MAX7219 modules": setup.display.modules,
-    }
+    for use, pins in pins_by_use(table_file.setup).items():
+        yield f"| {use} | {pins_text(pins, use)} |"
+    parts = [f"{count} {part}" for part, count in part_counts(table_file).items() if count]
     yield ""
-    yield f"It takes {', '.join(f'{count} {part}' for part, count in parts.items() if count) or 'no sensors or LEDs'}."
-    yield f"On USB: {', '.join(serial_ports(setup)) or 'nothing'}."
+    yield f"It takes {', '.join(parts) or 'no sensors or LEDs'}."
+    if amps := led_amps(table_file):
+        yield f"The LEDs and modules may draw {amps} A at 5 V."
+    yield f"On USB serial: {', '.join(serial_ports(table_file.setup)) or 'nothing'}."
     yield from _antenna_table(table_file)
+
+
+def pins_by_use(setup: Setup) -> dict[str, list[int]]:
+    uses: dict[str, list[int]] = {}
+    for pin, use in pin_users(setup):
+        uses.setdefault(use, []).append(pin)
+    return uses
+
+
+def pins_text(pins: Iterable[int], use: str) -> str:
+    return ", ".join(_pin_text(pin, use) for pin in pins)
 
 
 def _pin_text(pin: int, user: str) -> str:

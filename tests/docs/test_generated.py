@@ -7,13 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from firmware_app.cli.pins import pin_table
-from firmware_app.config.load import load_table, preset_names
 from firmware_app.console.catalogue import COMMANDS
 from firmware_app.displays.faults import FAULTS
 from firmware_app.games import game_names
 from firmware_app.games.machine import StateMachine
 from firmware_app.table.phases import ROUND
+from tests.docs import wiring_page
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -32,11 +31,6 @@ def dealing(game):
     return diagram(machine)
 
 
-def wiring():
-    for preset in preset_names():
-        yield from (f"### {preset}", "", *pin_table(load_table(preset)), "")
-
-
 def commands():
     yield from ("| Command | Who | Does |", "|---|---|---|")
     for command in COMMANDS:
@@ -49,18 +43,23 @@ def faults():
     yield from (f"| `{code}` | {cause} | {remedy} |" for code, (cause, remedy) in FAULTS.items())
 
 
-PAGES = {"wiring.md": wiring, "console.md": commands, "faults.md": faults, "architecture.md": partial(diagram, ROUND)}
-PAGES |= {f"games/{game}.md": partial(dealing, game) for game in game_names()}
+# What draws each of a page's generated blocks, in order.
+PAGES = {"console.md": [commands], "faults.md": [faults], "architecture.md": [partial(diagram, ROUND)]}
+PAGES |= {"wiring.md": [wiring_page.build_counts, wiring_page.preset_counts, wiring_page.pin_table]}
+PAGES |= {f"games/{game}.md": [partial(dealing, game)] for game in game_names()}
+PICTURES = {"header.svg": wiring_page.header_picture}
 
 
 def redrawn(page):
-    drawn = "\n".join(["<!-- generated -->", *PAGES[page](), "<!-- end -->"])
-    text, found = re.subn(r"(?s)<!-- generated -->.*<!-- end -->", lambda _: drawn, (DOCS / page).read_text())
-    assert found == 1
+    if page in PICTURES:
+        return "\n".join([*PICTURES[page](), ""])
+    text, *written_after = re.split(r"(?s)<!-- generated -->.*?<!-- end -->", (DOCS / page).read_text())
+    for draw, written in zip(PAGES[page], written_after, strict=True):
+        text += "\n".join(["<!-- generated -->", *draw(), "<!-- end -->"]) + written
     return text
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [*PAGES, *PICTURES])
 def test_the_page_is_as_the_code_draws_it(page):
     assert (DOCS / page).read_text() == redrawn(page)
 
@@ -76,5 +75,5 @@ def test_every_link_between_pages_leads_somewhere():
 
 
 if __name__ == "__main__":
-    for name in PAGES:
+    for name in [*PAGES, *PICTURES]:
         (DOCS / name).write_text(redrawn(name))
