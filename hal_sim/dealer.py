@@ -45,10 +45,15 @@ class Dealer(Person):
             unvalued = UNREGISTERED.format(len(self.rig.stacks)) if view.task is Task.BETS else UNTAGGED
             self.rig.lay(spot, self.rig.chips_for(spot, worth) if worth else [unvalued])
         self.paying.take_over(view)
-        if self.rig.wheel and (frame := re.fullmatch(r"([1-7])(\d{3})(/\d{3})?", probe.last_frame)):
+        gives_status = self.rig.table_file.setup.wheel.mode == "status"
+        if (
+            self.rig.wheel
+            and gives_status
+            and (frame := re.match(r"([1-7])(\d{3})(/\d{3})?(?::(\d*))?", probe.last_frame))
+        ):
             self.rig.wheel.state, self.rig.wheel.count = int(frame[1]), int(frame[2])
             self.rig.wheel.steps_with_number = bool(frame[3])
-            self.rig.wheel.number = "".join(view.shoe.marks[-1:])
+            self.rig.wheel.number = "".join(view.shoe.marks[-1:]) if frame[4] is None else frame[4]
         if view.shake:
             self.rig.dice.throw()
         if self.angel_eye:

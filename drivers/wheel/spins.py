@@ -100,7 +100,9 @@ FLAGS: dict[Model, tuple[Flag, ...]] = {
 
 _TOLD_OF: dict[Stage, What] = {Stage.AGAIN: "again", Stage.GIVEN_UP: "unread", Stage.VOID: "void"}
 
-_FRAME = re.compile(r"([1-7])(\d{3})(?:/(\d{3}))?")  # the state and the count, and the spin if that differs
+# The state and the count; the spin, if that differs; the number on show; and whether the spin is void.
+# The first release kept only the first two.
+_FRAME = re.compile(r"([1-7])(\d{3})(?:/(\d{3}))?(?::(\d*))?( void)?")
 
 
 class Spins:
@@ -111,9 +113,9 @@ class Spins:
         known = _FRAME.fullmatch(last_frame)
         self._state, self._count = (int(known[1]), known[2]) if known else (0, "")
         self._spin = (known[3] or known[2]) if known else ""
-        self._stage = _USUAL[self._state][0] if known else Stage.NONE
+        self._stage = Stage.VOID if known and known[5] else _USUAL.get(self._state, _AT_REST)[0]
         self._result = (self._count, self._spin) if self._state == WINNING_NUMBER else None  # until a ball is out
-        self._number = ""
+        self._number = known[4] if known else None
         self._entered_at: float | None = None
         self._raised_at: dict[Flag, float] = {}
         self._faults: set[str] = set()
@@ -122,8 +124,8 @@ class Spins:
         spin, flags = self._spin_of(status, was_blind=was_blind), self._flags_in_force(status, now)
         is_respun = self._is_respun(status, flags)
         entered = (status.state, status.games) != (self._state, self._count) or is_respun
-        corrected = status.state == WINNING_NUMBER and not was_blind and status.number != self._number
-        ending = self._end_earlier_spin(status, spin, was_blind=was_blind) if entered else []
+        corrected = status.state == WINNING_NUMBER and not was_blind and self._is_new(status.number)
+        ending = self._end_earlier_spin(status, spin, was_blind=was_blind) if entered or was_blind else []
         reports = [Report("again")] if is_respun else []
         if is_respun:
             self._stage = Stage.NONE
@@ -135,12 +137,20 @@ class Spins:
         reports += self._obey(flags, stage_before, entered=entered)
         reports += self._give_up(status, now - self._entered_at)
         # The table drops a number that it was not waiting for, so it must also hear that it missed one.
-        if was_blind and entered and status.state == WINNING_NUMBER and self._count and stage_before is not Stage.VOID:
-            reports.append(Report("missed", number=number_report(status.number).number))
+        if was_blind and entered and status.state == WINNING_NUMBER and self._count:
+            is_of_void_spin = stage_before is Stage.VOID and not self._is_new(status.number)
+            reports += [] if is_of_void_spin else [Report("missed", number=number_report(status.number).number)]
         self._remember(status, spin)
-        frame = f"{status.state}{status.games}{'' if spin == status.games else f'/{spin}'}"
         reports = [*ending, *(report._replace(spin=spin) for report in reports)]
-        return [report._replace(stale=was_blind, frame=frame) for report in reports]
+        return [report._replace(stale=was_blind, frame=self._frame) for report in reports]
+
+    @property
+    def _frame(self) -> str:
+        spin = f"/{self._spin}" if self._state == WINNING_NUMBER and self._spin != self._count else ""
+        return f"{self._state}{self._count}{spin}:{self._number}{' void' if self._stage is Stage.VOID else ''}"
+
+    def _is_new(self, number: str) -> bool:
+        return self._number is not None and number.strip() != self._number
 
     def _spin_of(self, status: Status, *, was_blind: bool) -> str:
         """A Mercury counts finished games, and may step its count as the number comes."""
@@ -163,18 +173,21 @@ class Spins:
 
     def _end_earlier_spin(self, status: Status, spin: str, *, was_blind: bool) -> list[Report]:
         """The wheel may be at another count, with no word of how the last spin ended."""
-        if not self._count or (spin == self._spin and self._result is None):
-            return []
-        stage = self._stage
-        if spin != self._spin and stage is not Stage.AGAIN:
+        stage, has_moved_on = self._stage, bool(self._count) and spin != self._spin
+        if has_moved_on and stage is not Stage.AGAIN:
             self._stage = Stage.NONE
-        is_as_expected = self._result and (spin == self._spin or _follows(spin, self._spin))
-        has_played = bool(status.number.strip())  # a wheel that has restarted shows no number
         was_told = stage in (Stage.GIVEN_UP, Stage.VOID)
-        if was_blind and has_played and status.state != WINNING_NUMBER and not (is_as_expected or was_told):
-            missed = "" if self._result else self._spin
-            return [Report("missed", missed, number_report(status.number).number)]
-        if spin != self._spin and stage in (Stage.RUNNING, Stage.CLOSED):
+        skips_a_game = has_moved_on and not (was_told or (self._result and _follows(spin, self._spin)))
+        has_played = bool(status.number.strip())  # a wheel that has restarted shows no number
+        if (
+            was_blind
+            and has_played
+            and status.state != WINNING_NUMBER
+            and (skips_a_game or self._is_new(status.number))
+        ):
+            self._stage = Stage.NONE
+            return [Report("missed", "" if self._result else self._spin, number_report(status.number).number)]
+        if has_moved_on and stage in (Stage.RUNNING, Stage.CLOSED):
             return [Report("unread", self._spin, text=NO_NUMBER)]
         return []
 
@@ -211,7 +224,7 @@ class Spins:
             self._result, self._spin = (status.games, spin), spin
         elif status.state in (PLACE_BETS, *_BALL_OUT) or self._result is None:
             self._result, self._spin = None, spin
-        self._state, self._count, self._number = status.state, status.games, status.number
+        self._state, self._count, self._number = status.state, status.games, status.number.strip()
 
 
 def _follows(count: str, before: str) -> bool:

@@ -104,6 +104,7 @@ def _capture(shell: Shell, act: str) -> None:
         if starting:
             try:
                 shell.say([f"Capturing to {(recorder or capturing.begin_in_play()).path}."])
+                shell.diagnostics.sensors.read_all()  # an empty spot is otherwise read too seldom for a replay
             except (UnusableInputError, DamageError) as error:
                 shell.say([f"Failed: {error}"])
         elif recorder:

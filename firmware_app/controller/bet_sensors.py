@@ -123,6 +123,10 @@ class BetSensors:
     def unregistered(self, spot: Spot) -> list[str]:
         return self._values.unregistered(spot)
 
+    def read_all(self) -> None:
+        for spot in self._spots:
+            self._read_soon(spot)
+
     def watch_all(self, watching: bool) -> None:
         """Let no spot rest, so that a test of the readers does not depend on the presence sensors."""
         self._watches_all = watching

@@ -61,7 +61,7 @@ FAULTS: dict[str, tuple[str, str]] = {
     ),
     AlarmCode.RESULT_MISMATCH: (
         "The shoe's cards or result, or the wheel's number, differ from ours.",
-        "A supervisor voids the round, or accepts it to be paid as shown.",
+        "A supervisor voids the round, or accepts it to be paid as shown. A round that has ended is corrected.",
     ),
     AlarmCode.DEVICE_FAULT: ("A device reports an error of its own.", "Its meaning is shown. See the device's manual."),
     AlarmCode.DEVICE_LOST: (

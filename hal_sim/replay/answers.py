@@ -3,17 +3,25 @@
 from collections import defaultdict, deque
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from firmware_app.capture.format import Passed
 
 Reply = tuple[tuple[float, bytes], ...]  # each piece, and its delay after the request
 
 STEADY_TIMES, STEADY_SECONDS = 3, 2.0  # an answer that came this often, and this soon again, is one to a poll
-NEAR_SECONDS = 0.3
+HANDLING_SECONDS = 0.01  # from an answer to the event that it leads to
 KEY_BYTES = 24  # a long message is known by its end
 
 _FEIG_ADDRESS, _FEIG_COMMAND, _FEIG_LEVEL, _FEIG_CHANNEL = 3, 4, 13, 14
 _FEIG_INVENTORY, _FEIG_MULTIPLEXER = 0xB0, 0xBF
+
+
+class Place(NamedTuple):
+    """How far a replay has come through its capture."""
+
+    now: float
+    horizon: float  # when the next card, key or the like came. Nothing later may be known yet
 
 
 @dataclass
@@ -71,29 +79,29 @@ class Answers:
             return
         (key, at), reply = self._request, tuple(self._pieces)
         self._request, self._pieces = None, []
-        runs = self._runs[key]
+        runs, answered_at = self._runs[key], at + (reply[-1][0] if reply else 0.0) + HANDLING_SECONDS
         if runs and _joined(runs[-1].reply) == _joined(reply):
             runs[-1].times += 1
-            runs[-1].last_at = at
+            runs[-1].last_at = answered_at
         else:
-            runs.append(_Run(reply, at, at))
+            runs.append(_Run(reply, at, answered_at))
 
-    def to(self, request: bytes, now: float) -> Reply:
-        """`now` is how far the replay has come through the capture. A request that was never made gets no answer."""
+    def to(self, request: bytes, place: Place) -> Reply:
+        """A request that was never made gets no answer."""
         runs = self._runs.get(self._asked.key(request))
         if not runs:
             return ()
-        if len(runs) > 1 and self._is_over(runs[0], runs[1], now):
+        # A spot changed at some time before it was read, so its next reading is the better guess.
+        while self._is_feig and len(runs) > 1 and runs[0].last_at < place.now and runs[1].first_at <= place.horizon:
             runs.popleft()
-        while self._is_feig and len(runs) > 1 and runs[1].first_at <= now:
+        if not self._is_feig and len(runs) > 1 and _is_over(runs[0], runs[1], place.now):
             runs.popleft()
         runs[0].given += 1
         return runs[0].reply
 
-    def _is_over(self, run: _Run, following: _Run, now: float) -> bool:
-        if run.is_steady:
-            return run.given > 0 and following.first_at <= now
-        return run.given >= run.times and (not self._is_feig or following.first_at <= now + NEAR_SECONDS)
+
+def _is_over(run: _Run, following: _Run, now: float) -> bool:
+    return run.given > 0 and following.first_at <= now if run.is_steady else run.given >= run.times
 
 
 def _joined(reply: Reply) -> bytes:

@@ -1,5 +1,6 @@
 """Playing a capture's notes in their order, to a controller that starts from the capture's state."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
@@ -20,6 +21,7 @@ from firmware_app.records import events
 from firmware_app.release import release_name
 from hal_sim.clock import VirtualClock, VirtualLoop
 from hal_sim.probe import Probe
+from hal_sim.replay.answers import Place
 from hal_sim.replay.wires import CapturedWires
 from hal_sim.rig import Rig
 from hal_sim.script.report import Reporter, RoundReport
@@ -44,7 +46,7 @@ def replay_capture(path: Path, state: Path, on_round: Callable[[RoundReport], No
     clock.epoch = header.wall_time
     loop, timeline = VirtualLoop(clock), _Timeline(clock)
     rig = Rig(_table_file(path, header), loop)
-    wires, reporter = CapturedWires(rig, timeline.position), Reporter(rig, on_round)
+    wires, reporter = CapturedWires(rig, timeline.place), Reporter(rig, on_round)
     notes = [note for note in reader.notes() if wires.learn(note)]
     wires.finish_learning()
     with write_journal(state, "simulated", WritableJournal) as journal:
@@ -71,11 +73,11 @@ class _Timeline:
     def __init__(self, clock: VirtualClock) -> None:
         self._clock = clock
         self._posted: Counter[Hashable] = Counter()
-        self._last = self._played_at = self._next = 0.0
+        self._last = self._played_at = self._next = self._horizon = 0.0
         self.missed = 0
 
-    def position(self) -> float:
-        return min(self._next, self._last + self._clock.now - self._played_at)
+    def place(self) -> Place:
+        return Place(min(self._next, self._last + self._clock.now - self._played_at), max(self._next, self._horizon))
 
     def note_posted(self, event: events.Event) -> None:
         self._posted[_likeness(event)] += 1
@@ -83,7 +85,11 @@ class _Timeline:
     def play(self, notes: Sequence[AnyNote], wires: CapturedWires, controller: Controller) -> None:
         clock = self._clock
         clock.run(0)
+        horizons = [
+            note.at for note in notes if not (isinstance(note, Posted) and isinstance(note.event, events.Chips))
+        ]
         for note in notes:
+            self._horizon = horizons[min(bisect_left(horizons, note.at), len(horizons) - 1)] if horizons else 0.0
             self._next = at = max(note.at, self._last)
             clock.run(max(at, self._played_at + min(at - self._last, KEPT_GAP_SECONDS)) - clock.now)
             self._last, self._played_at = at, clock.now

@@ -11,7 +11,7 @@ from firmware_app.capture import format as capture
 from firmware_app.capture.format import AnyNote, Broke, ChipValued, Drew, Opened, Passed, Read, Swiped
 from firmware_app.config.chip_register import Chip
 from hal_sim.devices.keypads import as_keys
-from hal_sim.replay.answers import Answers
+from hal_sim.replay.answers import Answers, Place
 from hal_sim.rig import Rig
 
 SAME_ATTEMPT_SECONDS = 0.5  # a driver tries to open a port once a second
@@ -21,11 +21,10 @@ _AT = attrgetter("at")
 
 
 class CapturedWires:
-    def __init__(self, rig: Rig, position: Callable[[], float]) -> None:
-        """`position` says how far the replay has come through the capture."""
+    def __init__(self, rig: Rig, place: Callable[[], Place]) -> None:
         setup = rig.table_file.setup
         self.loop = rig.loop
-        self.position = position
+        self.place = place
         self.register: dict[str, Chip] = {}
         self.listeners: dict[str, Listener] = {}
         self.pin_watchers: dict[str, Callback] = {}
@@ -78,7 +77,7 @@ class CapturedWires:
         reads = self._reads.get((wire, where))
         if not reads:
             return None
-        latest = reads[max(0, bisect_right(reads, self.position(), key=_AT) - 1)]
+        latest = reads[max(0, bisect_right(reads, self.place().now, key=_AT) - 1)]
         if latest.error:
             raise OSError(latest.error)
         return bytes.fromhex(latest.data)
@@ -120,9 +119,9 @@ class CapturedWires:
     def _open(self, wire: str) -> None:
         """It fails if the recorded attempt that is nearest to now did."""
         if attempts := self._opens[wire]:
-            nearest = bisect_left(attempts, self.position() - SAME_ATTEMPT_SECONDS, key=_AT)
+            nearest = bisect_left(attempts, self.place().now - SAME_ATTEMPT_SECONDS, key=_AT)
             attempt = attempts[min(nearest, len(attempts) - 1)]
-            if attempt.error and (nearest > 0 or attempt.at < self.position() + 4 * SAME_ATTEMPT_SECONDS):
+            if attempt.error and (nearest > 0 or attempt.at < self.place().now + 4 * SAME_ATTEMPT_SECONDS):
                 raise OSError(attempt.error)
 
 
@@ -132,7 +131,7 @@ class _Line:
         wires.listeners[path] = listener
 
     def write(self, data: bytes) -> None:
-        for delay, piece in self._answers.to(data, self._wires.position()) if self._answers else ():
+        for delay, piece in self._answers.to(data, self._wires.place()) if self._answers else ():
             self._wires.loop.later(delay, partial(self._arrive, piece))
 
     def offer(self, data: bytes) -> int:

@@ -104,6 +104,7 @@ class Simulation:
         self.dealer = Dealer(self.rig)
         self.reporter = Reporter(self.rig, on_round)
         self.typist: Typist | None = None  # once a script has used the console, until the power fails
+        self.capture: Path | None = None  # for the next start
         self.upcoming = ""  # what the dealer will do next
         self.floor: Callable[[], Act] | None = None  # lets the floor link catch up
         self.floor_is_plugged = True
@@ -140,7 +141,10 @@ class Simulation:
         self._journal = self._powered.enter_context(write_journal(self._state, "simulated", JournalOnSimulatedDisk))
         self._journal.full, self._journal.disk = self._disk_full, self.disk
         loop = VirtualLoop(self.clock)
-        controller = Controller(self.rig.table_file, self._journal, loop, self.rig, self.rig.register)
+        controller = Controller(
+            self.rig.table_file, self._journal, loop, self.rig, self.rig.register, capture=self.capture
+        )
+        self.capture = None
         controller.subscribe(self.watch)
         self._powered.callback(controller.close)
         self._powered.callback(setattr, loop, "alive", False)

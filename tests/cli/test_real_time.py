@@ -1,6 +1,7 @@
 """The daemon and the demo as processes, through real ptys. These wait for output, never for a time."""
 
 import asyncio
+import json
 import os
 import pty
 import signal
@@ -79,6 +80,20 @@ def test_the_daemon_waits_for_its_shoe_and_outlives_an_unplug_and_a_kill(shoe_ta
         assert daemon.wait() == 0
     assert [settlement.round for settlement in entries(state, Settlement)] == [1, 2]
     assert "The live journal is sound" in croupier("audit", "verify", "--state", state)[1]
+
+
+def test_what_a_real_port_said_replays_to_the_same_round(shoe_table, state, tmp_path):
+    capture = tmp_path / "capture"
+    with started("run", shoe_table, "--state", state, "--capture", capture) as daemon:
+        read_until(daemon, "device-lost (shoe): cannot open")
+        with shoe_at(shoe_table.with_name("shoe")) as send:
+            read_until(daemon, "shoe is back")
+            send(ANGEL_EYE_HAND)
+            read_until(daemon, "round 1: winner banker")
+            daemon.terminate()
+            assert daemon.wait() == 0
+    status, out, err = croupier("replay", capture, "--json")
+    assert (status, err, json.loads(out)["result"]) == (0, "", entries(state, Settlement)[-1].result)
 
 
 def test_the_daemon_loads_neither_the_simulator_nor_rich(shoe_table, state):

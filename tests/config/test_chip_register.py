@@ -82,7 +82,7 @@ def test_chips_are_enrolled_in_the_registers_own_columns(tmp_path):
 
 
 def test_a_missing_register_is_named_and_is_read_when_it_comes_or_changes(state, monkeypatch):
-    monkeypatch.setattr("hal_sim.script.simulation.Controller", lambda *arguments: Controller(*arguments[:-1]))
+    monkeypatch.setattr("hal_sim.script.simulation.Controller", lambda *arguments, **_: Controller(*arguments[:-1]))
     with bench("", state) as table:
         table.rig.lay(Spot(1, "banker"), list(CHIPS))
         assert table.view.lost == ("chip_register",)
@@ -101,7 +101,7 @@ def test_check_says_that_a_register_read_by_a_phone_is_mended():
 
 
 def test_chips_read_by_a_phone_are_paid_and_the_log_says_why_once(state, monkeypatch, caplog):
-    monkeypatch.setattr("hal_sim.script.simulation.Controller", lambda *arguments: Controller(*arguments[:-1]))
+    monkeypatch.setattr("hal_sim.script.simulation.Controller", lambda *arguments, **_: Controller(*arguments[:-1]))
     state.mkdir()
     (state / "chips.csv").write_bytes((READ_BY_A_PHONE / "chips.csv").read_bytes())
     with bench("", state) as table:

@@ -136,7 +136,7 @@ class TestService:
         ]
 
     def test_enrolled_chips_gain_their_value(self, state, monkeypatch):
-        monkeypatch.setattr("hal_sim.script.simulation.Controller", lambda *arguments: Controller(*arguments[:-1]))
+        monkeypatch.setattr("hal_sim.script.simulation.Controller", lambda *arguments, **_: Controller(*arguments[:-1]))
         with console("tech", state=state) as (terminal, table):
             assert "sees no chip" in terminal.ask("enrol 1:banker 25")
             for uids, value in ((["E004000000000001"], "25"), (["E004000000000001", "E004000000000002"], "2.50")):

@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import zlib
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -12,11 +13,13 @@ from firmware_app.config.template import commented
 from firmware_app.config.text_file import decode_text
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.audit import verify
+from hal_sim.replay.run import replay_capture
 from hal_sim.script import player
 from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import LARGEST_SCRIPT, parse_script
 from hal_sim.script.simulation import Simulation
 from tests.fuzz.target import Target
+from tests.support import BANKER_NATURAL, bench
 
 NEW_CHIP = "E0FFEEDDCCBBAA99"
 
@@ -86,10 +89,36 @@ def played_script(data):
     return True
 
 
+def capture(data):
+    """Each line gets a sound checksum, since no mutation finds one. The snapshot is left whole, as a journal's is."""
+    if re.search(rb'\n\["[a-z]+",(\d{3}|[\d.]*[eE])', data):  # a later time only takes long
+        return False
+    lines, checksum = [], 0
+    for body in data.replace(b'"snapshot":0', SNAPSHOT).split(b"\n"):
+        checksum = zlib.crc32(body := body.rstrip(b"\r"), checksum)
+        lines.append(b"%08x %s\n" % (checksum, body))
+    with saved(b"".join(lines)) as path:
+        rounds = []
+        attempt(lambda: replay_capture(path, path.with_name("state"), rounds.append), UnusableInputError, path)
+        return [each.as_json() for each in rounds]
+
+
+def a_capture():
+    """Of a table's second round, so that it has a snapshot. It leaves the checksums off."""
+    settings = 'set table.seats 1; set table.bets ["banker"]; set lights.driver none; set display.driver none'
+    steps = f"bet 1 banker 100; close; {BANKER_NATURAL}; next"
+    with tempfile.TemporaryDirectory() as folder:
+        with bench(settings, Path(folder)) as table:
+            table.do(f"{steps}; console capture start; {steps}")
+        return re.sub(rb"(?m)^\w{8} ", b"", next(Path(folder).glob("captures/*")).read_bytes())
+
+
 def without_comments(text):
     return re.sub(r"(?m)(^| +)#.*|^expect.*", "", text).encode()
 
 
+CAPTURE = a_capture()
+SNAPSHOT = re.search(rb'"snapshot":"[^"]+"', CAPTURE)[0]
 TABLES = [re.sub(rb"\n+", b"\n", without_comments(commented(load_table(name)))) for name in preset_names()]
 SCRIPTS = [without_comments(path.read_text()) for path in sorted(Path(__file__).parents[1].glob("scripts/*.play"))]
 SCRIPTS.append(
@@ -107,6 +136,7 @@ REGISTERS = [
 TARGETS = {
     "table-file": Target(table_file, TABLES, 60),
     "chip-register": Target(chip_register, REGISTERS, 300),
+    "capture": Target(capture, [CAPTURE.replace(SNAPSHOT, b'"snapshot":0')], 60),
     "script": Target(script, SCRIPTS, 100),
     "played-script": Target(played_script, SCRIPTS, 12),
 }

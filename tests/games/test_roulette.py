@@ -259,3 +259,58 @@ def test_a_round_that_the_dealer_closed_never_takes_the_last_spins_number(restar
 def test_a_script_goes_on_from_bets_that_the_last_one_closed(state):
     play("ball 17; next; bet 1 red 5; close", state, "roulette")
     assert [round_["result"]["number"] for round_ in play("ball 1", state, "roulette")] == [1]
+
+
+class TestAKeyedNumber:
+    KEYED = f"set wheel.driver none; auto-confirm off; {BET}; close; press 1 1 enter"
+
+    def test_it_is_shown_and_confirmed_and_may_be_keyed_again(self):
+        steps = "expect winner none; expect prompt NUMBER 1; power-cut; press 1 1 7 enter; expect prompt NUMBER 17"
+        round_ = spin(f"{self.KEYED}; {steps}; expect winner none; confirm")
+        assert (bets(round_), round_["alarms"]) == (WON, [])
+
+    def test_once_it_is_confirmed_it_stands(self):
+        round_ = spin(f"{self.KEYED}; confirm; press 1 1 7 enter")
+        assert (bets(round_), round_["alarms"]) == (LOST, ["bad-move"])
+
+    def test_the_ball_step_confirms_its_own(self):
+        assert bets(spin(f"set wheel.driver none; auto-confirm off; {BET}; ball 17")) == WON
+
+    def test_the_wheel_confirms_it_or_holds_it(self):
+        keyed = f"auto-confirm off; {BET}; {CLOSED}; press 1 1 7 enter"
+        assert bets(spin(f"{keyed}; {status('5 002 17 0')}")) == WON
+        play(f"{keyed}; {status('5 002 11 0')}; confirm; expect task supervisor", table="roulette")
+
+    def test_a_wheel_that_contradicts_it_after_the_round_raises_an_alarm_and_settles_nothing(self):
+        steps = f"{CLOSED}; press 1 1 7 enter B; {BET}; {status('5 002 11 0')}; expect alarm result-mismatch"
+        assert len(play(f"{steps}; expect task bets", table="roulette")) == 1
+
+    def test_the_wheels_late_word_under_another_count_settles_no_second_round(self):
+        late = f"{CLOSED}; {status('5 003 17 0')}; expect prompt KEY THE NUMBER; press 1 1 7 enter B; wait 5"
+        steps = f"set wheel.model slingshot-2; {BET}; {late}; expect task bets; expect alarm none"
+        assert len(play(steps, table="roulette")) == 1
+
+
+@pytest.mark.parametrize("model", ["mercury-360", "slingshot-2"])
+@pytest.mark.parametrize("mishap", ["sensor-fault", "stops"])
+def test_a_spin_that_ends_with_no_number_asks_for_it(model, mishap):
+    steps = f"{BET}; wheel {mishap}; expect alarm misread; expect prompt KEY THE NUMBER; ball 17; next; {BET}; ball 1"
+    assert list(map(bets, play(f"set wheel.model {model}; {steps}", table="roulette"))) == [WON, LOST]
+
+
+@pytest.mark.parametrize("blind", ["unplug wheel; {}; plug wheel", "power-cut-after 1 ms; wait 0.1; {}; power-back"])
+def test_a_ball_that_lands_unseen_while_bets_are_open_is_keyed_and_its_bets_stand(blind):
+    landed = blind.format(status("5 002 17 0"))
+    steps = f"{status('3 002 31 0')}; {BET}; {landed}; wait 2; expect alarm misread; expect prompt KEY THE NUMBER"
+    assert bets(spin(f"{steps}; ball 17")) == WON
+
+
+@pytest.mark.parametrize("heard", ["*N *S", "*S unplug *S"])
+def test_in_basic_mode_too_a_spin_with_no_number_asks_for_it(heard):
+    steps = [
+        f"wire wheel {word.encode().hex()} 0d" if "*" in word else "unplug wheel; plug wheel" for word in heard.split()
+    ]
+    play(
+        f"set wheel.mode basic; {BET}; {';'.join(steps)}; expect alarm misread; expect prompt KEY THE NUMBER",
+        table="roulette",
+    )

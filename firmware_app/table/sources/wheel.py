@@ -14,6 +14,8 @@ from firmware_app.table.round import Round
 from firmware_app.table.sources.source import Source
 from firmware_app.table.stakes import Felt
 
+_OF_A_NEW_SPIN = ("begun", "closed")
+
 
 class WheelState(Struct):
     last_spin: str = ""  # the wheel's count at the last close
@@ -34,6 +36,7 @@ class Wheel(Source):
         self._spin = ""  # the wheel's count when it closed the bets
         self._heard_number = False
         self._gave_no_number = False
+        self._voided_by_wheel = False
         self._keyed = ""
 
     @property
@@ -62,8 +65,8 @@ class Wheel(Source):
             self._spin = state.last_spin = ""  # the stakes stand for the next spin, whatever its count
             return
         closes = report.what == "closed"
-        if closes or report.what == "begun":
-            state.number_unheard = False
+        if state.number_unheard and report.what in _OF_A_NEW_SPIN:
+            state.number_unheard, state.last_spin = False, ""  # a wheel that gave no number may keep its count
         if state.number_unheard and report.what != "void" and not round_.settlement:
             self._take_ending_after_a_keyed_round(report, felt)
             return
@@ -84,6 +87,7 @@ class Wheel(Source):
             self._spin = report.spin
         state.last_spin = self._spin
         if report.what == "void":
+            self._voided_by_wheel, state.last_spin = True, ""  # the next spin may have the same count
             round_.void(report.text, felt)
             return
         if closes:
@@ -101,9 +105,10 @@ class Wheel(Source):
 
     def is_for_next_round(self, report: WheelReport) -> bool:
         another_spin = bool(self._spin and report.spin and report.spin != self._spin)
-        if self._round.settlement or self._has_number:
-            return another_spin or report.what == "begun" or (report.what == "closed" and self._heard_number)
-        return another_spin or (self._gave_no_number and report.what == "begun")
+        if another_spin or (self._gave_no_number and report.what in _OF_A_NEW_SPIN):
+            return True
+        is_decided = self._round.settlement or self._has_number
+        return bool(is_decided) and (report.what == "begun" or (report.what == "closed" and self._heard_number))
 
     def moved_on(self) -> None:
         if not (self._round.settlement or self._has_number or self._gave_no_number):
@@ -111,7 +116,7 @@ class Wheel(Source):
             self._round.alarm_once(Alarm(AlarmCode.MISREAD, "the wheel went on without giving this spin's number"))
 
     def round_ended(self) -> None:
-        self._state.number_unheard = not self._heard_number and self._round.rules.has_wheel
+        self._state.number_unheard = self._round.rules.has_wheel and not (self._heard_number or self._voided_by_wheel)
         self._state.number_keyed = "" if self._round.settlement and not self._round.settlement.result else self._keyed
 
     def _key(self, key: Key) -> None:
@@ -127,9 +132,13 @@ class Wheel(Source):
     def _take_ending_after_a_keyed_round(self, report: WheelReport, felt: Felt) -> None:
         """No spin has begun since, so this is most likely that round's own ending, and must not settle another."""
         keyed = self._state.number_keyed
-        is_another_number = keyed and report.number is not None and _move(report) != keyed
-        if is_another_number and report.spin != self._state.last_spin:
+        if not keyed or report.number is None or _move(report) == keyed:
+            return
+        if report.spin != self._state.last_spin:
             self._ask_for_number(f"the wheel gives {report.number}, for a spin that was not seen", felt)
+        elif report.what == "number":
+            detail = f"the wheel gives {report.number} for the last round, which was keyed as {keyed}"
+            self._round.alarm_once(Alarm(AlarmCode.RESULT_MISMATCH, detail))
 
     def _ask_for_number(self, alarm: str, felt: Felt) -> None:
         round_ = self._round
