@@ -95,6 +95,8 @@ class Faults:
             if script.happens(name, weight * rate, when=is_possible):
                 script.do(f"line {self._source} {trouble} {messages}")
                 self._repairs[f"line {self._source} ok"] = None
+                if trouble == "damage" and self._is_scanner:
+                    self._repairs["wait 0.3"] = None  # a code that has lost its end still counts, after a silence
                 return trouble in ("damage", "drop") or (trouble == "repeat" and self._is_scanner)
         return False
 

@@ -137,8 +137,10 @@ class RoundDealer:
             faults.disturb_disk(4 * RATE, when=works)
             faults.with_power_cut(f"ball {ball}", 0.6, 8 * RATE)
         faults.mend()
-        if self._is_in_play and script.view.task in (Task.BETS, Task.DEAL):
+        if self._is_in_play and script.view.task in (Task.BETS, Task.DEAL, Task.CHECK_STAKES):
             script.do("wait 1")
+        if script.view.task is Task.CHECK_STAKES:
+            script.do("confirm")
         if self._is_in_play and self._has_keypad and script.view.task in (Task.BETS, Task.DEAL):
             script.do("close", f"press 1 {ball} enter")
         return ball
