@@ -119,6 +119,12 @@ class Logout(ByUser, frozen=True, tag="logout"):
     pass
 
 
+class Serviced(ByUser, frozen=True, tag="serviced"):
+    """Something was done that the core has no part in, such as a change to the table file. `act` holds no secret."""
+
+    act: str
+
+
 class UsersListed(Entry, frozen=True, tag="users"):
     """The users are not as the journal last had them."""
 
@@ -368,7 +374,7 @@ ShiftCommand = Shift | DealerChanged | HandOver | Booked | Reversed | Seated
 StaffCommand = (
     Service | Capture | ChipsEnrolled | TableOpened | ShiftCommand | MeterAdjusted | LimitsChanged | Corrected
 )
-ConsoleEvent = Login | Logout | UsersListed | StaffCommand
+ConsoleEvent = Login | Logout | Serviced | UsersListed | StaffCommand
 DiceEvent = Shaken | DiceRead | DiceUnread
 FeltEvent = Chips | Swept | ChipSuspect | ShoeEvent | WheelReport | DiceEvent  # from devices that only a table has
 MachineEvent = Button | ReelsStopped | CashOut | Escrowed | NoteMoved | Condition | Printed | TicketChecked

@@ -55,6 +55,7 @@ FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
     events.Elapsed: _public("wait spot"),
     events.Login: _public("user ok"),
     events.Logout: _public("user"),
+    events.Serviced: _public("user act"),
     events.UsersListed: _public("roles"),
     events.Service: _public("user test"),
     events.Capture: _public("user on"),

@@ -141,6 +141,8 @@ def _event(record: PublicRecord) -> str:
             return f"a capture of the wires {'begins' if is_on else 'is stopped'}"
         case events.Login():
             return "login" if event.ok else "login failed"
+        case events.Serviced(act):
+            return act
         case events.Service(test):
             return f"{test} test began" if test else "test ended"
         case events.MeterAdjusted(meter, level, reason):

@@ -104,7 +104,7 @@ class Station(ABC):
         yield events.Started, self._restart
         yield CommandEvent, self._obey
         yield events.Login, self._staff.count_login
-        yield events.Logout, ignore
+        yield events.Logout | events.Serviced, ignore
         yield events.UsersListed, self._staff.list_users
         yield events.DeviceLost, self._device_lost
         yield events.DeviceBack, self._device_back

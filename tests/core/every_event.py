@@ -28,6 +28,7 @@ def commands(file):
         yield from (events.AmountKeyed(spot, 500), events.AmountKeyed(spot, 0))
     yield events.AmountKeyed(Spot(9, "no such bet"), 500)
     yield from (events.Service(test, user="tech") for test in ("lamps", ""))
+    yield events.Serviced("restart", user="tech")
     yield from (events.Capture(True, user="pit"), events.Key("ball 5", to_check=True))
     yield events.ChipsEnrolled(("E004",), 500, "", user="tech")
     for is_open in (True, False):
