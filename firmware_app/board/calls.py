@@ -56,6 +56,7 @@ def _lock_ups(cabinet: CabinetView) -> Iterator[Call]:
     for owed in cabinet.hand_pays:
         yield Call("hand pay", f"{briefly(owed.cents)}: {owed.why}", _SIGN_OFF)
     remedies = {
+        Cause.JOURNAL_DAMAGED: FAULTS[AlarmCode.JOURNAL_DAMAGED][1],
         Cause.DOOR_OPEN: "Shut the door.",
         Cause.NOTE_IN_DOUBT: FAULTS[AlarmCode.IN_DOUBT][1],
         Cause.DEVICE: _MEND,

@@ -1,6 +1,7 @@
 """A slot cabinet."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -18,7 +19,8 @@ from firmware_app.records.outcomes import Alarm, AlarmCode, Concealed, Metered, 
 from firmware_app.records.redaction import last_digits
 from firmware_app.records.snapshot import SavedState
 from firmware_app.station.commands import Command, CommandEvent, require
-from firmware_app.station.station import Route, Station, Timer, ignore
+from firmware_app.station.jackpots import beyond_any_used
+from firmware_app.station.station import LOST_ROUND, Route, Station, Timer, ignore
 from firmware_app.station.view import Task
 
 AUTO_PLAY_SECONDS = 0.8
@@ -56,11 +58,14 @@ class Cabinet(Station):
         no_note = {"no note is in doubt": not self._cabinet.note_in_doubt}
         no_ticket = {"no ticket is in doubt": not books.ticket_in_doubt}
         linked = {"tickets are the floor's. Use `croupier floor redeem`": self.rules.linked}
-        yield Command("sign-off", "supervisor", no_hand_pay, lambda _: books.sign_off())
+        unsure = {"the journal has lost its end. Enter `salvage` first": self._equipment.journal_is_short}
+        yield Command("sign-off", "supervisor", unsure | no_hand_pay, lambda _: books.sign_off())
         yield Command("found stacked", "supervisor", no_note, self._notes.resolve_doubt, found)
         yield Command("found returned", "supervisor", no_note, self._notes.resolve_doubt, found)
         yield Command("found printed", "supervisor", no_ticket, lambda _: tickets.found_printed(), found)
-        yield Command("redeem", "supervisor", linked, tickets.pay_by_hand, events.TicketCashed, self._cabinet.tickets)
+        yield Command(
+            "redeem", "supervisor", unsure | linked, tickets.pay_by_hand, events.TicketCashed, self._cabinet.tickets
+        )
 
     def apply(self, event: events.Event) -> list[Outcome]:
         """No card is ever face up here, so one that somebody types in is masked."""
@@ -162,6 +167,18 @@ class Cabinet(Station):
         if won > most:
             self._books.owe(won, f"a win of over {briefly(most)}")
         return settlement
+
+    def _give_up_round(self, event: events.JournalDamaged | events.Salvaged, *, voids_result: bool) -> None:
+        reels, bets = self._cabinet.reels, []
+        if self.bets_are_closed and reels:
+            bets.append(SettledBet.at_odds(self.rules.rounding, SPIN, reels.stake, Fraction(0)))
+        void = Settlement(self._state.round, self._state.release, self.rules.game, None, tuple(bets), LOST_ROUND)
+        self._emit(void)
+        for bet in bets:
+            self._books.enter("coin-out", bet.stake or 0, to_credit=bet.stake or 0)
+        self._spins.stop_auto_play()
+        self._notes.skip_claims(beyond_any_used(self._cabinet.claims, event.at))
+        self._next_round(void, skip_to=event.next_round)
 
     def _cash_out(self, event: events.CashOut) -> None:
         self._spins.stop_auto_play()

@@ -12,6 +12,7 @@ LOST = "lost"  # the fault of a device that does not answer
 
 
 class Cause(Enum):
+    JOURNAL_DAMAGED = auto()
     DOOR_OPEN = auto()
     DEVICE = auto()
     NOTE_IN_DOUBT = auto()
@@ -39,6 +40,7 @@ class LockUps:
     def all(self) -> tuple[LockUp, ...]:
         faults = {device: LOST for device in self._equipment.lost if device != "console"} | self._state.faults
         stand = {
+            LockUp(Cause.JOURNAL_DAMAGED): self._equipment.journal_is_short,
             LockUp(Cause.DOOR_OPEN): self._equipment.door_open,
             **{LockUp(Cause.DEVICE, device, fault): True for device, fault in faults.items()},
             LockUp(Cause.NOTE_IN_DOUBT): self._state.note_in_doubt,
@@ -54,8 +56,9 @@ class LockUps:
 
     @property
     def keeps_money_in(self) -> str:
-        """A fault does not stop a cash-out. Only somebody at work on the cabinet does."""
-        return next((str(each) for each in self.all if each.cause in (Cause.DOOR_OPEN, Cause.IN_SERVICE)), "")
+        """A device's fault does not stop a cash-out. Somebody at work on the cabinet does, or a credit in doubt."""
+        causes = (Cause.JOURNAL_DAMAGED, Cause.DOOR_OPEN, Cause.IN_SERVICE)
+        return next((str(each) for each in self.all if each.cause in causes), "")
 
     def note_condition(self, device: str, fault: str) -> None:
         if fault:

@@ -66,6 +66,9 @@ class Notes:
         else:
             self._decide(note, "it is unknown, or has been paid")
 
+    def skip_claims(self, latest: int) -> None:
+        self._state.claims = latest
+
     def checked(self, event: events.TicketChecked) -> None:
         if (note := self.asking) and note.claim == event.claim:
             note.cents = event.cents

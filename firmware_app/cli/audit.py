@@ -9,12 +9,13 @@ from pathlib import Path
 import click
 
 from firmware_app.cli.exits import FAILED, STATE, fail, say
-from firmware_app.errors import UnusableInputError
+from firmware_app.errors import UnusableInputError, printable
 from firmware_app.floor import require_psycopg
 from firmware_app.journal import history
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.store import FILE_NAME
-from firmware_app.records.redaction import finished_only
+from firmware_app.records.outcomes import AlarmCode
+from firmware_app.records.redaction import PublicRecord, finished_only
 from firmware_app.reports.describe import clock_time, in_words, timeline
 from firmware_app.reports.rounds import wheel_numbers, with_final_settlements
 
@@ -24,7 +25,7 @@ AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 
 @click.group()
 def audit() -> None:
-    """Examine a table's journal. The table may be running."""
+    """Examine a table's journal. The table may be running, but not for `salvage` or `archive`."""
 
 
 @audit.command()
@@ -35,12 +36,20 @@ def verify(state: Path, url: str | None) -> None:
     from firmware_app.journal.audit import verify as verify_journal
 
     with _failing_on_damage(state):
-        findings = verify_journal(state)
+        findings = verify_journal(state, _progress)
         floor_lines = [] if url is None else [_compare_with_floor(state, url)]
-    click.echo(f"The {findings.kind} journal is sound: its chain is whole, and it replays to what was paid.")
+    if findings.absent_archives:
+        absent = ", ".join(map(str, sorted(findings.absent_archives)))
+        raise UnusableInputError(f"the chain runs through {absent}. Put each back. The hashes of the rest are sound.")
+    whole = "whole but for what was salvaged" if findings.salvages else "whole"
+    click.echo(f"The {findings.kind} journal is sound: its chain is {whole}, and it replays to what was paid.")
     click.echo(f"Finished rounds: {findings.rounds}, in {findings.records} records.")
     if findings.head:
         click.echo(f"Chain head after round {findings.head_round}: {findings.head}")
+    for number, notes in enumerate(findings.salvages, 1):
+        _print([f"Salvage {number}:", *(f"  {note}" for note in notes)])
+    if findings.unreplayed:
+        click.echo(f"{findings.unreplayed} rounds between a gap and its salvage are checked only by their hashes.")
     for number, release in findings.rule_changes.items():
         say(f"Round {number} was played by release {release}; this one would rule otherwise.")
     _print(floor_lines)
@@ -62,7 +71,7 @@ def jackpots(state: Path) -> None:
     from firmware_app.reports.hits import describe_hit, jackpot_hits
 
     with _failing_on_damage(state):
-        _print(list(map(describe_hit, jackpot_hits(history.history(state)))) or ["No meter has been hit."])
+        _print(list(map(describe_hit, jackpot_hits(history.of_awards(state, _warn)))) or ["No meter has been hit."])
 
 
 @audit.command()
@@ -71,7 +80,7 @@ def jackpots(state: Path) -> None:
 def recall(number: int, state: Path) -> None:
     """Show a finished round as a timeline."""
     with _failing_on_damage(state):
-        records = history.recall(state, number)
+        records = history.recall(state, number, _warn)
     _print([f"Round {number}, from {clock_time(records[0].at)}", *timeline(records)])
 
 
@@ -85,7 +94,7 @@ def recall(number: int, state: Path) -> None:
 def search(text: str, state: Path, kind: str | None, user: str | None, from_round: int, to_round: int) -> None:
     """List the entries whose words hold TEXT, in any letter case."""
     with _failing_on_damage(state):
-        records = (each for each in finished_only(history.history(state)) if from_round <= each.round <= to_round)
+        records = finished_only(history.history(state, _warn, _progress, from_round, to_round))
         records = (
             each
             for each in records
@@ -101,14 +110,20 @@ def search(text: str, state: Path, kind: str | None, user: str | None, from_roun
 def shift(number: int | None, state: Path, as_json: bool) -> None:
     """Report on a shift: the last, or the SHIFTth. 0 is the whole journal."""
     from firmware_app.reports.shift_report import shift_json, shift_report
-    from firmware_app.reports.shifts import shifts
+    from firmware_app.reports.shifts import one_shift, shifts
 
     with _failing_on_damage(state):
-        found = shifts(with_final_settlements(history.history(state)))
-    number = len(found) - 1 if number is None else number
-    if not 0 <= number < len(found):
-        raise UnusableInputError(f"{state} has had {max(0, len(found) - 1)} shifts. Name one of them, or 0 for all.")
-    _print([json.dumps(shift_json(found[number]))] if as_json else shift_report(found[number]))
+        count = history.count_shifts(state)
+        number = count if number is None else number
+        if number > count:
+            raise UnusableInputError(f"{state} has had {count} shifts. Name one of them, or 0 for all.")
+        if number:
+            found = [one_shift(history.of_shift(state, number, _warn, _progress), number)]
+        else:
+            found = shifts(with_final_settlements(_history(state)))
+    if not found:
+        raise UnusableInputError(f"{state} has no finished round to report on.")
+    _print([json.dumps(shift_json(found[0]))] if as_json else shift_report(found[0]))
 
 
 @audit.command()
@@ -119,7 +134,7 @@ def players(state: Path, as_json: bool) -> None:
     from firmware_app.reports.players import ratings, ratings_json, ratings_report
 
     with _failing_on_damage(state):
-        found = ratings(with_final_settlements(history.history(state)))
+        found = ratings(with_final_settlements(_history(state)))
     _print([json.dumps(ratings_json(found))] if as_json else ratings_report(found))
 
 
@@ -135,12 +150,12 @@ def export(what: str, state: Path, form: str) -> None:
     write = rows.write_csv if form == "csv" else rows.write_json_lines
     with _failing_on_damage(state):
         if what == "bets":
-            write(rows.BET_COLUMNS, rows.bet_rows(with_final_settlements(history.history(state))), sys.stdout)
+            write(rows.BET_COLUMNS, rows.bet_rows(with_final_settlements(_history(state))), sys.stdout)
         elif what == "players":
-            found = ratings(with_final_settlements(history.history(state)))
+            found = ratings(with_final_settlements(_history(state)))
             write(rows.PLAYER_COLUMNS, rows.player_rows(found), sys.stdout)
         else:
-            write(rows.EVENT_COLUMNS, rows.event_rows(finished_only(history.history(state))), sys.stdout)
+            write(rows.EVENT_COLUMNS, rows.event_rows(finished_only(_history(state))), sys.stdout)
 
 
 @audit.command()
@@ -151,8 +166,32 @@ def backup(target: Path, state: Path) -> None:
     from firmware_app.journal.audit import back_up
 
     with _failing_on_damage(state):
-        findings = back_up(state, target)
-    _print([f"{target} holds {findings.rounds} finished rounds, and passes the audit."])
+        findings = back_up(state, target, _progress)
+    for damage in findings.damage:
+        _warn(f"the journal fails its audit: {damage}")
+    passes = f"{findings.rounds} finished rounds, and passes the audit"
+    say(f"{target} holds {'the journal as it is, damage and all' if findings.damage else passes}.")
+
+
+@audit.command()
+@STATE
+def salvage(state: Path) -> None:
+    """Make a damaged or rolled-back journal playable again. Stop the table first."""
+    from firmware_app.journal.salvage import salvage as salvage_journal
+
+    _print(salvage_journal(state, progress=_progress))
+
+
+@audit.command()
+@STATE
+@click.option("--before-round", type=click.IntRange(2, 10**12), required=True, help="The first round to keep.")
+def archive(state: Path, before_round: int) -> None:
+    """Move old rounds to a file of their own. Stop the table first."""
+    from firmware_app.journal.archive import archive as archive_rounds
+
+    with _failing_on_damage(state):
+        path = archive_rounds(state, before_round, _progress)
+    say(f"The rounds before {before_round} are in {path}. It may be moved away, and put back for an audit.")
 
 
 @audit.command()
@@ -162,7 +201,7 @@ def wheel(state: Path) -> None:
     from firmware_app.games.roulette.bias import FEWEST_SPINS, measure_bias
 
     with _failing_on_damage(state):
-        spins = wheel_numbers(history.history(state))
+        spins = wheel_numbers(_history(state))
     bias = measure_bias(spins)
     if bias is None:
         click.echo(f"{spins.total()} spins are too few to tell: the test needs {FEWEST_SPINS}.")
@@ -175,6 +214,18 @@ def wheel(state: Path) -> None:
     click.echo("That is no sign of bias. A slight one takes many thousands of spins to show.")
 
 
+def _history(state: Path) -> Iterator[PublicRecord]:
+    return history.history(state, _warn, _progress)
+
+
+def _warn(words: str) -> None:
+    click.echo(printable(f"warning: {words}."), err=True)
+
+
+def _progress(words: str) -> None:
+    click.echo(words, err=True)
+
+
 def _print(lines: Iterable[str]) -> None:
     for line in lines:
         say(line)
@@ -185,4 +236,5 @@ def _failing_on_damage(state: Path) -> Iterator[None]:
     try:
         yield
     except DamageError as error:
-        fail(FAILED, f"{state / FILE_NAME} FAILS: {error}. Keep the folder as it is, and compare it with a backup.")
+        remedy = "Compare it with a backup. `croupier audit salvage` keeps it as evidence, and makes it playable."
+        fail(FAILED, f"{state / FILE_NAME} FAILS ({AlarmCode.JOURNAL_DAMAGED}): {error}. {remedy}")

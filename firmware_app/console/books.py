@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from firmware_app.console.command import Command, Shell, whole_number
+from firmware_app.errors import UnusableInputError
 from firmware_app.games.money import Cents, parse_amount, parse_amount_or_nothing
 from firmware_app.journal import history
 from firmware_app.records import events
 from firmware_app.records.outcomes import BookEntry, HandedOver, Outcome
 from firmware_app.reports.describe import describe_entry
-from firmware_app.reports.rounds import with_final_settlements
 from firmware_app.reports.shift_report import shift_report
-from firmware_app.reports.shifts import shifts
+from firmware_app.reports.shifts import one_shift
 from firmware_app.table.ratings import player_id
 
 LONGEST_SLIP = 24
@@ -71,11 +72,19 @@ def _dealer(shell: Shell, name: str) -> None:
         shell.submit(events.DealerChanged(name, user=shell.user), done)
 
 
+def _last_shift_report(state: Path) -> list[str]:
+    number, gaps = history.count_shifts(state), list[str]()
+    if not number:
+        raise UnusableInputError("no shift has been opened. `croupier audit shift` reports on the whole journal.")
+    report = list(shift_report(one_shift(history.of_shift(state, number, gaps.append), number)))
+    return [*report, *(f"Warning: {gap}." for gap in gaps)]
+
+
 def _shift(shell: Shell, act: str) -> None:
     state, act = shell.state, act.lower()
     done = f"The shift is {'open' if act == 'open' else 'closed'}."
     if act == "report":
-        shell.work(lambda: shift_report(shifts(with_final_settlements(history.last_shift(state)))[-1]))
+        shell.work(lambda: _last_shift_report(state))
     elif act == "close" and shell.api.view.is_mid_round:
         later = _now_or_later(shell, done, "The shift will close at the end of this round.")
         shell.submit(events.HandOver(closes_shift=True, user=shell.user), later)

@@ -1,6 +1,6 @@
 """Commands that change nothing. They go by the public view, and by redacted records."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from firmware_app.cabinet.lock_ups import LOST
@@ -14,6 +14,7 @@ from firmware_app.displays.text import prompt
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import briefly, with_cents
 from firmware_app.journal import history
+from firmware_app.journal.progress import Tell
 from firmware_app.records.events import PRINTER, SHOE, VALIDATOR
 from firmware_app.records.outcomes import AlarmCode
 from firmware_app.release import release_name
@@ -109,16 +110,24 @@ def _sensors(shell: Shell) -> None:
     shell.begin(_Sensors(shell))
 
 
+def _naming_gaps(report: Callable[[Tell], Iterable[str]]) -> Callable[[], list[str]]:
+    def job() -> list[str]:
+        gaps: list[str] = []
+        return [*report(gaps.append), *(f"Warning: {gap}." for gap in gaps)]
+
+    return job
+
+
 def _log(shell: Shell, count: str = "20") -> None:
     state, lines = shell.state, whole_number(count, MOST_LINES)
-    shell.work(lambda: timeline(history.latest(state, lines), dated=True))
+    shell.work(_naming_gaps(lambda warn: timeline(history.latest(state, lines, warn), dated=True)))
 
 
 def _recall(shell: Shell, number: str = "") -> None:
     state, view = shell.state, shell.api.view
     wanted = whole_number(number) if number else view.round
     if wanted != view.round or not isinstance(view, TableView):
-        shell.work(lambda: timeline(history.recall(state, wanted)))
+        shell.work(_naming_gaps(lambda warn: timeline(history.recall(state, wanted, warn))))
         return
     now = [f"round {wanted} is not over. Its cards: {_hands(view) or 'none'}", *_payments(view)]
     shell.work(lambda: [*timeline(history.recall_so_far(state, wanted)), *now])
@@ -142,7 +151,7 @@ def _jackpots(shell: Shell) -> None:
     shell.say(f"to sign off: {describe_award(award)} in round {award.round}" for award in view.unsigned)
     for moves in view.pending_hits:
         shell.say(f"pending: seat {hit.seat} hit the {hit.meter} meter in round {moves.round}" for hit in moves.hits)
-    shell.work(lambda: map(describe_hit, jackpot_hits(history.history(state))[-10:]))
+    shell.work(_naming_gaps(lambda warn: map(describe_hit, jackpot_hits(history.of_awards(state, warn, 10))[-10:])))
 
 
 def _rules(shell: Shell) -> None:

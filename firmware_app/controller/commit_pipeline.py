@@ -11,13 +11,15 @@ from msgspec.structs import replace
 from drivers.hal import Callback, Loop, Timeout
 from firmware_app.cabinet.state import Ticket
 from firmware_app.controller.api import STALLED, Receipt, Watcher
+from firmware_app.controller.journal_check import JournalCheck
 from firmware_app.core import Core
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal import chain
+from firmware_app.journal.damage import lost_end
 from firmware_app.journal.replay import recover
 from firmware_app.journal.store import WritableJournal
-from firmware_app.records.events import Blind, Entry, Escrowed, Event, NoteMoved, Printed, Started
-from firmware_app.records.outcomes import Outcome, RoundEnded
+from firmware_app.records.events import Blind, Entry, Escrowed, Event, JournalDamaged, NoteMoved, Printed, Started
+from firmware_app.records.outcomes import AlarmCode, Outcome
 from firmware_app.records.rules import Rules
 from firmware_app.release import release_name
 from firmware_app.station.station import Sweep, Timer
@@ -29,6 +31,7 @@ MOST_PENDING = 10_000  # records held in memory for a disk that has stopped
 SLOW_SECONDS = 0.05
 STALLED_SECONDS = 10.0
 RETRY_SECONDS = 1.0
+MARK_SYNC_SECONDS = 1.0  # less than a ticket takes to print
 _OF_MONEY = Escrowed | NoteMoved | Printed
 
 
@@ -40,6 +43,7 @@ class CommitPipeline:
         self._journal = journal
         self._loop = loop
         self._worker = loop.worker("journal")
+        self._upkeep = loop.worker("journal upkeep")
         self._show = show
         self._resume = resume
         self._deadline = Timeout(loop)
@@ -51,6 +55,7 @@ class CommitPipeline:
         self._receipts: list[tuple[int, list[Outcome], Receipt]] = []
         self._busy = False
         self._overflowed = False
+        self._mark_is_unsynced = False
         recovered = recover(journal)
         if recovered and (stranded := recovered.stranded_by(rules)):
             raise UnusableInputError(
@@ -67,7 +72,10 @@ class CommitPipeline:
         if recovered:
             self.post(started)
         else:
-            self._write(started, core.state.round)
+            self._write([started], core.state.round)
+        if loss := lost_end(journal, self._now()):
+            self.post(loss)
+        JournalCheck(journal.path.parent, loop, self._upkeep, self._found_damage).start()
         if type(view := core.station.view()) is not type(self.view):
             self.view = view  # a table has become a cabinet or back, with nothing in play that could be lost
 
@@ -98,11 +106,7 @@ class CommitPipeline:
         core = self._core
         snapshot, round_number, sweep = core.snapshot, core.state.round, self.sweep
         outcomes = core.apply(event)
-        self._write(event, round_number)
-        for outcome in outcomes:
-            self._write(outcome, round_number)
-            if isinstance(outcome, RoundEnded):
-                round_number += 1
+        self._write([event, *outcomes], round_number)
         self._outcomes += outcomes
         if receipt:
             self._receipts.append((self._head.seq, outcomes, receipt))
@@ -119,11 +123,17 @@ class CommitPipeline:
         if left := [record for record in self._pending if record.seq > self._journal.head.seq]:
             self._journal.commit(left, self._snapshot)
 
-    def _write(self, entry: Event | Outcome, round_number: int) -> None:
-        record = chain.append(self._head, int(self._loop.wall_time() * 1000), round_number, entry)
-        self._pending.append(record)
-        self._pending_kinds.append(type(entry))
-        self._head = record.link
+    def _now(self) -> int:
+        return int(self._loop.wall_time() * 1000)
+
+    def _found_damage(self, detail: str) -> None:
+        if not any(alarm.code == AlarmCode.JOURNAL_DAMAGED for alarm in self.view.alarms):
+            self.post(JournalDamaged(detail))
+
+    def _write(self, entries: list[Event | Outcome], round_number: int) -> None:
+        self._pending += chain.append_turn(self._head, self._now(), round_number, entries)
+        self._pending_kinds += map(type, entries)
+        self._head = self._pending[-1].link
         if not self._busy:
             self._busy = True
             self._loop.later(0, self._send_batch)  # so that all from one read is committed together
@@ -142,6 +152,9 @@ class CommitPipeline:
 
     def _committed(self, records: int, outcomes: int, view: View) -> None:
         self._deadline.cancel()
+        if not self._mark_is_unsynced:
+            self._mark_is_unsynced = True
+            self._loop.later(MARK_SYNC_SECONDS, self._sync_mark)
         durable, self._outcomes = self._outcomes[:outcomes], self._outcomes[outcomes:]
         del self._pending[:records], self._pending_kinds[:records]
         if self._snapshot and self._snapshot.seq <= self._journal.head.seq:
@@ -162,6 +175,10 @@ class CommitPipeline:
         elif was_halted:
             log.warning("The journal is being written again, and nothing was lost.")
             self._resume()
+
+    def _sync_mark(self) -> None:
+        self._mark_is_unsynced = False
+        self._upkeep.submit(self._journal.sync_mark)
 
     def _failed(self, error: sqlite3.Error) -> None:
         self._halt("DISK FULL" if "full" in str(error) else "DISK FAULT", str(error))

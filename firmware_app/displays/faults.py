@@ -88,6 +88,10 @@ FAULTS: dict[str, tuple[str, str]] = {
         "A jam or a power cut left it unknown whether a note was stacked, or a ticket printed.",
         "Look. A supervisor enters `found stacked`, `found returned` or `found printed`, or signs the hand pay off.",
     ),
+    AlarmCode.JOURNAL_DAMAGED: (
+        "A stored record is damaged, or the journal is shorter than it once was. A cabinet's credit may be wrong.",
+        "Between rounds, enter `salvage` at the console. Then replace the SD card.",
+    ),
     "DISK FULL": ("The journal's disk has no room.", _DISK),
     "DISK FAULT": ("The journal's disk returns errors, or has gone read-only.", _DISK),
     "DISK STALLED": (

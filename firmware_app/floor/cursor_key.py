@@ -44,7 +44,7 @@ class CursorKey:
     def find(self, cursor: Cursor, journal: Journal) -> Record | None:
         """None if the journal has been rewritten or cut short since it gave this cursor."""
         for record in journal.records(after=journal.first_of_round(cursor.round) - 1):
-            if record.round > cursor.round:
+            if record.round > cursor.round and journal.sound_record(record.seq):
                 break
             if self.cursor_at(record) == cursor:
                 return record

@@ -67,8 +67,8 @@ class Endpoint:
             page = self._outbox.after(cursor, now)
         except (UnusableInputError, DamageError) as error:
             return Refusal(
-                f"{self._controller.state / FILE_NAME} cannot be linked: {error}. Keep the folder as evidence. "
-                "Start the table on a new one, after `croupier floor renew`."
+                f"{self._controller.state / FILE_NAME} cannot be linked: {error}. If it is damaged, salvage it. "
+                "Otherwise keep the folder as evidence, and start on a new one after `croupier floor renew`."
             )
         return Batch(cursor, page.cursor, page.more, page.items, status)
 

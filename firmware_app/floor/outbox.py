@@ -12,9 +12,10 @@ from firmware_app.floor import messages
 from firmware_app.floor.cursor_key import CursorKey
 from firmware_app.floor.messages import START, Cursor, Hello, Item, Seed
 from firmware_app.games.game import Game
-from firmware_app.journal.chain import DamageError, Link, Record, checked, genesis
+from firmware_app.journal.chain import DamageError, Gap, Link, Record, genesis, with_gaps
+from firmware_app.journal.damage import describe_gap
 from firmware_app.journal.store import Journal, read_journal
-from firmware_app.records.events import Corrected, Shift, Started
+from firmware_app.records.events import Corrected, JournalDamaged, Salvaged, Shift, Started
 from firmware_app.records.outcomes import (
     Alarm,
     BookEntry,
@@ -34,13 +35,21 @@ from firmware_app.reports.edges import RulesSeen
 MOST_ITEMS = 200  # in a batch, which keeps the shared meters locked while it is counted
 
 
-def _beginnings(*tags: str) -> tuple[str, ...]:
-    return tuple(f'{{"is":"{tag}"' for tag in tags)
-
-
-_READ = _beginnings("started", "alarm", "settlement", "round-ended", "meter-moves", "late-award", "corrected", "ticket")
-_READ += _beginnings("shift", "handed-over", "book-entry", "payments-checked", "rated")
-_SETTLEMENT, _REFUSED = _beginnings("settlement", "refused")
+_READ = (
+    "started",
+    "alarm",
+    "settlement",
+    "round-ended",
+    "meter-moves",
+    "late-award",
+    "corrected",
+    "ticket",
+    "shift",
+    "handed-over",
+    "book-entry",
+    "payments-checked",
+    "rated",
+)
 
 
 class Page(NamedTuple):
@@ -82,7 +91,7 @@ class Outbox:
             if self._bookmark is None or self._bookmark.cursor != cursor:
                 self._bookmark = self._look_up(cursor, journal)
             _, start, settlement = self._bookmark
-            records = checked(journal.records(after=start.seq), start, journal.head)
+            records = _past_salvaged_gaps(journal, start, settlement)
             found = list(
                 islice(_released(_outgoing(records, settlement, now, partial(self._rules_at, journal))), MOST_ITEMS + 1)
             )
@@ -95,24 +104,58 @@ class Outbox:
         """Only a rating needs them, so they are read when one comes, from where the last reading stopped."""
         if record.seq < self._rules_read_to:
             self._rules, self._rules_read_to = RulesSeen(), 0
-        for started in journal.records_of_kind("started", after=self._rules_read_to, up_to=record.seq):
-            self._rules.note(started.entry())
+        found = (journal.landmarks(kind, self._rules_read_to, record.seq) for kind in ("rules", "salvaged"))
+        for with_rules in sorted(chain.from_iterable(found)):
+            self._rules.note(with_rules.entry())
         self._rules_read_to = record.seq
         return self._rules
 
     def _look_up(self, cursor: Cursor, journal: Journal) -> _Bookmark:
         if cursor == START:
             return _Bookmark(cursor, genesis(journal.kind), None)
-        record = self._key.find(cursor, journal)
+        record = self._key.find(cursor, journal) or resumption(cursor, journal)
         if record is None:
             raise DamageError(f"it lacks what the floor has counted of it, up to round {cursor.round}")
         settlement = None
         for earlier in journal.records(after=journal.first_of_round(cursor.round) - 1):
             if earlier.seq > record.seq:
                 break
-            if earlier.body.startswith(_SETTLEMENT) and isinstance(entry := earlier.entry(), Settlement):
+            if (
+                earlier.is_a("settlement")
+                and journal.sound_record(earlier.seq)
+                and isinstance(entry := earlier.entry(), Settlement)
+            ):
                 settlement = entry
         return _Bookmark(cursor, record.link, settlement)
+
+
+def resumption(cursor: Cursor, journal: Journal) -> Record | None:
+    """If the floor has counted records that the journal has lost: the end of the round that was given up for that."""
+    losses = chain(journal.landmarks("journal-damaged"), journal.landmarks("salvaged"))
+    for record in sorted(losses):
+        event = record.entry()
+        if isinstance(event, JournalDamaged | Salvaged) and record.round <= cursor.round < event.next_round:
+            return next((each for each in journal.records(after=record.seq) if each.is_a("round-ended")), None)
+    # Otherwise the cursor's own record was damaged, and nothing of its round is left to count.
+    for first, last in sorted(journal.salvaged_gaps):
+        before, stand_in = journal.record(first - 1), journal.record(last)
+        if stand_in and (before.round if before else 1) <= cursor.round <= stand_in.round:
+            return stand_in
+    return None
+
+
+def _past_salvaged_gaps(journal: Journal, start: Link, settlement: Settlement | None) -> Iterator[Record]:
+    """A round whose settlement was in a gap is left out."""
+    settled = settlement.round if settlement else 0
+    for each in with_gaps(journal.records(after=start.seq), start, journal.head):
+        if isinstance(each, Gap):
+            if each.span not in journal.salvaged_gaps:
+                raise DamageError(describe_gap(journal, each))
+        elif each.is_a("settlement"):
+            settled = each.round
+            yield each
+        elif each.round == settled or not each.is_a("round-ended", "rated") or not journal.salvaged_gaps:
+            yield each
 
 
 def seeds_of(rules: Rules, game: Game) -> tuple[Seed, ...]:
@@ -124,7 +167,7 @@ def _outgoing(
 ) -> Iterator[_Outgoing]:
     for record, following in pairwise(chain(records, [None])):
         assert record
-        if not record.body.startswith(_READ) or (following and following.body.startswith(_REFUSED)):
+        if not record.is_a(*_READ) or (following and following.is_a("refused")):
             continue
         entry = record.entry()
         if isinstance(entry, Settlement):

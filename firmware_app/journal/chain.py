@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from firmware_app.records.events import Event
-from firmware_app.records.outcomes import Outcome
+from firmware_app.records.outcomes import Outcome, RoundEnded
 
 Kind = Literal["live", "simulated"]
 
@@ -37,6 +37,13 @@ class Record(NamedTuple):
     def link(self) -> Link:
         return Link(self.seq, self.hash)
 
+    def is_a(self, *tags: str) -> bool:
+        """It is quicker than decoding the body."""
+        return self.body.startswith(tuple(f'{{"is":"{tag}"' for tag in tags))
+
+    def follows(self, previous: Link) -> bool:
+        return self.seq == previous.seq + 1 and self.hash == _digest(previous.hash, *self[:4])
+
     def entry(self) -> Event | Outcome:
         try:
             return _DECODER.decode(self.body)
@@ -48,6 +55,21 @@ class Snapshot(NamedTuple):
     seq: int  # the last record that it includes
     body: bytes
     hash: bytes
+
+
+class Gap(NamedTuple):
+    """Records that are missing or were changed, and the rounds that they may belong to."""
+
+    first: int
+    last: int
+    first_round: int
+    last_round: int
+    why: str
+    last_hash: bytes  # as stored. The next record's hash depends on it
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.first, self.last
 
 
 def genesis(kind: str) -> Link:
@@ -64,18 +86,54 @@ def make_snapshot(kind: str, link: Link, body: bytes) -> Snapshot:
     return Snapshot(link.seq, body, _digest(genesis(kind).hash, link, body))
 
 
-def checked(records: Iterable[Record], start: Link, head: Link) -> Iterator[Record]:
-    """Pass on the records after `start`, and raise where they do not lead to `head`."""
-    previous = start
-    for record in records:
-        if record.seq != previous.seq + 1:
-            raise DamageError(f"record {previous.seq + 1} is missing: the next is record {record.seq}")
-        if record.hash != _digest(previous.hash, *record[:4]):
-            raise DamageError(f"record {record.seq} was changed or moved: its hash does not match")
+def append_turn(previous: Link, at: int, round_number: int, entries: Iterable[Event | Outcome]) -> Iterator[Record]:
+    """The records of an event and its outcomes."""
+    for entry in entries:
+        record = append(previous, at, round_number, entry)
         yield record
         previous = record.link
-    if previous != head:
-        raise DamageError(f"the records end at {previous.seq}, which is not the recorded head ({head.seq})")
+        if isinstance(entry, RoundEnded):
+            round_number = entry.next_round or round_number + 1
+
+
+def with_gaps(records: Iterable[Record], start: Link, head: Link, start_round: int = 1) -> Iterator[Record | Gap]:
+    """The sound records after `start`, with a `Gap` wherever others should be on the way to `head`."""
+    previous = Record(start.seq, 0, start_round, "", start.hash)
+    sound = previous
+    why = ""
+    for record in records:
+        if record.seq > sound.seq and record.follows(previous.link):
+            if record.seq > sound.seq + 1:
+                yield _gap(sound, previous, record.round, why)
+            yield record
+            sound, why = record, ""
+        elif not why and record.seq == sound.seq + 1:
+            why = f"record {record.seq} was changed or moved: its hash does not match"
+        elif not why:
+            why = f"record {sound.seq + 1} is missing: the next is record {record.seq}"
+        previous = record
+    if why or sound.link != head:
+        why = why or f"the records end at {sound.seq}, which is not the recorded head ({head.seq})"
+        lost = Record(max(head.seq, sound.seq + 1), 0, 0, "", b"")
+        yield _gap(sound, lost, _round_after(sound), why)
+
+
+def _gap(before: Record, last: Record, next_round: int, why: str) -> Gap:
+    first_round = _round_after(before)
+    ended_a_round = last.round == next_round - 1 >= first_round
+    return Gap(before.seq + 1, last.seq, first_round, last.round if ended_a_round else next_round, why, last.hash)
+
+
+def _round_after(record: Record) -> int:
+    return record.round + 1 if record.is_a("round-ended") else record.round
+
+
+def checked(records: Iterable[Record], start: Link, head: Link) -> Iterator[Record]:
+    """Pass on the records after `start`, and raise where they do not lead to `head`."""
+    for each in with_gaps(records, start, head):
+        if isinstance(each, Gap):
+            raise DamageError(each.why)
+        yield each
 
 
 def _digest(previous: bytes, *fields: object) -> bytes:

@@ -2,79 +2,190 @@
 
 import errno
 import fcntl
+import logging
 import os
 import sqlite3
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar, cast
 
 from firmware_app.errors import UnusableInputError
-from firmware_app.journal.chain import DamageError, Kind, Link, Record, Snapshot, genesis
+from firmware_app.journal import mark as marks
+from firmware_app.journal.chain import DamageError, Gap, Kind, Link, Record, Snapshot, genesis, with_gaps
+from firmware_app.journal.mark import Mark, mark_after, read_mark
+from firmware_app.journal.schema import (
+    ADD_INDEX,
+    FIRST_FORMAT,
+    FORMAT,
+    LANDMARK,
+    WELL_FORMED,
+    Landmark,
+    create,
+)
+from firmware_app.records.events import Archived, Salvaged
+
+log = logging.getLogger(__name__)
 
 FILE_NAME = "journal.db"
-FORMAT = 1
-
-_SCHEMA = (
-    "CREATE TABLE journal (kind TEXT NOT NULL, head_seq INTEGER NOT NULL, head_hash BLOB NOT NULL)",
-    "CREATE TABLE records (seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, round INTEGER NOT NULL,"
-    " body TEXT NOT NULL, hash BLOB NOT NULL)",
-    "CREATE TABLE snapshot (seq INTEGER NOT NULL, body BLOB NOT NULL, hash BLOB NOT NULL)",
-    f"PRAGMA user_version = {FORMAT}",
-)
+ARCHIVES = "archive"
+LAST_SEQ = 2**63 - 1
 
 
 class Journal:
-    """An open journal, for reading."""
+    """An open journal, for reading. A record that SQLite cannot read is left out, so the chain shows it as missing."""
 
-    def __init__(self, database: sqlite3.Connection, path: Path) -> None:
+    def __init__(self, database: sqlite3.Connection, path: Path, mark: Mark | None = None) -> None:
         self._database = database
         self.path = path
+        self.mark = mark
         (stored_format,) = database.execute("PRAGMA user_version").fetchone()
         if stored_format > FORMAT:
             raise UnusableInputError(
                 f"{path} has format {stored_format}, and this release reads up to {FORMAT}. Upgrade croupier."
             )
-        if stored_format != FORMAT:
+        if stored_format < FIRST_FORMAT:
             raise DamageError("it is not a croupier journal")
-        rows = database.execute("SELECT kind, head_seq, head_hash FROM journal").fetchall()
+        self.kind, self.head = self._stamp_and_head()
+
+    def _stamp_and_head(self) -> tuple[str, Link]:
+        query = "SELECT kind, head_seq, head_hash FROM journal WHERE typeof(head_seq) = 'integer'"
+        rows = self._database.execute(query).fetchall()
         if len(rows) != 1:
             raise DamageError("its stamp and head are missing or doubled")
-        self.kind: str = rows[0][0]
-        self.head = Link(*rows[0][1:])
+        return rows[0][0], Link(*rows[0][1:])
 
-    def records(self, after: int | None = None) -> Iterator[Record]:
-        query = "SELECT seq, at, round, body, hash FROM records WHERE seq > ? ORDER BY seq"
-        return map(Record._make, self._database.execute(query, (-(2**63) if after is None else after,)))
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it lacks records that it once had at its end."""
+        mark = self.mark
+        return mark is not None and (mark.restored or self.link(mark.seq) != mark.link)
 
-    def records_of_kind(self, tag: str, after: int, up_to: int = 2**63 - 1) -> Iterator[Record]:
-        query = "SELECT seq, at, round, body, hash FROM records WHERE seq > ? AND seq <= ? AND body LIKE ? ORDER BY seq"
-        return map(Record._make, self._database.execute(query, (after, up_to, f'{{"is":"{tag}"%')))
+    def records(self, after: int = -LAST_SEQ) -> Iterator[Record]:
+        """Archived records too. Of an archive that has been taken away, the journal has only the landmarks."""
+        for archived in self.archives:
+            path = self.archive_path(archived)
+            if archived.last > after and path.exists():
+                yield from self._rows(self._database, after, f"seq < {archived.first:d}")
+                with closing(_connect_to_read(path)) as archive:
+                    yield from self._rows(archive, max(after, archived.first - 1))
+                after = archived.last
+        yield from self._rows(self._database, after)
+
+    def sound_records(self, after: int = 0) -> Iterator[Record | Gap]:
+        """It takes record `after` on trust."""
+        start = self.record(after) if after > 0 else None
+        if start is None:
+            return with_gaps(self.records(after or -LAST_SEQ), Link(after, genesis(self.kind).hash), self.head)
+        return with_gaps(self.records(after), start.link, self.head, start.round)
+
+    def landmark_seqs(self, landmark: Landmark, after: int = 0, up_to: int = LAST_SEQ) -> list[int]:
+        query = f"SELECT seq FROM records WHERE {LANDMARK} IS NOT NULL AND {LANDMARK} = ? AND seq > ? AND seq <= ?"
+        try:
+            return sorted(seq for (seq,) in self._database.execute(query, (landmark, after, up_to)))
+        except sqlite3.DatabaseError:
+            log.warning("The index of %s cannot be read. Reading every record.", self.path)
+            found = self._rows(self._database, after, f"seq <= {up_to:d} AND +{LANDMARK} = '{landmark}'")
+            return [record.seq for record in found]
+
+    def landmarks(self, landmark: Landmark, after: int = 0, up_to: int = LAST_SEQ) -> Iterator[Record]:
+        """Only those that are sound."""
+        return filter(None, map(self.sound_record, self.landmark_seqs(landmark, after, up_to)))
+
+    def record(self, seq: int) -> Record | None:
+        """As it is stored, which may not be as it was written."""
+        found = next(self._rows(self._database, seq - 1), None)
+        if not found or found.seq != seq:
+            found = next(self.records(seq - 1), None)
+        return found if found and found.seq == seq else None
+
+    def sound_record(self, seq: int) -> Record | None:
+        record, previous = self.record(seq), self.link(seq - 1) if seq > 1 else genesis(self.kind)
+        return record if record and previous and record.follows(previous) else None
+
+    def link(self, seq: int) -> Link | None:
+        record = self.record(seq)
+        return record.link if record else None
+
+    @cached_property
+    def archives(self) -> list[Archived]:
+        # The journal itself holds these records, and looking them up must not go through the archives.
+        found = []
+        for seq in self.landmark_seqs("archived"):
+            pair = list(islice(self._rows(self._database, seq - 2), 2))
+            if len(pair) == 2 and pair[1].follows(pair[0].link):
+                found.append(cast(Archived, pair[1].entry()))
+        return found
+
+    @property
+    def archived_to(self) -> int:
+        return max((archived.last for archived in self.archives), default=0)
+
+    def left_by_archives(self) -> Iterator[Record]:
+        return self._rows(self._database, 0, f"seq <= {self.archived_to:d}")
+
+    def archive_path(self, archived: Archived) -> Path:
+        return self.path.parent / ARCHIVES / Path(archived.file).name
+
+    def absent_archive(self, gap: Gap) -> Path | None:
+        """The archive whose absence explains this gap, if one does."""
+        paths = [self.archive_path(each) for each in self.archives if each.first <= gap.first <= each.last]
+        return next((path for path in paths if not path.exists()), None)
+
+    @cached_property
+    def salvaged_gaps(self) -> set[tuple[int, int]]:
+        """Those that a salvage has already reported."""
+        return {span for record in self.landmarks("salvaged") for span in cast(Salvaged, record.entry()).gaps}
 
     def first_of_round(self, number: int) -> int:
-        """The `seq` at which a round begins. Rounds only go up, so a search needs no index."""
+        """The `seq` at which a round begins, or at which damage before it begins. Rounds only go up."""
 
-        def round_at(seq: int) -> int:
-            row = self._database.execute("SELECT round FROM records WHERE seq = ?", (seq,)).fetchone()
-            return int(row[0]) if row else 0
+        def round_from(seq: int) -> int:
+            sound = (each.round for each in self.sound_records(seq - 1) if isinstance(each, Record))
+            return next(sound, number)
 
-        return bisect_left(range(self.head.seq + 1), number, key=round_at)
+        return bisect_left(range(self.head.seq + 1), number, lo=1, key=round_from)
+
+    def _rows(self, database: sqlite3.Connection, after: int, only: str = "true") -> Iterator[Record]:
+        query = (
+            f"SELECT seq, at, round, body, hash FROM records WHERE seq > ? AND {WELL_FORMED} AND {only} ORDER BY seq"
+        )
+        failures = 0
+        while True:
+            try:
+                for record in map(Record._make, database.execute(query, (after,))):
+                    yield record
+                    after = record.seq if after < record.seq <= self.head.seq else after + 1
+                    failures = 0
+                return
+            except sqlite3.DatabaseError:
+                # A damaged page may hide thousands of records, so the steps grow.
+                failures += 1
+                after = max(after, 0) + 1 + failures // 100 * failures
+                if after >= self.head.seq or failures > 10_000:
+                    return
 
     def copy_to(self, path: Path) -> None:
         with closing(sqlite3.connect(path)) as copy:
             self._database.backup(copy)
 
-    def link(self, seq: int) -> Link | None:
-        row = self._database.execute("SELECT seq, hash FROM records WHERE seq = ?", (seq,)).fetchone()
-        return row and Link(*row)
-
     def snapshots(self) -> list[Snapshot]:
         """A sound journal has one, or none before its first round ends."""
-        return [Snapshot(*row) for row in self._database.execute("SELECT seq, body, hash FROM snapshot")]
+        query = "SELECT seq, body, hash FROM snapshot WHERE typeof(seq) = 'integer' AND typeof(body) = 'blob'"
+        try:
+            return [Snapshot(*row) for row in self._database.execute(query)]
+        except sqlite3.DatabaseError as error:
+            log.warning("The snapshot cannot be read: %s", error)
+            return []
 
     def check_file(self) -> None:
-        (finding,) = self._database.execute("PRAGMA quick_check(1)").fetchone()
+        try:
+            (finding,) = self._database.execute("PRAGMA integrity_check(1)").fetchone()
+        except sqlite3.DatabaseError as error:
+            finding = str(error)
         if finding != "ok":
             raise DamageError(f"SQLite finds it corrupt: {finding}")
 
@@ -82,24 +193,62 @@ class Journal:
 class WritableJournal(Journal):
     """The journal as its one writer holds it."""
 
+    mark_file: BinaryIO
+
     def commit(self, records: Sequence[Record], snapshot: Snapshot | None) -> None:
         """Returns once all of it is durable. After an error none of it is, and it may be tried again."""
         with self._database:
             self._database.execute("BEGIN IMMEDIATE")
-            self._database.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?)", records)
-            self._database.execute("UPDATE journal SET head_seq = ?, head_hash = ?", records[-1].link)
-            if snapshot:
-                self._database.execute("DELETE FROM snapshot")
-                self._database.execute("INSERT INTO snapshot VALUES (?, ?, ?)", snapshot)
+            add_records(self._database, records, snapshot)
+        self._mark_end(records)
+
+    def commit_archive(self, archived: Archived, records: Sequence[Record]) -> None:
+        """Drop what is now in the archive, but for each landmark and the record that its hash depends on."""
+        with self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            self._database.execute(
+                f"DELETE FROM records WHERE seq >= ? AND seq < ? AND {LANDMARK} IS NULL"
+                f" AND seq + 1 NOT IN (SELECT seq FROM records WHERE {LANDMARK} IS NOT NULL)",
+                (archived.first, archived.last),
+            )
+            self._database.execute(f"PRAGMA user_version = {FORMAT}")
+            add_records(self._database, records, None)
+        self._mark_end(records)
+        self._database.execute("VACUUM")
+
+    def sync_mark(self) -> None:
+        """A commit does not wait for this, since one more flush would double its time."""
+        try:
+            os.fdatasync(self.mark_file.fileno())
+        except OSError as error:
+            log.error("The journal's mark cannot be synced: %s", error)
+
+    def _mark_end(self, records: Sequence[Record]) -> None:
         self.head = records[-1].link
+        self.mark = mark_after(list(records), cast(Kind, self.kind), self.mark)
+        try:
+            os.pwrite(self.mark_file.fileno(), marks.encode(self.mark), 0)
+        except OSError as error:  # the records are safe, so play goes on
+            log.error("The journal's mark cannot be written: %s", error)
+
+
+def add_records(database: sqlite3.Connection, records: Iterable[Record], snapshot: Snapshot | None) -> None:
+    database.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?)", records)
+    database.execute("UPDATE journal SET (head_seq, head_hash) = (SELECT seq, hash FROM records ORDER BY seq DESC)")
+    if snapshot:
+        database.execute("DELETE FROM snapshot")
+        database.execute("INSERT INTO snapshot VALUES (?, ?, ?)", snapshot)
 
 
 Writer = TypeVar("Writer", bound=WritableJournal)
 
 
-@contextmanager
-def read_journal(state: Path) -> Iterator[Journal]:
-    """One consistent reading of a journal, which a daemon may be writing."""
+def journal_files(state: Path) -> list[Path]:
+    """The database and its write-ahead log, as far as they exist."""
+    return [path for path in (state / FILE_NAME, state / f"{FILE_NAME}-wal") if path.exists()]
+
+
+def require_journal(state: Path) -> Path:
     path = state / FILE_NAME
     try:
         # Not by opening it: closing any descriptor of a file drops all of a process's locks on it, the writer's too.
@@ -110,13 +259,37 @@ def read_journal(state: Path) -> Iterator[Journal]:
         raise UnusableInputError(
             f"{path}: {error.strerror}. Give --state a folder that `run` or `play` has used."
         ) from error
-    address = f"{path.resolve().as_uri()}?mode=ro"
+    return path
+
+
+@contextmanager
+def read_journal(state: Path) -> Iterator[Journal]:
+    """One consistent reading of a journal, which a daemon may be writing."""
+    path = require_journal(state)
+    mark = read_mark(state)
     try:
-        with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as database:
+        with closing(_connect_to_read(path)) as database:
             database.execute("BEGIN")
-            yield Journal(database, path)
-    except sqlite3.Error as error:
+            yield Journal(database, path, mark)
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # the second, if SQLite's message quotes damaged text
         raise DamageError(f"SQLite cannot read it: {error}") from error
+
+
+def _connect_to_read(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
+
+
+@contextmanager
+def locked(state: Path) -> Iterator[None]:
+    """Only one process at a time may write a state folder's journal."""
+    with (state / "lock").open("ab") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise UnusableInputError(
+                f"{state} is in use by another croupier. Stop that one, or give this one its own --state."
+            ) from error
+        yield
 
 
 @contextmanager
@@ -126,40 +299,38 @@ def write_journal(state: Path, kind: Kind, journal_type: type[Writer]) -> Iterat
     with ExitStack() as held:
         try:
             state.mkdir(mode=0o700, parents=True, exist_ok=True)
-            lock = held.enter_context((state / "lock").open("ab"))
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if not path.exists():
-                path.touch(mode=0o600)  # it holds face-down cards
+            held.enter_context(locked(state))
+            for file in (path, state / marks.FILE_NAME):
+                if not file.exists():
+                    file.touch(mode=0o600)  # they hold face-down cards, and a hash of them
             # The commit runs on a worker thread, and never two at once.
             database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             held.callback(database.close)
             _prepare(database, kind)
-            journal = journal_type(database, path)
-        except BlockingIOError as error:
-            raise UnusableInputError(
-                f"{state} is in use by another croupier. Stop that one, or give this one its own --state."
-            ) from error
-        except (OSError, sqlite3.Error, DamageError) as error:
+            journal = journal_type(database, path, read_mark(state))
+            journal.mark_file = held.enter_context((state / marks.FILE_NAME).open("r+b"))
+        except (OSError, sqlite3.Error, UnicodeDecodeError, DamageError) as error:
             raise UnusableInputError(
                 f"{path} cannot be opened: {error}. Check that --state is a folder of croupier's, "
-                "that this user can write there, and that the disk has room."
+                "that this user can write there, and that the disk has room. "
+                "If the journal is damaged, `croupier audit salvage` makes it playable."
             ) from error
         if journal.kind != kind:
             raise UnusableInputError(
                 f"{state} is stamped {journal.kind}, so a {kind} table may not write there. "
                 "Use another folder for --state."
             )
+        try:
+            database.execute(ADD_INDEX)
+        except sqlite3.DatabaseError as error:  # damage to old records must not stop play
+            log.warning("%s cannot be indexed, so its reports will be slow: %s", path, error)
         yield journal
+        journal.sync_mark()
 
 
 def _prepare(database: sqlite3.Connection, kind: Kind) -> None:
     database.execute("PRAGMA synchronous = FULL")  # NORMAL survives a kill, but not a power cut
     database.execute("PRAGMA cache_size = -128")  # KB: it only appends, and the usual 2 MB would fill with old pages
-    if database.execute("SELECT 1 FROM sqlite_master").fetchone():
-        return
-    database.execute("PRAGMA journal_mode = WAL")
-    with database:
-        database.execute("BEGIN IMMEDIATE")
-        for statement in _SCHEMA:
-            database.execute(statement)
-        database.execute("INSERT INTO journal VALUES (?, ?, ?)", (kind, *genesis(kind)))
+    if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+        database.execute("PRAGMA journal_mode = WAL")
+        create(database, kind, FIRST_FORMAT)

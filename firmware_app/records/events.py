@@ -367,6 +367,34 @@ class SharedMeters(Entry, frozen=True, tag="shared-meters"):
     levels: dict[str, Cents]
 
 
+class JournalDamaged(Entry, frozen=True, tag="journal-damaged"):
+    """If the journal has lost its end, the round in play is long over, and play goes on from `next_round`."""
+
+    detail: str
+    next_round: int = 0
+    at: int = 0  # milliseconds since 1970
+
+
+class Salvaged(ByUser, frozen=True, tag="salvaged"):
+    """The journal has been rebuilt from what was sound. A replay goes on from `snapshot`, which follows this event."""
+
+    notes: tuple[str, ...]
+    gaps: tuple[tuple[int, int], ...]  # the first and last record of each
+    next_round: int
+    at: int
+    voids_result: bool = False  # the damage is in the round in play, so even its result does not stand
+    rules: Rules | None = None
+    snapshot: bytes = b""  # empty if nothing could be carried over
+
+
+class Archived(Entry, frozen=True, tag="archived"):
+    """These records have moved to a file of their own."""
+
+    first: int
+    last: int
+    file: str
+
+
 ShoeEvent = CardDrawn | CardRevealed | Misread | FrameLost | ShoeResult | ShoeRestarted | Overdraw | CardBurnt | CutCard
 DealerEvent = Key | CardKeyed | AmountKeyed
 DeviceEvent = DeviceLost | DeviceBack | DeviceFault | Door | Blind
@@ -380,4 +408,5 @@ FeltEvent = Chips | Swept | ChipSuspect | ShoeEvent | WheelReport | DiceEvent  #
 MachineEvent = Button | ReelsStopped | CashOut | Escrowed | NoteMoved | Condition | Printed | TicketChecked
 CabinetEvent = MachineEvent | DoubtResolved | TicketCashed
 FloorEvent = HitsPriced | SharedMeters
-Event = Started | Elapsed | FeltEvent | ConsoleEvent | DealerEvent | DeviceEvent | CabinetEvent | FloorEvent
+JournalEvent = Started | JournalDamaged | Salvaged | Archived
+Event = JournalEvent | Elapsed | FeltEvent | ConsoleEvent | DealerEvent | DeviceEvent | CabinetEvent | FloorEvent

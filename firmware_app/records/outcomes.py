@@ -46,6 +46,7 @@ class AlarmCode(StrEnum):
     TICKET_REFUSED = "ticket-refused"
     BILL_REFUSED = "bill-refused"
     IN_DOUBT = "in-doubt"
+    JOURNAL_DAMAGED = "journal-damaged"
 
 
 class Alarm(Entry, frozen=True, tag="alarm"):
@@ -166,6 +167,7 @@ class HandedOver(Entry, frozen=True, tag="handed-over"):
 class RoundEnded(Entry, frozen=True, tag="round-ended"):
     round: int
     hands: tuple[str, ...] = ()  # as they were last on show
+    next_round: int = 0  # if it is not the next in order, because the records of those between are lost
 
 
 class SignedOff(Entry, frozen=True, tag="signed-off"):

@@ -41,6 +41,9 @@ _CARD, _PLACE, _CALL = _if_concealed(MASK), _if_concealed(None), _if_concealed((
 
 FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
     events.Started: _public("release rules sweeps"),
+    events.JournalDamaged: _public("detail next_round at"),
+    events.Salvaged: _public("user notes gaps next_round at voids_result rules", snapshot=lambda *_: b""),
+    events.Archived: _public("first last file"),
     events.Chips: _public("spot cents covered closing replaced"),
     events.Swept: _public(),
     events.ChipSuspect: _public("spot uid also_on"),
@@ -102,7 +105,7 @@ FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
     outcomes.Rated: _public("round players"),
     outcomes.BookEntry: _public("number kind cents by slip seat reverses reason"),
     outcomes.HandedOver: _public("closed_shift dealer"),
-    outcomes.RoundEnded: _public("round hands"),
+    outcomes.RoundEnded: _public("round hands next_round"),
     outcomes.SignedOff: _public("award"),
     outcomes.ShakeOrdered: _public("count"),
     outcomes.Concealed: _public(),
@@ -116,7 +119,7 @@ FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
 
 _OF_A_CABINET = events.CabinetEvent | outcomes.Metered | outcomes.HandPay | outcomes.TicketMoved
 _OF_THE_BOOKS = outcomes.LateAward | outcomes.BookEntry | outcomes.HandedOver
-_OUTSIDE_PLAY = events.ConsoleEvent | events.DeviceEvent | events.Started | Refused | _OF_THE_BOOKS | _OF_A_CABINET
+_OUTSIDE_PLAY = events.ConsoleEvent | events.DeviceEvent | events.JournalEvent | Refused | _OF_THE_BOOKS | _OF_A_CABINET
 
 
 class PublicRecord(NamedTuple):
@@ -178,10 +181,10 @@ def finished_only(records: Iterable[PublicRecord]) -> Iterator[PublicRecord]:
         if isinstance(record.entry, RoundEnded):
             yield from in_play
             in_play = []
-    yield from (record for record in in_play if _is_outside_play(record.entry))
+    yield from (record for record in in_play if is_outside_play(record.entry))
 
 
-def _is_outside_play(entry: Event | Outcome) -> bool:
+def is_outside_play(entry: Event | Outcome) -> bool:
     if isinstance(entry, Alarm):
         return bool(entry.device) or entry.code in MONEY_ALARMS
     return isinstance(entry, _OUTSIDE_PLAY) or (isinstance(entry, events.Key) and bool(entry.user))

@@ -31,6 +31,8 @@ def in_words(record: PublicRecord) -> list[str]:
         return [f"round {entry.round} ended", *(f"  {hand}" for hand in entry.hands)]
     if isinstance(entry, outcomes.Rated):  # not in `describe`, which the system log uses
         return [printable(f"rated: {', '.join(f'seat {seat} {player}' for seat, player in entry.players.items())}")]
+    if isinstance(entry, events.Salvaged):
+        return [f"salvaged{f' (by {entry.user})' if entry.user else ''}", *(printable(f"  {n}") for n in entry.notes)]
     lines = list(describe(entry)) if isinstance(entry, Outcome) else [_event(record)]
     by = f" (REFUSED, asked by {record.user})" if record.refused else f" (by {record.user})"
     return [printable(line) + (by if record.user else "") for line in lines or [record.kind]]
@@ -69,7 +71,7 @@ def describe(outcome: Outcome) -> Iterator[str]:
             moves = ["the last moves undone"] if outcome.replaces else []
             moves += [f"{with_cents(amount)} to {meter}" for meter, amount in added.items()]
             moves += [f"seat {hit.seat} hit {hit.meter}" for hit in hits]
-            yield f"for the floor: {', '.join(moves)}"
+            yield f"for the floor: {', '.join(moves) or 'no moves'}"
         case outcomes.Metered(meter, amount, credit):
             yield f"{meter.replace('-', ' ')} {with_cents(amount)}, credit {with_cents(credit)}"
         case outcomes.HandPay(amount, why):
@@ -143,6 +145,10 @@ def _event(record: PublicRecord) -> str:
             return "login" if event.ok else "login failed"
         case events.Serviced(act):
             return act
+        case events.JournalDamaged():
+            return "the journal is found damaged"
+        case events.Archived(first, last, file):
+            return f"records {first} to {last} are archived in {file}"
         case events.Service(test):
             return f"{test} test began" if test else "test ended"
         case events.MeterAdjusted(meter, level, reason):

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from firmware_app.games import game_class
 from firmware_app.games.game import Game
 from firmware_app.games.odds import OddsSheet, odds_sheet
-from firmware_app.records.events import Entry, Started
+from firmware_app.records.events import Entry, Salvaged, Started
 from firmware_app.records.rules import Rules
 
 
@@ -34,11 +35,18 @@ class RulesSeen:
         self._latest: dict[str, Rules] = {}
 
     def note(self, entry: Entry) -> None:
-        if isinstance(entry, Started) and entry.rules:
+        if isinstance(entry, Started | Salvaged) and entry.rules:
             self._latest[entry.rules.game] = entry.rules
 
     def edges(self, game: str) -> Edges:
-        return edges_under(self._latest[game])
+        rules = self._latest.get(game)
+        return edges_under(rules) if rules else _without_edges(game)
+
+
+def _without_edges(name: str) -> Edges:
+    """For rounds whose rules were in a damaged record."""
+    game = game_class(name)(game_class(name).Settings(), seats=1)
+    return Edges(game, odds_sheet(game, (), decks=1), {})
 
 
 def edges_under(rules: Rules) -> Edges:

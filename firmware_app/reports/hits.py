@@ -32,7 +32,7 @@ def jackpot_hits(records: Iterable[PublicRecord]) -> list[Hit]:
     latest: tuple[Award, ...] = ()
     for record in records:
         entry = record.entry
-        if isinstance(entry, SignedOff):
+        if isinstance(entry, SignedOff) and entry.award in hits:
             hits[entry.award] = hits[entry.award]._replace(signed_off_at=record.at)
         elif isinstance(entry, LateAward):
             hits[entry.award] = Hit(entry.award, record.at)

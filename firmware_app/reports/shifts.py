@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from firmware_app.games.money import Cents
 from firmware_app.records import events
@@ -18,6 +18,7 @@ from firmware_app.records.outcomes import (
 )
 from firmware_app.records.redaction import PublicRecord
 from firmware_app.reports.edges import Edges, RulesSeen
+from firmware_app.reports.rounds import with_final_settlements
 
 
 @dataclass
@@ -115,6 +116,11 @@ def shifts(records: Iterable[PublicRecord]) -> list[ShiftFigures]:
         if closes_shift(entry) and found[1:]:
             found[-1].is_open = False
     return found
+
+
+def one_shift(records: Iterable[PublicRecord], number: int) -> ShiftFigures:
+    """The records are those of `history.of_shift`."""
+    return replace(shifts(with_final_settlements(records))[1], number=number)
 
 
 def closes_shift(entry: object) -> bool:

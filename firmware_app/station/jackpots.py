@@ -14,6 +14,14 @@ from firmware_app.records.events import HitsPriced
 from firmware_app.records.outcomes import Award, Hit, MeterMoves
 
 
+def beyond_any_used(number: int, now: int) -> int:
+    """For a number that the floor must never see twice, when records that used some are lost.
+
+    The time in milliseconds is beyond them all, even after two restores of one backup. A Pi's clock may be wrong.
+    """
+    return max(number + 1_000_000, now)
+
+
 class FloorAccount(Struct, omit_defaults=True):
     joined: bool = False
     serial: int = 0  # of the latest moves
@@ -49,6 +57,11 @@ class Jackpots(Struct):
         if hits:
             floor.pending.append(moves)
         return moves
+
+    def skip_serials(self, round_number: int, now: int) -> MeterMoves:
+        """These moves are empty, and tell the floor the new serial."""
+        self.floor.serial = beyond_any_used(self.floor.serial, now)
+        return self.send(round_number, {}, (), None)
 
     def take_prices(self, event: HitsPriced) -> MeterMoves | None:
         """The moves that these prices are for. None if they fit no pending hits, so a repeat counts once."""

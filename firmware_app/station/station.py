@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from firmware_app.games.bets import Spot
-from firmware_app.games.money import Cents
+from firmware_app.games.money import Cents, with_cents
 from firmware_app.records import events
 from firmware_app.records.outcomes import (
     Alarm,
@@ -33,6 +33,7 @@ from firmware_app.station.totals import Totals
 from firmware_app.station.view import View
 
 RECENT_ALARMS = 20
+LOST_ROUND = "the journal was damaged"  # the reason for its void
 PAYMENT_ALARMS = (AlarmCode.WRONG_PAY, AlarmCode.NOT_COLLECTED)
 
 Emit = Callable[[Outcome], None]
@@ -102,6 +103,9 @@ class Station(ABC):
 
     def routes(self) -> Iterator[Route]:
         yield events.Started, self._restart
+        yield events.JournalDamaged, self._journal_damaged
+        yield events.Salvaged, self._salvaged
+        yield events.Archived, ignore
         yield CommandEvent, self._obey
         yield events.Login, self._staff.count_login
         yield events.Logout | events.Serviced, ignore
@@ -155,6 +159,15 @@ class Station(ABC):
     def leave(self) -> None:  # noqa: B027
         """The other kind of station is taking over this state folder."""
 
+    def holdings(self) -> Iterator[str]:
+        """In words, for a salvage to say what it carries over."""
+        totals = self._totals
+        yield f"{totals.rounds} rounds, handle {with_cents(totals.handle)}, house's win {with_cents(totals.win)}"
+        yield from (f"the {name} meter at {with_cents(level)}" for name, level in self._jackpots.meters.items())
+        yield from (what for what, is_there in self.outstanding().items() if is_there)
+        if self._staff.in_shift:
+            yield "the open shift, with its books"
+
     def outstanding(self) -> dict[str, object]:
         """Each thing that the other kind of station could not finish or pay, and whether there is any."""
         return {"a jackpot to sign off": self._jackpots.unsigned}
@@ -165,6 +178,10 @@ class Station(ABC):
 
     @abstractmethod
     def _open_round(self) -> None: ...
+
+    @abstractmethod
+    def _give_up_round(self, event: events.JournalDamaged | events.Salvaged, *, voids_result: bool) -> None:
+        """End the round in play, whose records are lost, and open `event.next_round`."""
 
     @abstractmethod
     def _why_absent(self, name: str, event: CommandEvent) -> str:
@@ -198,6 +215,30 @@ class Station(ABC):
             self._state.rules = event.rules
             if not self.bets_are_closed:
                 self._open_round()
+        if alarm := self._damage_alarm:
+            self._emit(alarm)
+
+    @property
+    def _damage_alarm(self) -> Alarm | None:
+        damage = self._equipment.journal_damage
+        return Alarm(AlarmCode.JOURNAL_DAMAGED, damage, device="journal") if damage else None
+
+    def _journal_damaged(self, event: events.JournalDamaged) -> None:
+        self._equipment.note_damage(event.detail, is_short=bool(event.next_round))
+        if event.next_round:
+            self._go_on_after_loss(event, voids_result=False)
+        if alarm := self._damage_alarm:
+            self._emit(alarm)
+
+    def _salvaged(self, event: events.Salvaged) -> None:
+        self._equipment.clear_damage()
+        self._go_on_after_loss(event, voids_result=event.voids_result)
+
+    def _go_on_after_loss(self, event: events.JournalDamaged | events.Salvaged, *, voids_result: bool) -> None:
+        self._give_up_round(event, voids_result=voids_result)
+        if self.rules.linked:
+            self._emit(self._jackpots.skip_serials(self._state.round, event.at))
+        self._saved.take_snapshot()
 
     def _device_lost(self, event: events.DeviceLost) -> None:
         self._equipment.lose(event.device, event.reason)
@@ -240,11 +281,12 @@ class Station(ABC):
         if moves := self._jackpots.join_or_leave(rules.linked, rules.meters_of(self.game), self._state.round):
             self._emit(moves)
 
-    def _next_round(self, settlement: Settlement, hands: tuple[str, ...] = ()) -> None:
-        self._emit(RoundEnded(self._state.round, hands))
+    def _next_round(self, settlement: Settlement, hands: tuple[str, ...] = (), skip_to: int = 0) -> None:
+        following = max(self._state.round + 1, skip_to)
+        self._emit(RoundEnded(self._state.round, hands, following if following > self._state.round + 1 else 0))
         self._alarms.clear()
         self._totals.count_round(settlement)
-        self._state.round += 1
+        self._state.round = following
         self._hand_over()
         self._open_round()
         self._saved.take_snapshot()
@@ -265,6 +307,7 @@ class Station(ABC):
                 self._alarms.remove(alarm)
 
     def _common_view(self) -> dict[str, Any]:
+        standing = [alarm for alarm in [self._damage_alarm] if alarm and alarm not in self._alarms]
         return {
             "rules": self.rules,
             "game": self.game,
@@ -276,7 +319,7 @@ class Station(ABC):
             "is_mid_round": self.in_play,
             "lost": tuple(self._equipment.lost),
             "door_open": self._equipment.door_open,
-            "alarms": tuple(self._alarms),
+            "alarms": (*standing, *self._alarms),
             "latest_alarm": self._latest_alarm,
             "alarm_count": self._alarm_count,
             "pending_hits": tuple(self._jackpots.floor.pending),

@@ -82,8 +82,9 @@ class Stakes:
     def seats_playing(self) -> set[int]:
         return {spot.seat for spot in self.played if self._bets[spot.bet].kind == "main"}
 
-    def keyed_spots(self) -> list[Spot]:
-        return list(self._keyed)
+    @property
+    def keyed(self) -> dict[Spot, Cents]:
+        return dict(self._keyed)
 
     def is_valued(self, spot: Spot) -> bool:
         return bool(self._lying.get(spot))

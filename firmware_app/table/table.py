@@ -18,10 +18,10 @@ from firmware_app.records.outcomes import (
     RoundEnded,
     Settlement,
 )
-from firmware_app.records.rules import Limit
+from firmware_app.records.rules import Limit, Rules
 from firmware_app.records.snapshot import SavedState
 from firmware_app.station.commands import IN_PLAY, Command, CommandEvent, require
-from firmware_app.station.station import Route, Station, Sweep, Timer, ignore
+from firmware_app.station.station import LOST_ROUND, Route, Station, Sweep, Timer, ignore
 from firmware_app.station.view import Task
 from firmware_app.table.books import Books
 from firmware_app.table.cards.by_place import DealtByPlace
@@ -209,7 +209,7 @@ class Table(Station):
         elif "shoe" in game.equipment:
             round_.sources.append(ReadingShoe(round_, self._shoe, self._equipment))
 
-    def _end_round(self, *, by_itself: bool = False) -> None:
+    def _end_round(self, *, by_itself: bool = False, skip_to: int = 0) -> None:
         round_ = self.round
         if mark := round_.mark:
             self._shoe.shoe.add_mark(mark)
@@ -220,7 +220,15 @@ class Table(Station):
             self._emit(PaymentsChecked(round_.number, self._staff.dealer, payments.checks))
         if rated := self._ratings.end_round(settlement):
             self._emit(rated)
-        self._next_round(settlement, round_.cards.in_words)
+        self._next_round(settlement, round_.cards.in_words, skip_to)
+
+    def _give_up_round(self, event: events.JournalDamaged | events.Salvaged, *, voids_result: bool) -> None:
+        round_ = self.round
+        self._queue.queued.clear()
+        if not round_.is_void and (voids_result or not round_.settlement):
+            round_.void(LOST_ROUND)
+            round_.advance()
+        self._end_round(skip_to=event.next_round)
 
     def _end_if_paid(self, *, by_itself: bool) -> None:
         checker = self.round.payments.checker
@@ -312,11 +320,22 @@ class Table(Station):
             self.round.advance()
 
     def _restart(self, event: events.Started) -> None:
+        game = self.rules.game
+        keyed = self.round.stakes.keyed if self.round.is_betting else {}
         if event.rules:
-            self._table.limits.clear()
+            self._keep_untouched_limits(event.rules)
         super()._restart(event)
+        if event.rules and event.rules.game == game:  # the round has been opened afresh
+            for spot, amount in keyed.items():
+                self.round.stakes.key_amount(spot, amount, self._chips.felt)
         self._chips.sweeps = event.sweeps
         self.round.restarted()
+
+    def _keep_untouched_limits(self, new: Rules) -> None:
+        """A supervisor's limit stands until the table file changes that bet's own."""
+        old = self._state.rules
+        untouched = {bet for bet, limit in new.limits.items() if new.game == old.game and old.limits.get(bet) == limit}
+        self._table.limits = {bet: limit for bet, limit in self._table.limits.items() if bet in untouched}
 
     def _device_lost(self, event: events.DeviceLost) -> None:
         super()._device_lost(event)
@@ -355,7 +374,7 @@ class Table(Station):
     def _change_limits(self, event: events.LimitsChanged) -> None:
         require(event.least <= event.most, "the minimum is over the maximum")
         self._table.limits |= dict.fromkeys(event.bets, Limit(event.least, event.most))
-        if not (self.bets_are_closed or self._chips.felt or self.round.stakes.keyed_spots()):
+        if not (self.bets_are_closed or self._chips.felt or self.round.stakes.keyed):
             self.round.use_limits(self._table.limits)
             self.rules = self.round.rules
 

@@ -139,7 +139,7 @@ def _spots(round_: Round, felt: Felt, decided: dict[Spot, Verdict], payments: Pa
         spots = _unbet_spots(round_, shared or round_.rules.unsensed)
         spots.update(decided)
     elif round_.is_betting:
-        spots = dict.fromkeys([*felt, *round_.stakes.keyed_spots()], "bet")
+        spots = dict.fromkeys([*felt, *round_.stakes.keyed], "bet")
     else:
         seat = None if round_.is_closing else round_.cards.deal.seat_in_turn
         spots = {spot: "due" if _is_due(spot, seat, round_) else "closed" for spot in round_.stakes.played}

@@ -28,6 +28,8 @@ def commands(file):
         yield from (events.AmountKeyed(spot, 500), events.AmountKeyed(spot, 0))
     yield events.AmountKeyed(Spot(9, "no such bet"), 500)
     yield from (events.Service(test, user="tech") for test in ("lamps", ""))
+    yield from (events.JournalDamaged("record 3 is damaged"), events.Archived(1, 9, "before-round-2.db"))
+    yield from (events.JournalDamaged("it has lost its end", 9, 1), events.Salvaged(("Lost.",), ((3, 4),), 9, 1))
     yield events.Serviced("restart", user="tech")
     yield from (events.Capture(True, user="pit"), events.Key("ball 5", to_check=True))
     yield events.ChipsEnrolled(("E004",), 500, "", user="tech")

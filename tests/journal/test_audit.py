@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from firmware_app.controller.journal_check import JournalCheck
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.baccarat.paytable import PayTable
 from firmware_app.games.slot.deal import Play
@@ -113,6 +114,7 @@ def test_a_start_reads_only_the_round_in_play(copy, monkeypatch):
     records = Journal.records
     with monkeypatch.context() as spying:
         spying.setattr(Journal, "records", lambda *given, **named: read.extend(records(*given, **named)) or list(read))
+        spying.setattr(JournalCheck, "start", lambda self: None)  # which reads the rest later, on a worker
         spying.setattr("tests.support.verify", lambda state: None)
         with bench("", copy):
             pass
