@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import cast
 
 from firmware_app.errors import UnusableInputError
+from firmware_app.files import sync
 from firmware_app.journal import chain
 from firmware_app.journal.chain import DamageError, Gap, Kind, Record
 from firmware_app.journal.damage import describe_gap
@@ -62,4 +63,4 @@ def _write_file(journal: Journal, event: Archived, progress: Tell) -> None:
         owner = journal.path.parent.stat()
         for made in (path.parent, path):
             shutil.chown(made, owner.st_uid, owner.st_gid)
-    os.sync()
+    sync(path.parent, path.parent.parent)

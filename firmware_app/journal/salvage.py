@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from firmware_app.core import Core
 from firmware_app.errors import UnusableInputError
-from firmware_app.files import replace_file
+from firmware_app.files import replace_file, sync
 from firmware_app.journal import chain
 from firmware_app.journal import mark as marks
 from firmware_app.journal.audit import verify
@@ -41,6 +41,7 @@ from firmware_app.records.outcomes import Outcome, Settlement
 
 EVIDENCE = "damaged"
 MOST_GAPS_NAMED = 20
+STAND_IN = '{"is":"serviced","act":"damaged records were here"}'  # its hash never matches, so it is still a gap
 
 
 @dataclass
@@ -70,6 +71,8 @@ def salvage(state: Path, user: str = "", progress: Tell = silent) -> list[str]:
     require_journal(state)
     with locked(state):
         now = int(time.time() * 1000)
+        for stale in state.glob("salvaging-*"):
+            shutil.rmtree(stale)
         with tempfile.TemporaryDirectory(dir=state, prefix="salvaging-") as scratch:
             # First of all, since a reading may let SQLite cut off a damaged log.
             kept = Path(scratch, "evidence")
@@ -81,6 +84,7 @@ def salvage(state: Path, user: str = "", progress: Tell = silent) -> list[str]:
                 event, mark = _rebuild(journal, Path(scratch, "new.db"), now, user, progress)
             evidence = _new_evidence_folder(state, now)
             kept.rename(evidence)
+            sync(*evidence.iterdir(), evidence, evidence.parent, state)
             _take_the_place(state, Path(scratch, "new.db"), mark)
     return [*event.notes, f"The damaged journal is kept in {evidence}. It holds cards and tickets."]
 
@@ -200,13 +204,15 @@ def _rebuild(journal: Journal, path: Path, now: int, user: str, progress: Tell) 
 
 
 def _kept_records(journal: Journal, last: Record) -> Iterator[Record]:
-    """An empty record stands in for each gap, and keeps the hash that the next record depends on."""
+    """One record stands in for each gap, and keeps the hash that the next record depends on."""
     yield from journal.left_by_archives()
     for each in journal.sound_records(after=journal.archived_to):
         if isinstance(each, Record):
             yield each
         else:
-            yield Record(each.first if each.first > last.seq else each.last, 0, each.last_round, "", each.last_hash)
+            yield Record(
+                each.first if each.first > last.seq else each.last, 0, each.last_round, STAND_IN, each.last_hash
+            )
 
 
 class _ForcedJournal(Journal):
@@ -257,9 +263,8 @@ def _take_the_place(state: Path, new: Path, mark: Mark) -> None:
     """The old mark goes last, so a power cut on the way leaves a journal that still fails its audit."""
     if os.geteuid() == 0:
         shutil.chown(new, state.stat().st_uid, state.stat().st_gid)
-    os.sync()
     for suffix in ("-wal", "-shm"):
         (state / f"{FILE_NAME}{suffix}").unlink(missing_ok=True)
-    os.sync()
+    sync(state)  # the old log must never be taken for the new file's
     new.replace(state / FILE_NAME)
     replace_file(state / marks.FILE_NAME, marks.encode(mark))

@@ -106,7 +106,9 @@ def shifts(records: Iterable[PublicRecord]) -> list[ShiftFigures]:
     for each in (each for each in records if not each.refused):
         entry = each.entry
         rules.note(entry)
-        if not found or (isinstance(entry, events.Shift) and entry.open and not (found[1:] and found[-1].is_open)):
+        if not found:
+            found.append(ShiftFigures(0, each.at, each.at))
+        if isinstance(entry, events.Shift) and entry.open and not (found[1:] and found[-1].is_open):
             found.append(ShiftFigures(len(found), each.at, each.at))
         for shift in (found[0], *(shift for shift in found[1:][-1:] if shift.is_open)):
             _count(shift, each, rules, dealer)

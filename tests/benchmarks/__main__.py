@@ -17,10 +17,11 @@ from tests.benchmarks.baselines import build_mpf_machine
 from tests.benchmarks.chips import chips
 from tests.benchmarks.figure import HEADING
 from tests.benchmarks.long_journal import long_journal
+from tests.benchmarks.look_ups import look_ups
 from tests.benchmarks.play_speed import play
 
-PARTS = ("memory", "audit", "chips", "latency", "start", "idle", "play")
-TIMED = PARTS[3:]
+PARTS = ("memory", "audit", "look-ups", "chips", "latency", "start", "idle", "play")
+TIMED = PARTS[4:]
 
 
 @click.command()
@@ -36,6 +37,7 @@ def main(parts, mpf, scale):
     measures = {
         "memory": lambda: asyncio.run(daemon_figures.memory(mpf, scaled(10_000))),
         "audit": lambda: audit(scaled(5_000), scaled(25_000)),
+        "look-ups": lambda: look_ups(scaled(500_000)),
         "chips": lambda: chips(scaled(1_000)),
         "latency": lambda: asyncio.run(daemon_figures.latency(mpf, scaled(1_000))),
         "start": lambda: asyncio.run(daemon_figures.start(mpf, scaled(100_000), runs=7)),

@@ -15,6 +15,7 @@ from firmware_app.journal.chain import DamageError
 from firmware_app.journal.store import Journal, read_journal
 from firmware_app.records.outcomes import Settlement
 from tests.cabinet.books import LOSS
+from tests.journal.damage import tamper
 from tests.support import BANKER_NATURAL, bench, croupier, entries, play
 
 ROUND = f"bet 1 banker 100; {BANKER_NATURAL}"
@@ -30,11 +31,6 @@ def played(tmp_path_factory):
 @pytest.fixture
 def copy(played, state):
     return shutil.copytree(played, state)
-
-
-def tamper(state, statements):
-    with closing(sqlite3.connect(state / "journal.db")) as database:
-        database.executescript(statements)
 
 
 def test_the_audit_speaks_only_of_finished_rounds(copy):

@@ -1,0 +1,152 @@
+import json
+import shutil
+
+import pytest
+
+from firmware_app.errors import UnusableInputError
+from firmware_app.journal import history
+from firmware_app.journal.audit import verify
+from firmware_app.journal.chain import DamageError
+from firmware_app.journal.salvage import describe_salvage, note_restored, salvage
+from firmware_app.records.events import Salvaged
+from tests.cabinet.books import LOSS, Cabinet
+from tests.journal.damage import ROUND, flip, rolled_back, rounds, spoil, tamper
+from tests.journal.test_damage import damage_alarms, exported_rounds, started
+from tests.support import BANKER_NATURAL, bench, croupier, entries, play
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    state = tmp_path_factory.mktemp("played")
+    play(f"console shift open; console float 1000; {rounds(3)}; console fill 500 A1; bet 1 banker 100; cards QC", state)
+    return state
+
+
+@pytest.fixture
+def copy(played, state):
+    return shutil.copytree(played, state)
+
+
+def test_damage_in_the_round_in_play_costs_that_round_alone(copy):
+    spoil(copy, "chips", 4)
+    damaged = (copy / "journal.db").read_bytes()
+    status, out, _ = croupier("audit", "salvage", "--state", copy)
+    assert (status, "Round 4 is void" in out, "3 rounds, handle 300.00" in out) == (0, True, True)
+    (evidence,) = copy.glob("damaged/*/journal.db")
+    assert (evidence.read_bytes() == damaged, evidence.parent.stat().st_mode & 0o777) == (True, 0o700)
+    with bench("", copy) as sim:
+        sim.do(f"console fill 5 A1; expect console slip; {ROUND}")
+        assert (sim.rounds[-1]["round"], sim.view.counters.handle, damage_alarms(sim)) == (5, 40000, [])
+    report = json.loads(croupier("audit", "shift", "--json", "--state", copy)[1])
+    assert (report["opener"], report["fills"], report["win"]) == ("1000.00", "500.00", "-380.00")
+    status, out, _ = croupier("audit", "verify", "--state", copy)
+    assert (status, "Lost: record" in out) == (0, True)
+
+
+def test_a_result_that_the_damage_does_not_touch_stands(state):
+    play(f"{rounds(2)}; bet 1 banker 100; {BANKER_NATURAL}", state)
+    spoil(state, "card", 1)
+    assert "Round 3 ends as it stood. The next is 4." in salvage(state)
+    assert exported_rounds(state)[0] == [2, 3]
+
+
+def test_new_damage_is_not_excused_by_an_earlier_salvage(copy):
+    spoil(copy, "card", 1)
+    salvage(copy)
+    spoil(copy, "card", 3)
+    with pytest.raises(DamageError):
+        verify(copy)
+    assert [note for note in salvage(copy) if note.startswith("Lost") and "round 3" not in note] == []
+    play(ROUND, copy)
+
+
+def test_it_says_beforehand_what_it_will_do_and_journals_who_did_it(copy):
+    spoil(copy, "card", 2)
+    before = describe_salvage(copy)
+    assert before[1:] == salvage(copy, "tech")[:-1]
+    assert [(each.user, list(each.notes)) for each in entries(copy, Salvaged)] == [("tech", before[1:])]
+
+
+def test_a_sound_journal_and_a_running_table_are_refused(copy):
+    before = sorted(copy.iterdir())
+    with pytest.raises(UnusableInputError, match="is sound"):
+        salvage(copy)
+    assert [path for path in copy.iterdir() if path not in before and path.is_dir()] == []
+    spoil(copy, "card", 2)
+    with started(copy), pytest.raises(UnusableInputError, match="in use"):
+        salvage(copy)
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "UPDATE journal SET kind = 'x'",
+        "UPDATE journal SET head_seq = 99999",
+        "DELETE FROM journal",
+        "DELETE FROM snapshot",
+    ],
+)
+def test_a_damaged_stamp_head_or_snapshot_costs_no_record(copy, statements):
+    tamper(copy, statements)
+    assert salvage(copy)[0] == "No record is lost."
+    assert play(ROUND, copy)[-1]["round"] == 5
+
+
+def test_a_file_that_sqlite_cannot_open_costs_no_record(copy):
+    flip(copy / "journal.db", 0)
+    assert salvage(copy)[0] == "No record is lost."
+    assert exported_rounds(copy)[0] == [1, 2, 3, 4]
+
+
+def test_with_nothing_left_the_table_begins_again_and_says_so(copy):
+    (copy / "journal.db").write_bytes(b"")
+    assert any("Nothing could be carried over" in note for note in salvage(copy))
+    assert play(ROUND, copy)[-1]["alarms"] == []
+
+
+class TestACabinet:
+    @pytest.mark.parametrize("has_started", [False, True])
+    def test_one_that_was_rolled_back_is_told_what_may_have_been_paid(self, tmp_path, has_started):
+        state = rolled_back(tmp_path, "bill 100", "cash-out", "slot")
+        if has_started:
+            with started(state, "slot"):
+                pass
+        notes = " ".join(salvage(state))
+        assert ("when the credit was 0.00" in notes, "Carried over: credit of 100.00" in notes) == (True, True)
+        with bench("", state, "slot", Cabinet) as sim:
+            sim.do(f"{LOSS}; spin")
+            assert (sim.view.lock_ups, sim.rounds[-1]["status"]) == ((), "settled")
+
+    def test_a_ticket_that_was_printed_after_the_damage_is_not_credit_again(self, state):
+        play("bill 100; door open; door shut; cash-out", state, "slot")
+        spoil(state, "door", 1)
+        tamper(state, 'UPDATE records SET at = 0 WHERE body LIKE \'{"is":"door"%\'')
+        assert "Carried over: unpaid tickets worth 100.00." in salvage(state)
+        with bench("", state, "slot", Cabinet) as sim:
+            assert sim.view.credit == 0
+
+    def test_a_game_in_play_gives_its_stake_back(self, state):
+        with bench("", state, "slot") as sim:
+            sim.do("door open; door shut; bill 20; button spin")
+            assert (sim.view.credit < 2000, sim.view.in_play) == (True, True)
+        spoil(state, "door", 1)
+        salvage(state)
+        with bench("", state, "slot", Cabinet) as sim:
+            assert (sim.view.credit, sim.view.in_play) == (2000, False)
+
+    def test_its_tickets_numbers_stay_out_of_the_reports(self, state):
+        with bench("", state, "slot") as sim:
+            sim.do(f"bill 20; {LOSS}; spin; cash-out")
+            number = sim.rig.printer.tickets[-1].number
+        spoil(state, "escrowed", 1)
+        notes = salvage(state)
+        assert number.encode() in entries(state, Salvaged)[0].snapshot
+        assert number not in repr([notes, *history.history(state, warn=lambda words: None)])
+
+    def test_a_restored_one_waits_for_a_salvage(self, state):
+        play("bill 20", state, "slot")
+        note_restored(state)
+        with started(state, "slot") as sim:
+            assert ("restored from a backup" in damage_alarms(sim)[0], len(sim.view.lock_ups)) == (True, 1)
+        salvage(state)
+        play("cash-out", state, "slot")
