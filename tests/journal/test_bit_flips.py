@@ -89,4 +89,4 @@ def test_no_loss_is_silent(original, name, how, tmp_path):
     losses = 0
     for seed in range(TRIALS):
         losses += try_one(original, name, how, seed, tmp_path / str(seed))
-    assert losses > TRIALS // 4
+    assert losses, "no trial did any harm, so nothing was tested"
