@@ -1,4 +1,4 @@
-"""Replacing a small file so that a power cut leaves the old one or the new."""
+"""Writing files so that they outlast a power cut, and so that the table can open what root wrote."""
 
 import os
 from pathlib import Path
@@ -26,3 +26,10 @@ def sync(*paths: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def give_to_owner_of(folder: Path, *paths: Path) -> None:
+    if os.geteuid() == 0:
+        owner = folder.stat()
+        for path in paths:
+            os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)

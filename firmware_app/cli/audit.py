@@ -177,9 +177,13 @@ def backup(target: Path, state: Path) -> None:
 @STATE
 def salvage(state: Path) -> None:
     """Make a damaged or rolled-back journal playable again. Stop the table first."""
+    from firmware_app.journal.salvage import SoundJournalError
     from firmware_app.journal.salvage import salvage as salvage_journal
 
-    _print(salvage_journal(state, progress=_progress))
+    try:
+        _print(salvage_journal(state, progress=_progress))
+    except SoundJournalError as sound:
+        say(str(sound))
 
 
 @audit.command()

@@ -1,7 +1,5 @@
 """Moving old rounds out of the journal, to a file that the chain still runs through."""
 
-import os
-import shutil
 import sqlite3
 import time
 from contextlib import closing
@@ -10,7 +8,7 @@ from pathlib import Path
 from typing import cast
 
 from firmware_app.errors import UnusableInputError
-from firmware_app.files import sync
+from firmware_app.files import give_to_owner_of, sync
 from firmware_app.journal import chain
 from firmware_app.journal.chain import DamageError, Gap, Kind, Record
 from firmware_app.journal.damage import describe_gap
@@ -59,8 +57,5 @@ def _write_file(journal: Journal, event: Archived, progress: Tell) -> None:
             database.execute("BEGIN")
             records = takewhile(lambda record: record.seq <= event.last, journal.records(after=event.first - 1))
             add_records(database, with_progress(records, event.last - event.first + 1, progress), None)
-    if os.geteuid() == 0:
-        owner = journal.path.parent.stat()
-        for made in (path.parent, path):
-            shutil.chown(made, owner.st_uid, owner.st_gid)
+    give_to_owner_of(journal.path.parent, path.parent, path)
     sync(path.parent, path.parent.parent)

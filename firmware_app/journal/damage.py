@@ -44,11 +44,15 @@ def lost_end(journal: Journal, now: int) -> JournalDamaged | None:
     return JournalDamaged(detail, mark.round + 1, now)
 
 
-def lost_ends(journal: Journal, now: int) -> list[JournalDamaged]:
-    """All that await a salvage: those that the table noticed at a start, and any that it has yet to."""
+def unsalvaged(journal: Journal) -> list[JournalDamaged]:
+    """What the table has noticed since the last salvage."""
     salvaged_at = max((record.seq for record in journal.landmarks("salvaged")), default=0)
-    noticed = [cast(JournalDamaged, record.entry()) for record in journal.landmarks("journal-damaged", salvaged_at)]
-    return [event for event in (*noticed, lost_end(journal, now)) if event and event.next_round]
+    return [cast(JournalDamaged, record.entry()) for record in journal.landmarks("journal-damaged", salvaged_at)]
+
+
+def lost_ends(journal: Journal, now: int) -> list[JournalDamaged]:
+    """All that await a salvage, whether or not the table has noticed them yet."""
+    return [event for event in (*unsalvaged(journal), lost_end(journal, now)) if event and event.next_round]
 
 
 class Checked(NamedTuple):

@@ -1,15 +1,12 @@
 """Making a damaged journal playable: what is sound goes into a new file, and the old one is kept as evidence."""
 
-import os
 import shutil
 import sqlite3
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from typing import cast
 
@@ -17,12 +14,13 @@ from msgspec.structs import replace
 
 from firmware_app.core import Core
 from firmware_app.errors import UnusableInputError
-from firmware_app.files import replace_file, sync
+from firmware_app.files import give_to_owner_of, replace_file, sync
 from firmware_app.journal import chain
 from firmware_app.journal import mark as marks
 from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError, Gap, Kind, Link, Record
-from firmware_app.journal.damage import describe_gap, lost_ends
+from firmware_app.journal.damage import describe_gap, lost_ends, unsalvaged
+from firmware_app.journal.evidence import keep_evidence
 from firmware_app.journal.mark import Mark, mark_after, read_mark
 from firmware_app.journal.progress import Tell, silent, with_progress
 from firmware_app.journal.replay import Turn, replay, starting_point, turns_and_gaps
@@ -39,9 +37,12 @@ from firmware_app.journal.store import (
 from firmware_app.records.events import Salvaged
 from firmware_app.records.outcomes import Outcome, Settlement
 
-EVIDENCE = "damaged"
 MOST_GAPS_NAMED = 20
 STAND_IN = '{"is":"serviced","act":"damaged records were here"}'  # its hash never matches, so it is still a gap
+
+
+class SoundJournalError(UnusableInputError):
+    """There is nothing to salvage."""
 
 
 @dataclass
@@ -71,21 +72,21 @@ def salvage(state: Path, user: str = "", progress: Tell = silent) -> list[str]:
     require_journal(state)
     with locked(state):
         now = int(time.time() * 1000)
-        for stale in state.glob("salvaging-*"):
-            shutil.rmtree(stale)
-        with tempfile.TemporaryDirectory(dir=state, prefix="salvaging-") as scratch:
-            # First of all, since a reading may let SQLite cut off a damaged log.
-            kept = Path(scratch, "evidence")
-            kept.mkdir(mode=0o700)
-            for file in [*journal_files(state), *state.glob(marks.FILE_NAME)]:
-                shutil.copy2(file, kept)
-            _fault_of(state, progress)
-            with _forced_open(kept, Path(scratch), state) as journal:
-                event, mark = _rebuild(journal, Path(scratch, "new.db"), now, user, progress)
-            evidence = _new_evidence_folder(state, now)
-            kept.rename(evidence)
-            sync(*evidence.iterdir(), evidence, evidence.parent, state)
-            _take_the_place(state, Path(scratch, "new.db"), mark)
+        _fault_of(state, progress)
+        evidence = keep_evidence(state, [*journal_files(state), *state.glob(marks.FILE_NAME)])
+        scratch = state / "salvaging"
+        shutil.rmtree(scratch, ignore_errors=True)  # a power cut may have left one
+        scratch.mkdir(mode=0o700)
+        try:
+            with _forced_open(state, scratch) as journal:
+                event, mark = _rebuild(journal, scratch / "new.db", now, user, progress)
+            _take_the_place(state, scratch / "new.db", mark)
+        except sqlite3.Error as error:
+            raise UnusableInputError(
+                f"{state / FILE_NAME} cannot be salvaged: {error}. If the disk has room, restore a backup."
+            ) from error
+        finally:
+            shutil.rmtree(scratch)
     return [*event.notes, f"The damaged journal is kept in {evidence}. It holds cards and tickets."]
 
 
@@ -103,7 +104,10 @@ def _fault_of(state: Path, progress: Tell) -> str:
         verify(state, progress)
     except DamageError as error:
         return str(error)
-    raise UnusableInputError(f"{state / FILE_NAME} is sound, so there is nothing to salvage.")
+    with read_journal(state) as journal:
+        if reported := unsalvaged(journal):  # the disk has read it rightly this time, but the table's alarm stands
+            return reported[0].detail
+    raise SoundJournalError(f"{state / FILE_NAME} is sound, so there is nothing to salvage.")
 
 
 def _plan(journal: Journal, progress: Tell) -> _Plan:
@@ -235,7 +239,7 @@ class _ForcedJournal(Journal):
 
 
 @contextmanager
-def _forced_open(kept: Path, scratch: Path, state: Path) -> Iterator[Journal]:
+def _forced_open(state: Path, scratch: Path) -> Iterator[Journal]:
     """Opens a copy whose first page is new. That page holds only the header and the schema, which never vary."""
     path, blank = scratch / "copy.db", scratch / "blank.db"
     with closing(sqlite3.connect(blank, isolation_level=None)) as database:
@@ -244,7 +248,7 @@ def _forced_open(kept: Path, scratch: Path, state: Path) -> Iterator[Journal]:
         (page_size,) = database.execute("PRAGMA page_size").fetchone()
     first_page = bytearray(blank.read_bytes()[:page_size])
     first_page[28:32] = bytes(4)  # the count of pages, so that SQLite goes by the file's size
-    for file in journal_files(kept):
+    for file in journal_files(state):
         shutil.copyfile(file, scratch / file.name.replace(FILE_NAME, path.name))
     with path.open("r+b") as copy:
         copy.write(first_page)
@@ -253,16 +257,9 @@ def _forced_open(kept: Path, scratch: Path, state: Path) -> Iterator[Journal]:
         yield _ForcedJournal(database, state / FILE_NAME, read_mark(state))
 
 
-def _new_evidence_folder(state: Path, now: int) -> Path:
-    (state / EVIDENCE).mkdir(mode=0o700, exist_ok=True)
-    name = f"{datetime.fromtimestamp(now / 1000, UTC):%Y%m%d-%H%M%S}"
-    return next(path for number in count(1) if not (path := state / EVIDENCE / f"{name}-{number}").exists())
-
-
 def _take_the_place(state: Path, new: Path, mark: Mark) -> None:
     """The old mark goes last, so a power cut on the way leaves a journal that still fails its audit."""
-    if os.geteuid() == 0:
-        shutil.chown(new, state.stat().st_uid, state.stat().st_gid)
+    give_to_owner_of(state, new)
     for suffix in ("-wal", "-shm"):
         (state / f"{FILE_NAME}{suffix}").unlink(missing_ok=True)
     sync(state)  # the old log must never be taken for the new file's

@@ -16,6 +16,7 @@ from typing import BinaryIO, TypeVar, cast
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal import mark as marks
 from firmware_app.journal.chain import DamageError, Gap, Kind, Link, Record, Snapshot, genesis, with_gaps
+from firmware_app.journal.evidence import keep_evidence
 from firmware_app.journal.mark import Mark, mark_after, read_mark
 from firmware_app.journal.schema import (
     ADD_INDEX,
@@ -320,12 +321,23 @@ def write_journal(state: Path, kind: Kind, journal_type: type[Writer]) -> Iterat
                 f"{state} is stamped {journal.kind}, so a {kind} table may not write there. "
                 "Use another folder for --state."
             )
+        if journal.is_cut_short:
+            _keep_the_log(state)
         try:
             database.execute(ADD_INDEX)
         except sqlite3.DatabaseError as error:  # damage to old records must not stop play
             log.warning("%s cannot be indexed, so its reports will be slow: %s", path, error)
         yield journal
         journal.sync_mark()
+
+
+def _keep_the_log(state: Path) -> None:
+    """What SQLite has dropped is still in the write-ahead log, until the next commit writes over it."""
+    try:
+        if logs := [path for path in journal_files(state) if path.name != FILE_NAME and path.stat().st_size]:
+            keep_evidence(state, logs)
+    except OSError as error:  # the table must start all the same, to raise its alarm
+        log.error("The damaged log cannot be kept: %s", error)
 
 
 def _prepare(database: sqlite3.Connection, kind: Kind) -> None:

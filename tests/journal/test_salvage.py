@@ -10,7 +10,7 @@ from firmware_app.journal.chain import DamageError
 from firmware_app.journal.salvage import describe_salvage, note_restored, salvage
 from firmware_app.records.events import Salvaged
 from tests.cabinet.books import LOSS, Cabinet
-from tests.journal.damage import ROUND, flip, rolled_back, rounds, spoil, tamper
+from tests.journal.damage import LOG, ROUND, flip, rolled_back, rounds, spoil, tamper
 from tests.journal.test_damage import damage_alarms, exported_rounds, started
 from tests.support import BANKER_NATURAL, bench, croupier, entries, play
 
@@ -58,6 +58,23 @@ def test_new_damage_is_not_excused_by_an_earlier_salvage(copy):
         verify(copy)
     assert [note for note in salvage(copy) if note.startswith("Lost") and "round 3" not in note] == []
     play(ROUND, copy)
+
+
+def test_an_alarm_is_cleared_even_if_the_record_reads_rightly_again(copy):
+    spoil(copy, "card", 1)
+    with started(copy) as sim:
+        assert damage_alarms(sim)
+    tamper(copy, "UPDATE records SET at = at - 1 WHERE seq = (SELECT min(seq) FROM records WHERE body LIKE '%QC%')")
+    assert salvage(copy)[0] == "No record is lost."
+    with bench("", copy) as sim:
+        assert damage_alarms(sim) == []
+
+
+def test_the_log_that_held_the_lost_records_is_kept_before_a_start_writes_over_it(tmp_path):
+    state = rolled_back(tmp_path, ROUND, rounds(2))
+    log = (state / LOG).read_bytes()
+    with started(state):
+        assert [path.read_bytes() == log for path in state.glob("damaged/*/*")] == [True]
 
 
 def test_it_says_beforehand_what_it_will_do_and_journals_who_did_it(copy):
