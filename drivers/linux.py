@@ -8,6 +8,7 @@ import secrets
 import termios
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,18 @@ log = logging.getLogger(__name__)
 
 EVIOCGRAB = 0x40044590
 SPIDEV_BUFSIZ = Path("/sys/module/spidev/parameters/bufsiz")
+
+
+def list_ports(dev: Path = Path("/dev")) -> list[str]:
+    """Each serial port and keyboard once, by the name that is likeliest to last."""
+    # Adapters with no serial number share one name in by-id, so the others are known by their socket.
+    patterns = ("serial/by-id/*", "serial/by-path/*", "serial[0-9]", "ttyAMA*", "input/by-id/*-event-kbd")
+    names: dict[Path, str] = {}
+    for pattern in patterns:
+        with suppress(FileNotFoundError):  # udev removes a folder with its last link
+            for path in sorted(dev.glob(pattern)):
+                names.setdefault(path.resolve(), str(path))
+    return list(names.values())
 
 
 class LinuxHardware:

@@ -3,38 +3,48 @@
 import asyncio
 import faulthandler
 import logging
+import os
 import signal
 import sqlite3
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, nullcontext
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from drivers.cabinet.printer import BUSY_POLL_SECONDS, longest_ticket_seconds
 from drivers.hal import Hardware
-from drivers.linux import LinuxHardware
+from drivers.linux import LinuxHardware, list_ports
 from drivers.realtime import RealLoop
+from firmware_app import clock_request
 from firmware_app.board.board_state import board_state
 from firmware_app.board.feed import Feed, socket_path
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.chip_register import ChipRegister
+from firmware_app.config.source import TableSource
 from firmware_app.config.table_file import TableFile
+from firmware_app.console.host import Host, Repair, Upkeep, attempted
 from firmware_app.console.ports import Consoles
 from firmware_app.controller.api import STALLED, Watcher
 from firmware_app.controller.controller import Controller
 from firmware_app.controller.watchdog import feed_watchdog, notify
-from firmware_app.errors import UnusableInputError
+from firmware_app.errors import UnusableInputError, abridged, printable, without_passwords
 from firmware_app.floor.endpoint import Endpoint
 from firmware_app.floor.endpoint_socket import EndpointSocket
 from firmware_app.floor.messages import SOCKET_NAME
 from firmware_app.journal.store import WritableJournal, write_journal
-from firmware_app.records.events import CashOut
+from firmware_app.records.events import CashOut, Serviced
 from firmware_app.records.outcomes import Outcome
 from firmware_app.release import release_name
 from firmware_app.reports.describe import describe
+from firmware_app.rescue import is_in_use, rescuing
+from firmware_app.rescue_log import journal_rescue
 from firmware_app.station.view import View
 
 log = logging.getLogger(__name__)
+
+LAST_WORDS_SECONDS = 0.3  # for the consoles' lines to empty before a restart
+LONGEST_STATUS = 500
 
 
 class PowerCutError(Exception):
@@ -70,14 +80,18 @@ async def running(
     watcher: Watcher,
     register: ChipRegister | None = None,
     capture: Path | None = None,
+    upkeep: Upkeep | None = None,
 ) -> AsyncIterator[Controller]:
     loop, feed = RealLoop(asyncio.get_running_loop()), Feed()
-    controller = Controller(table_file, journal, loop, hardware, register, capture)
+    with ExitStack() as if_refused:
+        if_refused.callback(loop.stop)
+        controller = Controller(table_file, journal, loop, hardware, register, capture)
+        if_refused.pop_all()
     controller.subscribe(lambda view, outcomes: feed.changed())
     controller.subscribe(watcher)
     feeding = feed.serving(socket_path(controller.state), lambda: board_state(table_file, controller.view))
     try:
-        consoles = Consoles(controller)
+        consoles = Consoles(Host.of(controller, upkeep))
         controller.start()
         async with consoles.listening(), feeding, _floor_endpoint(controller):
             yield controller
@@ -116,19 +130,94 @@ async def _let_a_ticket_finish(controller: Controller) -> None:
         await asyncio.sleep(BUSY_POLL_SECONDS)
 
 
-async def serve(table_file: TableFile, state: Path, capture: Path | None = None) -> None:
-    faulthandler.enable()  # so that the watchdog's SIGABRT puts a hang's stack in the log
-    stopped = until_stopped()
-    hardware = LinuxHardware(asyncio.get_running_loop(), table_file.setup.gpio.library)
-    with write_journal(state, "live", WritableJournal) as journal:
-        async with running(table_file, journal, hardware, _Log().watch, capture=capture) as controller:
-            table_id = table_file.setup.table.id
-            log.info("croupier %s is ready: table %s, round %d", release_name(), table_id, controller.view.round)
-            notify("READY=1")
-            feed_watchdog(controller.loop, lambda: controller.view.halt != STALLED)
-            await stopped
+class Daemon:
+    """Runs the table, or its rescue, and starts it again whenever a console asks."""
+
+    def __init__(self, table: str, state: Path, capture: Path | None, *, rescue: bool) -> None:
+        self._source = TableSource.of(table, state)
+        self._state = state
+        self._capture = capture
+        self._rescue = rescue
+        self._loop = asyncio.get_running_loop()
+        self._hardware_for = cache(partial(LinuxHardware, self._loop))  # the pins' library is opened once
+        self._stopped = until_stopped()
+        self._restart: asyncio.Future[Repair | None] = self._loop.create_future()
+        self._notices: list[str] = []
+
+    async def serve(self) -> None:
+        faulthandler.enable()  # so that the watchdog's SIGABRT puts a hang's stack in the log
+        while not self._stopped.done():
+            try:
+                await self._run_table()
+            except (UnusableInputError, OSError) as error:
+                if not self._rescue or self._stopped.done() or is_in_use(self._state):
+                    raise
+                await self._run_rescue(printable(abridged(without_passwords(str(error)))))
+            self._notices = []
+            if not self._stopped.done() and (repair := self._restart.result()):
+                await self._repair(repair)
+        self._stopped.result()
+        log.info("stopped")
+
+    async def _run_table(self) -> None:
+        capture, self._capture = self._capture, None  # its file must be new
+        reading = self._source.read()
+        table_file = reading.playable()
+        hardware, upkeep = self._hardware_for(table_file.setup.gpio.library), self._upkeep(reading.notes())
+        with write_journal(self._state, "live", WritableJournal) as journal:
+            async with running(table_file, journal, hardware, _Log().watch, None, capture, upkeep) as controller:
+                journal_rescue(self._state, controller, controller.loop.worker("rescue log").submit)
+                if reading.lapsed:
+                    controller.submit(Serviced(reading.lapsed))
+                await asyncio.to_thread(self._source.note_start, reading)
+                for note in reading.notes():
+                    log.warning("%s", printable(note))
+                table_id = table_file.setup.table.id
+                log.info("croupier %s is ready: table %s, round %d", release_name(), table_id, controller.view.round)
+                notify("READY=1\nSTATUS=running" if self._rescue else "READY=1")
+                feed_watchdog(controller.loop, lambda: controller.view.halt != STALLED)
+                await self._until_told()
+
+    async def _run_rescue(self, fault: str) -> None:
+        async with rescuing(fault, self._state, self._upkeep([]), self._hardware_for) as loop:
+            log.error("croupier %s is in rescue, and serves only its console: %s", release_name(), fault)
+            notify(f"READY=1\nSTATUS=rescue: {' '.join(fault.split())[:LONGEST_STATUS]}")
+            feed_watchdog(loop, lambda: True)
+            await self._until_told()
+
+    def _upkeep(self, notes: list[str]) -> Upkeep:
+        restart = self._restart = self._loop.create_future()
+        runtime = os.environ.get("RUNTIME_DIRECTORY")
+        request = Path(runtime, clock_request.FILE_NAME) if runtime else None
+
+        def ask(repair: Repair | None) -> None:
+            if not restart.done():
+                restart.set_result(repair)
+
+        return Upkeep(self._source, ask, list_ports, [*self._notices, *notes], request)
+
+    async def _until_told(self) -> None:
+        told: list[asyncio.Future[Any]] = [self._stopped, self._restart]
+        await asyncio.wait(told, return_when=asyncio.FIRST_COMPLETED)
+        if self._stopped.done():
+            self._stopped.result()
             notify("STOPPING=1")
-    log.info("stopped")
+        else:
+            if self._rescue:
+                notify("STATUS=restarting")
+            await asyncio.sleep(LAST_WORDS_SECONDS)
+
+    async def _repair(self, repair: Repair) -> None:
+        loop = RealLoop(self._loop)
+        feed_watchdog(loop, lambda: True)
+        self._notices = await asyncio.to_thread(attempted, repair)
+        loop.stop()
+        for line in self._notices:
+            log.warning("%s", printable(line))
+
+
+async def serve(table: str, state: Path, capture: Path | None = None, *, rescue: bool = False) -> None:
+    await Daemon(table, state, capture, rescue=rescue).serve()
 
 
 class _Log:

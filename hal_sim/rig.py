@@ -160,6 +160,9 @@ class Rig:
             first += modules
         return ""
 
+    def list_ports(self) -> list[str]:
+        return [path for path, cable in self.cables.items() if cable.plugged]
+
     # The `Hardware` protocol.
 
     def open_serial(self, port: SerialPort, listener: Listener) -> Line:

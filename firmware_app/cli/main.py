@@ -51,18 +51,18 @@ def croupier() -> None:
 @click.argument("table")
 @click.option("--state", type=FOLDER, required=True, help="The folder of the journal. It is made if it is new.")
 @CAPTURE
-def run(table: str, state: Path, capture: Path | None) -> None:
+@click.option("--rescue", is_flag=True, help="If the table cannot start, stay up and serve the console.")
+def run(table: str, state: Path, capture: Path | None, rescue: bool) -> None:
     """Run the table on its real devices."""
     sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]  # asyncio would load it, and there is no network
     import asyncio
 
     from firmware_app.daemon import serve
 
-    table_file = _playable(table)
     logging.basicConfig(format="%(message)s")
     for package in ("firmware_app", "drivers"):
         logging.getLogger(package).setLevel(logging.INFO)
-    asyncio.run(serve(table_file, state, capture))
+    asyncio.run(serve(table, state, capture, rescue=rescue))
 
 
 @croupier.command()
@@ -97,7 +97,7 @@ def play(script: str, as_json: bool, state: Path | None) -> None:
     from hal_sim.script.report import print_round
     from hal_sim.script.simulation import Simulation
 
-    parsed = parse.read_script(script)
+    parsed = parse.read_script(script, state)
     logging.disable()  # a script's disk faults are meant, and a real failure is raised
     with _state_folder(state) as folder:
         sim = Simulation(parsed.table_file, folder, partial(print_round, click.echo, as_json))
@@ -140,13 +140,17 @@ def init(preset: str) -> None:
 
 @croupier.command()
 @click.argument("table")
-@click.option("--state", type=FOLDER, help="Check the chip register in this state folder as well.")
+@click.option("--state", type=FOLDER, help="Take in this state folder's chip register and console changes.")
 def check(table: str, state: Path | None) -> None:
     """Check a table file, its wiring and its pay tables."""
-    from firmware_app.cli.check import inspect_table
+    from firmware_app.cli.odds import work_out
+    from firmware_app.config.inspection import inspect_table
+    from firmware_app.config.source import TableSource
 
-    table_file = load_table(table)
-    inspection = inspect_table(table_file, state)
+    reading = TableSource.of(table, state).read() if state else None
+    table_file = reading.table_file() if reading else load_table(table)
+    inspection = inspect_table(table_file, state, work_out(table_file))
+    inspection.warnings += reading.notes() if reading else []
     for line in inspection.facts:
         say(line)
     for warning in inspection.warnings:
@@ -211,6 +215,15 @@ def board(state: Path, host: str, port: int) -> None:
 
     logging.basicConfig(format="%(message)s", level=logging.INFO)
     asyncio.run(serve())
+
+
+@croupier.command("set-clock", hidden=True)
+@click.argument("request", type=click.Path(path_type=Path, readable=False))
+def set_clock(request: Path) -> None:
+    """Set the clock as the console has asked. croupier-clock.service runs this."""
+    from firmware_app.clock_request import obey
+
+    obey(request)
 
 
 croupier.add_command(audit)

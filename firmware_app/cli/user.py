@@ -8,7 +8,6 @@ import click
 
 from firmware_app.cli.exits import STATE
 from firmware_app.console import users
-from firmware_app.errors import UnusableInputError, suggest
 
 FROM_STDIN = click.option("--password-stdin", is_flag=True, help="Read the password from standard input's first line.")
 
@@ -26,11 +25,9 @@ def user() -> None:
 def add(name: str, role: users.Role, state: Path, password_stdin: bool) -> None:
     """Add a user."""
     name = users.user_name(name)
-    made = users.new_user(role, _password(password_stdin))
+    secret = _password(password_stdin)
     with users.editing_users(state) as known:
-        if name in known:
-            raise UnusableInputError(f"{name} is a user already. `croupier user password` changes a password.")
-        known[name] = made
+        users.add(name, role, secret, known)
 
 
 @user.command()
@@ -41,16 +38,16 @@ def password(name: str, state: Path, password_stdin: bool) -> None:
     """Change a user's password."""
     secret = _password(password_stdin)
     with users.editing_users(state) as known:
-        known[name.lower()] = users.new_user(_existing(name, known).role, secret)
+        users.set_password(name, secret, known)
 
 
 @user.command()
 @click.argument("name")
 @STATE
 def remove(name: str, state: Path) -> None:
-    """Remove a user. A login that is open goes on until it ends."""
+    """Remove a user, and end any login of theirs."""
     with users.editing_users(state) as known:
-        _existing(name, known)
+        users.existing(name, known)
         del known[name.lower()]
 
 
@@ -60,12 +57,6 @@ def list_users(state: Path) -> None:
     """List the users and their roles."""
     for name, found in users.load_users(state).items():
         click.echo(f"{name} {found.role}")
-
-
-def _existing(name: str, known: dict[str, users.User]) -> users.User:
-    if name.lower() not in known:
-        raise UnusableInputError(f"{name} is not a user. {suggest(name, known)}")
-    return known[name.lower()]
 
 
 def _password(from_stdin: bool) -> str:

@@ -1,5 +1,6 @@
 """Finding a table file or a preset, and reading it."""
 
+from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -27,47 +28,75 @@ def preset_names() -> list[str]:
 
 
 def load_table(table: str) -> TableFile:
-    source, document = read_document(table)
-    try:
-        return build(source, document)
-    except KeyProblemError as problem:
-        raise UnusableInputError(f"{source}: {problem}") from problem
+    return _built(*read_document(table))
 
 
 def read_document(table: str, folder: Path = Path()) -> tuple[str, Document]:
-    """`table` is a preset's name, or a path from `folder`. Returns its name for messages, and its keys."""
+    source, text = read_table(table, folder)
+    return source, document_of(source, text)
+
+
+def read_table(table: str, folder: Path = Path()) -> tuple[str, str]:
+    """`table` is a preset's name, or a path from `folder`. Returns its name for messages, and its text."""
     if table.lower() in preset_names():
-        return table.lower(), parse_toml((_PRESETS / f"{table.lower()}.toml").read_text())
+        return table.lower(), (_PRESETS / f"{table.lower()}.toml").read_text()
     path = folder / table
     try:
-        text = read_text(path, LARGEST_FILE)
+        return str(path), read_text(path, LARGEST_FILE)
     except UnusableInputError as error:
         if not isinstance(error.__cause__, FileNotFoundError) or path.suffix or "/" in table:
             raise
         raise UnusableInputError(
             f"'{table}' is neither a preset nor a file. {suggest(table, preset_names())}"
         ) from error
+
+
+def document_of(source: str, text: str) -> Document:
     try:
-        return str(path), parse_toml(text)
+        return parse_toml(text)
     except ValueError as error:
         raise UnusableInputError(
-            f"{path} is not valid TOML: {error}. `croupier init baccarat` prints a file to compare it with."
+            f"{source} is not valid TOML: {error}. `croupier init baccarat` prints a file to compare it with."
         ) from error
 
 
-def override(document: Document, key: str, text: str) -> None:
-    """Set a dotted key to a TOML value, or else to the text as it is."""
-    *sections, last = key.split(".")
-    if len(sections) >= DEEPEST:
-        raise KeyProblemError(key, "there is no such key. `croupier init baccarat` lists them.")
-    for section in sections:
-        document = document.setdefault(section, {})
-        if not isinstance(document, dict):
-            raise KeyProblemError(key, f"'{section}' has no keys inside it. Remove what follows it.")
+def table_of(source: str, text: str) -> TableFile:
+    return _built(source, document_of(source, text))
+
+
+def _built(source: str, document: Document) -> TableFile:
     try:
-        document[last] = parse_toml(f"value = {text}")["value"]
+        return build(source, document)
+    except KeyProblemError as problem:
+        raise UnusableInputError(f"{source}: {problem}") from problem
+
+
+def override(document: Document, key: str, text: str) -> None:
+    put(document, key.split("."), typed_value(text))
+
+
+def typed_value(text: str) -> Any:
+    """A TOML value, or else the text as it is."""
+    try:
+        return parse_toml(f"value = {text}")["value"]
     except ValueError:
-        document[last] = {"true": True, "false": False}.get(text.lower(), text)
+        return {"true": True, "false": False}.get(text.lower(), text)
+
+
+def put(document: Document, key: Sequence[str], value: object) -> None:
+    """With None, the key is removed, and so is a section that it leaves empty."""
+    if len(key) > DEEPEST:
+        raise KeyProblemError(".".join(key), "there is no such key. `croupier init baccarat` lists them.")
+    tables = [document]
+    for section in key[:-1]:
+        tables.append(tables[-1].setdefault(section, {}))
+        if not isinstance(tables[-1], dict):
+            raise KeyProblemError(".".join(key), f"'{section}' has no keys inside it. Remove what follows it.")
+    tables[-1][key[-1]] = value
+    if value is None:
+        for table, name in reversed(list(zip(tables, key, strict=True))):
+            if not table[name]:
+                del table[name]
 
 
 def build(source: str, document: Document) -> TableFile:

@@ -61,8 +61,10 @@ def toml_key(key: str) -> str:
 
 def toml_value(value: object) -> str:
     match value:
-        case bool() | str():
+        case bool():
             return json.dumps(value)
+        case str():
+            return json.dumps(value, ensure_ascii=max(value, default="") <= "\uffff")  # TOML has no surrogates
         case list() | tuple():
             return f"[{', '.join(map(toml_value, value))}]"
         case msgspec.Struct():

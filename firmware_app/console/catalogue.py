@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 
-from firmware_app.console import books, cabinet, service, status, supervise
-from firmware_app.console.command import Command, Shell, choose
+from firmware_app.console import accounts, books, cabinet, clock, repair, service, settings, status, supervise, support
+from firmware_app.console.command import MENDERS, Command, Shell, choose
 from firmware_app.console.users import Role
 
 _HEADINGS = {
     None: "Anyone",
     "dealer": "Dealers and supervisors",
-    "technician": "Technicians, between rounds",
+    "technician": "Technicians",
+    MENDERS: "Technicians and supervisors",
     "supervisor": "Supervisors",
 }
 
@@ -20,16 +21,23 @@ def _help(shell: Shell, name: str = "") -> None:
         command = commands[choose(name, commands)]
         shell.say([command.usage, f"  {command.help}"])
         return
+    usable = [command for command in COMMANDS if command.in_rescue or shell.host.controller]
     for role, heading in _HEADINGS.items():
-        shell.say([f"{heading}:", "  " + " ".join(name for name, command in commands.items() if command.role == role)])
+        if names := [command.name for command in usable if command.role == role]:
+            shell.say([f"{heading}:", "  " + " ".join(names)])
     shell.say(["`help COMMAND` says more. Tab completes, and the arrows edit and recall."])
 
 
 COMMANDS = (
-    Command("help [COMMAND]", None, "List the commands, or explain one.", _help),
+    Command("help [COMMAND]", None, "List the commands, or explain one.", _help, in_rescue=True),
     *status.COMMANDS,
-    Command("logout", None, "End this login.", lambda shell: None),
+    Command("logout", None, "End this login.", lambda shell: None, in_rescue=True),
     *service.COMMANDS,
+    *settings.COMMANDS,
+    *repair.COMMANDS,
+    *clock.COMMANDS,
+    *support.COMMANDS,
+    *accounts.COMMANDS,
     *supervise.COMMANDS,
     *books.COMMANDS,
     *cabinet.COMMANDS,
@@ -47,6 +55,10 @@ def completions(shell: Shell, role: Role | None, words: list[str]) -> Iterable[s
         return commands
     usage = commands[words[0]].usage.split() if words[0] in commands else []
     wanted = usage[len(words)].strip("[]") if len(words) < len(usage) else ""
+    if "|" in wanted:
+        return wanted.split("|")
+    if not shell.host.controller:
+        return commands if wanted == "COMMAND" else ()
     table_file = shell.table_file
     named: dict[str, Iterable[str]] = {
         "COMMAND": commands,
@@ -56,4 +68,4 @@ def completions(shell: Shell, role: Role | None, words: list[str]) -> Iterable[s
         "BETS": ["main", "side", *table_file.limits],
         "SPOT": map(str, table_file.spots),
     }
-    return wanted.split("|") if "|" in wanted else named.get(wanted, ())
+    return named.get(wanted, ())

@@ -5,31 +5,64 @@ import select
 import socket
 import sys
 import termios
+import time
 import tty
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from firmware_app.errors import UnusableInputError
 
 LEAVE = b"\x04"  # Ctrl-D
+RESTARTING = "Restarting. Log in again when the prompt is back."
+RETRY_SECONDS = 0.2
+PATIENCE_SECONDS = 600.0  # as long as the unit allows for a start
 
 
 def connect(path: Path) -> None:
-    keyboard, screen = sys.stdin.fileno(), sys.stdout.buffer
-    with socket.socket(socket.AF_UNIX) as daemon, ExitStack() as restore:
-        try:
-            daemon.connect(str(path))
-        except OSError as error:
-            raise UnusableInputError(
-                f"{path}: {error.strerror or error}. Check that the table is running with this --state, "
-                "and run this as its user or as root."
-            ) from error
+    keyboard = sys.stdin.fileno()
+    daemon: socket.socket | None = _dial(path)
+    with ExitStack() as restore:
         if os.isatty(keyboard):
             print("Ctrl-D leaves.", flush=True)
             restore.callback(termios.tcsetattr, keyboard, termios.TCSADRAIN, termios.tcgetattr(keyboard))
-            restore.callback(screen.write, b"\r\n")
+            restore.callback(sys.stdout.buffer.write, b"\r\n")
             tty.setraw(keyboard)
-        sources = [daemon.fileno(), keyboard]
+        while daemon:
+            with daemon:
+                comes_back = _converse(daemon, keyboard)
+            daemon = _dial_again(path, keyboard) if comes_back else None
+
+
+def _dial(path: Path) -> socket.socket:
+    daemon = socket.socket(socket.AF_UNIX)
+    try:
+        daemon.connect(str(path))
+    except OSError as error:
+        daemon.close()
+        raise UnusableInputError(
+            f"{path}: {error.strerror or error}. Check that the table is running with this --state, "
+            "and run this as its user or as root."
+        ) from error
+    return daemon
+
+
+def _dial_again(path: Path, keyboard: int) -> socket.socket | None:
+    """None if the user leaves meanwhile. Other keys are dropped."""
+    give_up_at = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        if select.select([keyboard], [], [], RETRY_SECONDS)[0] and LEAVE in (os.read(keyboard, 256) or LEAVE):
+            return None
+        try:
+            return _dial(path)
+        except UnusableInputError:
+            if time.monotonic() > give_up_at:
+                raise
+
+
+def _converse(daemon: socket.socket, keyboard: int) -> bool:
+    """Returns whether the table hung up in order to restart, with the user still there."""
+    sources, screen, tail = [daemon.fileno(), keyboard], sys.stdout.buffer, b""
+    with suppress(ConnectionError):
         while True:
             if keyboard in select.select(sources, [], [])[0]:
                 typed, leaving, _ = os.read(keyboard, 256).partition(LEAVE)
@@ -39,6 +72,8 @@ def connect(path: Path) -> None:
                     daemon.shutdown(socket.SHUT_WR)
             if select.select([daemon], [], [], 0)[0]:
                 if not (answer := daemon.recv(4096)):
-                    return
+                    break
+                tail = (tail + answer)[-200:]
                 screen.write(answer)
                 screen.flush()
+    return keyboard in sources and RESTARTING.encode() in tail

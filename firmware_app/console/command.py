@@ -3,17 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Final, Literal, NamedTuple, Protocol
 
-from drivers.hal import Loop
+from drivers.hal import Callback, Loop
 from firmware_app.config.table_file import TableFile
+from firmware_app.console.host import Host, Upkeep
 from firmware_app.console.users import Role
 from firmware_app.controller.api import Api
 from firmware_app.controller.diagnostics import Diagnostics
-from firmware_app.errors import suggest
+from firmware_app.errors import UnusableInputError, suggest
 from firmware_app.games.bets import Spot
-from firmware_app.records.events import Event
+from firmware_app.records.events import Event, Serviced
 from firmware_app.records.outcomes import Outcome
+
+MENDERS: Final = "technician, supervisor"
 
 
 class Activity(ABC):
@@ -32,14 +35,27 @@ class Activity(ABC):
 
 
 class Shell(Protocol):
-    """What a command may use. A command that calls none of the last four is over on its return."""
+    """What a command may use. A command that calls nothing from `work` on is over on its return."""
 
-    api: Api
-    diagnostics: Diagnostics
+    host: Host
     loop: Loop
-    table_file: TableFile
     state: Path
     user: str
+    role: Role | None
+
+    # A rescue has none of these three.
+
+    @property
+    def api(self) -> Api: ...
+
+    @property
+    def diagnostics(self) -> Diagnostics: ...
+
+    @property
+    def table_file(self) -> TableFile: ...
+
+    @property
+    def upkeep(self) -> Upkeep: ...
 
     def say(self, lines: Iterable[str]) -> None: ...
 
@@ -55,16 +71,23 @@ class Shell(Protocol):
     def confirm(self, question: str, then: Callable[[], None]) -> None:
         """Go on only if the user answers yes."""
 
+    def ask_secret(self, prompt: str, then: Callable[[str], None]) -> None:
+        """Go on with a line that is typed unseen, unless it is empty."""
+
     def begin(self, activity: Activity) -> None: ...
+
+    def hold(self) -> None:
+        """Take no more keys, as the table is about to stop."""
 
 
 class Command(NamedTuple):
     """One console command. `run` raises ValueError for words that it cannot use."""
 
     usage: str  # its name, and then its words; [] marks an optional one, and ... the rest of the line
-    role: Role | None
+    role: Role | Literal["technician, supervisor"] | None
     help: str
     run: Callable[..., None]
+    in_rescue: bool = False  # it needs no running table
 
     @property
     def name(self) -> str:
@@ -72,6 +95,8 @@ class Command(NamedTuple):
 
     def is_for(self, role: Role | None) -> bool:
         """A supervisor may give a dealer's commands too."""
+        if self.role == MENDERS:
+            return role in ("technician", "supervisor")
         return self.role in (None, role) or (self.role, role) == ("dealer", "supervisor")
 
     def arguments(self, words: list[str]) -> list[str]:
@@ -84,6 +109,20 @@ class Command(NamedTuple):
             if "|" in word and word.islower():
                 choose(given, word.split("|"))
         return words
+
+
+def journal_and_do(shell: Shell, act: str, job: Callable[[], Callback | Iterable[str]]) -> None:
+    """Nothing is done that the journal lacks. If the job then fails, the journal is told that too."""
+    host, user = shell.host, shell.user
+
+    def do() -> Callback | Iterable[str]:
+        try:
+            return job()
+        except (UnusableInputError, OSError):
+            host.loop.from_thread(lambda: host.submit(Serviced(f"failed: {act}", user=user), None))
+            raise
+
+    shell.submit(Serviced(act, user=user), lambda _: shell.work(do))
 
 
 def choose(word: str, choices: Iterable[str]) -> str:

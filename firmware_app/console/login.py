@@ -1,41 +1,83 @@
-"""Logging in. The journal counts failures, so a restart does not clear them."""
+"""Logging in, and ending the login of a user who has been removed. A restart does not clear failures."""
 
+import logging
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from drivers.hal import Callback, Loop, Worker
+import msgspec
+
+from drivers.hal import Callback, Timeout
 from firmware_app.console import users
-from firmware_app.controller.api import Api
+from firmware_app.console.host import Host
 from firmware_app.errors import UnusableInputError
+from firmware_app.files import replace_file
 from firmware_app.records import events
+from firmware_app.station.staff import Staff
 
+log = logging.getLogger(__name__)
+
+FAILURES_FILE = "failed-logins.json"
 STRANGER = "?"  # every name that is no user's, since it may be a password that was typed too soon
 FAILURES_TO_LOCK = 5
 LOCKOUT_SECONDS = 600.0
+REVIEW_SECONDS = 1.0
 
 Answer = Callable[[users.Role | None, str], None]  # the role, or None and why not
 
 
 class Logins:
-    """Checks passwords. It keeps its own count of failures too, for when the disk cannot record them."""
+    """Checks passwords, on a worker of its own. It counts failures in a file too, since a rescue has no journal."""
 
-    def __init__(self, api: Api, loop: Loop, state: Path, worker: Worker) -> None:
-        self._api = api
-        self._loop = loop
-        self._state = state
-        self._listed = api.view.staff.users
-        self._failures = dict(api.view.staff.failed_logins)
-        self._worker = worker
-        self._started_at = loop.now()
+    def __init__(self, host: Host) -> None:
+        staff = host.controller.view.staff if host.controller else Staff()
+        self._host = host
+        self._loop = host.loop
+        self._listed = staff.users
+        self._failures = self._stored_failures(dict(staff.failed_logins))
+        self._worker = host.loop.worker("logins")
+        self._started_at = host.loop.now()
         self._failed_at: dict[str, float] = {}
+        self._admitted: dict[str, users.User] = {}  # each user, as of their latest login
+        self._open: dict[Callback, tuple[str, users.User]] = {}  # by what ends the login
+        self._next_review = Timeout(host.loop)
 
     def log_in(self, name: str, password: str, answer: Answer) -> None:
         self._worker.submit(partial(self._check, name.strip().lower(), password, answer))
 
+    def watch(self, name: str, end: Callback) -> None:
+        """Calls `end` if the user who has just logged in is removed, or gets another password."""
+        if name in self._admitted:
+            self._open[end] = name, self._admitted[name]
+            self._next_review.start(REVIEW_SECONDS, self.review)
+
+    def forget(self, end: Callback) -> None:
+        self._open.pop(end, None)
+
+    def review(self, then: Callback = lambda: None) -> None:
+        """End the logins that no longer stand, and then go on."""
+
+        def read() -> Callback:
+            try:
+                return partial(judge, users.load_users(self._host.state))
+            except UnusableInputError:
+                return partial(judge, None)  # a damaged file removes nobody
+
+        def judge(known: dict[str, users.User] | None) -> None:
+            for end, (name, user) in list(self._open.items()):
+                if known is not None and known.get(name) != user:
+                    end()
+            if self._open:
+                self._next_review.start(REVIEW_SECONDS, self.review)
+            then()
+
+        if self._open:
+            self._worker.submit(read)
+        else:
+            then()
+
     def _check(self, name: str, password: str, answer: Answer) -> Callback:
         try:
-            known = users.load_users(self._state)
+            known = users.load_users(self._host.state)
         except UnusableInputError as error:
             return partial(answer, None, str(error))
         if not known:
@@ -49,15 +91,31 @@ class Logins:
         listed = {each: f"{user.role} {user.salt.hex()[:4]}" for each, user in known.items()}
         if listed != self._listed:
             self._listed = listed
-            self._api.submit(events.UsersListed(listed))
+            self._host.submit(events.UsersListed(listed), None)
         failures = self._failures.get(name, 0)
         pause = 2.0**failures if 0 < failures < FAILURES_TO_LOCK else LOCKOUT_SECONDS
         # A Pi's wall clock can be set or can jump, so after a restart the wait begins again in full.
         if failures and (left := self._failed_at.get(name, self._started_at) + pause - now) > 0:
             answer(None, f"Too many failed logins. Try again in {int(left) + 1} s.")
             return
-        self._api.submit(events.Login(right, user=name))
+        self._host.submit(events.Login(right, user=name), None)
         self._failures[name] = 0 if right else failures + 1
-        if not right:
+        if self._failures[name] != failures:
+            self._worker.submit(partial(self._store_failures, msgspec.json.encode(self._failures)))
+        if right:
+            self._admitted[name] = known[name]
+        else:
             self._failed_at[name] = now
         answer(known[name].role if right else None, "Wrong name or password.")
+
+    def _stored_failures(self, journaled: dict[str, int]) -> dict[str, int]:
+        try:
+            return journaled | msgspec.json.decode((self._host.state / FAILURES_FILE).read_bytes(), type=dict[str, int])
+        except (OSError, ValueError, msgspec.DecodeError):
+            return journaled
+
+    def _store_failures(self, data: bytes) -> None:
+        try:
+            replace_file(self._host.state / FAILURES_FILE, data)
+        except OSError as error:
+            log.warning("%s cannot be written: %s", FAILURES_FILE, error)

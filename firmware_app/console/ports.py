@@ -6,10 +6,11 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 
+from drivers.device import Device, DeviceContext
 from drivers.terminal import MOST_UNSENT
+from firmware_app.console.host import Host
 from firmware_app.console.login import Logins
 from firmware_app.console.session import Session
-from firmware_app.controller.controller import Controller
 from firmware_app.unix_socket import unix_socket
 
 log = logging.getLogger(__name__)
@@ -21,26 +22,31 @@ MOST_CONNECTIONS = 8
 class Consoles:
     """Opens a session for each connection. Make it before the controller starts its devices."""
 
-    def __init__(self, controller: Controller) -> None:
-        self._controller = controller
-        self._worker = controller.loop.worker("console")
-        self._logins = Logins(controller, controller.loop, controller.state, self._worker)
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._worker = host.loop.worker("console")
+        self._logins = Logins(host)
         self._connections: set[asyncio.StreamWriter] = set()
-        section = controller.table_file.setup.console
-        if section.driver != "none":
-            line = section.make(controller.context("console"))
-            session = self.session(line.send)
-            line.on_bytes, line.on_lost = session.feed, session.hang_up
-            controller.fit(line)
+        if host.controller:
+            for line in self.serial_lines(host.controller.context("console")):
+                host.controller.fit(line)
+
+    def serial_lines(self, context: DeviceContext) -> list[Device]:
+        if not self._host.section.fitted:
+            return []
+        line = self._host.section.make(context)
+        session = self.session(line.send)
+        line.on_bytes, line.on_lost = session.feed, session.hang_up
+        return [line]
 
     def session(self, send: Callable[[bytes], None]) -> Session:
-        return Session(self._controller, self._logins, self._worker, send)
+        return Session(self._host, self._logins, self._worker, send)
 
     @asynccontextmanager
     async def listening(self) -> AsyncIterator[None]:
         bind = partial(asyncio.start_unix_server, self._serve, limit=4096)
         try:
-            async with unix_socket(bind, self._controller.state / SOCKET_NAME, 0o600, "`croupier console`"):
+            async with unix_socket(bind, self._host.state / SOCKET_NAME, 0o600, "`croupier console`"):
                 yield
         finally:
             for writer in list(self._connections):

@@ -6,14 +6,17 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from drivers.hal import Callback, Timeout, Worker
+from firmware_app.config.table_file import TableFile
 from firmware_app.console.catalogue import commands_for, completions
-from firmware_app.console.command import Activity, choose
+from firmware_app.console.command import MENDERS, Activity, choose
 from firmware_app.console.editor import COLUMNS, KeyDecoder, LineEditor
+from firmware_app.console.host import Host, Upkeep
 from firmware_app.console.login import Logins
 from firmware_app.console.users import Role
 from firmware_app.controller.api import Api
 from firmware_app.controller.controller import Controller
-from firmware_app.errors import UnusableInputError
+from firmware_app.controller.diagnostics import Diagnostics
+from firmware_app.errors import UnusableInputError, without_passwords
 from firmware_app.journal.chain import DamageError
 from firmware_app.records import events
 from firmware_app.records.outcomes import Outcome, Refused
@@ -23,19 +26,19 @@ MOST_TYPED_AHEAD = 2000
 QUESTION_PROMPT = "yes or no? "
 KEYS_AT_A_TIME = 64  # then the table gets the loop back
 
+_WHO = {"dealer": "dealer or a supervisor", MENDERS: "technician or a supervisor"}
+
 
 class Session:
     """It takes keys, logs a user in, and runs one command at a time. It is the `Shell` of that command."""
 
-    def __init__(self, controller: Controller, logins: Logins, worker: Worker, send: Callable[[bytes], None]) -> None:
-        self.api: Api = controller
-        self.diagnostics, self.loop = controller.diagnostics, controller.loop
-        self.table_file, self.state = controller.table_file, controller.state
+    def __init__(self, host: Host, logins: Logins, worker: Worker, send: Callable[[bytes], None]) -> None:
+        self.host, self.loop, self.state = host, host.loop, host.state
         self.user = ""
         self._logins = logins
         self._worker = worker
         self._send = send
-        self._role: Role | None = None
+        self.role: Role | None = None
         self._name: str | None = None  # given, and awaiting its password
         self._decoder = KeyDecoder()
         self._editor = LineEditor(self._write, self._complete)
@@ -45,12 +48,15 @@ class Session:
         self._logouts = 0  # raised at logout, so a slow reply is not shown to the next user
         self._activity: Activity | None = None
         self._if_yes: Callback | None = None  # while a question awaits its answer
-        self._ticker, self._idle, self._catch_up = (Timeout(controller.loop) for _ in range(3))
+        self._secret: tuple[str, Callable[[str], None]] | None = None  # its prompt, and what takes it
+        self._is_held = False
+        self._ticker, self._idle, self._catch_up = (Timeout(host.loop) for _ in range(3))
+        self.say(["", "RESCUE: the table cannot start. Log in to see why."] if host.fault else [])
         self._editor.ask("login: ")
 
     @property
     def is_quiet(self) -> bool:
-        return not self._keys and not self._waits
+        return self._is_held or (not self._keys and not self._waits)
 
     def feed(self, data: bytes) -> None:
         if keys := self._decoder.feed(data):
@@ -69,9 +75,10 @@ class Session:
         if self._activity:
             self._end_activity()
         if self.user:
-            self.api.submit(events.Logout(user=self.user))
-        self.user, self._role, self._name, self._waits = "", None, None, 0
-        self._if_yes = None
+            self.host.submit(events.Logout(user=self.user), None)
+        self._logins.forget(self._revoke)
+        self.user, self.role, self._name, self._waits = "", None, None, 0
+        self._if_yes = self._secret = None
         self._logouts += 1
         self._editor.history.clear()
 
@@ -84,6 +91,24 @@ class Session:
 
     # The `Shell` protocol.
 
+    @property
+    def api(self) -> Api:
+        return self._controller
+
+    @property
+    def diagnostics(self) -> Diagnostics:
+        return self._controller.diagnostics
+
+    @property
+    def table_file(self) -> TableFile:
+        return self._controller.table_file
+
+    @property
+    def upkeep(self) -> Upkeep:
+        if not self.host.upkeep:
+            raise UnusableInputError("The demo cannot do that. Use `croupier run` or `croupier play`.")
+        return self.host.upkeep
+
     def say(self, lines: Iterable[str]) -> None:
         for line in lines:
             plain = "".join(c if " " <= c <= "~" else "?" for c in line)
@@ -91,7 +116,7 @@ class Session:
             self._write("".join(f"{part}\r\n" for part in parts))
 
     def reset_idle_timer(self) -> None:
-        self._idle.start(self.table_file.setup.console.idle_seconds, self._time_out)
+        self._idle.start(self.host.section.idle_seconds, self._time_out)
 
     def work(self, job: Callable[[], Callback | Iterable[str]]) -> None:
         resume = self._wait()
@@ -106,7 +131,7 @@ class Session:
         self._worker.submit(do)
 
     def submit(self, event: events.Event, then: str | Callable[[list[Outcome]], None]) -> None:
-        if halt := self.api.view.halt:
+        if halt := self.host.controller and self.api.view.halt:
             self.say([f"Refused: {halt}. Nothing can be changed until the journal can be written."])
             return
         resume, logouts = self._wait(), self._logouts
@@ -123,15 +148,32 @@ class Session:
             else:
                 resume(partial(self.say, [then]) if isinstance(then, str) else partial(then, outcomes or []))
 
-        self.api.submit(event, journaled)
+        self.host.submit(event, journaled)
 
     def confirm(self, question: str, then: Callback) -> None:
         self.say([question])
         self._if_yes = then
 
+    def ask_secret(self, prompt: str, then: Callable[[str], None]) -> None:
+        self._secret = prompt, then
+
+    def hold(self) -> None:
+        self._is_held = True
+
     def begin(self, activity: Activity) -> None:
         self._activity = activity
         self._tick()
+
+    @property
+    def _controller(self) -> Controller:
+        assert self.host.controller, "no command that needs a table runs in a rescue"
+        return self.host.controller
+
+    def _attempt(self, act: Callback) -> None:
+        try:
+            act()
+        except (ValueError, UnusableInputError) as error:
+            self.say([without_passwords(str(error))])
 
     def _wait(self) -> Callable[[Callback], None]:
         self._waits += 1
@@ -140,7 +182,7 @@ class Session:
         def resume(go_on: Callback) -> None:
             if logouts == self._logouts:
                 self._waits -= 1
-                go_on()
+                self._attempt(go_on)
                 self._prompt()
                 self._catch_up.start(0, self._take_keys)
 
@@ -148,7 +190,7 @@ class Session:
 
     def _take_keys(self) -> None:
         for _ in range(KEYS_AT_A_TIME):
-            if not self._keys or self._waits:
+            if not self._keys or self._waits or self._is_held:
                 return
             key = self._keys.popleft()
             if self._activity:
@@ -157,19 +199,25 @@ class Session:
                     self._prompt()
             elif (line := self._editor.press(key)) is not None:
                 self._take_line(line)
-                self._prompt()
         self._catch_up.start(0.001, self._take_keys)
 
     def _take_line(self, line: str) -> None:
-        if_yes, self._if_yes = self._if_yes, None
-        if not self.user:
-            self._log_in(line)
-        elif if_yes is None:
-            self._obey(line)
-        elif line.strip().lower() in ("y", "yes"):
-            if_yes()
+        if self.user:
+            self._logins.review(partial(self._wait(), partial(self._take_users_line, line)))
         else:
+            self._log_in(line)
+            self._prompt()
+
+    def _take_users_line(self, line: str) -> None:
+        if_yes, secret, self._if_yes, self._secret = self._if_yes, self._secret, None, None
+        if secret and line:
+            secret[1](line)
+        elif if_yes and line.strip().lower() in ("y", "yes"):
+            if_yes()
+        elif secret or if_yes:
             self.say(["Nothing was changed."])
+        else:
+            self._obey(line)
 
     def _log_in(self, line: str) -> None:
         name, self._name = self._name, None
@@ -180,28 +228,47 @@ class Session:
             self._logins.log_in(name, line, lambda role, why: resume(partial(self._admit, name, role, why)))
 
     def _admit(self, name: str, role: Role | None, why_not: str) -> None:
-        self.user, self._role = name if role else "", role
-        self.say([f"{self.table_file.setup.table.id}: {role} {name}. Type help." if role else why_not])
+        self.user, self.role = name if role else "", role
+        self.say([f"{self.host.name}: {role} {name}. Type help." if role else why_not])
+        if role:
+            self._logins.watch(name, self._revoke)
+            self.say(self.host.upkeep.notices if self.host.upkeep else ())
+            self._say_fault()
+
+    def _say_fault(self) -> None:
+        if self.host.fault:
+            advice = "`config` mends the table file, and `salvage` the journal. `restart` then tries again."
+            self.say([*f"RESCUE: {self.host.fault}".splitlines(), advice])
+
+    def _revoke(self) -> None:
+        self._keys.clear()  # what was typed ahead would be taken for a name
+        self.log_out()
+        self.say(["", "Logged out: this user was removed, or has a new password."])
+        self._prompt()
 
     def _obey(self, line: str) -> None:
         if not (words := line.split()):
             return
         commands = commands_for(None)
-        try:
-            command = commands[choose(words[0], commands)]
+        command = commands[choose(words[0], commands)]
+        # A password may be given by mistake where none is wanted.
+        if without_passwords(line) == line and command.name not in ("user", "password"):
             self._editor.history.append(line)
-            if not command.is_for(self._role):
-                who = "dealer or a supervisor" if command.role == "dealer" else command.role
-                raise ValueError(f"Only a {who} may do that.")
-            if command.name == "logout":
-                self.log_out()
-            else:
-                command.run(self, *command.arguments(words[1:]))
-        except (ValueError, UnusableInputError) as error:
-            self.say([str(error)])
+        if not command.is_for(self.role):
+            raise ValueError(f"Only a {_WHO.get(str(command.role), command.role)} may do that.")
+        if command.name == "logout":
+            self.log_out()
+        elif command.in_rescue or self.host.controller:
+            command.run(self, *command.arguments(words[1:]))
+        else:
+            self._say_fault()
 
     def _prompt(self) -> None:
-        if not self._waits and not self._activity:
+        if self._waits or self._activity or self._is_held:
+            return
+        if self._secret:
+            self._editor.ask(self._secret[0], secret=True)
+        else:
             prompt = f"{self.user}> " if self.user else "password: " if self._name else "login: "
             self._editor.ask(QUESTION_PROMPT if self._if_yes else prompt, secret=prompt == "password: ")
 
@@ -228,7 +295,7 @@ class Session:
             self._prompt()
 
     def _complete(self, words: list[str]) -> Iterable[str]:
-        return completions(self, self._role, words) if self.user else ()
+        return completions(self, self.role, words) if self.user else ()
 
     def _write(self, text: str) -> None:
         self._send(text.encode("ascii"))

@@ -1,6 +1,7 @@
 """Commands that change nothing. They go by the public view, and by redacted records."""
 
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from firmware_app.cabinet.lock_ups import LOST
@@ -206,16 +207,17 @@ def _trace(shell: Shell, device: str) -> None:
     shell.begin(Trace(shell, device.lower()))
 
 
-def _system(shell: Shell) -> None:
-    def lines() -> Iterator[str]:
-        found = health.read_health(shell.state)
-        yield f"release {release_name()}"
-        yield f"hash {health.software_hash()}"
-        yield f"temperature {'unknown' if found.celsius is None else f'{found.celsius:.1f} C'}"
-        yield f"under-voltage {({None: 'unknown', True: 'YES', False: 'no'})[found.under_voltage]}"
-        yield f"free disk {found.free_bytes >> 20} MB"
+def system_lines(state: Path) -> Iterator[str]:
+    found = health.read_health(state)
+    yield f"release {release_name()}"
+    yield f"hash {health.software_hash()}"
+    yield f"temperature {'unknown' if found.celsius is None else f'{found.celsius:.1f} C'}"
+    yield f"under-voltage {({None: 'unknown', True: 'YES', False: 'no'})[found.under_voltage]}"
+    yield f"free disk {found.free_bytes >> 20} MB"
 
-    shell.work(lines)
+
+def _system(shell: Shell) -> None:
+    shell.work(lambda: system_lines(shell.state))
 
 
 COMMANDS = (
@@ -223,7 +225,7 @@ COMMANDS = (
     Command("devices", None, "Each device, and why it is lost if it is.", _devices),
     Command("sensors", None, "The bet sensors, live.", _sensors),
     Command("faults", None, "Each standing fault and this round's alarms, with cause and remedy.", _faults),
-    Command("log [COUNT]", None, "The journal's latest entries.", _log),
+    Command("log [COUNT]", None, "The journal's latest entries.", _log, in_rescue=True),
     Command(
         "recall [ROUND]", None, "A round as a timeline, without its secrets. By default, the one in play.", _recall
     ),
@@ -231,5 +233,7 @@ COMMANDS = (
     Command("jackpots", None, "The meters, awards to sign off, and the last ten hits.", _jackpots),
     Command("rules", None, "The limits and settings of the round in play.", _rules),
     Command("trace DEVICE", None, "A serial device's raw bytes, live.", _trace),
-    Command("system", None, "The release and its hash, temperature, under-voltage and free disk.", _system),
+    Command(
+        "system", None, "The release and its hash, temperature, under-voltage and free disk.", _system, in_rescue=True
+    ),
 )

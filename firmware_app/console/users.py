@@ -12,7 +12,7 @@ from typing import Literal
 
 import msgspec
 
-from firmware_app.errors import UnusableInputError
+from firmware_app.errors import UnusableInputError, suggest
 from firmware_app.files import replace_file
 
 FILE_NAME = "users.json"
@@ -54,6 +54,22 @@ def user_name(text: str) -> str:
     if not re.fullmatch(r"[a-z][a-z0-9._-]{0,23}", text.lower()):
         raise UnusableInputError(f"'{text}' is not a name. Use up to 24 letters, digits, '.', '_' and '-'.")
     return text.lower()
+
+
+def existing(name: str, known: dict[str, User]) -> User:
+    if name.lower() not in known:
+        raise UnusableInputError(f"{name} is not a user. {suggest(name, known)}")
+    return known[name.lower()]
+
+
+def add(name: str, role: Role, password: str, known: dict[str, User]) -> None:
+    if name in known:
+        raise UnusableInputError(f"{name} is a user already. `user password` changes a password.")
+    known[name] = new_user(role, password)
+
+
+def set_password(name: str, password: str, known: dict[str, User]) -> None:
+    known[name.lower()] = new_user(existing(name, known).role, password)
 
 
 def load_users(state: Path) -> dict[str, User]:

@@ -71,7 +71,7 @@ def _console(text: str) -> Step:
         raise ValueError("something is missing. Write: expect console TEXT")
 
     def reply(sim: Simulation) -> str:
-        said = " ".join(sim.typist.reply.split()) if sim.typist else ""
+        said = " ".join(sim.console_reply.split())
         return text if text.lower() in said.lower() else said
 
     return _step("console", text, reply, PAGES_SECONDS)

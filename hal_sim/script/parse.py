@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from firmware_app.config.load import build, override, read_document
+from firmware_app.config.editing import as_text
+from firmware_app.config.load import build, document_of, override, read_table
+from firmware_app.config.source import TableSource
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.text_file import decode_text, read_text
 from firmware_app.config.wiring import require_sound_wiring
@@ -32,38 +34,41 @@ class Line(NamedTuple):
 class Script(NamedTuple):
     table_file: TableFile
     steps: list[tuple[Line, Step]]
+    given: str  # the table file with the script's own settings, and without those of the console
 
 
-def read_script(name: str) -> Script:
+def read_script(name: str, state: Path | None = None) -> Script:
     """`name` is a path, or `-` for standard input."""
     if name == "-":
         source = "standard input"
         if sys.stdin is None:
             raise UnusableInputError(f"{source} is closed. Pipe a script in, or name its file.")
         return parse_script(
-            decode_text(sys.stdin.buffer.read(LARGEST_SCRIPT + 1), source, LARGEST_SCRIPT), source, Path()
+            decode_text(sys.stdin.buffer.read(LARGEST_SCRIPT + 1), source, LARGEST_SCRIPT), source, Path(), state
         )
-    return parse_script(read_text(Path(name), LARGEST_SCRIPT), name, Path(name).parent)
+    return parse_script(read_text(Path(name), LARGEST_SCRIPT), name, Path(name).parent, state)
 
 
-def parse_script(text: str, source: str, folder: Path) -> Script:
-    """`folder` is where a table file's path starts from."""
+def parse_script(text: str, source: str, folder: Path, state: Path | None = None) -> Script:
+    """`folder` is where a table file's path starts from. `state` may hold changes that were made at the console."""
     lines = list(_lines(text, source))
     if not lines or lines[0].verb != "table" or not lines[0].rest:
         where = lines[0].where if lines else f"{source}, line 1"
         raise UnusableInputError(f"{where}: a script starts by naming its table. Write: table baccarat")
     first_step = next((index for index, line in enumerate(lines[1:], 1) if line.verb != "set"), len(lines))
-    table_file = _table(lines[0], lines[1:first_step], folder)
-    steps = [(line, _step(line, table_file)) for line in lines[first_step:]]
+    table_file, given = _table(lines[0], lines[1:first_step], folder)
+    if state and (reading := TableSource(table_file.source, lambda: given, state).read()).text != given:
+        table_file = reading.playable()
+    steps = [(line, step_of(line, table_file)) for line in lines[first_step:]]
     _require_a_ticket_to_name(lines[first_step:])
-    return Script(table_file, steps)
+    return Script(table_file, steps, given)
 
 
 def parse_step(text: str, table_file: TableFile) -> tuple[Line, Step]:
     lines = list(_lines(text, "step"))
     if len(lines) != 1:
         raise UnusableInputError("Give one step.")
-    return lines[0], _step(lines[0]._replace(where="step"), table_file)
+    return lines[0], step_of(lines[0]._replace(where="step"), table_file)
 
 
 def _lines(text: str, source: str) -> Iterator[Line]:
@@ -78,9 +83,10 @@ def _lines(text: str, source: str) -> Iterator[Line]:
             yield Line(f"{source}, line {number}", verb.lower(), "".join(rest).strip())
 
 
-def _table(naming: Line, settings: list[Line], folder: Path) -> TableFile:
+def _table(naming: Line, settings: list[Line], folder: Path) -> tuple[TableFile, str]:
     try:
-        source, document = read_document(naming.rest.strip('"'), folder)
+        source, text = read_table(naming.rest.strip('"'), folder)
+        document = document_of(source, text)
     except UnusableInputError as error:
         raise UnusableInputError(f"{naming.where}: {error}") from error
     set_at: dict[str, str] = {}
@@ -96,10 +102,10 @@ def _table(naming: Line, settings: list[Line], folder: Path) -> TableFile:
     except KeyProblemError as problem:
         blamed = [at for key, at in set_at.items() if key.startswith(problem.key) or problem.key.startswith(key)]
         raise UnusableInputError(f"{blamed[-1] if blamed else f'{naming.where}: {source}'}: {problem}") from problem
-    return table_file
+    return table_file, as_text(document) if settings else text
 
 
-def _step(line: Line, table_file: TableFile) -> Step:
+def step_of(line: Line, table_file: TableFile) -> Step:
     try:
         if line.verb in ("table", "set"):
             raise ValueError(f"'{line.verb}' is out of place. `table` comes first, and each `set` right after it.")

@@ -7,7 +7,7 @@ from firmware_app.floor import require_psycopg
 from firmware_app.station.view import Task
 from hal_sim import cabinet_acts
 from hal_sim.script.expect import ExpectationError
-from hal_sim.script.parse import Script
+from hal_sim.script.parse import Script, step_of
 from hal_sim.script.simulation import Simulation
 
 BEGIN_A_ROUND = (
@@ -28,13 +28,15 @@ DEAL_NO_CARD = ("wait", "expect", "power-cut", "door", "disk", "console", "pay",
 
 def play(script: Script, sim: Simulation) -> None:
     """Raises ExpectationError at the first `expect` that fails."""
+    sim.given = script.given
     with on_its_floor(sim), opened(sim):
         left_unpaid = sim.view.round if sim.view.task is Task.PAY else None
         for (line, step), sim.upcoming in zip(script.steps, _upcoming(script), strict=True):
             if sim.view.round == left_unpaid and line.verb in BEGIN_A_ROUND:
                 sim.perform(sim.dealer.next_round())
             try:
-                sim.perform(step(sim))
+                table_file = sim.rig.table_file  # `console restart` may have changed it
+                sim.perform((step if table_file is script.table_file else step_of(line, table_file))(sim))
             except ExpectationError as error:
                 sim.reporter.finish(sim.view)
                 raise ExpectationError(f"{line.where}: {error}") from error
@@ -72,6 +74,8 @@ def opened(sim: Simulation) -> Iterator[Simulation]:
     """Start the controller, with the chips and cards lying as its state folder last knew them."""
     try:
         sim.switch_on()
+        if sim.given:
+            sim.note_table_file()
         sim.dealer.take_over()
         sim.report_the_round_so_far()
         sim.perform(sim.dealer.all_sensors_read())

@@ -101,7 +101,7 @@ class Reporter:
     """Builds each round's report from durable outcomes, so that a power cut can take none back."""
 
     def __init__(self, rig: Rig, on_round: Callable[[RoundReport], None]) -> None:
-        self._rig = rig
+        self.rig = rig
         self._on_round = on_round
         self._settlement: Settlement | None = None
         self._on_show = False
@@ -159,20 +159,20 @@ class Reporter:
             yield from _alarm_lines(self.alarms)
 
     def _read_lights(self) -> None:
-        if self._unlit and (light := self._rig.light(SPIN)) in get_args(Verdict):
+        if self._unlit and (light := self.rig.light(SPIN)) in get_args(Verdict):
             self._unlit.lights[SPIN] = light
             self._send_unlit()
         if self._settlement and self._on_show:
-            seen = {bet.spot: self._rig.light(bet.spot) for bet in self._settlement.bets}
+            seen = {bet.spot: self.rig.light(bet.spot) for bet in self._settlement.bets}
             self._lights |= {spot: light for spot, light in seen.items() if light in get_args(Verdict)}
 
     def _report(self) -> None:
         self._send_unlit()
         if self._settlement:
-            credit = self._credit if self._rig.table_file.is_cabinet else None
+            credit = self._credit if self.rig.table_file.is_cabinet else None
             facts = self._lights, self.alarms, self._roads, self._meters, credit, self.tickets, self.checked
             self._unlit = RoundReport(self._settlement, *facts)
-            if credit is None or self._rig.led(SPIN) is None:
+            if credit is None or self.rig.led(SPIN) is None:
                 self._send_unlit()
         self._settlement = None
 

@@ -8,18 +8,22 @@ from pathlib import Path
 from typing import cast
 
 from firmware_app.cabinet.view import CabinetView
+from firmware_app.config.source import TableSource
 from firmware_app.config.table_file import TableFile
+from firmware_app.config.template import commented
 from firmware_app.console import cabinet, status
 from firmware_app.console.command import Shell
+from firmware_app.console.host import Host, Repair, Upkeep, attempted
 from firmware_app.console.ports import Consoles
 from firmware_app.controller.controller import Controller
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.chain import Record, Snapshot
 from firmware_app.journal.store import WritableJournal, write_journal
-from firmware_app.records.events import Event
+from firmware_app.records.events import Event, Serviced
 from firmware_app.records.outcomes import Alarm, Outcome, TicketMoved
 from firmware_app.station.view import View
 from firmware_app.table.view import TableView
+from hal_sim import cabinet_acts
 from hal_sim.clock import VirtualClock, VirtualLoop
 from hal_sim.dealer import Dealer
 from hal_sim.person import Act, Until
@@ -90,6 +94,10 @@ class ScriptShell:
         return "\n".join(self._lines)
 
 
+def _wiring(table_file: TableFile) -> object:
+    return table_file.setup.game, table_file.setup.device_sections, table_file.spots
+
+
 class Simulation:
     """A table that a script can play: it runs acts on the virtual clock, and can cut the power."""
 
@@ -104,6 +112,10 @@ class Simulation:
         self.dealer = Dealer(self.rig)
         self.reporter = Reporter(self.rig, on_round)
         self.typist: Typist | None = None  # once a script has used the console, until the power fails
+        self.given: str | None = None  # the table file's text, if a script has named one
+        self._source = TableSource(table_file.source, lambda: self.given or commented(table_file), state)
+        self._restarts: list[Repair | None] = []  # that a console has asked for
+        self._reply_at_restart = ""
         self.capture: Path | None = None  # for the next start
         self.upcoming = ""  # what the dealer will do next
         self.floor: Callable[[], Act] | None = None  # lets the floor link catch up
@@ -120,6 +132,10 @@ class Simulation:
     @property
     def console(self) -> ScriptShell:
         return ScriptShell(self.dealer.controller)
+
+    @property
+    def console_reply(self) -> str:
+        return self.typist.reply if self.typist else self._reply_at_restart
 
     @property
     def alarms(self) -> list[str]:
@@ -149,9 +165,40 @@ class Simulation:
         self._powered.callback(controller.close)
         self._powered.callback(setattr, loop, "alive", False)
         self.dealer.controller = controller
-        Consoles(controller)
-        self.typist = None
+        self.host = Host.of(controller, Upkeep(self._source, self._restarts.append, self.rig.list_ports))
+        Consoles(self.host)
+        self.typist, self._reply_at_restart = None, ""
         controller.start()
+
+    def note_table_file(self) -> None:
+        """As the daemon does once it has started."""
+        reading = self._source.read()
+        if reading.lapsed:
+            self.dealer.controller.submit(Serviced(reading.lapsed))
+        self._source.note_start(reading)
+
+    def restart_if_asked(self) -> Act:
+        if not self._restarts:
+            return
+        repair, reply = self._restarts[0], self.console_reply
+        self._restarts.clear()
+        yield from self.dealer.shown()
+        self.switch_off()
+        said = attempted(repair) if repair else []
+        table_file = self._source.read().playable()
+        rewired = repair is not None or _wiring(table_file) != _wiring(self.rig.table_file)
+        if rewired:
+            self.rig = self.reporter.rig = Rig(table_file, VirtualLoop(self.clock))
+            self.dealer = Dealer(self.rig)
+        self.rig.table_file = table_file
+        self.switch_on()
+        self.note_table_file()
+        self._reply_at_restart = "\n".join([reply, *said])
+        if rewired:
+            self.dealer.take_over()
+        yield from self.dealer.all_sensors_read()
+        if table_file.is_cabinet:
+            yield from cabinet_acts.devices_polled(self.dealer)
 
     def report_the_round_so_far(self) -> None:
         """An earlier run may have left a round with alarms, or printed tickets since its last game."""
@@ -181,8 +228,9 @@ class Simulation:
     def type_at_console(self, line: str) -> Act:
         if self.dealer.power_is_off:
             yield from self.dealer.power_back()
-        self.typist = self.typist or Typist(self.dealer.controller)
+        self.typist = self.typist or Typist(self.host)
         yield from self.typist.enter(line)
+        yield from self.restart_if_asked()
         yield from self.dealer.taken_in()
 
     def power_cut(self) -> Act:

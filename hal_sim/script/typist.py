@@ -1,10 +1,13 @@
 """A script's user at the real console. Only the check of a password is left out."""
 
+from firmware_app.config.changes import role_for
 from firmware_app.console.catalogue import commands_for
+from firmware_app.console.command import MENDERS
+from firmware_app.console.host import Host
 from firmware_app.console.login import Answer, Logins
 from firmware_app.console.session import QUESTION_PROMPT, Session
+from firmware_app.console.settings import key_named
 from firmware_app.console.users import Role
-from firmware_app.controller.controller import Controller
 from firmware_app.records.events import Login
 from hal_sim.person import Act, Until
 
@@ -21,18 +24,23 @@ class _ScriptLogins(Logins):
     """So that a script writes no user into a state folder, and needs none of those that are there."""
 
     def log_in(self, name: str, password: str, answer: Answer) -> None:
-        self._api.submit(Login(True, user=name))
+        self._host.submit(Login(True, user=name), None)
         answer(_USERS[name], "")
+
+
+def _role_to_give(words: list[str]) -> str:
+    if words[0] == "config" and len(words) > 2 and words[1] in ("set", "unset"):
+        return role_for(key_named(words[2]))
+    command = commands_for(None).get(words[0])
+    return command.role if command and command.role and command.role != MENDERS else "supervisor"
 
 
 class Typist:
     """One terminal on one run of the controller."""
 
-    def __init__(self, controller: Controller) -> None:
-        worker = controller.loop.worker("script console")
+    def __init__(self, host: Host) -> None:
         self._screen = ""
-        logins = _ScriptLogins(controller, controller.loop, controller.state, worker)
-        self._session = Session(controller, logins, worker, self._show)
+        self._session = Session(host, _ScriptLogins(host), host.loop.worker("script console"), self._show)
 
     @property
     def reply(self) -> str:
@@ -40,8 +48,7 @@ class Typist:
         return self._screen.partition("\r\n")[2].rpartition("\r\n")[0]
 
     def enter(self, line: str) -> Act:
-        command = commands_for(None).get(line.split()[0].lower())
-        user = f"script-{(command and command.role) or 'supervisor'}"
+        user = f"script-{_role_to_give(line.lower().split())}"
         yield from self._type(CANCEL)  # it stops a command that is still running
         if self._session.user != user:
             if self._session.user:

@@ -21,7 +21,7 @@ LINES = {
     "dealer": ["buy-in 1 5", "player 1 A1"],
     "technician": ["enrol 1:banker 5", "test lamps", "test self", "walk"],
 }  # fmt: skip
-ROLES = {command.name: command.role for command in COMMANDS}
+ROLES = {command.name: command.role for command in COMMANDS if not command.in_rescue}  # the core has no part in those
 
 
 def core_roles():

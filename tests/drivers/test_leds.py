@@ -5,7 +5,7 @@ from luma.core.render import canvas
 from luma.led_matrix.device import max7219 as luma_chain
 
 from drivers import font, max7219, ws2812
-from firmware_app.cli.check import inspect_table
+from firmware_app.config.inspection import inspect_table
 from hal_sim.devices.leds import MatrixChain, Strip
 from hal_sim.devices.wire import WireAbuseError
 from hal_sim.rig import Rig

@@ -4,7 +4,7 @@ from math import inf
 
 import pytest
 
-from firmware_app.cli.check import Inspection, _inspect_readers
+from firmware_app.config.inspection import Inspection, _inspect_readers
 from firmware_app.config.load import load_table
 from firmware_app.games.bets import Spot
 from firmware_app.records.events import Entry

@@ -68,7 +68,7 @@ def console_socket(data):
         return answer
 
     async def serve(sim, path):
-        async with Consoles(sim.dealer.controller).listening():
+        async with Consoles(sim.host).listening():
             answers = []
             for typed in (data[:1000], f"tech\r{PASSWORD}\rstatus\r".encode()):
                 visitor = asyncio.create_task(visit(path, typed))

@@ -7,8 +7,8 @@ from unittest.mock import patch
 import pytest
 
 from drivers.bets import feig
-from firmware_app.cli.check import inspect_table
 from firmware_app.config import chip_register, wiring
+from firmware_app.config.inspection import inspect_table
 from firmware_app.config.load import load_table
 from firmware_app.console.ports import SOCKET_NAME, Consoles
 from firmware_app.console.session import MOST_TYPED_AHEAD
@@ -130,7 +130,7 @@ def test_a_line_that_overflows_the_type_ahead_is_dropped_whole(state):
 
 def test_the_console_turns_a_ninth_connection_away(state):
     async def greetings(table):
-        async with Consoles(table.dealer.controller).listening():
+        async with Consoles(table.host).listening():
             clients = [await asyncio.open_unix_connection(state / SOCKET_NAME) for _ in range(9)]
             said = [await reader.read(100) for reader, _ in clients]
             for _, writer in clients:

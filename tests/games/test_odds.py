@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from firmware_app.cli.check import inspect_table
+from firmware_app.config.inspection import inspect_table
 from firmware_app.config.load import build, override, read_document
 from firmware_app.games.bets import Prize
 from firmware_app.games.odds import odds_sheet

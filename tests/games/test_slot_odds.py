@@ -10,7 +10,7 @@ from math import sqrt
 
 import pytest
 
-from firmware_app.cli.check import inspect_table
+from firmware_app.config.inspection import inspect_table
 from firmware_app.games.slot.chances import machine_odds
 from firmware_app.games.slot.settings import SHIPPED
 from tests.games.test_slot_machines import small, table

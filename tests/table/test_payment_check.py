@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from firmware_app.cli.check import inspect_table
+from firmware_app.config.inspection import inspect_table
 from firmware_app.displays import text
 from firmware_app.records.outcomes import Alarm, PaymentsChecked, PutRight
 from tests.support import ANGEL_EYE, BANKER_NATURAL, PLAYER_NATURAL, bench, entries, play, script

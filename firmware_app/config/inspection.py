@@ -6,12 +6,11 @@ from math import ceil, gcd, lcm
 from pathlib import Path
 
 from drivers.max7219 import MOST_RELIABLE_MODULES
-from firmware_app.cli.odds import work_out
 from firmware_app.config import wiring
 from firmware_app.config.chip_register import ChipRegister, RegisterError, load_register
 from firmware_app.config.table_file import TableFile
 from firmware_app.games.money import Cents, briefly, cents
-from firmware_app.games.odds import OddsSheet
+from firmware_app.games.odds import OddsSheet, odds_sheet
 
 FULL_STACK = 5  # chips, on half the spots of a full table
 MOST_LOADS = 32
@@ -26,13 +25,17 @@ class Inspection:
     failures: list[str]
 
 
-def inspect_table(table_file: TableFile, state: Path | None) -> Inspection:
+def inspect_table(
+    table_file: TableFile, state: Path | None, sheet: OddsSheet | None = None, *, with_odds: bool = True
+) -> Inspection:
     setup = table_file.setup
     summary = f"{setup.table.id}: {setup.game}, {setup.table.seats} seats, {len(table_file.bets)} bets"
     inspection = Inspection([summary], list(wiring.warnings(table_file)), wiring.conflicts(table_file))
     _inspect_display(table_file, inspection)
     _inspect_readers(table_file, inspection)
-    sheet = work_out(table_file)
+    if not with_odds:
+        return inspection
+    sheet = sheet or odds_sheet(table_file.game, table_file.bets, setup.shoe.decks, lambda done, total: None)
     _inspect_odds(table_file, sheet, inspection)
     path = (state or Path()) / setup.chip_register.file
     register: ChipRegister = {}
