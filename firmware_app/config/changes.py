@@ -53,7 +53,7 @@ def check_change(old: Document, new: Document, key: Key, value: object, state: P
         return [f"Still wrong: {problem}"]
     if not _builds(old):
         old_failures = [failure for failure in failures if ".".join(key) not in failure]
-        old_warnings = []
+        old_warnings: list[str] = []
     else:
         old_failures, old_warnings = _findings(old, state, thorough) if failures or warnings else ([], [])
     if added := [failure for failure in failures if failure not in old_failures]:
