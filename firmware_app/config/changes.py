@@ -14,6 +14,10 @@ from firmware_app.games import game_class, game_names
 
 _DEVICES = {*Setup("").device_sections, "readers", "chip_register", "gpio"}
 _RULES_OF_THE_SHOE = ("decks", "burn", "burn_cards", "hands_after_cut", "shuffled_every_round")
+# The keys, beside a game's own, for which the check needs the odds.
+_OF_THE_ODDS = {("game",), ("payouts",), ("payments",), ("chip_register",), ("shoe", "decks")}
+_OF_THE_ODDS |= {("table", "bets"), ("table", "favours_player")}
+_HOLD_SOME = {("shoe",), ("table",)}
 
 
 def role_for(key: Key) -> Literal["technician", "supervisor"]:
@@ -43,7 +47,7 @@ def check_change(old: Document, new: Document, key: Key, value: object, state: P
     """Raises KeyProblemError if it makes the file worse. Returns the new warnings, and the faults that remain."""
     if value is not None:
         _check_alone(new, key, value)
-    thorough = role_for(key) == "supervisor" or key == ("shoe",) or key[0] == "chip_register"
+    thorough = key[0] not in fields_of(Setup) or key[:1] in _OF_THE_ODDS or key[:2] in _OF_THE_ODDS or key in _HOLD_SOME
     try:
         failures, warnings = _findings(new, state, thorough)
     except KeyProblemError as problem:
@@ -84,7 +88,7 @@ def _builds(document: Document) -> bool:
 
 
 def _findings(document: Document, state: Path, thorough: bool) -> tuple[list[str], list[str]]:
-    """Odds take seconds to work out, and no device changes them."""
+    """Only a thorough check works out the odds, which takes seconds."""
     table_file = build("", document)
     inspection = inspect_table(table_file, state if thorough else None, with_odds=thorough)
     return inspection.failures, inspection.warnings
