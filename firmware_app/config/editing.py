@@ -40,7 +40,8 @@ def edited(text: str, key: Key, value: object) -> str:
         document = tomlkit.parse(text)
         _edit(document, wanted, key)
         if parse_toml(result := tomlkit.dumps(document)) == wanted:
-            return result
+            orphans = [comment for comment in _comments(text) if comment.strip() not in result]  # of what was removed
+            return "".join([result.rstrip("\n"), "\n", *orphans])
     except (TOMLKitError, ValueError):
         pass  # tomlkit cannot edit every layout, such as a section that is written in several places
     return "".join(_comments(text)) + as_text(wanted)

@@ -207,7 +207,7 @@ def _revert(shell: Shell) -> Callback | list[str]:
     reading, good = source.read_or_empty(), source.last_good()
     if good is None:
         return ["No table file has worked with this state folder yet. Use `config set` or `config line`."]
-    if good == reading.text:
+    if good == reading.text and not _fault(lambda _: source.read(), good):  # the kept text may be the damaged one
         return ["Nothing was changed: this is the last table file that worked."]
     try:
         back = _first([setting(*each) for each in differences(parse_toml(reading.text), parse_toml(good)).items()])

@@ -86,6 +86,10 @@ def test_every_key_of_a_preset_can_be_edited_with_its_comments_kept(preset):
             assert sum(comment not in changed for comment in comments) == 0, key
 
 
+def test_unsetting_a_sections_last_key_keeps_its_comments():
+    assert "# agreed" in edited(FILE.replace("tie = 8", "# agreed\ntie = 8"), ("pays", "tie"), None)
+
+
 @pytest.fixture
 def source(tmp_path):
     (tmp_path / "t.toml").write_text(FILE)
