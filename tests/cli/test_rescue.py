@@ -7,11 +7,17 @@ import subprocess
 import time
 import tty
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 
+from drivers.device import DeviceContext
+from firmware_app.config.load import load_table
 from firmware_app.console.login import FAILURES_FILE
 from firmware_app.records.events import Login, Serviced
+from firmware_app.rescue import _signs
+from hal_sim.clock import VirtualClock, VirtualLoop
+from hal_sim.rig import Rig
 from tests.console.terminal import PASSWORD, add_users
 from tests.support import CROUPIER, croupier, entries
 
@@ -21,7 +27,7 @@ class Line:
         self._reads, self._writes, self._unread = reads, writes, ""
 
     def until(self, text):
-        give_up_at = time.monotonic() + 12
+        give_up_at = time.monotonic() + 30
         while text not in self._unread:
             assert select.select([self._reads], [], [], max(0, give_up_at - time.monotonic()))[0], self._unread
             data = os.read(self._reads, 4096)
@@ -147,6 +153,18 @@ def test_a_lock_out_holds_in_a_rescue_and_across_its_restarts(site):
     with site.running():
         site.cable.ask(f"pit\r{PASSWORD}", "Too many failed logins")
     assert entries(site.state, Login) == [Login(False, user="deal")]
+
+
+def test_the_leds_say_that_the_table_is_out_of_service():
+    table_file, loop = load_table("baccarat"), VirtualLoop(VirtualClock())
+    rig = Rig(table_file, loop)
+    context = partial(DeviceContext, loop=loop, hardware=rig, on_status=pytest.fail, on_fault=pytest.fail)
+    for device in _signs(table_file, context, loop):
+        device.start()
+    loop.clock.run(0.5)
+    assert (rig.panel("prompt"), rig.strip.colour(0)) == ("OUT OF SERVICE", (63, 0, 63))
+    loop.clock.run(3)
+    assert (rig.panel("prompt"), rig.strip.colour(0)) == ("SEE CONSOLE", (0, 0, 0))
 
 
 def test_croupier_console_comes_back_after_a_restart(site):

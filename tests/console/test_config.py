@@ -39,6 +39,10 @@ def test_a_bet_outlasts_a_restart_on_other_devices(change):
     assert [bet["net"] for bet in only["bets"]] == ["80.00"]
 
 
+def test_a_cabinet_keeps_its_credit_through_a_restart():
+    play("bill 20; console config set printer.port /dev/new; console restart; expect credit 20", table="slot")
+
+
 @pytest.mark.parametrize(
     ("user", "line", "answer"),
     [
@@ -67,7 +71,7 @@ def test_a_change_that_is_refused_leaves_nothing_behind(user, line, answer, tmp_
 def test_the_floors_password_is_neither_shown_nor_journaled(tmp_path):
     with console(state=tmp_path) as (terminal, _):
         terminal.ask("config set floor.url")
-        assert "Kept" in terminal.ask("postgresql://t1:hunter2@db/floor")
+        assert "Kept" in terminal.type("postgresql://t1:hunter2@db/floor\r")
         assert "t1:***@db" in terminal.ask("config get floor")
         for line in ("config changes", "log", "support", *(f"config show {n}" for n in range(1, 400, 20))):
             terminal.ask(line, 2)
