@@ -169,7 +169,7 @@ class Daemon:
                 journal_rescue(self._state, controller, controller.loop.worker("rescue log").submit)
                 if reading.lapsed:
                     controller.submit(Serviced(reading.lapsed))
-                await asyncio.to_thread(self._source.note_start, reading)
+                self._source.note_start(reading)  # it writes only if the file has changed
                 for note in reading.notes():
                     log.warning("%s", printable(note))
                 table_id = table_file.setup.table.id
