@@ -13,6 +13,7 @@ import click
 
 from firmware_app import VERSION
 from firmware_app.cli.audit import audit
+from firmware_app.cli.backup import backup, restore
 from firmware_app.cli.exits import FAILED, FOLDER, SOCKET_FOLDER, UNUSABLE, fail, say
 from firmware_app.cli.floor import floor
 from firmware_app.cli.soak import soak
@@ -230,6 +231,8 @@ croupier.add_command(audit)
 croupier.add_command(soak)
 croupier.add_command(floor)
 croupier.add_command(user)
+croupier.add_command(backup)
+croupier.add_command(restore)
 
 
 def _playable(table: str) -> TableFile:

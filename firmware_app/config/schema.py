@@ -176,6 +176,19 @@ class Floor(Section, frozen=True):
     ] = None
 
 
+class BackupSection(Section, frozen=True):
+    """Backups on a timer, to a second disk."""
+
+    folder: Annotated[
+        Annotated[str, Meta(min_length=1, max_length=1000)] | None,
+        doc("A folder on that disk, under /mnt or /media. Unset, there are no timed backups."),
+    ] = None
+    every_hours: Annotated[int, Meta(ge=1, le=168), doc("An alarm follows if one is two hours late.")] = 24
+    keep: Annotated[
+        int, Meta(ge=1, le=1000), doc("Older ones are removed, and sooner on a full disk. The last sound one stays.")
+    ] = 14
+
+
 class Setup(Section, frozen=True):
     """A table file's keys, apart from its game's own. `croupier init` prints them in this order."""
 
@@ -205,6 +218,7 @@ class Setup(Section, frozen=True):
     console: ConsoleSection = ConsoleSection()
     gpio: GpioSection = GpioSection()
     floor: Floor = Floor()
+    backup: BackupSection = BackupSection()
 
     @property
     def reader_buses(self) -> dict[str, ReadersSection]:

@@ -14,6 +14,7 @@ from firmware_app.config.chip_register import ChipRegister
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import serial_ports
 from firmware_app.controller.api import Receipt, Watcher
+from firmware_app.controller.backup_watch import BackupWatch
 from firmware_app.controller.bet_sensors import PRESENCE, BetSensors
 from firmware_app.controller.cabinet_io import CabinetIo
 from firmware_app.controller.capturing import Capturing
@@ -126,6 +127,7 @@ class Controller:
     def start(self) -> None:
         for device in self._devices:
             device.start()
+        BackupWatch(self.table_file.setup.backup, self.state, self.loop, partial(self._fault, "backup")).start()
 
     def go_dark(self) -> None:
         """The LEDs keep what they were last sent, which must not be a stale result."""

@@ -1,0 +1,1 @@
+"""Timed backups to a second disk, and putting a table back from one."""
