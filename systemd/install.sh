@@ -10,17 +10,22 @@ readonly SOURCES=(pyproject.toml README.md drivers firmware_app hal_sim)
 readonly PYTHON=/usr/bin/python3 # the one that sees apt's modules
 readonly PREFIX=/opt/croupier TABLE_FILE=/etc/croupier/table.toml STATE=/var/lib/croupier BOOT=/boot/firmware
 readonly LOG_SETTINGS=/etc/systemd/journald.conf.d/70-croupier.conf
+readonly UNIT_FOLDER=/etc/systemd/system UNITS=(croupier{,-board,-link,-backup,-clock}.service croupier-{backup.timer,clock.path})
+readonly TRIGGERS=(croupier-backup.timer croupier-clock.path)
+readonly SETTLE_SECONDS=5 # a release must stay up for this long
 
-table='' user='' role=supervisor password_stdin=''
-release='' scratch='' linked=''
+table='' restore='' user='' role=supervisor password_stdin=''
+release='' scratch='' linked='' failure=''
 
 usage() {
     cat <<EOF
-Usage: sudo $0 [--table TABLE] [--user NAME] [--role ROLE] [--password-stdin]
+Usage: sudo $0 [--table TABLE] [--restore BACKUP] [--user NAME] [--role ROLE] [--password-stdin]
 
 Installs or upgrades croupier, and restarts it. The table file, the users and the journal are kept.
+A release that fails to start is rolled back.
 
   --table TABLE     A preset or a table file, used if $TABLE_FILE is missing (baccarat)
+  --restore BACKUP  A backup's folder, whose table is put on this machine. There must be no journal here
   --user NAME       The console's first user, made if there is none (asked for)
   --role ROLE       That user's role: supervisor or technician (supervisor)
   --password-stdin  Read that user's password from standard input, and ask nothing
@@ -42,7 +47,7 @@ misused() {
 read_options() {
     while (($#)); do
         case $1 in
-        --table | --user | --role)
+        --table | --restore | --user | --role)
             [[ ${2:-} && $2 != -* ]] || misused "$1 needs a value."
             printf -v "${1#--}" %s "$2"
             shift
@@ -56,6 +61,10 @@ read_options() {
     [[ $role == supervisor || $role == technician ]] || misused "--role is supervisor or technician."
     [[ $user || ! $password_stdin ]] || misused "--password-stdin needs --user."
     if [[ -e $table ]]; then table=$(readlink -f "$table"); fi
+    if [[ $restore ]]; then
+        [[ -d $restore ]] || misused "--restore needs a backup's folder, and $restore is none."
+        restore=$(readlink -f "$restore")
+    fi
 }
 
 require_a_fit_machine() {
@@ -64,7 +73,17 @@ require_a_fit_machine() {
     command -v apt-get >/dev/null || die "This needs Raspberry Pi OS or Debian: apt-get is missing."
     exec 9>/run/croupier-install.lock
     flock --nonblock 9 || die "Another install is running."
-    [[ -d $STATE ]] || require_a_way_to_ask # now, and not after minutes of building
+    # Now, and not after minutes of building.
+    [[ -d $STATE || $restore ]] || require_a_way_to_ask
+    [[ ! $restore ]] || require_a_restorable_backup
+}
+
+require_a_restorable_backup() {
+    [[ ! -e $STATE/journal.db ]] ||
+        die "$STATE has a journal, which a restore never overwrites. Leave --restore out, or stop the table and move that folder aside."
+    [[ -f $restore/journal.db ]] || die "$restore is not a backup. Name a folder that holds journal.db."
+    if [[ ! $table && -f $restore/table.last-good.toml ]]; then table=$restore/table.last-good.toml; fi
+    [[ $table ]] || die "$restore holds no table file. Give one with --table."
 }
 
 require_a_way_to_ask() {
@@ -139,6 +158,11 @@ settle_table_file() {
             die "Mend $TABLE_FILE and run this again. The service was left as it was."
         return
     fi
+    draft_table_file
+    keep_the_draft
+}
+
+draft_table_file() {
     local draft=$scratch/table.toml
     if [[ -f $table ]]; then
         install -g croupier -m 640 "$table" "$draft"
@@ -146,8 +170,17 @@ settle_table_file() {
         as_the_service init "${table:-baccarat}" >"$draft" || die "--table $table is no file and no preset."
     fi
     as_the_service check "$draft" >/dev/null || die "Mend $table and run this again."
-    install -D -g croupier -m 640 "$draft" "$TABLE_FILE"
+}
+
+keep_the_draft() {
+    install -D --backup=numbered -g croupier -m 640 "$scratch/table.toml" "$TABLE_FILE"
     say "Wrote $TABLE_FILE."
+}
+
+restore_the_table() {
+    draft_table_file
+    "$release/bin/croupier" restore "$restore" --state "$STATE" || die "$restore was not restored."
+    keep_the_draft
 }
 
 prepare_the_link() {
@@ -205,14 +238,50 @@ fit_the_pi() {
     done
 }
 
-switch_to_release() {
-    install -D -m 644 -t /etc/systemd/system "$HERE"/croupier{,-board,-link}.service
+of_the_service() { systemctl show croupier.service --value --property "$1"; }
+
+# The unit says that it is ready even when only its console runs, so its status is read too.
+starts() {
+    local run status
+    systemctl reset-failed croupier.service 2>/dev/null || true
+    failure="The service did not start"
+    systemctl restart croupier.service || return 1
+    run=$(of_the_service InvocationID)
+    sleep "$SETTLE_SECONDS"
+    failure="The service stopped just after it started"
+    [[ $(of_the_service ActiveState) == active && $(of_the_service InvocationID) == "$run" ]] || return 1
+    status=$(of_the_service StatusText)
+    failure="The table did not start, and only its console runs (${status%.})"
+    [[ $status != rescue* ]]
+}
+
+restart_the_rest() {
+    local unit
+    for unit in croupier-{board,link}.service "${TRIGGERS[@]}"; do
+        if systemctl is-enabled --quiet "$unit" 2>/dev/null; then
+            systemctl restart "$unit"
+        elif [[ -e $UNIT_FOLDER/$unit ]]; then
+            systemctl stop "$unit"
+        fi
+    done
+}
+
+note_what_is_installed() {
+    local path
+    mkdir "$scratch/before"
+    for path in "${UNITS[@]/#/$UNIT_FOLDER/}" "$PREFIX"/{current,previous}; do
+        if [[ -e $path ]]; then cp -a "$path" "$scratch/before"; fi
+    done
+}
+
+put_the_release_in_place() {
+    install -D -m 644 -t "$UNIT_FOLDER" "${UNITS[@]/#/$HERE/}"
     if [[ -L $PREFIX/current && $(readlink "$PREFIX/current") != "$release" ]]; then
         ln -sfn "$(readlink "$PREFIX/current")" "$PREFIX/previous"
     fi
     ln -sfn "$release" "$PREFIX/current"
     ln -sfn "$PREFIX/current/bin/croupier" /usr/local/bin/croupier
-    systemctl enable --quiet --no-reload croupier{,-board}.service
+    systemctl enable --quiet --no-reload croupier{,-board}.service "${TRIGGERS[@]}"
     if [[ $linked ]]; then
         systemctl enable --quiet --no-reload croupier-link.service
     else
@@ -220,12 +289,46 @@ switch_to_release() {
     fi
     systemctl daemon-reload
     sync # a table is more often unplugged than shut down
-    if ! systemctl restart croupier.service; then
-        journalctl --unit croupier.service --lines 20 --no-pager >&2
-        die "The service did not start. Its log is above."
+}
+
+roll_back() {
+    local name
+    for name in "${UNITS[@]}"; do
+        if [[ -e $scratch/before/$name ]]; then
+            cp -a "$scratch/before/$name" "$UNIT_FOLDER"
+        else
+            systemctl disable --quiet --no-reload --now "$name"
+            rm "$UNIT_FOLDER/$name"
+        fi
+    done
+    rm -f "$PREFIX/previous"
+    for name in current previous; do
+        if [[ -L $scratch/before/$name ]]; then ln -sfn "$(readlink "$scratch/before/$name")" "$PREFIX/$name"; fi
+    done
+    systemctl daemon-reload
+    sync
+}
+
+switch_to_release() {
+    local was why
+    was=$(of_the_service StatusText)
+    note_what_is_installed
+    put_the_release_in_place
+    if starts; then
+        restart_the_rest
+        return
     fi
-    systemctl restart croupier-board.service
-    if [[ $linked ]]; then systemctl restart croupier-link.service; else systemctl stop croupier-link.service; fi
+    why=$failure
+    journalctl --unit croupier.service --lines 20 --no-pager >&2
+    # A table that needed rescue before is not this release's fault, and this release may be what mends it.
+    if [[ ! -L $scratch/before/current || ($was == rescue* && $(of_the_service StatusText) == rescue*) ]]; then
+        restart_the_rest
+        die "$why. Its log is above."
+    fi
+    roll_back
+    if starts; then failure="The table is running on it"; fi
+    restart_the_rest
+    die "$why. Its log is above. Rolled back to $(readlink "$PREFIX/current"). $failure."
 }
 
 drop_old_releases() {
@@ -248,7 +351,7 @@ cd / # the service's user may be shut out of the folder that this was started in
     install_packages
     build_release
     make_account
-    settle_table_file
+    if [[ $restore ]]; then restore_the_table; else settle_table_file; fi
     prepare_the_link
 } </dev/null
 make_first_user
