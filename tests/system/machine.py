@@ -1,14 +1,17 @@
-"""A Debian machine under qemu, with no network: a root shell, a UART and a USB serial adapter."""
+"""A Debian machine under qemu, with no network: a root shell, a UART, two USB serial adapters and a spare disk."""
 
 import shlex
 import socket
 import subprocess
 from contextlib import ExitStack, contextmanager
 
+from tests.system.debian_image import run
 from tests.system.terminal import Terminal
 
 UART = "/dev/ttyS2"
 ADAPTER = "/dev/serial/by-id/usb-QEMU_QEMU_USB_SERIAL_shoe-if00-port0"
+SPARE_ADAPTER = ADAPTER.replace("shoe", "spare")
+SECOND_DISK = "/dev/vdc"
 
 
 class Machine:
@@ -39,27 +42,31 @@ class Machine:
         self.run(f"timeout 70 bash -c {shlex.quote(f'until {condition}; do sleep 0.2; done')}")
 
     @contextmanager
-    def adapter(self):
+    def adapter(self, path=ADAPTER):
         """qemu keeps the adapter plugged in for as long as its far end is connected."""
         with socket.socket(socket.AF_UNIX) as cable:
-            cable.connect(str(self._folder / "adapter"))
-            self.until(f"[ -e {ADAPTER} ]")
+            cable.connect(str(self._folder / ("adapter" if path == ADAPTER else "spare")))
+            self.until(f"[ -e {path} ]")
             yield Terminal(cable.fileno())
-        self.until(f"[ ! -e {ADAPTER} ]")
+        self.until(f"[ ! -e {path} ]")
 
 
 @contextmanager
 def booted(debian, supplies, folder):
     """The kernel's messages go to `boot.log` in the folder. The Debian disk is left unchanged."""
+    run("mke2fs", "-q", "-t", "ext4", folder / "second.disk", "64M")
     with ExitStack() as held:
         ours, theirs = map(held.enter_context, socket.socketpair())
         command = f"""qemu-system-x86_64 -accel tcg -smp 1 -m 1024 -nodefaults -display none -nic none
             -kernel vmlinuz -initrd initrd.img -append 'root=/dev/vda rw console=ttyS0 quiet mitigations=off'
             -drive file=disk,format=raw,if=virtio,snapshot=on -drive file={supplies},format=raw,if=virtio
+            -drive file={folder}/second.disk,format=raw,if=virtio
             -device virtio-rng-pci -serial file:{folder}/boot.log
             -chardev socket,id=shell,fd={theirs.fileno()} -serial chardev:shell -serial pty
             -chardev socket,id=adapter,path={folder}/adapter,server=on,wait=off
-            -device qemu-xhci -device usb-serial,chardev=adapter,serial=shoe"""
+            -chardev socket,id=spare,path={folder}/spare,server=on,wait=off
+            -device qemu-xhci -device usb-serial,chardev=adapter,serial=shoe
+            -device usb-serial,chardev=spare,serial=spare"""
         qemu = subprocess.Popen(
             shlex.split(command),
             cwd=debian,

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.system.machine import UART
+from tests.system.machine import SECOND_DISK, UART
 from tests.system.service import PASSWORD, STATE, TABLE, TABLE_FILE, USER, Service
 from tests.system.terminal import Terminal
 
@@ -159,6 +159,34 @@ def test_a_bad_table_file_stops_the_service_once_and_says_why(machine, service):
     assert "lights" in service.logs("lihgts")
 
 
+def test_the_timer_backs_up_to_the_second_disk_and_the_installer_restores_from_it(machine, service, shoe):
+    table = TABLE + 'backup.folder = "/media/backup"\n'
+    machine.run("install -d -o croupier /media/backup")
+    service.start_afresh(table)
+    draw(shoe, "QC 4S AC 4H")
+    service.logs("round 1: winner banker")
+    assert machine.attempt("systemctl start croupier-backup")[0] != 0
+    assert machine.run("ls /media/backup") == ""
+    assert "device-fault" in service.logs("on the table's own disk")
+
+    machine.run(f"mount {SECOND_DISK} /media/backup && chown croupier: /media/backup")
+    sooner = "/run/systemd/system/croupier-backup.timer.d/sooner.conf"
+    assert machine.run("systemctl is-enabled croupier-backup.timer") == "enabled"
+    machine.write(sooner, "[Timer]\nOnActiveSec=1\nAccuracySec=1\n")
+    machine.run("systemctl daemon-reload && systemctl restart croupier-backup.timer")
+    backup = Service(machine, "croupier-backup").logs("passes the audit").split()[0]
+    machine.run(f"rm {sooner}; systemctl stop croupier croupier-backup.timer; mount -o remount,ro /media/backup")
+
+    machine.run(f"rm -r {STATE} {TABLE_FILE}")
+    service.forget_log()
+    assert "The backup ends in round 2" in machine.run(f"{INSTALL} --restore {backup}", seconds=300)
+    assert machine.run(f"cat {TABLE_FILE}") == table.strip()
+    assert machine.run(f"find {STATE} ! -user croupier -o -perm /o=rwx") == ""
+    assert "table pit-7, round 2" in service.logs("is ready")
+    assert f"{USER} supervisor" in machine.run(f"croupier user list --state {STATE}")
+    assert "has a journal" in machine.attempt(f"{INSTALL} --restore {backup}")[1]
+
+
 def test_a_second_install_builds_nothing_and_keeps_everything(machine, service, shoe):
     draw(shoe, "QC 4S AC 4H")
     service.logs("round 1: winner banker")
@@ -219,7 +247,7 @@ def test_at_a_terminal_the_installer_asks_for_the_first_user_and_starts_a_preset
         machine.run(f"systemctl stop croupier && rm -rf {STATE} && mv /root/state {STATE}")
 
 
-def test_an_upgrade_waits_for_a_sound_table_file_and_keeps_the_round(machine, service, shoe):
+def test_an_upgrade_waits_for_a_sound_table_file_and_a_release_that_starts_and_keeps_the_round(machine, service, shoe):
     draw(shoe, "QC 4S AC 4H")
     service.logs("round 1: winner banker")
     process, old = service["MainPID"], machine.run("readlink /opt/croupier/current")
@@ -232,8 +260,19 @@ def test_an_upgrade_waits_for_a_sound_table_file_and_keeps_the_round(machine, se
     assert "lihgts" in said
     assert (service["MainPID"], machine.run("readlink /opt/croupier/current")) == (process, old)
 
-    # The boot files make it a Pi to the installer.
+    # The check passes, and the daemon dies. A unit differs too.
     machine.write(TABLE_FILE, TABLE)
+    built = machine.run(f"ls -d /opt/croupier/releases/*/lib/*/*/firmware_app/daemon.py | grep -v {old}")
+    machine.run(f"cp {built} /root/daemon.py && echo 'raise SystemExit(1)' >> {built}")
+    machine.run("echo '# newer' >> /root/newer/systemd/croupier.service")
+    status, said = machine.attempt("/root/newer/systemd/install.sh", seconds=300)
+    assert status == 1
+    assert said.endswith(f"Rolled back to {old}. The table is running on it.")
+    assert (machine.run("readlink /opt/croupier/current"), service["StatusText"]) == (old, "running")
+    machine.run("cmp /etc/systemd/system/croupier.service /mnt/croupier/systemd/croupier.service")
+    machine.run(f"cp /root/daemon.py {built}")
+
+    # The boot files make it a Pi to the installer.
     machine.write("/boot/firmware/config.txt", "arm_64bit=1\n")
     machine.write("/boot/firmware/cmdline.txt", "console=serial0,115200 console=tty1 rootwait\n")
     service.forget_log()
