@@ -38,7 +38,7 @@ class Service:
         self._log = f"{LOG} --cursor '{cursor}'"
 
     def start_afresh(self, table=TABLE):
-        self._machine.run(f"systemctl stop croupier && rm -f {STATE}/journal.db*")
+        self._machine.run(f"systemctl stop croupier && rm -f {STATE}/journal.* {STATE}/table.* {STATE}/backup.json")
         self._machine.write(TABLE_FILE, table)
         self.forget_log()
         self._machine.run("systemctl start croupier")

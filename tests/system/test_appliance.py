@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import time
@@ -9,7 +10,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.system.machine import SECOND_DISK, UART
+from tests.system.machine import SECOND_DISK, SPARE_ADAPTER, UART
 from tests.system.service import PASSWORD, STATE, TABLE, TABLE_FILE, USER, Service
 from tests.system.terminal import Terminal
 
@@ -18,7 +19,8 @@ pytestmark = pytest.mark.timeout(1800)
 
 INSTALL = "/mnt/croupier/systemd/install.sh"
 AS_THE_SERVICE = "runuser -u croupier --"
-PROMPT = f"{USER}> "
+TECHNICIAN = "tess"
+PROMPT = f"(?:{USER}|{TECHNICIAN})> "
 
 
 def draw(shoe, cards):
@@ -40,10 +42,17 @@ def picocom(pty):
             os.close(keyboard)
 
 
-def log_in(terminal):
-    for typed, answer in [("", "login: "), (USER, "password: "), (PASSWORD, PROMPT)]:
-        terminal.send(f"{typed}\r")
-        terminal.expect(answer)
+def log_in(terminal, user=USER):
+    terminal.send("\r")
+    return answer_the_login(terminal, user)
+
+
+def answer_the_login(terminal, user):
+    """Returns the greeting."""
+    for question, answer in [("login: ", user), ("password: ", PASSWORD)]:
+        terminal.expect(question)
+        terminal.send(f"{answer}\r")
+    return terminal.expect(f"(.*?){PROMPT}")[1]
 
 
 def ask(terminal, command):
@@ -150,13 +159,60 @@ def test_a_stop_is_clean(machine, service, shoe):
     assert (service["Result"], service["ExecMainStatus"]) == ("success", "0")
 
 
-def test_a_bad_table_file_stops_the_service_once_and_says_why(machine, service):
-    machine.write(TABLE_FILE, TABLE + "lihgts = {}\n")
-    service.forget_log()
-    assert machine.attempt("systemctl restart croupier")[0] != 0
-    # A unit that is to be started again is "activating", and never "failed".
-    assert (service["ActiveState"], service["ExecMainStatus"], service["NRestarts"]) == ("failed", "2", "0")
-    assert "lights" in service.logs("lihgts")
+def test_over_the_uart_alone_a_technician_mends_a_table_file_a_shoe_and_a_journal(machine, service):
+    def restart(command="restart"):
+        terminal.send(f"{command}\r")
+        terminal.expect("Restarting")
+        return answer_the_login(terminal, TECHNICIAN)
+
+    def deal_a_round(shoe):
+        # After a start the shoe must be quiet for a while, or a supervisor would have to check the cards.
+        deadline = time.monotonic() + 60
+        while "quiet-shoe" not in (log := ask(terminal, "log 20")).rpartition(" started")[2]:
+            assert time.monotonic() < deadline, log
+        number = int(re.search(r"round (\d+)", ask(terminal, "status"))[1])
+        draw(shoe, "QC 4S AC 4H")
+        await_status(terminal, f"round {number + 1},")
+        assert "winner banker" in ask(terminal, f"recall {number}")
+        return number
+
+    table = TABLE.replace("pay_interval = 1", "pay_interval = 1, abandon_after = 1")
+    add = f"croupier user add {TECHNICIAN} --role technician --state {STATE} --password-stdin"
+    machine.run(f"echo {shlex.quote(PASSWORD)} | {add}")
+    with picocom(machine.uart) as terminal:
+        with machine.adapter() as shoe:
+            service.start_afresh(table)
+            machine.write(TABLE_FILE, table.replace('"bee-tek"', '"bee-tec"'))
+            machine.run("systemctl restart croupier")
+            assert (service["ActiveState"], service["NRestarts"]) == ("active", "0")
+            assert service["StatusText"].startswith("rescue: ")
+            assert "bee-tek" in service.logs("bee-tec")
+            assert "shoe.driver" in log_in(terminal, TECHNICIAN)
+            assert "Kept" in ask(terminal, "config set shoe.driver bee-tek")
+            assert "RESCUE" not in restart()
+            assert deal_a_round(shoe) == 1
+
+        await_status(terminal, "lost: shoe")
+        terminal.send("pick shoe\r")
+        terminal.expect("Plug the shoe's adapter in")
+        with machine.adapter(SPARE_ADAPTER) as shoe:
+            assert SPARE_ADAPTER in "".join(terminal.expect(f"Kept(.*?){PROMPT}")[1].split())
+            restart()
+            assert deal_a_round(shoe) == 2
+
+            wipe_the_header = f"dd if=/dev/zero of={STATE}/journal.db bs=100 count=1 conv=notrunc"
+            machine.run(f"systemctl stop croupier && {wipe_the_header} && systemctl start croupier")
+            assert "journal.db" in log_in(terminal, TECHNICIAN)
+            terminal.send("salvage\r")
+            terminal.expect("yes or no\\? ")
+            assert "The damaged journal is kept" in restart("yes")
+            assert deal_a_round(shoe) > 2
+            assert "winner banker" in ask(terminal, "recall 1")
+
+        assert "The clock is set: 2031-01-31 18:05" in ask(terminal, "clock set 2031-01-31 18:05")
+    machine.run(f"date --set @{int(time.time())}")
+    assert service["StatusText"] == "running"
+    assert "Salvage 1" in machine.run(f"{AS_THE_SERVICE} croupier audit verify --state {STATE}")
 
 
 def test_the_timer_backs_up_to_the_second_disk_and_the_installer_restores_from_it(machine, service, shoe):
@@ -271,6 +327,13 @@ def test_an_upgrade_waits_for_a_sound_table_file_and_a_release_that_starts_and_k
     assert (machine.run("readlink /opt/croupier/current"), service["StatusText"]) == (old, "running")
     machine.run("cmp /etc/systemd/system/croupier.service /mnt/croupier/systemd/croupier.service")
     machine.run(f"cp /root/daemon.py {built}")
+
+    # It says that it is ready, but only its console runs.
+    machine.run("sed -i 's|/table.toml|/absent.toml|' /root/newer/systemd/croupier.service")
+    said = machine.attempt("/root/newer/systemd/install.sh", seconds=300)[1]
+    assert "only its console runs" in said
+    assert said.endswith(f"Rolled back to {old}. The table is running on it.")
+    machine.run("cp /mnt/croupier/systemd/croupier.service /root/newer/systemd")
 
     # The boot files make it a Pi to the installer.
     machine.write("/boot/firmware/config.txt", "arm_64bit=1\n")
