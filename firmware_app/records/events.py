@@ -19,7 +19,7 @@ VALIDATOR, PRINTER = "validator", "printer"
 
 Finding = Literal["stacked", "returned", "printed"]
 BookKind = Literal["float", "fill", "credit", "buy-in", "count"]
-TableWait = Literal["overdraw-window", "pay-interval", "quiet-shoe", "shoe-result", "abandon", "settle"]
+TableWait = Literal["overdraw-window", "pay-interval", "quiet-shoe", "shoe-result", "abandon", "settle", "ball"]
 Wait = Literal[TableWait, "reels", "auto-play", "floor-answer"]
 
 
