@@ -21,7 +21,7 @@ STANDARD_CODES = {
 
 
 class BarcodeCodec:
-    """A code may end with Enter, with any other control character, or with silence.
+    """A code may end with Enter or Tab, with any other control character, or with silence.
 
     Whatever else comes ends as a card or an alarm, but for the control characters that some scanners put around a code.
     """
@@ -51,7 +51,7 @@ class BarcodeCodec:
                 self._scan = (self._scan + character)[: LONGEST_SCAN + 1]
                 self._since_pause = (self._since_pause + character)[: LONGEST_SCAN + 1]
             # Any other control character may be noise in mid-code, so it ends only a code that is whole.
-            elif self._scan and (character in "\r\n" or self._is_whole):
+            elif self._scan and (character in "\r\n\t" or self._is_whole):
                 heard += self._end_scan()
         return heard
 

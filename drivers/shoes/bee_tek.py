@@ -12,6 +12,7 @@ _TEXT = rb"[ -;=?-Z\\^-~]"  # printable, and none of []<>
 _MESSAGE = re.compile(rb"\[%s{1,40}\]<(%s{1,100})>|<(W0x[0-9A-Fa-f]{1,8})>" % (_TEXT, _TEXT))
 _CARD = re.compile(r"Card:(10|[2-9TJQKA])([CDHS])")
 _PART_OF_A_CARD = re.compile(rb"Card:|<Card|:(10|[2-9TJQKA])[CDHS]>")  # one damaged byte leaves one of these whole
+_CUT_SHORT = re.compile(rb"\[%s{0,40}(\](<%s{0,100})?)?[\r\n]*\Z" % (_TEXT, _TEXT))
 
 
 class BeeTekCodec:
@@ -39,7 +40,7 @@ class BeeTekCodec:
 
     def _skip(self, count: int) -> list[Report]:
         skipped, self._buffer = self._buffer[:count], self._buffer[count:]
-        return [Garbled()] if _PART_OF_A_CARD.search(skipped) else []
+        return [Garbled()] if _PART_OF_A_CARD.search(skipped) or _CUT_SHORT.search(skipped) else []
 
     def _read(self, event: str, now: float) -> list[Report]:
         if card := _CARD.fullmatch(event):

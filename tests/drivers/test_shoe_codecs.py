@@ -179,3 +179,14 @@ def test_no_noise_keeps_a_codec_from_the_next_card(noise):
     heard(angel_eye, noise)
     assert heard(bee_tek, [b"[Game]<Card:4S>"])[-1] == said.Drawn("4S")
     assert heard(angel_eye, [ANGEL_EYE_HAND[5]])[-1] == said.Revealed("QC", "player-1")
+
+
+def test_a_bad_code_that_ends_with_tab_is_a_misread():
+    assert heard(BarcodeCodec(STANDARD_CODES, 0.5), [b"9999\t"]) == [said.Unread("the barcode is not a card's")]
+
+
+@pytest.mark.parametrize("length", range(1, len(b"[Game]<Card:4S>")))
+def test_bee_tek_names_a_report_that_stops_at_any_byte(length):
+    half, codec = b"[Game]<Card:4S>"[:length], BeeTekCodec()
+    assert heard(codec, [half]) + heard(codec, [b""], 3.0) == [said.Garbled()]
+    assert heard(BeeTekCodec(), [half, b"[Game]<Card:5H>"]) == [said.Garbled(), said.Drawn("5H")]
