@@ -16,9 +16,11 @@ from firmware_app.controller.controller import Controller
 from firmware_app.errors import KeyProblemError, UnusableInputError
 from firmware_app.games import game_class, game_names
 from firmware_app.journal import chain
+from firmware_app.journal.replay import recover
 from firmware_app.journal.store import WritableJournal, write_journal
 from firmware_app.records import events
 from firmware_app.release import release_name
+from firmware_app.table.table import Table
 from hal_sim.clock import VirtualClock, VirtualLoop
 from hal_sim.probe import Probe
 from hal_sim.replay.answers import Place
@@ -51,12 +53,13 @@ def replay_capture(path: Path, state: Path, on_round: Callable[[RoundReport], No
     wires.finish_learning()
     with write_journal(state, "simulated", WritableJournal) as journal:
         _restore(path, header, journal)
+        is_sure = header.was_running and _has_no_doubt(journal)
         controller = Controller(rig.table_file, journal, loop, wires, wires.register)
         controller.subscribe(reporter.watch)
         Probe(controller).hear_each_event(timeline.note_posted)
         controller.floor.heard({}, serial=-1)  # the floor's answers are in the capture
-        if header.was_running and not rig.table_file.is_cabinet:
-            controller.submit(events.Key("confirm"))
+        if is_sure:
+            Probe(controller).round.confirm()  # the captured table did not restart here, so it missed nothing
         controller.start()
         timeline.play(notes, wires, controller)
         reporter.finish(controller.view)
@@ -148,6 +151,11 @@ def _restore(path: Path, header: Header, journal: WritableJournal) -> None:
         journal.commit(
             records, chain.make_snapshot(journal.kind, records[0].link, header.snapshot) if stand_in else None
         )
+
+
+def _has_no_doubt(journal: WritableJournal) -> bool:
+    core = recover(journal)
+    return core is not None and isinstance(core.station, Table) and not core.station.round.needs_check
 
 
 def _warnings(reader: CaptureReader, notes: Sequence[AnyNote], missed: int) -> list[str]:

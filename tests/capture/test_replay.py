@@ -172,3 +172,18 @@ def test_it_needs_a_supervisor_is_journaled_and_holds_no_password_or_name(state)
     assert not any(secret in path.read_text() for secret in ("hush", PASSWORD, "SURNAME"))
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
     assert [(each.on, each.user) for each in entries(state, Capture)] == [(True, "pit"), (False, "pit")]
+
+
+@pytest.mark.parametrize(("preset", "steps"), [("baccarat", ROUND), ("roulette", "bet 1 red 5; ball 5; next")])
+def test_a_capture_that_starts_at_a_closed_table(preset, steps, tmp_path):
+    with bench(state=tmp_path / "state", table=preset) as table:
+        table.do(f"console table close; console capture start; console table open; {steps}; wait 2")
+    assert len(table.rounds) == 1
+    assert replayed(only_capture(tmp_path / "state"), tmp_path) == (table.rounds, [])
+
+
+def test_a_doubt_from_before_the_capture_stands_in_its_replay(tmp_path):
+    with bench("set shoe.driver barcode", state=tmp_path / "state") as table:
+        table.do("auto-confirm off; wire shoe 31 30; wait 5; console capture start; bet 1 banker 100")
+        table.do(f"{BANKER_NATURAL}; wait 3; expect task check-cards")
+    assert replayed(only_capture(tmp_path / "state"), tmp_path) == ([], [])
