@@ -8,7 +8,6 @@ Model = Literal["mercury-360", "slingshot-2"]
 What = Literal["begun", "closed", "number", "unread", "missed", "impossible", "again", "void", "fault", "reset"]
 
 BEFORE, PLACE_BETS, BALL_IN_RIM, NO_MORE_BETS, WINNING_NUMBER, IDLE, UNDECIDED = range(1, 8)
-LONGEST_FALL_SECONDS = 120.0  # from no more bets. A ball needs about ten
 NO_NUMBER = "the spin ended with no number"
 
 
@@ -100,9 +99,10 @@ FLAGS: dict[Model, tuple[Flag, ...]] = {
 
 _TOLD_OF: dict[Stage, What] = {Stage.AGAIN: "again", Stage.GIVEN_UP: "unread", Stage.VOID: "void"}
 
-# The state and the count; the spin, if that differs; the number on show; and whether the spin is void.
-# The first release kept only the first two.
-_FRAME = re.compile(r"([1-7])(\d{3})(?:/(\d{3}))?(?::(\d*))?( void)?")
+# The state and the count; the spin, if that differs; the number on show; whether the spin is void or given up;
+# and whether the count steps with the number. The first release kept only the first two.
+_FRAME = re.compile(r"([1-7])(\d{3})(?:/(\d{3}))?(?::(\d*))?( void| unread)?( steps)?")
+_MARKS = {Stage.VOID: " void", Stage.GIVEN_UP: " unread"}
 
 
 class Spins:
@@ -113,10 +113,11 @@ class Spins:
         known = _FRAME.fullmatch(last_frame)
         self._state, self._count = (int(known[1]), known[2]) if known else (0, "")
         self._spin = (known[3] or known[2]) if known else ""
-        self._stage = Stage.VOID if known and known[5] else _USUAL.get(self._state, _AT_REST)[0]
+        marked = (stage for stage, mark in _MARKS.items() if known and known[5] == mark)
+        self._stage = next(marked, _USUAL.get(self._state, _AT_REST)[0])
+        self._steps = bool(known and known[6])  # its count stepped with the last number that was watched
         self._result = (self._count, self._spin) if self._state == WINNING_NUMBER else None  # until a ball is out
         self._number = known[4] if known else None
-        self._entered_at: float | None = None
         self._raised_at: dict[Flag, float] = {}
         self._faults: set[str] = set()
 
@@ -129,17 +130,17 @@ class Spins:
         reports = [Report("again")] if is_respun else []
         if is_respun:
             self._stage = Stage.NONE
-        if entered or self._entered_at is None:
-            self._entered_at = now
         stage_before = self._stage
         if entered or corrected:
             reports += self._move(status, flags)
         reports += self._obey(flags, stage_before, entered=entered)
-        reports += self._give_up(status, now - self._entered_at)
+        reports += self._give_up(status)
         # The table drops a number that it was not waiting for, so it must also hear that it missed one.
         if was_blind and entered and status.state == WINNING_NUMBER and self._count:
             is_of_void_spin = stage_before is Stage.VOID and not self._is_new(status.number)
             reports += [] if is_of_void_spin else [Report("missed", number=number_report(status.number).number)]
+        if status.state == WINNING_NUMBER and self._state in _BALL_OUT and not was_blind:
+            self._steps = spin != status.games
         self._remember(status, spin)
         reports = [*ending, *(report._replace(spin=spin) for report in reports)]
         return [report._replace(stale=was_blind, frame=self._frame) for report in reports]
@@ -147,7 +148,7 @@ class Spins:
     @property
     def _frame(self) -> str:
         spin = f"/{self._spin}" if self._state == WINNING_NUMBER and self._spin != self._count else ""
-        return f"{self._state}{self._count}{spin}:{self._number}{' void' if self._stage is Stage.VOID else ''}"
+        return f"{self._state}{self._count}{spin}:{self._number}{_MARKS.get(self._stage, '')}{' steps' * self._steps}"
 
     def _is_new(self, number: str) -> bool:
         return self._number is not None and number.strip() != self._number
@@ -158,8 +159,13 @@ class Spins:
             return status.games
         if self._result and status.games == self._result[0]:
             return self._result[1]
+        if was_blind and self._steps:
+            return self._count_before(status.games)
         may_step = self._model == "mercury-360" and not was_blind and self._state in (PLACE_BETS, *_BALL_OUT)
         return self._count if may_step and _follows(status.games, self._count) else status.games
+
+    def _count_before(self, count: str) -> str:
+        return self._count if _follows(count, self._count) else f"{max(int(count) - 1, 0):03}"
 
     def _flags_in_force(self, status: Status, now: float) -> list[Flag]:
         raised = [flag for flag in FLAGS[self._model] if flag.bit & status.flags and status.state in flag.states]
@@ -186,7 +192,10 @@ class Spins:
             and (skips_a_game or self._is_new(status.number))
         ):
             self._stage = Stage.NONE
-            return [Report("missed", "" if self._result else self._spin, number_report(status.number).number)]
+            is_counted = has_moved_on and (status.state != IDLE or self._steps)
+            return [
+                Report("missed", self._count_before(spin) if is_counted else spin, number_report(status.number).number)
+            ]
         if has_moved_on and stage in (Stage.RUNNING, Stage.CLOSED):
             return [Report("unread", self._spin, text=NO_NUMBER)]
         return []
@@ -211,10 +220,8 @@ class Spins:
         self._stage = flag.leads_to
         return reports
 
-    def _give_up(self, status: Status, seconds_in_state: float) -> list[Report]:
-        is_unseen = status.state == UNDECIDED and self._model == "slingshot-2"
-        is_overdue = status.state == NO_MORE_BETS and seconds_in_state >= LONGEST_FALL_SECONDS
-        if self._stage is not Stage.CLOSED or not (is_unseen or is_overdue):
+    def _give_up(self, status: Status) -> list[Report]:
+        if self._stage is not Stage.CLOSED or status.state != UNDECIDED or self._model != "slingshot-2":
             return []
         self._stage = Stage.GIVEN_UP
         return [Report("unread", text="the wheel did not see the ball")]

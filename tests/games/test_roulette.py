@@ -314,3 +314,84 @@ def test_in_basic_mode_too_a_spin_with_no_number_asks_for_it(heard):
         f"set wheel.mode basic; {BET}; {';'.join(steps)}; expect alarm misread; expect prompt KEY THE NUMBER",
         table="roulette",
     )
+
+
+class TestASpinIsUsedOnce:
+    ASKS = "expect alarm misread; expect prompt KEY THE NUMBER"
+    QUIET = "wait 2; expect task bets; expect alarm none"
+
+    @pytest.mark.parametrize(
+        ("model", "failure"),
+        [("mercury-360", status("4 002 31 4")), ("slingshot-2", status("6 002 31 0", "2 002 31 0"))],
+    )
+    def test_a_respin_whose_number_is_keyed_waits_for_the_dealer_in_the_next_round(self, model, failure):
+        respin = status("3 002 31 0", "4 002 31 0", "5 002 17 0")
+        keyed = "press 1 1 7 enter; confirm; press B; wait 40; expect round 2; expect task check-cards"
+        steps = f"{BET}; {CLOSED}; {failure}; {respin}; {self.ASKS}; {keyed}; expect alarm misread"
+        assert bets(spin(f"set wheel.model {model}; auto-confirm off; {steps}")) == WON
+
+    @pytest.mark.parametrize("ending", ["press 1 1 7 enter B", "press 1 1 7 enter; next", "void"])
+    def test_a_spin_that_goes_on_after_its_round_settles_no_other(self, ending):
+        spin(f"{BET}; {CLOSED}; {ending}; {BET}; {status('7 002 31 0', '5 002 17 0')}; {self.QUIET}")
+
+    def test_nor_does_it_when_the_wheel_comes_back(self):
+        blind = f"unplug wheel; ball 17; next; {BET}; {status('7 002 31 0')}; plug wheel; wait 4"
+        spin(f"{BET}; {CLOSED}; {blind}; {status('5 002 17 0')}; {self.QUIET}")
+
+    @pytest.mark.parametrize("flipped", ["4 002 17 0", "7 002 17 0", "1 002 17 0", "4 003 17 0", "5 003 17 0"])
+    @pytest.mark.parametrize("between", ["", "press B;"])
+    def test_a_flipped_bit_pays_nothing_again(self, flipped, between):
+        lines = f"{status('5 002 17 0')}; {between} {status(flipped, '5 002 17 0')}"
+        assert bets(spin(f"auto-confirm off; {BET}; {CLOSED}; {lines}; wait 2")) == WON
+
+    def test_in_basic_mode_a_repeat_with_no_start_is_confirmed(self):
+        said = "wire wheel " + b"*S\r*N\r*W 17\r*N\r*W 17\r".hex()
+        spin(f"set wheel.mode basic; auto-confirm off; {BET}; {said}; wait 2; expect task check-cards")
+
+    def test_two_whole_spins_may_give_the_same_number(self):
+        rounds = play(f"auto-confirm off; {BET}; ball 17; next; {BET}; ball 17", table="roulette")
+        assert [(bets(round_), round_["alarms"]) for round_ in rounds] == [(WON, [])] * 2
+
+    @pytest.mark.parametrize("restart", ["", "power-cut;"])
+    def test_a_failed_spin_asks_for_no_second_number(self, restart):
+        failed = f"{status('3 002 31 0', '3 002 31 4')}; press 1 1 7 enter; next"
+        spin(f"{BET}; {failed}; {restart} {status('4 002 31 4')}; wait 3; expect task bets")
+
+    @pytest.mark.parametrize(
+        ("ending", "count"),
+        [
+            ("void", "002"),
+            ("void", "009"),
+            ("press 1 1 7 enter B", "003"),
+            (f"{status('4 002 31 4')}; ball 17; next", "002"),
+            (f"{status('4 002 31 4')}; ball 17; next", "040"),
+        ],
+    )
+    def test_a_ball_that_lands_unseen_after_a_void_or_keyed_round_is_asked_for(self, ending, count):
+        blind = f"unplug wheel; {status(f'5 {count} 17 0')}; wait 3; plug wheel; wait 4"
+        spin(f"{CLOSED}; {ending}; {BET}; {blind}; {self.ASKS}")
+
+    def test_a_count_that_steps_with_a_number_that_was_keyed_is_no_other_spin(self):
+        first = f"{CLOSED}; {status('5 003 _5 0', '2 003 _5 0', '4 003 _5 0')}"
+        blind = f"unplug wheel; press 1 1 7 enter B; power-cut; {status('5 004 17 0')}; plug wheel; wait 4"
+        assert len(play(f"{first}; {blind}; expect task bets", table="roulette")) == 2
+
+
+@pytest.mark.parametrize(
+    ("mode", "stuck"),
+    [
+        ("basic", "wire wheel " + b"*S\r*N\r".hex()),
+        ("status", CLOSED),
+        ("status", f"{CLOSED}; {status('7 002 31 0')}"),
+        ("status", f"{CLOSED}; {status('4 002 31 2')}"),
+        ("status", f"{CLOSED}; {status('4 002 31 2', '1 003 31 0')}"),
+        ("status", f"{status('3 002 31 0')}; close"),
+    ],
+    ids=["basic", "closed", "undecided", "no respin", "no respin and another game", "in the rim"],
+)
+def test_two_minutes_at_no_more_bets_ask_for_the_number(mode, stuck):
+    no_readers = "; ".join(f"set readers.chips{bus}.driver none" for bus in ("", 2, 3, 4))
+    with bench(f"{no_readers}; set presence.driver none; set wheel.mode {mode}", table="roulette") as table:
+        table.do(f"{stuck}; wait 115")
+        assert not table.view.needs_number
+        table.do("wait 6; expect alarm misread; expect prompt KEY THE NUMBER")
