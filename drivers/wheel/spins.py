@@ -120,9 +120,12 @@ class Spins:
         self._number = known[4] if known else None
         self._raised_at: dict[Flag, float] = {}
         self._faults: set[str] = set()
+        self._has_gap = False
 
     def follow(self, status: Status, now: float, *, was_blind: bool) -> list[Report]:
         spin, flags = self._spin_of(status, was_blind=was_blind), self._flags_in_force(status, now)
+        # A void spin's count may have gone to another spin meanwhile.
+        self._has_gap = was_blind or (self._has_gap and self._stage is Stage.VOID)
         is_respun = self._is_respun(status, flags)
         entered = (status.state, status.games) != (self._state, self._count) or is_respun
         corrected = status.state == WINNING_NUMBER and not was_blind and self._is_new(status.number)
@@ -136,7 +139,7 @@ class Spins:
         reports += self._obey(flags, stage_before, entered=entered)
         reports += self._give_up(status)
         # The table drops a number that it was not waiting for, so it must also hear that it missed one.
-        if was_blind and entered and status.state == WINNING_NUMBER and self._count:
+        if self._has_gap and entered and status.state == WINNING_NUMBER and self._count:
             is_of_void_spin = stage_before is Stage.VOID and not self._is_new(status.number)
             reports += [] if is_of_void_spin else [Report("missed", number=number_report(status.number).number)]
         if status.state == WINNING_NUMBER and self._state in _BALL_OUT and not was_blind:

@@ -3,6 +3,7 @@
 A dealer does what the prompt says. Each ball that counts must settle one round, and no other round may be settled.
 """
 
+import random
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -95,6 +96,9 @@ class Table(CoreBench):
                     self.send(events.DeviceFault("wheel", report.text))
                 post_wheel_report(self.send, report)
         self.now += seconds
+        for timer in self.core.station.timers:
+            if timer.wait == "ball" and seconds >= timer.seconds:
+                self.send(events.Elapsed("ball"))
 
     def come_back(self, how):
         if how == "power-cut":
@@ -157,3 +161,65 @@ def test_whatever_part_of_a_game_is_missed_its_number_settles_one_round(model, s
         for start, stop in combinations(range(len(game.statuses.split()) + 3), 2):
             table, counting = play(model, [game, PLAIN, PLAIN], steps_with_number, range(start, stop), how=how)
             assert table.numbers == counting, (game, start, stop)
+
+
+class Session(Table):
+    """Seeded games, with a dealer who is sometimes slow or early, spells of blindness, and flipped bits."""
+
+    def __init__(self, model, steps_with_number, chance):
+        super().__init__(model)
+        self.chance, self.landed, self.confirmed, self.warned, self.unseen = chance, None, set(), set(), set()
+        self.games = [PLAIN, *chance.choices(GAMES[model], k=6), PLAIN, PLAIN]
+        statuses, blind_for = list(lines(self.games, steps_with_number, chance.choice([10, 251]))), 0
+        for at, (ball, line, seconds) in enumerate(statuses):
+            is_last = at + 1 == len(statuses) or statuses[at + 1][0] != ball
+            is_rough, before = 11 < ball < 18, len(self.stored)
+            if line.startswith(b"*X;5") or (is_last and self.games[ball - 11].counts):
+                self.landed = ball
+            if is_rough and not blind_for and chance.random() < 0.08:
+                blind_for = chance.randint(2, 7)
+                self.do("unplug wheel")
+            if blind_for == 1:
+                self.come_back(chance.choice(["plug wheel", "power-cut"]))
+            blind_for = max(blind_for - 1, 0)
+            if blind_for:
+                self.unseen.add(ball)
+            else:
+                self.hear(line, seconds)
+            if is_rough and not blind_for and line.startswith(b"*X;5") and chance.random() < 0.2:
+                self.hear(line.replace(b"5", chance.choice([b"1", b"4", b"7"]), 1), 1)
+                self.hear(line, 1)
+            if not is_rough or chance.random() < 0.5:
+                self.obey()
+            alarms = {each.code for _, each in self.stored[before:] if isinstance(each, Alarm)}
+            if alarms & {"misread", "result-mismatch"} or (self.view.needs_number and not blind_for):
+                self.warned |= {ball, ball - 1, *self.unseen}
+
+    def obey(self):
+        """Asked for a number, the dealer keys the ball that lies in the wheel, or has the round voided."""
+        for _ in range(4):
+            is_asked = self.view.needs_number and self.view.task == "deal"
+            if is_asked and self.landed and self.landed not in self.numbers:
+                self.send(events.Key(f"ball {self.landed}", to_check=True))
+            elif is_asked:
+                self.do("void")
+            if self.view.task == "check-cards":
+                self.confirmed.add(self.view.round)
+                self.do("confirm")
+            if self.view.task == "supervisor":
+                self.do("void")
+            if self.view.task == "pay":
+                self.do("next")
+
+
+@pytest.mark.parametrize(("model", "steps_with_number"), WHEELS)
+def test_no_spin_settles_a_second_round_by_itself_and_none_is_dropped_in_silence(model, steps_with_number):
+    for seed in (*range(30), 69, 89, 119, 137, 165):
+        table, paid = Session(model, steps_with_number, random.Random(seed)), set()
+        for each in (each for _, each in table.stored if isinstance(each, Settlement) and each.result):
+            assert each.result["number"] not in paid or each.round in table.confirmed, seed
+            paid.add(each.result["number"])
+        for ball, game in enumerate(table.games, 11):
+            left_no_trace = not game.read and ball in table.unseen
+            assert ball in paid | table.warned or left_no_trace or not game.counts, (seed, ball)
+        assert 19 in paid, seed

@@ -140,7 +140,7 @@ class Wheel(Source):
         return report.what == "begun" or (report.what == "again" and not self._heard_number)
 
     def moved_on(self) -> None:
-        self._is_overtaken |= not self._round.settlement
+        self._is_overtaken |= self._state.overtaken or not self._round.settlement
         if not (self._round.settlement or self._has_number or self._gave_no_number):
             self._gave_no_number = True
             self._round.alarm_once(Alarm(AlarmCode.MISREAD, "the wheel went on without giving this spin's number"))
@@ -170,9 +170,8 @@ class Wheel(Source):
     def _start(self, report: WheelReport) -> None:
         state = self._state
         if report.what == "again":
-            self._spin = state.last_spin = ""  # the stakes stand for the next spin, whatever its count
-        elif state.number_unheard:
-            state.last_spin = ""  # a wheel that gave no number may keep its count
+            self._spin = ""  # the stakes stand for the next spin, whatever its count
+        state.last_spin = self._spin  # a new spin may have an earlier round's count
         state.number_unheard = state.was_blind = False
         self._saw_start, self._likely_spin = True, report.spin
 
@@ -203,7 +202,7 @@ class Wheel(Source):
             self._ask_for_number(f"the wheel gives {report.number}, for a spin that was not seen", felt)
             return
         state.last_spin = report.spin or state.last_spin
-        if keyed and _move(report) != keyed and report.what == "number":
+        if keyed and _move(report) != keyed:
             detail = f"the wheel gives {report.number} for the last round, which was keyed as {keyed}"
             self._round.alarm_once(Alarm(AlarmCode.RESULT_MISMATCH, detail))
 
