@@ -203,7 +203,7 @@ class Simulation:
     def report_the_round_so_far(self) -> None:
         """An earlier run may have left a round with alarms, or printed tickets since its last game."""
         start = self._journal.first_of_round(self.view.round) - 1
-        so_far = [record.entry() for record in self._journal.records(after=start)]
+        so_far = [each.entry() for each in self._journal.sound_records(after=start) if isinstance(each, Record)]
         self.reporter.alarms = [entry for entry in so_far if isinstance(entry, Alarm)]
         self.reporter.tickets = [
             each.number for each in so_far if isinstance(each, TicketMoved) and each.fate == "issued"

@@ -168,6 +168,7 @@ CABINET_STATES = [
     ("", [*CREDIT, "unplug printer"]),
     ("", [*CREDIT, TABLE_CLOSED]),
     ("", [*CREDIT, IN_SERVICE]),
+    ("", [*CREDIT, events.JournalDamaged("it has lost its end", next_round=2)]),
     ("", PRINTING),
     ("", [*PRINTING, events.Printed("printed")]),
     ("", [*PRINTING, events.Printed("printed"), TICKET_IN]),

@@ -16,7 +16,7 @@ from firmware_app.journal.store import Journal, read_journal
 from firmware_app.records.outcomes import Settlement
 from tests.cabinet.books import LOSS
 from tests.journal.damage import tamper
-from tests.support import BANKER_NATURAL, bench, croupier, entries, play
+from tests.support import BANKER_NATURAL, Bench, bench, croupier, entries, play
 
 ROUND = f"bet 1 banker 100; {BANKER_NATURAL}"
 
@@ -111,6 +111,7 @@ def test_a_start_reads_only_the_round_in_play(copy, monkeypatch):
     with monkeypatch.context() as spying:
         spying.setattr(Journal, "records", lambda *given, **named: read.extend(records(*given, **named)) or list(read))
         spying.setattr(JournalCheck, "start", lambda self: None)  # which reads the rest later, on a worker
+        spying.setattr(Bench, "report_the_round_so_far", lambda self: None)  # the simulator's search, not the table's
         spying.setattr("tests.support.verify", lambda state: None)
         with bench("", copy):
             pass

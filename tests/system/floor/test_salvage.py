@@ -27,7 +27,7 @@ def test_a_table_that_lost_rounds_which_the_floor_has(casino, state, tmp_path):
     shutil.copy(older, state / "journal.db")
     salvage(state)
     casino.play("T1", f"{ROUND}; {ROUND}", state)
-    assert settled(casino) == contributing_rounds(casino) == [1, 2, 3, 5, 6]
+    assert settled(casino) == contributing_rounds(casino) == [1, 2, 3, 4, 5]
 
 
 @pytest.mark.parametrize(("tag", "number"), [("card", 1), ("round-ended", 2), ("started", 1)])
