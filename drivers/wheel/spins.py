@@ -50,7 +50,7 @@ _USUAL: dict[int, Move] = {
     IDLE: _AT_REST,
     UNDECIDED: (Stage.CLOSED, ("closed",)),
 }
-_STOPPED: dict[int, Move] = dict.fromkeys((BEFORE, IDLE), (Stage.NONE, ("unread",)))
+_STOPPED: dict[int, Move] = dict.fromkeys((BEFORE, IDLE), (Stage.GIVEN_UP, ("unread",)))
 _BALL_OUT = (BALL_IN_RIM, NO_MORE_BETS, UNDECIDED)
 _IN_A_SPIN = (*_BALL_OUT, WINNING_NUMBER)
 

@@ -324,15 +324,19 @@ class TestASpinIsUsedOnce:
         ("model", "failure"),
         [("mercury-360", status("4 002 31 4")), ("slingshot-2", status("6 002 31 0", "2 002 31 0"))],
     )
-    def test_a_respin_whose_number_is_keyed_waits_for_the_dealer_in_the_next_round(self, model, failure):
+    def test_a_respin_whose_number_is_keyed_waits_for_a_supervisor_in_the_next_round(self, model, failure):
         respin = status("3 002 31 0", "4 002 31 0", "5 002 17 0")
-        keyed = "press 1 1 7 enter; confirm; press B; wait 40; expect round 2; expect task check-cards"
+        keyed = "press 1 1 7 enter; confirm; press B; wait 40; expect round 2; confirm; expect task supervisor"
         steps = f"{BET}; {CLOSED}; {failure}; {respin}; {self.ASKS}; {keyed}; expect alarm misread"
         assert bets(spin(f"set wheel.model {model}; auto-confirm off; {steps}")) == WON
 
     @pytest.mark.parametrize("ending", ["press 1 1 7 enter B", "press 1 1 7 enter; next", "void"])
     def test_a_spin_that_goes_on_after_its_round_settles_no_other(self, ending):
         spin(f"{BET}; {CLOSED}; {ending}; {BET}; {status('7 002 31 0', '5 002 17 0')}; {self.QUIET}")
+
+    def test_a_spin_that_stopped_is_not_taken_for_a_missed_one_after_a_power_cut(self):
+        stopped = f"{CLOSED}; {status('6 002 31 0')}; press 1 1 7 enter; next; {status('6 003 31 0')}"
+        spin(f"{stopped}; power-cut; wait 4; expect task bets")
 
     def test_nor_does_it_when_the_wheel_comes_back(self):
         blind = f"unplug wheel; ball 17; next; {BET}; {status('7 002 31 0')}; plug wheel; wait 4"

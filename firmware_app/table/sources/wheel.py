@@ -236,9 +236,11 @@ class Wheel(Source):
         if not round_.cards.make(move) and round_.cards.last_move != move:
             round_.hold(AlarmCode.RESULT_MISMATCH, f"the wheel now says {move}")
         elif is_repeat or state.overtaken:
+            detail = f"the last round was paid on {report.number} too. If this is the same spin, void this round"
             round_.went_blind()
-            if is_repeat and not round_.settlement:
-                detail = f"the last round was paid on {report.number} too. If this is the same spin, void this round"
+            if is_repeat and state.overtaken:  # most likely the dealer keyed this very spin for the last round
+                round_.hold(AlarmCode.MISREAD, detail)
+            elif is_repeat and not round_.settlement:
                 round_.alarm_once(Alarm(AlarmCode.MISREAD, detail))
         elif watched:
             round_.confirm()
