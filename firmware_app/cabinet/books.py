@@ -33,6 +33,13 @@ class Books:
     def trust(self, stored: Metered) -> None:
         self._state.credit = stored.credit
 
+    def take_over(self, stored: Metered) -> None:
+        state = self._state
+        state.meters[stored.meter] = state.meters.get(stored.meter, 0) + stored.cents
+        state.credit = stored.credit
+        if stored.meter == "hand-pays":
+            del state.owed[:1]
+
     def owe(self, amount: Cents, why: str, in_doubt: Ticket | None = None) -> None:
         self._state.owed.append(Owed(HandPay(amount, why), in_doubt))
         self._emit(HandPay(amount, why))

@@ -15,7 +15,16 @@ from firmware_app.cabinet.view import CabinetView, lamps
 from firmware_app.games.money import briefly, with_cents
 from firmware_app.games.slot import SPIN, Slot
 from firmware_app.records import events
-from firmware_app.records.outcomes import Alarm, AlarmCode, Concealed, Metered, Outcome, SettledBet, Settlement
+from firmware_app.records.outcomes import (
+    Alarm,
+    AlarmCode,
+    Concealed,
+    Metered,
+    Outcome,
+    SettledBet,
+    Settlement,
+    TicketMoved,
+)
 from firmware_app.records.redaction import last_digits
 from firmware_app.records.snapshot import SavedState
 from firmware_app.station.commands import Command, CommandEvent, require
@@ -125,6 +134,15 @@ class Cabinet(Station):
         elif isinstance(stored, Settlement) and stored.round == self._state.round:
             self._next_round(stored)
             self._outcomes.clear()
+
+    def take_over(self, stored: Outcome, at: int) -> None:
+        if isinstance(stored, Metered):
+            self._books.take_over(stored)
+            if stored.meter in ("bills-in", "tickets-in"):
+                self._notes.forget()
+            self._open_round()  # any game that was in play has ended
+        elif isinstance(stored, TicketMoved):
+            self._tickets.take_over(stored, at)
 
     def outstanding(self) -> dict[str, object]:
         cabinet = self._cabinet

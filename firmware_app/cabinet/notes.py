@@ -66,6 +66,9 @@ class Notes:
         else:
             self._decide(note, "it is unknown, or has been paid")
 
+    def forget(self) -> None:
+        self._state.note = None
+
     def skip_claims(self, latest: int) -> None:
         self._state.claims = latest
 

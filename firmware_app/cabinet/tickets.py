@@ -70,6 +70,15 @@ class Tickets:
         require(event.ticket not in inside, "that ticket is in the validator")
         self.redeem(event.ticket, state.tickets[event.ticket].cents)
 
+    def take_over(self, stored: TicketMoved, at: int) -> None:
+        state = self._state
+        if stored.fate == "issued":
+            state.printing = None
+            if not self.are_the_floors:
+                state.tickets[stored.number] = Ticket(stored.number, stored.cents, at + self._days * DAY_SECONDS)
+        elif stored.fate in ("redeemed", "expired"):
+            state.tickets.pop(stored.number, None)
+
     def redeem(self, number: str, amount: Cents, claim: int = 0) -> None:
         self._state.tickets.pop(number, None)
         self._emit(TicketMoved(number, amount, "redeemed", claim))

@@ -47,6 +47,8 @@ def check_change(old: Document, new: Document, key: Key, value: object, state: P
     """Raises KeyProblemError if it makes the file worse. Returns the new warnings, and the faults that remain."""
     if value is not None:
         _check_alone(new, key, value)
+    if key == ("floor", "url") and " " in str(value):
+        raise KeyProblemError("floor.url", "it holds a space. Write that as %20.")
     thorough = key[0] not in fields_of(Setup) or key[:1] in _OF_THE_ODDS or key[:2] in _OF_THE_ODDS or key in _HOLD_SOME
     try:
         failures, warnings = _findings(new, state, thorough)

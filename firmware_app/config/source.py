@@ -44,7 +44,7 @@ class Reading(NamedTuple):
             try:
                 keys = _named(list(differences(parse_toml(self.given), parse_toml(self.text))))
             except ValueError:
-                keys = "the whole file, which is not valid TOML"
+                keys = "the whole file, since the given one is not valid TOML"
             notes += [f"Set at the console, and not as the table file has it: {keys}."] if keys else []
         return notes
 

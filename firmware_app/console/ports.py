@@ -26,7 +26,7 @@ class Consoles:
         self._host = host
         self._worker = host.loop.worker("console")
         self._logins = Logins(host)
-        self._connections: set[asyncio.StreamWriter] = set()
+        self._connections: dict[asyncio.StreamWriter, asyncio.Task[object] | None] = {}
         if host.controller:
             for line in self.serial_lines(host.controller.context("console")):
                 host.controller.fit(line)
@@ -51,7 +51,7 @@ class Consoles:
         finally:
             for writer in list(self._connections):
                 writer.transport.abort()
-            await asyncio.sleep(0)
+            await asyncio.gather(*filter(None, self._connections.values()))
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if len(self._connections) >= MOST_CONNECTIONS:
@@ -63,7 +63,7 @@ class Consoles:
             if not writer.is_closing() and writer.transport.get_write_buffer_size() < MOST_UNSENT:
                 writer.write(data)
 
-        self._connections.add(writer)
+        self._connections[writer] = asyncio.current_task()
         session = self.session(send)
         try:
             while not writer.is_closing() and (data := await reader.read(256)):
@@ -75,5 +75,5 @@ class Consoles:
             log.info("a console went away: %s", error)
         finally:
             session.hang_up()
-            self._connections.discard(writer)
+            del self._connections[writer]
             writer.close()

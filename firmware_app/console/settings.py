@@ -171,8 +171,9 @@ def _replace_line(shell: Shell, number: int, new: str) -> Callback | list[str]:
         return ["The file is valid TOML, so use `config set` or `config unset`, which check the change."]
     if number > len(lines):
         return [f"It has {len(lines)} lines."]
-    for line in (lines[number - 1], new):
-        key = _key_of_line(lines[: number - 1], line)
+    before, old = lines[: number - 1], lines[number - 1]
+    own = _key_of_line(before, new)
+    for key in (_key_of_line(before, old), own, *((*own, *inner) for inner in _new_inner_keys(old, new))):
         if key and is_declared({}, key) and role_for(key) != shell.role:
             return [f"Only a {role_for(key)} may change {'.'.join(key)}."]
     lines[number - 1] = new
@@ -180,6 +181,20 @@ def _replace_line(shell: Shell, number: int, new: str) -> Callback | list[str]:
     fault = _fault(lambda text: reading._replace(text=text).playable(), text)
     what = f"line {number} is now: {_without_address(new) or '(empty)'}"
     return partial(_keep, shell, reading, text, what, [f"Still wrong: {fault}"] if fault else [])
+
+
+def _new_inner_keys(old: str, new: str) -> list[Key]:
+    """Those of an inline table whose values the old line did not have."""
+    try:
+        value = parse_toml(f"value = {new.partition('=')[2]}")["value"]
+    except ValueError:
+        return []
+    inner, had = leaves(value) if isinstance(value, dict) else {}, re.sub(r"\s", "", old)
+    return [key for key, each in inner.items() if not re.search(rf"{_as_pattern(key, each)}(?![\w.])", had)]
+
+
+def _as_pattern(key: Key, value: object) -> str:
+    return re.escape(f"{key[-1]}={toml_value(value)}".replace(" ", ""))
 
 
 def _key_of_line(before: list[str], line: str) -> Key:

@@ -82,8 +82,8 @@ def of_shift(state: Path, number: int, warn: Tell = refuse, progress: Tell = sil
         opened, next_opened = [*_shift_openings(journal), LAST_SEQ][number - 1 : number + 1]
         yield from _landmarks(journal, ("rules", "salvaged"), warn, up_to=opened)
         yield from _last_dealer(journal, opened)
-        if not journal.sound_record(opened):
-            yield PublicRecord(opened, 0, 0, Shift(open=True))
+        opening = journal.sound_record(opened)
+        yield PublicRecord(opened, opening.at if opening else 0, 0, Shift(open=True))  # its own record may be in a gap
         items = with_progress(journal.sound_records(after=opened - 1), journal.head.seq - opened, progress)
         for each in _readable(journal, items, warn):
             yield each
@@ -95,6 +95,9 @@ def of_shift(state: Path, number: int, warn: Tell = refuse, progress: Tell = sil
 def of_awards(state: Path, warn: Tell = refuse, last: int = 0) -> list[PublicRecord]:
     """The records that tell of jackpot hits: of all of them, or at least of the `last` so many."""
     with read_journal(state) as journal:
+        _warn_of_lost_end(journal, warn)
+        if journal.landmark_seqs("journal-damaged") or journal.landmark_seqs("salvaged"):
+            warn("the journal has been damaged, and a hit that was lost is not listed. The audit names the gaps")
         seqs = sorted(journal.landmark_seqs("award") + journal.landmark_seqs("late-award"))
         seqs = seqs[-3 * last :]  # a hit may be settled more than once
         if not seqs:

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from firmware_app.core import Core
 from firmware_app.errors import UnusableInputError
 from firmware_app.files import give_to_owner_of, replace_file, sync
+from firmware_app.games.money import with_cents
 from firmware_app.journal import chain
 from firmware_app.journal import mark as marks
 from firmware_app.journal.audit import verify
@@ -38,6 +39,7 @@ from firmware_app.records.events import Salvaged
 from firmware_app.records.outcomes import Outcome, Settlement
 
 MOST_GAPS_NAMED = 20
+_OF_MONEY = ("metered", "ticket")
 STAND_IN = '{"is":"serviced","act":"damaged records were here"}'  # its hash never matches, so it is still a gap
 
 
@@ -54,6 +56,7 @@ class _Plan:
     gaps: list[Gap]
     losses: list[str]
     next_round: int
+    is_recent: bool  # what is lost came after the state that is carried over
 
 
 def describe_salvage(state: Path) -> list[str]:
@@ -69,6 +72,8 @@ def describe_salvage(state: Path) -> list[str]:
 
 def salvage(state: Path, user: str = "", progress: Tell = silent) -> list[str]:
     """Returns what was lost and kept, in words. After a power cut on the way, it can be run again."""
+    if read_mark(state) and not (state / FILE_NAME).exists():
+        (state / FILE_NAME).touch(mode=0o600)
     require_journal(state)
     with locked(state):
         now = int(time.time() * 1000)
@@ -124,12 +129,20 @@ def _plan(journal: Journal, progress: Tell) -> _Plan:
     ends = lost_ends(journal, int(time.time() * 1000))
     losses += [end.detail for end in ends]
     core, stopped_at = _last_sound_point(journal)
-    if stopped_at:
-        losses.append(f"all from record {stopped_at.seq}, in round {stopped_at.round}, is in no meter or balance")
+    if core and stopped_at:
+        where = f"from record {stopped_at.seq}, in round {stopped_at.round}"
+        if core.state.rules.cabinet:
+            losses.append(f"the games {where}. The credit and tickets are as the later sound records give them")
+            _take_over_money(core, journal, stopped_at)
+        else:
+            losses.append(f"all {where}, is in no meter or total")
+    is_recent = bool(ends or stopped_at) or any(gap.last_round >= core.state.round for gap in new if core)
+    if is_recent and journal.mark and journal.mark.credit is not None and not ends:
+        losses.append(f"whatever moved the credit there. At the mark it was {with_cents(journal.mark.credit)}")
     rounds = [last.round + 1 if last else 0, *(end.next_round for end in ends)]
     if journal.mark:
         rounds.append(journal.mark.round + 1)
-    return _Plan(core, last, gaps, losses, max(rounds))
+    return _Plan(core, last, gaps, losses, max(rounds), is_recent)
 
 
 def _last_sound_point(journal: Journal) -> tuple[Core | None, Record | None]:
@@ -144,17 +157,28 @@ def _last_sound_point(journal: Journal) -> tuple[Core | None, Record | None]:
     return core, stopped_at
 
 
+def _take_over_money(core: Core, journal: Journal, first: Record) -> None:
+    for each in journal.sound_records(after=first.seq - 1):
+        if isinstance(each, Record) and each.is_a(*_OF_MONEY):
+            core.station.take_over(cast(Outcome, each.entry()), each.at // 1000)
+
+
 def _replay(journal: Journal, most: int | None) -> tuple[Core | None, int, Record | None]:
     core, start = starting_point(journal)
     is_after_gap = False
+    unstored: list[Outcome] = []  # of the last event, which a gap may have cut off
     for index, turn in enumerate(islice(turns_and_gaps(journal.sound_records(after=start.seq)), most)):
         if not isinstance(turn, Turn):
             is_after_gap = True
+            following = journal.sound_record(turn.last + 1)
+            if following and following.is_a(*_OF_MONEY) and following.entry() not in unstored:
+                return core, index, following  # its event is in the gap
             continue
         try:
             core, outcomes = replay(core, turn)
         except DamageError:  # the rules were in the gap
             continue
+        unstored = outcomes[len(turn.stored) :]
         if is_after_gap and not _begins_with(outcomes, turn.stored):
             return core, index, turn.record
     return core, 0, None
@@ -181,6 +205,8 @@ def _carry_over(plan: _Plan, now: int, user: str) -> tuple[Salvaged, list[Outcom
     is_void = any(outcome.result is None for outcome in outcomes if isinstance(outcome, Settlement))
     notes.append(f"Round {number} {'is void' if is_void else 'ends as it stood'}. The next is {core.state.round}.")
     notes += [f"Carried over: {words}." for words in core.station.holdings()]
+    if plan.is_recent:
+        notes.append("Any award, credit or ticket that is carried over may have been paid in what is lost.")
     event = replace(event, notes=tuple(notes), rules=core.state.rules, snapshot=core.snapshot)
     return event, outcomes, number
 

@@ -119,7 +119,9 @@ class Journal:
             pair = list(islice(self._rows(self._database, seq - 2), 2))
             if len(pair) == 2 and pair[1].follows(pair[0].link):
                 found.append(cast(Archived, pair[1].entry()))
-        return found
+        # A file whose record is damaged still holds its rounds, and their hashes vouch for it.
+        unnamed = set((self.path.parent / ARCHIVES).glob("*.db")) - set(map(self.archive_path, found))
+        return sorted([*found, *filter(None, map(_span_of, unnamed))], key=lambda archived: archived.first)
 
     @property
     def archived_to(self) -> int:
@@ -252,6 +254,8 @@ def journal_files(state: Path) -> list[Path]:
 def require_journal(state: Path) -> Path:
     path = state / FILE_NAME
     try:
+        if not path.exists() and read_mark(state):
+            raise DamageError("it is missing, though its mark is there")
         # Not by opening it: closing any descriptor of a file drops all of a process's locks on it, the writer's too.
         path.stat()
         if not os.access(path, os.R_OK):
@@ -274,6 +278,16 @@ def read_journal(state: Path) -> Iterator[Journal]:
             yield Journal(database, path, mark)
     except (sqlite3.Error, UnicodeDecodeError) as error:  # the second, if SQLite's message quotes damaged text
         raise DamageError(f"SQLite cannot read it: {error}") from error
+
+
+def _span_of(archive: Path) -> Archived | None:
+    try:
+        with closing(_connect_to_read(archive)) as database:
+            query = "SELECT (SELECT min(seq) FROM records), (SELECT max(seq) FROM records)"
+            first, last = database.execute(query).fetchone()
+    except sqlite3.DatabaseError:  # its records show as a gap, if the journal needs them
+        return None
+    return Archived(first, last, archive.name) if first else None
 
 
 def _connect_to_read(path: Path) -> sqlite3.Connection:

@@ -159,6 +159,9 @@ class Station(ABC):
     def leave(self) -> None:  # noqa: B027
         """The other kind of station is taking over this state folder."""
 
+    def take_over(self, stored: Outcome, at: int) -> None:  # noqa: B027
+        """In a salvage, count an outcome whose events cannot be replayed. `at` is in seconds since 1970."""
+
     def holdings(self) -> Iterator[str]:
         """In words, for a salvage to say what it carries over."""
         totals = self._totals

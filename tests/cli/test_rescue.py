@@ -99,6 +99,7 @@ def test_a_file_with_three_faults_is_mended_and_all_of_it_is_journaled(site):
         assert "would not start" in site.cable.ask("restart")
         assert "4 driver = bee-tek" in site.cable.ask("config show")
         assert "Only a supervisor" in site.cable.ask("config line 4 decks = 1")
+        assert "Only a supervisor" in site.cable.ask("config line 3 shoe = { decks = 1 }")
         assert "Still wrong" in site.cable.ask('config line 4 driver = "bee-tek"')
         assert "Refused: shoe.baud" in site.cable.ask("config set shoe.baud 2")
         assert "Still wrong: shoe.prot" in site.cable.ask("config unset shoe.baud")

@@ -71,3 +71,16 @@ def test_damage_is_not_archived(copy):
     with pytest.raises(DamageError):
         archive(copy, 6)
     assert list(copy.glob("archive/*")) == []
+
+
+def test_an_archive_is_read_though_the_record_of_it_is_damaged(copy):
+    archive(copy, 6)
+    spoil(copy, "archived", 9)
+    salvage(copy)
+    assert exported_rounds(copy)[0] == [1, 2, 3, 4, 5, 6, 7, 8]
+
+
+def test_a_shift_that_is_in_a_ruined_archive_is_reported_with_its_gap(copy):
+    archive(copy, 6).write_bytes(b"ruined")
+    status, _, err = croupier("audit", "shift", 1, "--state", copy)
+    assert (status, "damaged or missing" in err) == (0, True)

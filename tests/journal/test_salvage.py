@@ -50,6 +50,12 @@ def test_a_result_that_the_damage_does_not_touch_stands(state):
     assert exported_rounds(state)[0] == [2, 3]
 
 
+def test_the_list_of_jackpots_says_that_it_may_lack_a_hit(copy):
+    spoil(copy, "settlement", 2)
+    salvage(copy)
+    assert "a hit that was lost" in croupier("audit", "jackpots", "--state", copy)[2]
+
+
 def test_new_damage_is_not_excused_by_an_earlier_salvage(copy):
     spoil(copy, "card", 1)
     salvage(copy)
@@ -64,7 +70,7 @@ def test_an_alarm_is_cleared_even_if_the_record_reads_rightly_again(copy):
     spoil(copy, "card", 1)
     with started(copy) as sim:
         assert damage_alarms(sim)
-    tamper(copy, "UPDATE records SET at = at - 1 WHERE seq = (SELECT min(seq) FROM records WHERE body LIKE '%QC%')")
+    tamper(copy, "UPDATE records SET at = at - 1 WHERE seq = (SELECT min(seq) FROM records WHERE body LIKE '%:_QC%')")
     assert salvage(copy)[0] == "No record is lost."
     with bench("", copy) as sim:
         assert damage_alarms(sim) == []
@@ -115,8 +121,10 @@ def test_a_file_that_sqlite_cannot_open_costs_no_record(copy):
     assert exported_rounds(copy)[0] == [1, 2, 3, 4]
 
 
-def test_with_nothing_left_the_table_begins_again_and_says_so(copy):
-    (copy / "journal.db").write_bytes(b"")
+@pytest.mark.parametrize("destroy", [lambda path: path.write_bytes(b""), lambda path: path.unlink()])
+def test_with_nothing_left_the_table_begins_again_and_says_so(copy, destroy):
+    destroy(copy / "journal.db")
+    assert croupier("audit", "verify", "--state", copy)[0] == 1
     assert any("Nothing could be carried over" in note for note in salvage(copy))
     assert play(ROUND, copy)[-1]["alarms"] == []
 
@@ -141,6 +149,18 @@ class TestACabinet:
         assert "Carried over: unpaid tickets worth 100.00." in salvage(state)
         with bench("", state, "slot", Cabinet) as sim:
             assert sim.view.credit == 0
+
+    @pytest.mark.parametrize("tag", ["escrowed", "note-moved", "cash-out", "printed", "settlement", "metered"])
+    @pytest.mark.parametrize(("last", "credit", "tickets"), [("bill 50", 14900, []), ("cash-out", 0, [9900])])
+    def test_a_damaged_event_of_money_costs_no_money(self, state, tag, last, credit, tickets):
+        play(f"bill 100; {LOSS}; spin; cash-out; ticket last; {last}", state, "slot")
+        latest = f'SELECT max(seq) FROM records WHERE body LIKE \'{{"is":"{tag}"%\''
+        tamper(state, f"UPDATE records SET at = 0 WHERE seq = ({latest})")
+        notes = " ".join(salvage(state))
+        assert tag == "settlement" or f"At the mark it was {credit // 100}.00" in notes
+        with bench("", state, "slot", Cabinet) as sim:
+            view = sim.view
+            assert (view.credit, [each.cents for each in view.tickets], view.hand_pays) == (credit, tickets, ())
 
     def test_a_game_in_play_gives_its_stake_back(self, state):
         with bench("", state, "slot") as sim:
