@@ -334,13 +334,17 @@ class TestASpinIsUsedOnce:
     def test_a_spin_that_goes_on_after_its_round_settles_no_other(self, ending):
         spin(f"{BET}; {CLOSED}; {ending}; {BET}; {status('7 002 31 0', '5 002 17 0')}; {self.QUIET}")
 
+    def test_nor_does_it_when_the_wheel_comes_back(self):
+        blind = f"unplug wheel; ball 17; next; {BET}; {status('7 002 31 0')}; plug wheel; wait 4"
+        spin(f"{BET}; {CLOSED}; {blind}; {status('5 002 17 0')}; {self.QUIET}")
+
     def test_a_spin_that_stopped_is_not_taken_for_a_missed_one_after_a_power_cut(self):
         stopped = f"{CLOSED}; {status('6 002 31 0')}; press 1 1 7 enter; next; {status('6 003 31 0')}"
         spin(f"{stopped}; power-cut; wait 4; expect task bets")
 
-    def test_nor_does_it_when_the_wheel_comes_back(self):
-        blind = f"unplug wheel; ball 17; next; {BET}; {status('7 002 31 0')}; plug wheel; wait 4"
-        spin(f"{BET}; {CLOSED}; {blind}; {status('5 002 17 0')}; {self.QUIET}")
+    def test_a_ball_that_was_keyed_while_it_lay_under_a_stepped_count_is_not_asked_for_again(self):
+        blind = f"unplug wheel; {status('5 003 17 0')}; wait 3; plug wheel; wait 4"
+        assert bets(spin(f"{BET}; {CLOSED}; {blind}; press 1 1 7 enter; confirm; next; {self.QUIET}")) == WON
 
     @pytest.mark.parametrize("flipped", ["4 002 17 0", "7 002 17 0", "1 002 17 0", "4 003 17 0", "5 003 17 0"])
     @pytest.mark.parametrize("between", ["", "press B;"])

@@ -197,7 +197,9 @@ class Wheel(Source):
         if report.number is None:
             return
         state, keyed = self._state, self._state.number_keyed
-        if self._may_be_another_spin(report):
+        if state.overtaken and _move(report) == keyed:  # this ball lay in the wheel when the dealer keyed it
+            state.overtaken = state.given_up = False
+        elif self._may_be_another_spin(report):
             self._likely_spin = report.spin
             self._ask_for_number(f"the wheel gives {report.number}, for a spin that was not seen", felt)
             return
