@@ -9,14 +9,13 @@ import click
 
 from firmware_app.cli.exits import FAILED, STATE, fail, say
 from firmware_app.config.load import load_table
+from firmware_app.config.source import LAST_GOOD
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.chain import DamageError
 from firmware_app.reports.describe import clock_time
 
 if TYPE_CHECKING:
     from firmware_app.backup.restore import Restored
-
-LAST_GOOD = "table.last-good.toml"
 
 
 @click.command()
