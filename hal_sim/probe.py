@@ -9,6 +9,8 @@ from collections.abc import Callable
 from firmware_app.cabinet.state import CabinetState, SavedCabinet
 from firmware_app.controller.controller import Controller
 from firmware_app.games.cards import Card
+from firmware_app.journal.replay import recover
+from firmware_app.journal.store import Journal
 from firmware_app.records.events import Event
 from firmware_app.station.view import View
 from firmware_app.table.round import Round
@@ -60,3 +62,9 @@ class Probe:
     @property
     def cabinet(self) -> CabinetState:
         return self._core._saved.part(SavedCabinet).cabinet
+
+
+def has_no_doubt(journal: Journal) -> bool:
+    """Whether it holds a table that is sure of its round. A start would add a doubt of its own."""
+    core = recover(journal)
+    return core is not None and isinstance(core.station, Table) and not core.station.round.needs_check

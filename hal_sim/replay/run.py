@@ -16,13 +16,11 @@ from firmware_app.controller.controller import Controller
 from firmware_app.errors import KeyProblemError, UnusableInputError
 from firmware_app.games import game_class, game_names
 from firmware_app.journal import chain
-from firmware_app.journal.replay import recover
 from firmware_app.journal.store import WritableJournal, write_journal
 from firmware_app.records import events
 from firmware_app.release import release_name
-from firmware_app.table.table import Table
 from hal_sim.clock import VirtualClock, VirtualLoop
-from hal_sim.probe import Probe
+from hal_sim.probe import Probe, has_no_doubt
 from hal_sim.replay.answers import Place
 from hal_sim.replay.wires import CapturedWires
 from hal_sim.rig import Rig
@@ -53,7 +51,7 @@ def replay_capture(path: Path, state: Path, on_round: Callable[[RoundReport], No
     wires.finish_learning()
     with write_journal(state, "simulated", WritableJournal) as journal:
         _restore(path, header, journal)
-        is_sure = header.was_running and _has_no_doubt(journal)
+        is_sure = header.was_running and has_no_doubt(journal)
         controller = Controller(rig.table_file, journal, loop, wires, wires.register)
         controller.subscribe(reporter.watch)
         Probe(controller).hear_each_event(timeline.note_posted)
@@ -151,11 +149,6 @@ def _restore(path: Path, header: Header, journal: WritableJournal) -> None:
         journal.commit(
             records, chain.make_snapshot(journal.kind, records[0].link, header.snapshot) if stand_in else None
         )
-
-
-def _has_no_doubt(journal: WritableJournal) -> bool:
-    core = recover(journal)
-    return core is not None and isinstance(core.station, Table) and not core.station.round.needs_check
 
 
 def _warnings(reader: CaptureReader, notes: Sequence[AnyNote], missed: int) -> list[str]:
