@@ -196,6 +196,8 @@ class Simulation:
         self._reply_at_restart = "\n".join([reply, *said])
         if rewired:
             self.dealer.take_over()
+        if repair:  # it has ended the round that was being reported
+            self.report_the_round_so_far()
         yield from self.dealer.all_sensors_read()
         if table_file.is_cabinet:
             yield from cabinet_acts.devices_polled(self.dealer)

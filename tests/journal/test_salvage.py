@@ -187,3 +187,11 @@ class TestACabinet:
             assert ("restored from a backup" in damage_alarms(sim)[0], len(sim.view.lock_ups)) == (True, 1)
         salvage(state)
         play("cash-out", state, "slot")
+
+
+def test_the_console_salvages_a_running_table_which_comes_back_without_its_alarm(copy):
+    spoil(copy, "card", 2)
+    steps = f"expect alarm journal-damaged; console salvage; expect console in round 2; lift 1 banker; {ROUND}"
+    last = play(steps, copy)[-1]
+    assert (last["round"], last["bets"][0]["net"], last["alarms"]) == (5, "95.00", [])
+    assert [each.user != "" for each in entries(copy, Salvaged)] == [True]
