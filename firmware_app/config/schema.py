@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field, inspect
 
+from firmware_app.config.board import BoardSection
 from firmware_app.config.devices.base import DeviceSection, FilePath, SetupSection
 from firmware_app.config.devices.cabinet import ButtonsSection, PrinterSection, ValidatorSection
 from firmware_app.config.devices.chips import PresenceSection, ReadersSection
@@ -18,6 +19,7 @@ from firmware_app.config.devices.controls import (
 )
 from firmware_app.config.devices.outputs import BuzzerSection, DisplaySection, LightsSection
 from firmware_app.config.devices.results import DiceSection, ShakerSection, ShoeSection, WheelSection
+from firmware_app.config.region import MoneySection, TimeSection
 from firmware_app.config.shapes import fields_of
 from firmware_app.games.money import cents
 from firmware_app.games.settings import Amount, Section, doc
@@ -194,6 +196,9 @@ class Setup(Section, frozen=True):
 
     game: Annotated[str, doc("The game that is played.")]
     table: TableSection = TableSection()
+    money: MoneySection = MoneySection()
+    time: TimeSection = TimeSection()
+    board: BoardSection = BoardSection()
     limits: Limits = Limits()
     payouts: Payouts = Payouts()
     payments: PaymentsSection = PaymentsSection()

@@ -8,6 +8,7 @@ import msgspec
 from drivers.bets.reading import Antenna
 from firmware_app.config.devices.base import DeviceSection, Wired
 from firmware_app.config.devices.chips import ReadersSection
+from firmware_app.config.region import region_of
 from firmware_app.config.schema import Setup, unused_sections
 from firmware_app.errors import KeyProblemError, suggest
 from firmware_app.games import game_class
@@ -27,6 +28,7 @@ class TableFile:
         self.source = source
         self.setup = setup
         self.settings = settings
+        self.region = region_of(setup.money, setup.time)
         self.game = game_class(setup.game)(settings, setup.table.seats)
         self.bets = self._bets()
         on_felt = [bet for bet in self.bets if self.game.bets[bet].kind != "insurance"]
@@ -80,6 +82,7 @@ class TableFile:
             linked=setup.floor.url is not None,
             payment_check=setup.payments.check,
             settle_seconds=setup.payments.settle_seconds,
+            region=self.region,
         )
 
     @cached_property

@@ -9,6 +9,7 @@ from firmware_app.games import game_class
 from firmware_app.games.bets import Meter, Spot
 from firmware_app.games.game import Game
 from firmware_app.games.money import Cents, Rounding
+from firmware_app.records.region import Region
 
 Burn = Literal["by-first-card", "fixed", "none"]
 PaymentCheck = Literal["off", "warn", "stop"]
@@ -54,6 +55,7 @@ class Rules(Struct, frozen=True):
     linked: bool = False  # its meters and tickets are the floor's
     payment_check: PaymentCheck = "off"
     settle_seconds: float = 3.0
+    region: Region = Region()
 
     @property
     def hears_of_shuffles(self) -> bool:
