@@ -2,7 +2,7 @@
 
 import re
 
-from firmware_app.games.bets import Spot
+from firmware_app.games.bets import Spot, seat_keys
 from firmware_app.games.cards import Card, rank
 from firmware_app.games.money import Cents, briefly
 from firmware_app.station.view import Task
@@ -192,9 +192,9 @@ class Dealer(Person):
             yield from self.announce()
 
     def key_amount(self, spot: Spot, amount: Cents) -> Act:
-        bets = self.rig.table_file.bets
+        bets, seat = self.rig.table_file.bets, seat_keys(spot.seat, self.rig.table_file.seats)
         number = str(bets.index(spot.bet) + 1).zfill(len(str(len(bets))))
-        yield from self.press(f"D{spot.seat}{number}{briefly(amount).replace('.', 'D')}#")
+        yield from self.press(f"D{seat}{number}{briefly(amount).replace('.', 'D')}#")
 
     def no_card(self) -> Act:
         yield from self.press("C0#")

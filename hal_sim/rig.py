@@ -128,8 +128,7 @@ class Rig:
         return self.chips.take(cents, self.colour_of(spot))
 
     def colour_of(self, spot: Spot) -> str:
-        colours = self.table_file.game.colours
-        return colours[spot.seat - 1] if colours else ""
+        return self.table_file.game.colours.get(spot.seat, "")
 
     def led(self, spot: Spot) -> int | None:
         wired, spot = self.table_file.lights, self.site(spot)

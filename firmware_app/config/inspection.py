@@ -54,7 +54,7 @@ def inspect_table(
 
 def _inspect_chips(register: ChipRegister, table_file: TableFile, inspection: Inspection) -> None:
     inspection.facts.append(f"chip_register: {len(register)} chips")
-    colours = table_file.game.colours
+    colours = table_file.game.colours.values()
     if colours and (strays := [uid for uid, chip in register.items() if chip.colour not in colours]):
         inspection.warnings.append(
             f"chip_register: {len(strays)} chips, such as {strays[0]}, have no seat's colour and will have no value. "

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from firmware_app.config.key_checker import KeyChecker
-from firmware_app.config.schema import Setup
+from firmware_app.config.schema import MOST_SEATS, Setup
 from firmware_app.config.shapes import fields_of
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.text_file import read_text
@@ -108,6 +108,9 @@ def build(source: str, document: Document) -> TableFile:
     settings_type = game_class(game.lower()).Settings
     own = fields_of(settings_type)
     clean = KeyChecker(fields_of(Setup) | own).clean(document | {"game": game.lower()})
+    table = clean.get("table", {})
+    if 0 < len(table.get("seat_numbers", ())) <= MOST_SEATS:
+        table.setdefault("seats", len(table["seat_numbers"]))
     setup = msgspec.convert({key: value for key, value in clean.items() if key not in own}, Setup)
     settings = msgspec.convert({key: value for key, value in clean.items() if key in own}, settings_type)
     return TableFile(source, setup, settings)

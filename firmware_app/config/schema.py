@@ -25,6 +25,8 @@ from firmware_app.games.money import cents
 from firmware_app.games.settings import Amount, Section, doc
 from firmware_app.records.rules import CabinetRules, PaymentCheck
 
+MOST_SEATS = 9
+
 # The order in which devices are listed. A seeded soak picks from that list, so a new one goes at the end.
 LISTING_ORDER = (
     ShoeSection,
@@ -54,7 +56,11 @@ class TableSection(Section, frozen=True):
     name: Annotated[
         Annotated[str, Meta(max_length=64)] | None, doc("Its name on the players' board. Unset, it is the id.")
     ] = None
-    seats: Annotated[int, Meta(ge=1, le=9), doc("Counted clockwise from the dealer's left.")] = 6
+    seats: Annotated[int, Meta(ge=1, le=MOST_SEATS), doc("Counted clockwise from the dealer's left.")] = 6
+    seat_numbers: Annotated[
+        tuple[Annotated[int, Meta(ge=1, le=99)], ...] | None,
+        doc("The number that is printed at each of those seats, as [1, 2, 3, 5, 6, 7]. Unset, they count from 1."),
+    ] = None
     bets: Annotated[
         tuple[str, ...] | None, doc("The bets on the felt, in order. Unset, it is the game's usual ones.")
     ] = None

@@ -9,10 +9,10 @@ from drivers.bets.reading import Antenna
 from firmware_app.config.devices.base import DeviceSection, Wired
 from firmware_app.config.devices.chips import ReadersSection
 from firmware_app.config.region import region_of
-from firmware_app.config.schema import Setup, unused_sections
+from firmware_app.config.schema import MOST_SEATS, Setup, unused_sections
 from firmware_app.errors import KeyProblemError, suggest
 from firmware_app.games import game_class
-from firmware_app.games.bets import ANY_SEAT, DEALERS_LIGHT, Spot
+from firmware_app.games.bets import ANY_SEAT, DEALERS_LIGHT, Spot, seats_in_words
 from firmware_app.games.money import Rounding, cents
 from firmware_app.games.settings import Section
 from firmware_app.games.slot import BUTTONS
@@ -29,10 +29,11 @@ class TableFile:
         self.setup = setup
         self.settings = settings
         self.region = region_of(setup.money, setup.time)
-        self.game = game_class(setup.game)(settings, setup.table.seats)
+        self.seats = self._seats()
+        self.game = game_class(setup.game)(settings, self.seats)
         self.bets = self._bets()
         on_felt = [bet for bet in self.bets if self.game.bets[bet].kind != "insurance"]
-        seats = [ANY_SEAT] if self.game.colours else range(1, setup.table.seats + 1)
+        seats = [ANY_SEAT] if self.game.colours else self.seats
         self.spots = [Spot(seat, bet) for seat in seats for bet in on_felt]  # a shared layout has each bet once
         self.presence = self._wired("presence", setup.presence, setup.presence.spots, self.spots)
         self.is_cabinet = "cabinet" in self.game.equipment
@@ -83,6 +84,7 @@ class TableFile:
             payment_check=setup.payments.check,
             settle_seconds=setup.payments.settle_seconds,
             region=self.region,
+            seat_numbers=self.seats,
         )
 
     @cached_property
@@ -113,13 +115,33 @@ class TableFile:
         if setup.card_reader.fitted and not setup.keypad.fitted:
             raise KeyProblemError("keypad.driver", "the dealer keys the seat of each card that is read. Fit a keypad.")
 
+    def _seats(self) -> tuple[int, ...]:
+        count, numbers = self.setup.table.seats, self.setup.table.seat_numbers
+        if numbers is None:
+            return tuple(range(1, count + 1))
+        if len(numbers) != count:
+            remedy = f"List one for each seat, or change table.seats, which may be 1 to {MOST_SEATS}."
+            raise KeyProblemError("table.seat_numbers", f"it has {len(numbers)} numbers for {count} seats. {remedy}")
+        if len(set(numbers)) < count:
+            raise KeyProblemError("table.seat_numbers", "two seats have the same number. Give each its own.")
+        return numbers
+
+    def seat_named(self, word: str) -> int:
+        """The seat that somebody has typed. Raises ValueError if there is none."""
+        number = word.lstrip("0")
+        if number not in map(str, self.seats):
+            raise ValueError(f"'{word}' is not a seat. This table has seats {seats_in_words(self.seats)}.")
+        return int(number)
+
     def _bets(self) -> list[str]:
         chosen = self.setup.table.bets
         usual = [name for name, bet in self.game.bets.items() if bet.usual]
         bets = usual if chosen is None else [bet.lower() for bet in chosen]
         for bet in bets:
+            if lack := self.game.withheld.get(bet):
+                raise KeyProblemError(lack.key, f"{lack.problem}, or take {bet} out of table.bets.")
             if bet not in self.game.bets:
-                remedy = self.game.withheld.get(bet) or suggest(bet, self.game.bets)
+                remedy = suggest(bet, self.game.bets)
                 raise KeyProblemError("table.bets", f"the game's settings offer no '{bet}'. {remedy}")
         if not bets or len(set(bets)) < len(bets):
             raise KeyProblemError("table.bets", "list one bet or more, each once.")

@@ -41,12 +41,8 @@ def _with_the_cage(kind: events.BookKind, shell: Shell, amount: str, slip: str) 
     _book(shell, kind, cents, slip.upper())
 
 
-def _seat(shell: Shell, word: str) -> int:
-    return whole_number(word, shell.table_file.setup.table.seats)
-
-
 def _buy_in(shell: Shell, seat: str, amount: str) -> None:
-    _book(shell, "buy-in", parse_amount(amount), seat=_seat(shell, seat))
+    _book(shell, "buy-in", parse_amount(amount), seat=shell.table_file.seat_named(seat))
 
 
 def _reverse(shell: Shell, number: str, reason: str) -> None:
@@ -54,7 +50,9 @@ def _reverse(shell: Shell, number: str, reason: str) -> None:
 
 
 def _player(shell: Shell, seat: str, player: str) -> None:
-    seated = events.Seated(_seat(shell, seat), "" if player == "-" else player_id(player), user=shell.user)
+    seated = events.Seated(
+        shell.table_file.seat_named(seat), "" if player == "-" else player_id(player), user=shell.user
+    )
     when = "from the next round" if shell.api.view.is_mid_round else "now"
     shell.submit(seated, f"Seat {seated.seat} is {f'rated as {player}' if seated.player else 'not rated'} {when}.")
 

@@ -174,7 +174,7 @@ def _walk(shell: Shell) -> None:
 
 
 def _enrol(shell: Shell, where: str, value: str, colour: str = "") -> None:
-    spot, cents, colours = spot_named(shell, where), parse_amount(value), shell.table_file.game.colours
+    spot, cents, colours = spot_named(shell, where), parse_amount(value), shell.table_file.game.colours.values()
     colour = choose(colour or "no colour", colours) if colours else ""
     new = sorted(shell.diagnostics.sensors.unregistered(spot))
     if not new:

@@ -41,7 +41,7 @@ def _card(shell: Shell, card: str, number: str = "") -> None:
 def _correct(shell: Shell, round_number: str, seat: str, bet: str, net: str, reason: str) -> None:
     table_file, state = shell.table_file, shell.state
     number, now = whole_number(round_number), parse_net(net)
-    spot = Spot(whole_number(seat, table_file.setup.table.seats), choose(bet, table_file.bets))
+    spot = Spot(table_file.seat_named(seat), choose(bet, table_file.bets))
 
     view = shell.api.view
     made = view.counters.corrections  # those that the journal will show

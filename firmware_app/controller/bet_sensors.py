@@ -225,8 +225,7 @@ class BetSensors:
         return self._rests_unchanged(spot) and spot not in self._changed_at
 
     def _known_on(self, spot: Spot) -> dict[Spot, Cents | None]:
-        seats = range(1, len(self._table_file.game.colours) + 1)
-        spots = [spot, *(Spot(seat, spot.bet) for seat in seats)]
+        spots = [spot, *(Spot(seat, spot.bet) for seat in self._table_file.game.colours)]
         return {each: self._known[each] for each in spots if each in self._known}
 
     def _worths(self, spot: Spot) -> dict[Spot, Cents | None]:

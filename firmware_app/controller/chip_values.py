@@ -1,6 +1,6 @@
 """What the tags on each spot are worth."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 
 from drivers.bets.reading import Tags
 from firmware_app.config.chip_register import ChipRegister
@@ -13,10 +13,10 @@ class ChipValues:
     """It keeps each spot's last reading, and reports a chip that is unknown or that two spots see."""
 
     def __init__(
-        self, colours: Sequence[str], post: Callable[[ChipSuspect], object], read_again: Callable[[Spot], None]
+        self, colours: Mapping[int, str], post: Callable[[ChipSuspect], object], read_again: Callable[[Spot], None]
     ) -> None:
         """Where the seats share a layout, a reader watches a position, and `colours` says whose each chip is."""
-        self._seats = {colour: seat for seat, colour in enumerate(colours, 1)}
+        self._seats = {colour: seat for seat, colour in colours.items()}
         self._post = post
         self._read_again = read_again
         self._register: ChipRegister | None = None

@@ -29,7 +29,7 @@ class DealerInput:
     ) -> None:
         setup, game = table_file.setup, table_file.game
         labels = {bet: game.bets[bet].label for bet in table_file.bets}
-        self._entry = KeyEntry(game.keys, labels, setup.table.seats, check="wheel" in game.equipment)
+        self._entry = KeyEntry(game.keys, labels, table_file.seats, check="wheel" in game.equipment)
         self._outputs = outputs
         self._api = api
         self._on_card = on_card

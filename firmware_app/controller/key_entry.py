@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from firmware_app.games.bets import Spot
+from firmware_app.games.bets import Seats, Spot, seat_keys
 from firmware_app.games.cards import RANKS, Card
 from firmware_app.games.money import parse_amount
 from firmware_app.records.events import AmountKeyed, CardKeyed, DealerEvent, Key, Seated
@@ -29,7 +29,7 @@ class Reading(NamedTuple):
 class KeyEntry:
     """What is done in every round takes one press. What cannot be undone is shown first, and takes ENTER."""
 
-    def __init__(self, moves: Mapping[str, str], bets: Mapping[str, str], seats: int, *, check: bool = False) -> None:
+    def __init__(self, moves: Mapping[str, str], bets: Mapping[str, str], seats: Seats, *, check: bool = False) -> None:
         """`moves` gives the game's command for its keys, and `bets` the label of each bet on the felt.
 
         With `check`, the table shows each move and waits for the dealer to confirm it.
@@ -38,7 +38,7 @@ class KeyEntry:
         self._one_press = ONE_PRESS | {keys: move for keys, move in moves.items() if len(keys) == 1}
         self._with_enter = WITH_ENTER | {keys: move for keys, move in moves.items() if len(keys) > 1}
         self._bets = bets
-        self._seats = seats
+        self._seats = {seat_keys(seat, seats): seat for seat in seats}
         self._keys = ""
         self._player = ""
         self._players_seat: int | None = None
@@ -103,22 +103,29 @@ class KeyEntry:
         """The card of a player who is seated already offers to end that."""
         if not keys and self._players_seat:
             return Reading(f"SEAT {self._players_seat} LEAVES? ENTER", Seated(self._players_seat, ""))
-        if not keys:
-            return Reading("PLAYER TO SEAT _")
-        if keys not in map(str, range(1, self._seats + 1)):
-            return None
-        return Reading(f"RATE SEAT {keys}? ENTER", Seated(int(keys), self._player))
+        if seat := self._seats.get(keys):
+            return Reading(f"RATE SEAT {seat}? ENTER", Seated(seat, self._player))
+        return Reading(f"PLAYER TO SEAT {keys}_") if self._begins_a_seat(keys) else None
+
+    def _begins_a_seat(self, keys: str) -> bool:
+        return any(each.startswith(keys) for each in self._seats)
 
     def _read_amount(self, keys: str) -> Reading | None:
         """The seat, the bet's number on the felt, and the amount, with D as its decimal point."""
+        for of_seat, seat in self._seats.items():
+            if keys.startswith(of_seat):
+                return self._read_bet(seat, keys.removeprefix(of_seat))
+        return Reading(f"SEAT {keys}_") if self._begins_a_seat(keys) else None
+
+    def _read_bet(self, seat: int, keys: str) -> Reading | None:
         digits = len(str(len(self._bets)))
-        match = re.fullmatch(rf"(?:([1-9])(?:(\d{{{digits}}})(\d{{1,9}}(?:D\d{{0,2}})?)?|\d{{0,{digits}}}))?", keys)
-        if not match or int(match[1] or 1) > self._seats or not 0 < int(match[2] or 1) <= len(self._bets):
+        match = re.fullmatch(rf"(\d{{{digits}}})(\d{{1,9}}(?:D\d{{0,2}})?)?|\d{{0,{digits}}}", keys)
+        if not match or not 0 < int(match[1] or 1) <= len(self._bets):
             return None
-        if not match[2]:
-            return Reading(f"SEAT {match[1]} BET {keys[1:]}_" if match[1] else "SEAT _")
-        spot = Spot(int(match[1]), list(self._bets)[int(match[2]) - 1])
-        amount = (match[3] or "").replace("D", ".")
+        if not match[1]:
+            return Reading(f"SEAT {seat} BET {keys}_")
+        spot = Spot(seat, list(self._bets)[int(match[1]) - 1])
+        amount = (match[2] or "").replace("D", ".")
         cents = parse_amount(amount.rstrip(".")) if amount.strip("0.") else 0
         event = AmountKeyed(spot, cents) if amount else None
         return Reading(f"{spot.seat} {self._bets[spot.bet]} {amount}_", event)

@@ -8,8 +8,7 @@ from firmware_app.station.view import View
 
 def seat_name(seat: int, view: View) -> str:
     """Its colour, where the seats share a layout. Chips of unknown colour have none."""
-    colours = view.game.colours
-    return colours[seat - 1] if 0 < seat <= len(colours) else str(seat or "")
+    return view.game.colours.get(seat, str(seat or ""))
 
 
 def spot_name(spot: Spot, view: View) -> str:

@@ -10,6 +10,8 @@ from firmware_app.games.money import Cents
 LOSE = Fraction(-1)
 PUSH = Fraction(0)
 
+Seats = tuple[int, ...]  # their printed numbers, clockwise from the dealer's left
+
 DEALER = 0  # the dealer's position among the seats
 ANY_SEAT = 0  # on a layout that all seats share: the position itself, or chips on it of unknown colour
 
@@ -42,6 +44,16 @@ class Spot(NamedTuple):
 
 
 DEALERS_LIGHT = Spot(DEALER, "dealer")
+
+
+def seats_in_words(seats: Seats) -> str:
+    counts_from_one = seats == tuple(range(1, len(seats) + 1))
+    return f"1 to {len(seats)}" if counts_from_one else ", ".join(map(str, seats))
+
+
+def seat_keys(seat: int, seats: Seats) -> str:
+    """As the dealer keys it. Every seat takes as many digits as the highest, so that the keypad knows where it ends."""
+    return str(seat).zfill(len(str(max(seats))))
 
 
 class Meter(Struct, frozen=True):

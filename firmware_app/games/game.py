@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
 
-from firmware_app.games.bets import Bet, Meter, Offer, Part, Payout, Spot
+from firmware_app.games.bets import Bet, Meter, Offer, Part, Payout, Seats, Spot
 from firmware_app.games.cards import Card
 from firmware_app.games.chances import GameChances, Progress
 from firmware_app.games.roads import RoadSettings
@@ -29,6 +29,13 @@ class Hand(Struct, frozen=True):
     cards: tuple[Card | None, ...]
     total: str
     in_turn: bool = False
+
+
+class Lack(NamedTuple):
+    """Why a game's settings do not offer a bet."""
+
+    key: str
+    problem: str  # and its remedy
 
 
 class Deal(ABC):
@@ -133,7 +140,6 @@ class Game(ABC):
     """A game under one table's settings."""
 
     Settings: ClassVar[type[Section]]  # its fields are the game's own sections of the table file
-    keys: ClassVar[Mapping[str, str]] = {}  # each move's keys, which start with 1 to 4. Several keys take ENTER
     can_take_back: ClassVar[Collection[str]] = ()  # moves that a supervisor may undo before the next card
     equipment: ClassVar[Collection[str]] = ("shoe",)  # of the table file's shoe, dice, wheel and cabinet
     dice: ClassVar[int] = 0  # how many are rolled
@@ -143,16 +149,17 @@ class Game(ABC):
     layout: ClassVar[Mapping[str, Any]]  # the `name` of the board's page in static/layouts, and that page's options
 
     bets: Mapping[str, Bet]
-    withheld: Mapping[str, str] = {}  # a bet that these settings do not offer, and what would offer it
+    keys: Mapping[str, str] = {}  # each move's keys, which start with 1 to 4. Several keys take ENTER
+    withheld: Mapping[str, Lack] = {}  # the bets that these settings do not offer
     meters: Mapping[str, Meter] = {}
     roads: RoadSettings | None = None
-    colours: Sequence[str] = ()  # if the seats share one layout, each one's chip colour
+    colours: Mapping[int, str] = {}  # if the seats share one layout, each one's chip colour
     scheme = ""  # which of the game's pay tables is in force, where the board should say
     face_down = False
     needs_keypad = False
 
     @abstractmethod
-    def __init__(self, settings: Any, seats: int) -> None:
+    def __init__(self, settings: Any, seats: Seats) -> None:
         """Raises KeyProblemError for settings that do not go together."""
 
     @abstractmethod

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from firmware_app.games import game_class
-from firmware_app.games.bets import Meter, Spot
+from firmware_app.games.bets import ANY_SEAT, Meter, Seats, Spot
 from firmware_app.games.game import Game
 from firmware_app.games.money import Cents, Rounding
 from firmware_app.records.region import Region
@@ -56,6 +56,15 @@ class Rules(Struct, frozen=True):
     payment_check: PaymentCheck = "off"
     settle_seconds: float = 3.0
     region: Region = Region()
+    seat_numbers: Seats = ()  # empty in a journal from before they could be set
+
+    @property
+    def all_seats(self) -> Seats:
+        return self.seat_numbers or tuple(range(1, self.seats + 1))
+
+    def paying_order(self, spot: Spot) -> tuple[int, int]:
+        """A key to sort by. The dealer pays from right to left, and chips of unknown colour last."""
+        return -(ANY_SEAT, *self.all_seats).index(spot.seat), self.bets.index(spot.bet)
 
     @property
     def hears_of_shuffles(self) -> bool:
@@ -69,7 +78,7 @@ class Rules(Struct, frozen=True):
 
     def load_game(self) -> Game:
         game = game_class(self.game)
-        return game(msgspec.convert(self.settings, game.Settings), self.seats)
+        return game(msgspec.convert(self.settings, game.Settings), self.all_seats)
 
     def meters_of(self, game: Game) -> dict[str, Meter]:
         """Those of the game's jackpot meters whose bets are on offer."""

@@ -45,7 +45,7 @@ class RulesSeen:
 
 def _without_edges(name: str) -> Edges:
     """For rounds whose rules were in a damaged record."""
-    game = game_class(name)(game_class(name).Settings(), seats=1)
+    game = game_class(name)(game_class(name).Settings(), seats=(1,))
     return Edges(game, odds_sheet(game, (), decks=1), {})
 
 

@@ -38,7 +38,6 @@ def refund(rules: Rules, stakes: Stakes, policies: Policies) -> Iterator[Settled
 
 
 def _in_paying_order(rules: Rules, stakes: Stakes, policies: Policies) -> list[tuple[Spot, Cents | None, Offer | None]]:
-    """The dealer pays from right to left, so the highest seat comes first."""
     rows: list[tuple[Spot, Cents | None, Offer | None]] = [(*bet, None) for bet in stakes.played.items()]
     rows += [(policy.spot, stake, policy.offer) for policy, stake in policies.taken.items()]
-    return sorted(rows, key=lambda row: (-row[0].seat, rules.bets.index(row[0].bet)))
+    return sorted(rows, key=lambda row: rules.paying_order(row[0]))

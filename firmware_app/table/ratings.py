@@ -2,6 +2,7 @@
 
 from msgspec import Struct, field
 
+from firmware_app.games.bets import Seats
 from firmware_app.records.events import Seated
 from firmware_app.records.outcomes import Rated, Settlement
 from firmware_app.station.commands import require
@@ -22,8 +23,8 @@ class Ratings(Struct):
     seated: dict[int, str] = field(default_factory=dict)
     playing: dict[int, str] = field(default_factory=dict)  # in the round in play
 
-    def seat(self, event: Seated, seats: int, *, bets_are_open: bool) -> None:
-        require(1 <= event.seat <= seats, f"this table has no seat {event.seat}")
+    def seat(self, event: Seated, seats: Seats, *, bets_are_open: bool) -> None:
+        require(event.seat in seats, f"this table has no seat {event.seat}")
         require(event.player or event.seat in self.seated, f"no rated player is at seat {event.seat}")
         self.seated.pop(event.seat, None)
         if event.player:

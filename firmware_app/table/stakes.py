@@ -59,7 +59,7 @@ class Stakes:
     def __init__(self, rules: Rules, game: Game, raise_alarm: Callable[[Alarm], None]) -> None:
         self._rules = rules
         self._bets = game.bets
-        self._first_seat = ANY_SEAT if game.colours else 1
+        self._seats = {*rules.all_seats, ANY_SEAT} if game.colours else set(rules.all_seats)
         self._raise_alarm = raise_alarm
         self._is_closed = False
         self._is_sweeping = False
@@ -192,7 +192,7 @@ class Stakes:
         self._disturb(AlarmCode.STAKE_SHORT, spot, f"it lacks {briefly(missing)} for its double or split")
 
     def _on_offer(self, spot: Spot) -> bool:
-        return spot.bet in self._rules.bets and self._first_seat <= spot.seat <= self._rules.seats
+        return spot.bet in self._rules.bets and spot.seat in self._seats
 
     def _resolve(self, amounts: Felt) -> None:
         for spot, amount in amounts.items():

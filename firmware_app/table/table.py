@@ -369,7 +369,7 @@ class Table(Station):
             self._emit(Alarm(AlarmCode.DUPLICATE_CHIP, f"chip {event.uid} is also on {event.also_on}", event.spot))
 
     def _seat_player(self, event: events.Seated) -> None:
-        self._ratings.seat(event, self.rules.seats, bets_are_open=self.round.is_betting)
+        self._ratings.seat(event, self.rules.all_seats, bets_are_open=self.round.is_betting)
 
     def _change_limits(self, event: events.LimitsChanged) -> None:
         require(event.least <= event.most, "the minimum is over the maximum")

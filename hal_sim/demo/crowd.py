@@ -157,7 +157,7 @@ class Crowd:
         bets = list(dict.fromkeys(spot.bet for spot in table_file.spots))
         main = [bet for bet in bets if table_file.game.bets[bet].kind == "main"] or bets
         side = [bet for bet in bets if bet not in main]
-        seats = range(1, table_file.setup.table.seats + 1)
+        seats = table_file.seats
         spots = []
         for seat in chance.sample(seats, chance.randint((len(seats) + 1) // 2, len(seats))):
             spots += [

@@ -73,8 +73,7 @@ def _layout(rig: Rig) -> RenderableType:
     for numbers in (range(3, 37, 3), range(2, 37, 3), range(1, 37, 3)):
         cells = [(0 if numbers[0] == 2 else None), *numbers]
         rows.append(Text(" ").join(Text(" " * 4) if n is None else _number(rig, n) for n in cells))
-    colours = rig.table_file.game.colours
-    bets = [_spot(rig, spot) + Text(f" {colours[spot.seat - 1]} {spot.bet}") for spot in rig.stacks]
+    bets = [_spot(rig, spot) + Text(f" {rig.colour_of(spot)} {spot.bet}") for spot in rig.stacks]
     return Group(*rows, Text(), Columns(bets, padding=(0, 2)))
 
 
@@ -128,7 +127,7 @@ def _hand(hand: Hand) -> Text:
 
 
 def _felt(rig: Rig) -> Table:
-    seats = range(1, rig.table_file.setup.table.seats + 1)
+    seats = rig.table_file.seats
     felt = Table(box=box.SIMPLE_HEAD, expand=True, pad_edge=False, padding=(0, 0, 0, 1), show_edge=False)
     felt.add_column("", no_wrap=True, width=12)
     for seat in seats:

@@ -88,7 +88,7 @@ class SimulatorPage:
             "token": self._token,
             "table": table_file.setup.table.id,
             "dealing": self._controls.dealing,
-            "seats": list(game.colours) or list(range(1, table_file.setup.table.seats + 1)),
+            "seats": list(game.colours.values() or table_file.seats),
             "shared": bool(game.colours),
             "bets": table_file.bets,
             "equipment": list(game.equipment),

@@ -27,7 +27,7 @@ def _open(words: Words) -> Step:
     words.needs("keypad")
     moves = words.table_file.game.keys.values()
     hands = [move.removeprefix("open ") for move in moves if move.startswith("open ")]
-    hands = [hand for hand in hands if not hand.isdecimal() or int(hand) <= words.table_file.setup.table.seats]
+    hands = [hand for hand in hands if not hand.isdecimal() or int(hand) in words.table_file.seats]
     if not hands:
         raise ValueError("this game has no hand to open. Remove the step.")
     hand = words.choice("a hand", hands)

@@ -62,12 +62,10 @@ class Words:
         raise ValueError(f"'{word}' is not {what}. {suggest(word, choices)}")
 
     def spot(self) -> Spot:
-        seats, word = self.table_file.setup.table.seats, self.word()
-        if word not in map(str, range(1, seats + 1)):
-            raise ValueError(f"'{word}' is not a seat. This table has seats 1 to {seats}.")
+        seat = self.table_file.seat_named(self.word())
         if self._words and (numbers := re.fullmatch(r"([a-z-]+):(\d{1,2}(?:-\d{1,2})+)", self._words[0].lower())):
             self._words[0] = f"{numbers[1]}:{'-'.join(sorted(numbers[2].split('-'), key=int))}"
-        return Spot(int(word), self.choice("a bet at this table", self.table_file.bets))
+        return Spot(seat, self.choice("a bet at this table", self.table_file.bets))
 
     def number(self, what: str, numbers: range) -> int:
         word = self.word()

@@ -62,7 +62,7 @@ class Faults:
             script.do("door open", "door shut")
         elif script.happens("bouncing sensor", rate, "presence"):
             site = chance.choice([spot for spot in script.table_file.presence if spot])
-            script.do(f"sensor {site.seat or 1} {site.bet} bounces")
+            script.do(f"sensor {site.seat or script.table_file.seats[0]} {site.bet} bounces")
 
     def disturb_disk(self, rate: float = RATE, *, when: bool = True) -> bool:
         """Returns whether the disk now has a fault. Until `mend`, the table shows nothing new and may refuse keys."""

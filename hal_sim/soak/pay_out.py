@@ -34,7 +34,9 @@ class PayOut:
             return
         self._slips += 1
         kind = self._chance.choice(["fill", "credit", "buy-in"])
-        entry = f"buy-in 1 {amount}" if kind == "buy-in" else f"{kind} {amount} S{self._slips}"
+        entry = (
+            f"buy-in {script.table_file.seats[0]} {amount}" if kind == "buy-in" else f"{kind} {amount} S{self._slips}"
+        )
         script.do(f"tray {'in' if kind == 'fill' else 'out'} {amount}", f"console {entry}")
 
     def take_and_pay(self, expected: ExpectedRound, players: Players) -> None:

@@ -19,6 +19,7 @@ class Players:
         self._expected = expected
         self._chance = script.chance
         self._table = table = script.table_file
+        self._any_seat = table.seats[0]  # to name a position of a shared layout
         self._site = script.sim.rig.site
         self._bets = [bet for bet in table.bets if table.game.bets[bet].kind != "insurance"]
         self._lying: dict[Spot, int] = {}
@@ -29,7 +30,7 @@ class Players:
 
     def bet(self) -> None:
         script, chance = self._script, self._chance
-        seats = range(1, self._table.setup.table.seats + 1)
+        seats = self._table.seats
         for seat in chance.sample(seats, min(len(seats), chance.choice([1, 1, 1, 1, 2, 2, 2, 3, 9]))):
             for bet in self._choose():
                 if self._may_bet(spot := Spot(seat, bet)):
@@ -58,7 +59,7 @@ class Players:
         if script.happens("late bet", RATE):
             spot = chance.choice(self._table.spots)
             if self._may_touch(spot):
-                script.do(f"bet {spot.seat or 1} {spot.bet} {chance.choice([1, 25])}")
+                script.do(f"bet {spot.seat or self._any_seat} {spot.bet} {chance.choice([1, 25])}")
         elif self._lying and script.happens("bet lifted after the close", RATE):
             spot = chance.choice([*self._lying])
             if self._may_touch(spot):
@@ -67,7 +68,8 @@ class Players:
         elif script.happens("arm over a spot after the close", 2 * RATE, "presence", when=self._stuck is None):
             site = chance.choice([*filter(None, self._table.presence)])
             if self._is_read(site):
-                script.do(f"sensor {site.seat or 1} {site.bet} covered", f"sensor {site.seat or 1} {site.bet} ok")
+                sensor = f"sensor {site.seat or self._any_seat} {site.bet}"
+                script.do(f"{sensor} covered", f"{sensor} ok")
 
     def lies_as_read(self, spot: Spot, stake: int | None) -> bool:
         """Whether a reader valued this stake at the close, and it lies there still with nothing beside it."""
@@ -94,7 +96,7 @@ class Players:
         if not by_key and not script.happens("rush with no key for the close", 16 * RATE):
             return
         script.comment("a rush at the close")
-        seats = range(1, self._table.setup.table.seats + 1)
+        seats = self._table.seats
         for seat in chance.sample(seats, min(len(seats), chance.randint(1, 3))):
             spots = [spot for spot in self._lying if spot.seat == seat]
             if all(map(self._is_read, spots or [Spot(seat, bet) for bet in self._bets])):
@@ -173,7 +175,7 @@ class Players:
         if self._script.happens("stuck sensor", 4 * RATE, "presence"):
             covered = [self._site(spot) for spot in self._lying if self._site(spot) in self._table.presence]
             site = self._chance.choice(self._chance.choice([covered, []]) or [*filter(None, self._table.presence)])
-            self._stuck = spot = Spot(site.seat or 1, site.bet)
+            self._stuck = spot = Spot(site.seat or self._any_seat, site.bet)
             is_clear = site in covered and self._is_read(spot)
             self._script.do(f"sensor {spot.seat} {spot.bet} {'clear' if is_clear else 'covered'}")
 

@@ -9,7 +9,7 @@ from tests.support import BANKER_NATURAL, one_round
 
 
 def entry():
-    return KeyEntry({"1": "stand"}, {"player": "PLAYER", "banker": "BANKER"}, seats=6)
+    return KeyEntry({"1": "stand"}, {"player": "PLAYER", "banker": "BANKER"}, seats=(1, 2, 3, 4, 5, 6))
 
 
 @pytest.mark.parametrize(

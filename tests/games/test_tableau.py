@@ -9,7 +9,7 @@ from firmware_app.games.baccarat import Baccarat
 from firmware_app.games.baccarat.settings import BaccaratSettings
 from firmware_app.games.cards import DECK, point_total
 
-GAME = Baccarat(BaccaratSettings(), seats=6)
+GAME = Baccarat(BaccaratSettings(), seats=(1,))
 
 
 def deal(cards):

@@ -9,7 +9,7 @@ from firmware_app.games.baccarat.deal import PLACES, BaccaratDeal
 from firmware_app.games.baccarat.paytable import PayTable
 from firmware_app.games.baccarat.settings import BaccaratSettings
 from firmware_app.games.baccarat.tableau import Coup
-from firmware_app.games.bets import Spot
+from firmware_app.games.bets import Seats, Spot
 from firmware_app.games.cards import point_total
 from firmware_app.games.chances import GameChances, Progress
 from firmware_app.games.game import Result, TableGame
@@ -27,11 +27,11 @@ class Baccarat(TableGame):
         "roads": {colour: winner for winner, colour in _COLOURS.items()},
         "pairs": {"R": "banker-pair", "B": "player-pair"},
     }
-    keys: ClassVar[Mapping[str, str]] = {"1": "open player", "3": "open banker"}
     places = PLACES
 
-    def __init__(self, settings: BaccaratSettings, seats: int) -> None:
+    def __init__(self, settings: BaccaratSettings, seats: Seats) -> None:
         self._pay_table = PayTable(settings, seats)
+        self.keys = {"1": "open player", "3": "open banker"}
         self.bets = self._pay_table.bets
         self.withheld = self._pay_table.withheld
         self.meters = self._pay_table.power9.meters

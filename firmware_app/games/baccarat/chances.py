@@ -31,12 +31,12 @@ def baccarat_chances(pay_table: PayTable, face_down: bool, decks: int) -> GameCh
         for opened_first in SIDES if face_down else SIDES[:1]:
             deal = _deal(BaccaratDeal(pay_table, face_down), totals, opened_first, offered)
         for bet in by_totals:
-            ways[bet].append((deal.payout(Spot(1, bet)), count))
+            ways[bet].append((deal.payout(Spot(pay_table.first_seat, bet)), count))
         for position in offered:
             ways[position].append((deal.insurance_payout(position[1]), count))
     for bet in pay_table.bets.keys() & FIRST_TWO_CARDS_DECIDE.keys():
         coups = _power9_coups(pay_table, decks) if bet == POWER9 else _coups_by_ranks(decks)
-        ways[bet] = [(pay_table.payout(Spot(1, bet), coup), count) for coup, count in coups]
+        ways[bet] = [(pay_table.payout(Spot(pay_table.first_seat, bet), coup), count) for coup, count in coups]
     cells = [
         InsuranceCell(*key, Fraction(sum(count for _, count in found), deals.total()), tally(found))
         for key, found in ways.items()
@@ -109,7 +109,7 @@ def _coups_by_ranks(decks: int) -> Iterator[tuple[Coup, int]]:
 def _power9_coups(pay_table: PayTable, decks: int) -> Iterator[tuple[Coup, int]]:
     """Every hand that can win something, and one that stands for all the rest."""
     hands: list[TwoCards] = list(combinations_with_replacement(sorted(DECK), 2))
-    special = [hand for hand in hands if is_royal_9(hand) or hand in pay_table.power9.printed]
+    special = [hand for hand in hands if is_royal_9(hand) or hand in pay_table.power9.printed.values()]
     plain = next(hand for hand in hands if hand not in special)
     cards = 52 * decks
     any_second_hand = (cards - 2) * (cards - 3)

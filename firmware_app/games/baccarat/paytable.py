@@ -6,8 +6,9 @@ from fractions import Fraction
 from firmware_app.errors import KeyProblemError
 from firmware_app.games.baccarat.settings import BaccaratSettings, Insurance, InsuranceRow, Power9
 from firmware_app.games.baccarat.tableau import SIDES, Coup, Side
-from firmware_app.games.bets import LOSE, PUSH, Bet, Meter, Offer, Payout, Prize, Spot
+from firmware_app.games.bets import LOSE, PUSH, Bet, Meter, Offer, Payout, Prize, Seats, Spot
 from firmware_app.games.cards import Card, parse_card, point_total, points
+from firmware_app.games.game import Lack
 from firmware_app.games.money import cents
 
 POWER9 = "power9"
@@ -68,10 +69,10 @@ def is_royal_9(cards: TwoCards) -> bool:
 class Power9Prizes:
     """Power 9's meters and prizes."""
 
-    def __init__(self, settings: Power9, seats: int) -> None:
+    def __init__(self, settings: Power9, seats: Seats) -> None:
         self._settings = settings
-        self.printed = [_printed_cards(text) for text in settings.printed][:seats]
-        if len(set(self.printed)) < len(self.printed):
+        self.printed = dict(zip(seats, [_printed_cards(text) for text in settings.printed], strict=False))
+        if len(set(self.printed.values())) < len(self.printed):
             raise KeyProblemError("power9.printed", "two seats have the same cards. Give each its own.")
         self.meters = {
             "star": Meter(POWER9, cents(settings.star_seed), Fraction(settings.star_percent) / 100),
@@ -81,11 +82,11 @@ class Power9Prizes:
 
     def prize(self, seat: int, coup: Coup) -> Prize:
         """The first prize that applies, and no other."""
-        settings, own = self._settings, self.printed[seat - 1]
+        settings, own = self._settings, self.printed[seat]
         player, banker = hands = tuple(sorted(coup.player[:2])), tuple(sorted(coup.banker[:2]))
         if own in hands:
             return Prize(meter="star" if player == banker else "banker" if banker == own else "player")
-        other_seats = sum(hand in self.printed for hand in hands)
+        other_seats = sum(hand in self.printed.values() for hand in hands)
         royal = sum(map(is_royal_9, hands))
         suited = sum(is_royal_9(hand) and hand[0][1] == hand[1][1] for hand in hands)
         ladder = (
@@ -111,15 +112,18 @@ def _printed_cards(text: str) -> TwoCards:
 class PayTable:
     """The bets that a table's settings offer, and their payouts."""
 
-    def __init__(self, settings: BaccaratSettings, seats: int) -> None:
+    def __init__(self, settings: BaccaratSettings, seats: Seats) -> None:
         self._pays = settings.pays
+        self.first_seat = seats[0]
         self.insurance = InsuranceTable(settings.insurance)
         self.power9 = Power9Prizes(settings.power9, seats)
         self.withheld = {}
         if settings.pays.either_pair is None:
-            self.withheld["either-pair"] = "Set pays.either_pair."
-        if len(settings.power9.printed) < seats:
-            self.withheld[POWER9] = f"Give each of the {seats} seats its cards in power9.printed."
+            self.withheld["either-pair"] = Lack("pays.either_pair", "either-pair has no odds. Set them here")
+        if bare := [str(seat) for seat in seats if seat not in self.power9.printed]:
+            which = f"seat {bare[0]} has" if len(bare) == 1 else f"seats {', '.join(bare)} have"
+            remedy = f'Give each of the {len(seats)} seats its two, as "QH 9C"'
+            self.withheld[POWER9] = Lack("power9.printed", f"{which} no printed cards. {remedy}")
         bets = {
             "player": Bet("main", "PLAYER"),
             "banker": Bet("main", "BANKER", commission=settings.pays.banker < 1 and settings.pays.banker_six is None),

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, ClassVar
 
-from firmware_app.games.bets import Bet, Offer, Spot
+from firmware_app.games.bets import Bet, Offer, Seats, Spot
 from firmware_app.games.blackjack import rules
 from firmware_app.games.blackjack.best_play import best_play_edge
 from firmware_app.games.blackjack.deal import BlackjackDeal
@@ -19,13 +19,14 @@ from firmware_app.games.settings import to_one
 class Blackjack(TableGame):
     Settings = BlackjackSettings
     layout: ClassVar[Mapping[str, Any]] = {"name": "seats"}
-    keys: ClassVar[Mapping[str, str]] = {"1": "stand", "2": "double", "3": "split", "4": "surrender"}
     can_take_back = ("stand", "double", "split", "surrender")
     deals_to_seats = True
     needs_keypad = True
 
-    def __init__(self, settings: BlackjackSettings, seats: int) -> None:
+    def __init__(self, settings: BlackjackSettings, seats: Seats) -> None:
         self._settings = settings
+        self._seats = seats
+        self.keys = {"1": "stand", "2": "double", "3": "split", "4": "surrender"}
         self.bets = {
             "main": Bet("main", "MAIN"),
             "pairs": Bet("side", "PAIRS", beside_main=True),
@@ -33,7 +34,7 @@ class Blackjack(TableGame):
         }
 
     def new_deal(self, in_play: Collection[Spot] = ()) -> BlackjackDeal:
-        return BlackjackDeal(self._settings, sorted(spot.seat for spot in in_play if spot.bet == "main"))
+        return BlackjackDeal(self._settings, [seat for seat in self._seats if Spot(seat, "main") in in_play])
 
     def headline(self, result: Result) -> str:
         values = list(map(rules.value, result["dealer"]))

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any, ClassVar
 
 from firmware_app.games import roads
-from firmware_app.games.bets import Spot
+from firmware_app.games.bets import Seats, Spot
 from firmware_app.games.cards import DECK
 from firmware_app.games.chances import GameChances, Progress, tally
 from firmware_app.games.dragon_tiger.deal import DragonTigerDeal
@@ -26,7 +26,7 @@ class DragonTiger(TableGame):
         "pairs": {"R": "pair"},
     }
 
-    def __init__(self, settings: DragonTigerSettings, seats: int) -> None:
+    def __init__(self, settings: DragonTigerSettings, seats: Seats) -> None:
         self._pays = settings.pays
         self.bets = BETS
         self.roads = settings.roads

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, ClassVar
 
 from firmware_app.errors import KeyProblemError
-from firmware_app.games.bets import Bet, Meter, Spot
+from firmware_app.games.bets import Bet, Meter, Seats, Spot, seat_keys
 from firmware_app.games.chances import GameChances, Progress
 from firmware_app.games.game import Result, TableGame
 from firmware_app.games.money import cents
@@ -20,23 +20,24 @@ from firmware_app.games.settings import to_one
 class NiuNiu(TableGame):
     Settings = NiuNiuSettings
     layout: ClassVar[Mapping[str, Any]] = {"name": "seats", "named_hands": True}
-    keys: ClassVar[Mapping[str, str]] = {
-        **{f"1{first}{second}": move for move, (first, second) in ROLLS.items()},
-        "2": "shake",
-        **{f"3{seat}": f"open {position_name(seat)}" for seat in range(10)},
-    }
     can_take_back = tuple(ROLLS)
     equipment = ("shoe", "dice")
     dice = 2
     deals_to_seats = True
     most_decks = 1
 
-    def __init__(self, settings: NiuNiuSettings, seats: int) -> None:
+    def __init__(self, settings: NiuNiuSettings, seats: Seats) -> None:
         jackpot = settings.jackpot
         if not jackpot.stakes:
             raise KeyProblemError("jackpot.stakes", "it is empty. List one stake or more.")
         self._settings = settings
         self._seats = seats
+        numbers = range(10 if max(seats) < 10 else 100)  # the table objects to a seat that it lacks
+        self.keys = {
+            **{f"1{first}{second}": move for move, (first, second) in ROLLS.items()},
+            "2": "shake",
+            **{f"3{seat_keys(seat, seats)}": f"open {position_name(seat)}" for seat in numbers},
+        }
         self.face_down = self.needs_keypad = settings.niu_niu.reveal == "by-seat"
         self.meters = {JACKPOT: Meter(JACKPOT, cents(jackpot.seed), Fraction(jackpot.percent) / 100)}
         self.bets = {

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from enum import Enum, auto
 from itertools import product
 
-from firmware_app.games.bets import DEALER, Payout, Spot
+from firmware_app.games.bets import DEALER, Payout, Seats, Spot
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Deal, Hand, Place, Result, roll_move
 from firmware_app.games.machine import Row, StateMachine
@@ -37,11 +37,13 @@ def position_name(seat: int) -> str:
 class NiuNiuDeal(Deal):
     """One round's dice and hands."""
 
-    def __init__(self, settings: NiuNiuSettings, seats: int, playing: Collection[int]) -> None:
+    def __init__(self, settings: NiuNiuSettings, seats: Seats, playing: Collection[int]) -> None:
         self._settings = settings
         self._play = settings.niu_niu
-        self._positions = seats + 1
-        self._hands: dict[int, dict[Place, Card | None]] = {seat: {} for seat in (DEALER, *sorted(playing))}
+        self._positions = (DEALER, *seats)
+        self._hands: dict[int, dict[Place, Card | None]] = {
+            seat: {} for seat in self._positions if seat == DEALER or seat in playing
+        }
         self._face_down = set(self._hands) if self._play.reveal == "by-seat" else set()
         self._to_deal: list[int] = []
         self.state = DEALING.start
@@ -87,7 +89,7 @@ class NiuNiuDeal(Deal):
         """Each open hand's name, and then its best split, for the dealer to check against the felt."""
         pages = []
         for seat in filter(self._on_show, self._hands):
-            label = position_name(seat)[0]
+            label = _short_name(seat)
             split = "/".join(" ".join(part) for part in arrange(self._cards(seat)) if part)
             pages += [f"{label} {self._name(seat)}", f"{label} {split}"]
         return pages or [f"DICE {self.dice[0]}+{self.dice[1]}={sum(self.dice)}" if self.dice else ""]
@@ -98,9 +100,7 @@ class NiuNiuDeal(Deal):
             return "ROLL THE DICE"
         if self.seat_in_turn is not None:
             return f"CARD TO {_title(self.seat_in_turn).upper()}"
-        return (
-            "OPEN " + " ".join(position_name(seat)[0].upper() for seat in sorted(self._face_down)) if self.moves else ""
-        )
+        return "OPEN " + " ".join(map(_short_name, sorted(self._face_down))).upper() if self.moves else ""
 
     @property
     def moves(self) -> list[str]:
@@ -114,7 +114,7 @@ class NiuNiuDeal(Deal):
             return
         first, second = ROLLS[move]
         start = (first + second - 1) * (1 if self._play.count == "clockwise" else -1)
-        order = sorted(self._hands, key=lambda seat: (seat - start) % self._positions)
+        order = sorted(self._hands, key=lambda seat: (self._positions.index(seat) - start) % len(self._positions))
         one_at_a_time = self._play.deal == "one-at-a-time"
         self._to_deal = order * CARDS if one_at_a_time else [seat for seat in order for _ in range(CARDS)]
         self.dice = (first, second)
@@ -164,6 +164,10 @@ class NiuNiuDeal(Deal):
 
     def _name(self, seat: int) -> str:
         return hand_name(self._cards(seat), self._play.five_small_total)
+
+
+def _short_name(seat: int) -> str:
+    return "d" if seat == DEALER else str(seat)
 
 
 def _title(seat: int) -> str:

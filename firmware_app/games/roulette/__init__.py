@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, ClassVar
 
 from firmware_app.errors import KeyProblemError
-from firmware_app.games.bets import Bet, Spot
+from firmware_app.games.bets import Bet, Seats, Spot
 from firmware_app.games.chances import GameChances, Progress, tally
 from firmware_app.games.game import Result, TableGame
 from firmware_app.games.roulette.deal import BALLS, Spin
@@ -22,15 +22,15 @@ BETS = {
 class Roulette(TableGame):
     Settings = RouletteSettings
     layout: ClassVar[Mapping[str, Any]] = {"name": "wheel"}
-    keys: ClassVar[Mapping[str, str]] = {f"1{number}": move for move, number in BALLS.items()}
     equipment = ("wheel",)
 
-    def __init__(self, settings: RouletteSettings, seats: int) -> None:
+    def __init__(self, settings: RouletteSettings, seats: Seats) -> None:
         self._pays = settings.pays
         self.bets = BETS
-        self.colours = [colour.lower() for colour in settings.roulette.colours][:seats]
-        if len(set(self.colours)) < seats:
-            raise KeyProblemError("roulette.colours", f"give each of the {seats} seats a colour of its own.")
+        self.keys = {f"1{number}": move for move, number in BALLS.items()}
+        self.colours = dict(zip(seats, map(str.lower, settings.roulette.colours), strict=False))
+        if len(set(self.colours.values())) < len(seats):
+            raise KeyProblemError("roulette.colours", f"give each of the {len(seats)} seats a colour of its own.")
 
     def new_deal(self, in_play: Collection[Spot] = ()) -> Spin:
         return Spin(self._pays)

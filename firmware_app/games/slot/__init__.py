@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, ClassVar
 
 from firmware_app.errors import KeyProblemError, suggest
-from firmware_app.games.bets import Bet, Spot
+from firmware_app.games.bets import Bet, Seats, Spot
 from firmware_app.games.chances import GameChances, Progress
 from firmware_app.games.game import Game, Result
 from firmware_app.games.money import Cents, cents
@@ -26,10 +26,12 @@ class Slot(Game):
     layout: ClassVar[Mapping[str, Any]] = {"name": "reels"}
     equipment = ("cabinet",)
 
-    def __init__(self, settings: SlotSettings, seats: int) -> None:
+    def __init__(self, settings: SlotSettings, seats: Seats) -> None:
         offering = settings.slot
-        if seats != 1:
-            raise KeyProblemError("table.seats", f"a cabinet has one seat, not {seats}. Set it to 1.")
+        if len(seats) != 1:
+            raise KeyProblemError("table.seats", f"a cabinet has one seat, not {len(seats)}. Set it to 1.")
+        if seats != (SPIN.seat,):
+            raise KeyProblemError("table.seat_numbers", "a cabinet's seat has no printed number. Remove the key.")
         self.bets = {"spin": Bet("credit", "SPIN")}
         self.machines: Mapping[str, Machine] = _offered(settings)
         self.line_bets: tuple[Cents, ...] = tuple(sorted(map(cents, offering.line_bets)))

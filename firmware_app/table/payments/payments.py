@@ -27,7 +27,7 @@ class Payments:
     """One round's list. A line that was ordered and is no longer owed leaves a line that undoes it."""
 
     def __init__(self, rules: Rules, round_number: int, emit: Emit) -> None:
-        self._bets = rules.bets
+        self._paying_order = rules.paying_order
         self._round = round_number
         self._owed: dict[Spot, Owed] = {}
         self._unplayed: dict[Spot, list[Line]] = {}  # by each spot whose bet is wholly decided
@@ -69,7 +69,7 @@ class Payments:
         return PaymentList(self._round, (*marked, *awards), checks)
 
     def _in_paying_order(self, spots: Iterable[Spot]) -> list[Spot]:
-        return sorted(spots, key=lambda spot: (-spot.seat, self._bets.index(spot.bet)))
+        return sorted(spots, key=self._paying_order)
 
     def _was_seen_done(self, line: Line) -> bool:
         watch = self.checker.watches.get(line.spot)

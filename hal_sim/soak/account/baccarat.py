@@ -26,7 +26,8 @@ def play(table: TableActions, expected: ExpectedRound) -> dict[str, Any]:
         expected.pay(seat, bet, Fraction(row["pays"]) if wins else 0 if is_returned else -1, stake)
     expected.feed_meters("power9")
     for seat in reversed(expected.seats_on("power9")):
-        expected.award(seat, "power9", *_power9(expected.keys, seat, sorted(player[:2]), sorted(banker[:2])))
+        own = _printed(expected.keys)[expected.seats.index(seat)]
+        expected.award(seat, "power9", *_power9(expected.keys, own, sorted(player[:2]), sorted(banker[:2])))
     return {"winner": winner, "player": player, "banker": banker}
 
 
@@ -121,9 +122,9 @@ def _printed(keys: Keys) -> list[list[str]]:
     return [sorted(text.upper().replace("10", "T").split()) for text in texts]
 
 
-def _power9(keys: Keys, seat: int, *hands: list[str]) -> tuple[int, str]:
+def _power9(keys: Keys, own: list[str], *hands: list[str]) -> tuple[int, str]:
     given, printed = keys["power9"], _printed(keys)
-    matches = [hand == printed[seat - 1] for hand in hands]
+    matches = [hand == own for hand in hands]
     if any(matches):
         return 1, "star" if all(matches) else "banker" if matches[1] else "player"
     royal = [hand for hand in hands if {card[0] for card in hand} in ({"9", "J"}, {"9", "Q"}, {"9", "K"})]

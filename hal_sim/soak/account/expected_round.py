@@ -47,6 +47,7 @@ class ExpectedRound:
     def __init__(self, keys: Keys, bets: list[str], totals: ExpectedTotals) -> None:
         self.keys = keys
         self.bets = bets
+        self.seats: list[int] = list(keys["table"]["seat_numbers"] or range(1, keys["table"]["seats"] + 1))
         self.totals = totals
         self.stakes: dict[Place, int | None] = {}
         self.insurance: list[tuple[int, str, int]] = []
@@ -79,7 +80,7 @@ class ExpectedRound:
                 self.stakes[seat, bet] = cents or min(fixed)
 
     def seats_on(self, *bets: str) -> list[int]:
-        return sorted({seat for seat, bet in self.stakes if bet in bets})
+        return [seat for seat in self.seats if any((seat, bet) in self.stakes for bet in bets)]
 
     def pay(self, seat: int, bet: str, multiple: Fraction | int, stake: int | None = None) -> None:
         """A loss is a multiple below zero. Insurance gives its own `stake`."""

@@ -37,7 +37,7 @@ def play(table: TableActions, expected: ExpectedRound) -> dict[str, Any]:
 
 
 def _deal(table: TableActions, expected: ExpectedRound) -> dict[int, list[str]]:
-    house, ring = expected.keys["niu_niu"], list(range(expected.keys["table"]["seats"] + 1))
+    house, ring = expected.keys["niu_niu"], [0, *expected.seats]
     counted = ring if house["count"] == "clockwise" else [0, *ring[:0:-1]]
     first = (counted * 12)[sum(table.roll()) - 1]
     hands: dict[int, list[str]] = {
