@@ -14,12 +14,13 @@ from firmware_app.floor import require_psycopg
 from firmware_app.journal import history
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.store import FILE_NAME
-from firmware_app.records.outcomes import AlarmCode
+from firmware_app.records.outcomes import AlarmCode, RoundEnded
 from firmware_app.records.redaction import PublicRecord, finished_only
 from firmware_app.reports.describe import clock_time, in_words, timeline
 from firmware_app.reports.rounds import wheel_numbers, with_final_settlements
 
 SUSPICIOUS = 0.01
+ROUNDS_A_REPORT = 250
 AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
@@ -136,6 +137,33 @@ def players(state: Path, as_json: bool) -> None:
     with _failing_on_damage(state):
         found = ratings(with_final_settlements(_history(state)))
     _print([json.dumps(ratings_json(found))] if as_json else ratings_report(found))
+
+
+@audit.command()
+@STATE
+@AS_JSON
+def advantage(state: Path, as_json: bool) -> None:
+    """Price each bet by the cards that were left, and flag who bets only with the edge."""
+    from firmware_app.journal.shoes import shoes_by_round
+    from firmware_app.reports import advantage as report
+
+    with _failing_on_damage(state):
+        shoes = shoes_by_round(state, _progress)
+        records = with_final_settlements(history.history(state, _warn))
+        found = report.advantage(_counting_rounds(records, len(shoes)), shoes)
+    for warning in report.warnings(found):
+        _warn(warning)
+    _print([json.dumps(report.advantage_json(found))] if as_json else report.advantage_report(found))
+
+
+def _counting_rounds(records: Iterable[PublicRecord], total: int) -> Iterator[PublicRecord]:
+    done = 0
+    for record in records:
+        yield record
+        if isinstance(record.entry, RoundEnded):
+            done += 1
+            if done % ROUNDS_A_REPORT == 0:
+                _progress(f"{done:,} of {max(done, total):,} rounds")
 
 
 @audit.command()

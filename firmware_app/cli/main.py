@@ -164,16 +164,18 @@ def check(table: str, state: Path | None) -> None:
 @croupier.command()
 @click.argument("table")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def odds(table: str, as_json: bool) -> None:
+@click.option("--without", metavar="CARDS", default="", help='Price a shoe that lacks these cards, as "6S 6H KD".')
+def odds(table: str, as_json: bool, without: str) -> None:
     """Show the house edge of every bet, computed from the configured rules."""
     from firmware_app.cli import odds as output
 
     table_file = load_table(table)
-    sheet = output.work_out(table_file)
+    gone = output.cards_named(without)
+    sheet = output.work_out_without(table_file, gone) if gone else output.work_out(table_file)
     if as_json:
-        click.echo(json.dumps(output.as_json(table_file, sheet)))
+        click.echo(json.dumps(output.as_json(table_file, sheet, gone)))
     else:
-        output.print_sheet(table_file, sheet)
+        output.print_sheet(table_file, sheet, gone)
 
 
 @croupier.command()

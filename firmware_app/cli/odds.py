@@ -1,6 +1,7 @@
 """The odds sheet, for people and as JSON."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -10,10 +11,13 @@ from rich.progress import Progress
 from rich.table import Table
 
 from firmware_app.config.table_file import TableFile
+from firmware_app.errors import UnusableInputError
 from firmware_app.games.bets import Payout, Prize
+from firmware_app.games.cards import Card, fresh_shoe, parse_card
 from firmware_app.games.chances import MachineOdds
+from firmware_app.games.game import TwoSidedGame
 from firmware_app.games.money import briefly, with_cents
-from firmware_app.games.odds import BetOdds, OddsSheet, odds_sheet
+from firmware_app.games.odds import BetOdds, OddsSheet, odds_sheet, sheet_of
 
 
 def work_out(table_file: TableFile) -> OddsSheet:
@@ -27,7 +31,31 @@ def work_out(table_file: TableFile) -> OddsSheet:
         )
 
 
-def as_json(table_file: TableFile, sheet: OddsSheet) -> dict[str, Any]:
+def cards_named(text: str) -> list[Card]:
+    try:
+        return [parse_card(word) for word in text.replace(",", " ").split()]
+    except ValueError as error:
+        raise UnusableInputError(f"--without: {error}") from error
+
+
+def work_out_without(table_file: TableFile, gone: Sequence[Card]) -> OddsSheet:
+    game, decks = table_file.game, table_file.setup.shoe.decks
+    if not isinstance(game, TwoSidedGame):
+        raise UnusableInputError(
+            f"--without: it prices baccarat and Dragon Tiger, and not {table_file.setup.game}. Leave it out."
+        )
+    card, copies = Counter(gone).most_common(1)[0]
+    if copies > decks:
+        raise UnusableInputError(f"--without: it has {copies} of {card}, and the shoe holds {decks}. Remove some.")
+    shoe = fresh_shoe(decks) - Counter(gone)
+    if shoe.total() < game.most_cards:
+        raise UnusableInputError(
+            f"--without: it leaves {shoe.total()} cards, and a round may take {game.most_cards}. Remove some."
+        )
+    return sheet_of(game, table_file.bets, game.chances_from(shoe))
+
+
+def as_json(table_file: TableFile, sheet: OddsSheet, gone: Sequence[Card] = ()) -> dict[str, Any]:
     cells = [
         {"bet": cell.offer.bet, "position": cell.position, "frequency": float(cell.frequency), **_bet_json(odds)}
         for cell, odds in sheet.insurance
@@ -45,13 +73,15 @@ def as_json(table_file: TableFile, sheet: OddsSheet) -> dict[str, Any]:
     setup = table_file.setup
     found = {"game": setup.game, "decks": setup.shoe.decks, "bets": bets, "insurance": cells, "jackpots": meters}
     machines = {name: _machine_json(odds) for name, odds in sheet.machines.items()}
-    return found | ({"machines": machines} if machines else {})
+    return found | ({"machines": machines} if machines else {}) | ({"without": list(gone)} if gone else {})
 
 
-def print_sheet(table_file: TableFile, sheet: OddsSheet) -> None:
+def print_sheet(table_file: TableFile, sheet: OddsSheet, gone: Sequence[Card] = ()) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
     setup = table_file.setup
     shoe = f", from a fresh {setup.shoe.decks}-deck shoe" if "shoe" in table_file.game.equipment else ""
+    if gone:
+        shoe = f", from the {52 * setup.shoe.decks - len(gone)} cards that are left of {52 * setup.shoe.decks}"
     console.print(f"{setup.table.id}: {setup.game}{shoe}")
     for name, estimate in sheet.estimates.items():
         console.print(f"{name}: house edge {estimate.house_edge:.3%}, within {estimate.error:.3%}. {estimate.method}")
@@ -117,7 +147,7 @@ def _tables(table_file: TableFile, sheet: OddsSheet) -> Iterator[Table]:
             bets.add_row(label, _payout(payout), _chance(chance), edge)
     yield bets
 
-    meters = _table("Meter", "Seed", "Won (seat 1)", "Break-even meter")
+    meters = _table("Meter", "Seed", f"Won (seat {table_file.seats[0]})", "Break-even meter")
     for name, meter in sheet.meters.items():
         break_even = "none" if meter.break_even is None else with_cents(meter.break_even)
         meters.add_row(name, with_cents(meter.seed), _chance(meter.chance), break_even)

@@ -37,6 +37,7 @@ def inspect_table(
         return inspection
     sheet = sheet or odds_sheet(table_file.game, table_file.bets, setup.shoe.decks, lambda done, total: None)
     _inspect_odds(table_file, sheet, inspection)
+    _inspect_side_bets(table_file, sheet, inspection)
     path = (state or Path()) / setup.chip_register.file
     register: ChipRegister = {}
     if table_file.readers and (state or path.is_absolute()):
@@ -107,6 +108,11 @@ def _inspect_payments(table_file: TableFile, sheet: OddsSheet, chip: Cents, insp
         inspection.warnings.append(
             "payments.check: with no key switch or serial console, only `croupier console` can accept a wrong payment."
         )
+    if rules.differential:
+        inspection.warnings.append(
+            "payments.check: limits.differential shares stakes out to the cent. A supervisor must accept a payment "
+            "that then falls between chips."
+        )
     checked = {table_file.game.bets[bet].family or bet: bet for bet in rules.limits if bet in read}
     for line, bet in checked.items():
         multiples = [payout for payout in sheet.payouts(line) if isinstance(payout, Fraction)]
@@ -145,6 +151,17 @@ def _inspect_odds(table_file: TableFile, sheet: OddsSheet, inspection: Inspectio
         for cell, odds in sheet.insurance
         if odds.house_edge < 0
     ]
+
+
+def _inspect_side_bets(table_file: TableFile, sheet: OddsSheet, inspection: Inspection) -> None:
+    for bet, rows in sheet.rows_never_reached.items():
+        if bet not in table_file.bets:
+            inspection.warnings.append(f"side_bets.{bet}: it is not in table.bets, so it is not on offer.")
+        inspection.warnings += [
+            f"side_bets.{bet}.pays: row {row} can never be reached. No deal from this shoe fits it, or the rows "
+            "before it take each one that does. Mend it, move it up or remove it."
+            for row in rows
+        ]
 
 
 def _inspect_machines(sheet: OddsSheet, inspection: Inspection) -> None:

@@ -47,6 +47,8 @@ class KeyChecker:
         match shape.type, value:
             case _, list() | dict() if len(value) > MOST_ITEMS:
                 raise KeyProblemError(key, f"it has {len(value)} items. Give it at most {MOST_ITEMS}.")
+            case _, [_, *_] if shape.or_a_list:
+                return [self._value(v, shape._replace(or_a_list=False), key) for v in value]
             case inspect.StructType(), dict():
                 return self._section(value, shape.fields, f"{key}.")
             case inspect.DictType(value_type=item), dict():

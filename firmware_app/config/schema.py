@@ -113,7 +113,15 @@ class Limits(SetupSection, frozen=True):
 
     main: MainLimit = MainLimit()
     side: SideLimit = SideLimit()
-    bets: Annotated[dict[str, Limit] | None, doc("Limits for single bets, as { tie = { min = 5, max = 200 } }.")] = None
+    bets: Annotated[
+        dict[str, Limit] | None,
+        doc(
+            "Limits for single bets, as { tie = { min = 5, max = 200 } }, or for a kind at roulette, such as straight."
+        ),
+    ] = None
+    differential: Annotated[
+        Amount | None, doc("At baccarat and Dragon Tiger, the most by which one side's stakes may exceed the other's.")
+    ] = None
 
 
 class Payouts(SetupSection, frozen=True):

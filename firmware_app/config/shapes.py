@@ -14,6 +14,7 @@ class Shape(NamedTuple):
     description: str = ""
     extra: Mapping[str, Any] = {}
     required: bool = False
+    or_a_list: bool = False  # of such values
 
     @property
     def fields(self) -> dict[str, "Shape"]:
@@ -22,6 +23,8 @@ class Shape(NamedTuple):
     @property
     def wanted(self) -> str:
         """The values that it takes, in words."""
+        if self.or_a_list:
+            return f"{self._replace(or_a_list=False).wanted}, or a list of such values"
         match self.type:
             case inspect.BoolType():
                 return "true or false"
@@ -45,9 +48,14 @@ def shape_of(declared: inspect.Type) -> Shape:
     if isinstance(declared, inspect.Metadata):
         inner = shape_of(declared.type)
         description = (declared.extra_json_schema or {}).get("description", inner.description)
-        return Shape(inner.type, description, declared.extra or inner.extra)
+        return Shape(inner.type, description, declared.extra or inner.extra, or_a_list=inner.or_a_list)
     if isinstance(declared, inspect.UnionType):
-        return shape_of(next(type_ for type_ in declared.types if not isinstance(type_, inspect.NoneType)))
+        shapes = [shape_of(type_) for type_ in declared.types if not isinstance(type_, inspect.NoneType)]
+        if len(shapes) == 1:
+            return shapes[0]
+        return next(shape for shape in shapes if not isinstance(shape.type, inspect.VarTupleType))._replace(
+            or_a_list=True
+        )
     return Shape(declared)
 
 

@@ -1,6 +1,7 @@
 """A table file whose keys are each valid, checked as a whole and turned into rules."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import cached_property
 
 import msgspec
@@ -13,6 +14,7 @@ from firmware_app.config.schema import MOST_SEATS, Setup, unused_sections
 from firmware_app.errors import KeyProblemError, suggest
 from firmware_app.games import game_class
 from firmware_app.games.bets import ANY_SEAT, DEALERS_LIGHT, Spot, seats_in_words
+from firmware_app.games.game import TwoSidedGame
 from firmware_app.games.money import Rounding, cents
 from firmware_app.games.settings import Section
 from firmware_app.games.slot import BUTTONS
@@ -85,6 +87,7 @@ class TableFile:
             settle_seconds=setup.payments.settle_seconds,
             region=self.region,
             seat_numbers=self.seats,
+            differential=cents(setup.limits.differential) if setup.limits.differential else None,
         )
 
     @cached_property
@@ -176,16 +179,29 @@ class TableFile:
 
     def _limits(self) -> dict[str, Limit]:
         given = self.setup.limits
-        own = given.bets or {}
-        limited = [bet for bet in self.bets if self.game.bets[bet].kind in ("main", "side")]
-        for bet in own.keys() - set(limited):
-            raise KeyProblemError(f"limits.bets.{bet}", f"no such bet here takes limits. {suggest(bet, limited)}")
+        if given.differential and not isinstance(self.game, TwoSidedGame):
+            raise KeyProblemError("limits.differential", f"{self.setup.game} has no two sides to balance. Remove it.")
+        limited = {bet: self.game.bets[bet] for bet in self.bets if self.game.bets[bet].kind in ("main", "side")}
+        names = [*dict.fromkeys(bet.limit_group for bet in limited.values() if bet.limit_group), *limited]
+        own = {}
+        for written, limit in (given.bets or {}).items():
+            key = f"limits.bets.{written}"
+            name = written if written in names else written.replace("_", "-")  # [pays] writes six_line
+            if name not in names:
+                raise KeyProblemError(key, f"no such bet here takes limits. {suggest(written, names)}")
+            if name in own:
+                raise KeyProblemError(key, f"{name} has two limits. Remove one.")
+            own[name] = _in_cents(key, limit.min, limit.max)
         limits = {}
-        for bet in limited:
-            kind = self.game.bets[bet].kind
-            limit = own.get(bet) or getattr(given, kind)
-            if limit.min > limit.max:
-                key = f"limits.bets.{bet}" if bet in own else f"limits.{kind}"
-                raise KeyProblemError(f"{key}.min", f"{limit.min} is over the max. It must be at most {limit.max}.")
-            limits[bet] = Limit(cents(limit.min), cents(limit.max))
+        for name, bet in limited.items():
+            usual = getattr(given, bet.kind)
+            limits[name] = (
+                own.get(name) or own.get(bet.limit_group) or _in_cents(f"limits.{bet.kind}", usual.min, usual.max)
+            )
         return limits
+
+
+def _in_cents(key: str, least: Decimal, most: Decimal) -> Limit:
+    if least > most:
+        raise KeyProblemError(f"{key}.min", f"{least} is over the max. It must be at most {most}.")
+    return Limit(cents(least), cents(most))

@@ -12,7 +12,7 @@ from firmware_app.console.command import Activity, Command, Shell, choose, whole
 from firmware_app.displays import payments
 from firmware_app.displays.faults import FAULTS
 from firmware_app.displays.text import prompt
-from firmware_app.games.bets import Spot
+from firmware_app.games.bets import Spot, seats_in_words
 from firmware_app.games.money import briefly, with_cents
 from firmware_app.journal import history
 from firmware_app.journal.progress import Tell
@@ -160,16 +160,24 @@ def _rules(shell: Shell) -> None:
     if slot := rules.cabinet:
         shell.say([f"hand pay over {briefly(slot.hand_pay_over)}; tickets are valid for {slot.ticket_days} days"])
     else:
-        shell.say([f"{rules.game}: {rules.seats} seats, {rules.decks} decks, burn {rules.burn}"])
+        numbered = (
+            f" ({seats_in_words(rules.all_seats)})" if rules.all_seats != tuple(range(1, rules.seats + 1)) else ""
+        )
+        shell.say([f"{rules.game}: {rules.seats} seats{numbered}, {rules.decks} decks, burn {rules.burn}"])
     for limit in dict.fromkeys(rules.limits.values()):
         bets = [bet for bet, its in rules.limits.items() if its == limit]
         named = " ".join(bets) if len(bets) < 10 else f"{len(bets)} positions"
         shell.say([f"{briefly(limit.least)} to {briefly(limit.most)}: {named}"])
+    if rules.differential:
+        shell.say([f"differential {briefly(rules.differential)}"])
     shell.say(_settings(rules.settings))
 
 
 def _settings(sections: dict[str, Any]) -> Iterator[str]:
     for section, keys in sections.items():
+        if section == "side_bets":
+            yield from _settings({f"{section}.{name}": bet for name, bet in keys.items()})
+            continue
         for key, value in keys.items():
             rows = [value]
             if isinstance(value, list) and value and isinstance(value[0], dict):

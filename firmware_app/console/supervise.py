@@ -85,9 +85,10 @@ def _adjust(shell: Shell, meter: str, amount: str, reason: str) -> None:
 
 def _limits(shell: Shell, which: str, least: str, most: str) -> None:
     table_file = shell.table_file
-    kinds = {bet: table_file.game.bets[bet].kind for bet in table_file.limits}
-    which = choose(which, [*dict.fromkeys(kinds.values()), *kinds])
-    bets = tuple(bet for bet, kind in kinds.items() if which in (bet, kind))
+    limited = {name: table_file.game.bets[name] for name in table_file.limits}
+    groups = [group for bet in limited.values() for group in (bet.kind, bet.limit_group) if group]
+    which = choose(which, [*dict.fromkeys(groups), *limited])
+    bets = tuple(name for name, bet in limited.items() if which in (name, bet.kind, bet.limit_group))
     changed = events.LimitsChanged(bets, parse_amount(least), parse_amount(most), user=shell.user)
     shell.submit(changed, "They apply now if the felt is empty, and else from the next round.")
 
@@ -137,7 +138,7 @@ COMMANDS = tuple(
         ("adjust METER AMOUNT REASON...", "Set a jackpot meter, between rounds.", _adjust),
         (
             "limits BETS MIN MAX",
-            "Set the limits of a bet, or of all main or side bets, until the file changes.",
+            "Set the limits of a bet, or of all of a kind (main, side, straight), until the file changes.",
             _limits,
         ),
         ("capture start|stop", "Record every wire to a file, for `croupier replay`. Start between rounds.", _capture),

@@ -30,6 +30,8 @@ class Bet(Struct, frozen=True):
     most_lost: Fraction = Fraction(1)  # in stakes; above 1, the player needs a reserve
     commission: bool = False  # what it pays is a whole multiple, less commission
     family: str = ""  # bets that differ only in their numbers are one line of the odds sheet
+    is_declared: bool = False  # by the table file, under side_bets
+    limit_group: str = ""  # one limit can be set for all the bets of such a group
     paid_apart: bool = False  # its winnings go straight to the player, and not onto its spot
 
 

@@ -1,13 +1,19 @@
 """Playing cards, written as rank and suit: `9S`, `TH`, `AC`."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NewType
 
 Card = NewType("Card", str)
+Shoe = Counter[Card]  # the copies of each card that are in it
 
 RANKS = "A23456789TJQK"  # lowest first
 SUITS = "DCHS"  # lowest first
 DECK = tuple(Card(rank + suit) for suit in SUITS for rank in RANKS)
+
+
+def fresh_shoe(decks: int) -> Shoe:
+    return Counter(dict.fromkeys(DECK, decks))
 
 
 def parse_card(text: str) -> Card:

@@ -1,7 +1,7 @@
 """How a game states the exact chances of its bets."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import sqrt
 from typing import NamedTuple
@@ -51,11 +51,24 @@ class MachineOdds(NamedTuple):
 
 
 class GameChances(NamedTuple):
-    bets: Mapping[str, Chances]  # for seat 1, and a jackpot bet's highest stake
+    bets: Mapping[str, Chances]  # for the first seat, and a jackpot bet's highest stake
     insurance: tuple[InsuranceCell, ...] = ()
     estimates: Mapping[str, Estimate] = {}
     machines: Mapping[str, MachineOdds] = {}  # a credit bet has the edge of the first
     allowed_return: tuple[Fraction, Fraction] = (Fraction(0), Fraction(1))  # of each machine
+    rows_never_reached: Mapping[str, list[int]] = {}  # of each declared bet
+
+
+class Outcomes:
+    """One bet's payout in each of a fixed list of cases. Only the ways to each case differ from shoe to shoe."""
+
+    def __init__(self, payouts: Iterable[Payout]) -> None:
+        self._cases: defaultdict[Payout, list[int]] = defaultdict(list)
+        for case, payout in enumerate(payouts):
+            self._cases[payout].append(case)
+
+    def chances(self, ways: Sequence[int]) -> Chances:
+        return tally((payout, sum(ways[case] for case in cases)) for payout, cases in self._cases.items())
 
 
 def tally(weighted: Iterable[tuple[Payout, int]]) -> Chances:
@@ -63,4 +76,5 @@ def tally(weighted: Iterable[tuple[Payout, int]]) -> Chances:
     ways: Counter[Payout] = Counter()
     for payout, count in weighted:
         ways[payout] += count
-    return {payout: Fraction(count, ways.total()) for payout, count in ways.items() if count}
+    total = ways.total()
+    return {payout: Fraction(count, total) for payout, count in ways.items() if count}

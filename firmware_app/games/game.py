@@ -8,8 +8,8 @@ from typing import Any, ClassVar, NamedTuple
 from msgspec import Struct
 
 from firmware_app.games.bets import Bet, Meter, Offer, Part, Payout, Seats, Spot
-from firmware_app.games.cards import Card
-from firmware_app.games.chances import GameChances, Progress
+from firmware_app.games.cards import Card, Shoe, fresh_shoe
+from firmware_app.games.chances import Chances, GameChances, Progress
 from firmware_app.games.roads import RoadSettings
 from firmware_app.games.settings import Section
 
@@ -194,6 +194,24 @@ class TableGame(Game):
     def statistics(self, marks: Sequence[str]) -> dict[str, Any] | None:
         """What the game's layout draws of that history, as JSON."""
         return None
+
+
+class TwoSidedGame(TableGame):
+    """One hand against another, with no decisions. So the cards that are left in the shoe fix every bet's chances."""
+
+    sides: ClassVar[tuple[str, str]]  # the two main bets
+    most_cards: ClassVar[int]  # that a round can take
+
+    def chances(self, decks: int, progress: Progress) -> GameChances:
+        return self.chances_from(fresh_shoe(decks))
+
+    @abstractmethod
+    def chances_from(self, shoe: Shoe) -> GameChances:
+        """The shoe holds `most_cards` or more."""
+
+    @abstractmethod
+    def bet_chances(self, bets: Collection[str], shoe: Shoe) -> Mapping[str, Chances]:
+        """The same for some main and side bets alone. After the first call it takes milliseconds."""
 
 
 def _in_words(value: object) -> str:

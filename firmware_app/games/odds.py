@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from firmware_app.games.bets import Payout, Prize
-from firmware_app.games.chances import Chances, Estimate, InsuranceCell, MachineOdds, Progress
+from firmware_app.games.chances import Chances, Estimate, GameChances, InsuranceCell, MachineOdds, Progress
 from firmware_app.games.game import Game
 from firmware_app.games.money import Cents
 
@@ -30,6 +30,7 @@ class OddsSheet(NamedTuple):
     estimates: dict[str, Estimate]
     machines: Mapping[str, MachineOdds]
     allowed_return: tuple[Fraction, Fraction]
+    rows_never_reached: Mapping[str, list[int]]
 
     @property
     def edges(self) -> dict[str, float]:
@@ -44,13 +45,17 @@ class OddsSheet(NamedTuple):
 
 
 def odds_sheet(game: Game, bets: Sequence[str], decks: int, progress: Progress = lambda done, total: None) -> OddsSheet:
+    """For a fresh shoe."""
+    return sheet_of(game, bets, game.chances(decks, progress))
+
+
+def sheet_of(game: Game, bets: Sequence[str], found: GameChances) -> OddsSheet:
     """A jackpot bet is valued with its meters at their seeds, and insurance as if every offer were taken."""
-    found = game.chances(decks, progress)
     cells = [cell for cell in found.insurance if cell.offer.bet in bets]
     seeds = {name: meter.seed for name, meter in game.meters.items()}
     estimates = {bet: estimate for bet, estimate in found.estimates.items() if bet in bets}
     insurance = [(cell, _bet_odds(cell.chances, 1, seeds)) for cell in cells]
-    sheet = OddsSheet({}, insurance, {}, estimates, found.machines, found.allowed_return)
+    sheet = OddsSheet({}, insurance, {}, estimates, found.machines, found.allowed_return, found.rows_never_reached)
     for bet in bets:
         if game.bets[bet].kind == "credit":
             sheet.bets[bet] = BetOdds(1 - next(iter(found.machines.values())).total_return, {})
@@ -65,6 +70,11 @@ def odds_sheet(game: Game, bets: Sequence[str], decks: int, progress: Progress =
             break_even = max(0, meter.seed + ceil(shortfall / worth_of_a_cent)) if wins else None
             sheet.meters[name] = MeterOdds(meter.seed, Fraction(sum(chance for _, chance in wins)), break_even)
     return sheet
+
+
+def house_edge(chances: Chances) -> Fraction:
+    """Of a bet that pays odds."""
+    return _bet_odds(chances, 1, {}).house_edge
 
 
 def _bet_odds(chances: Chances, stake: Cents, seeds: Mapping[str, Cents]) -> BetOdds:

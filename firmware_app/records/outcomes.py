@@ -71,7 +71,8 @@ class SettledBet(Struct, frozen=True, array_like=True, omit_defaults=True):
     @classmethod
     def at_odds(cls, rounding: Rounding, spot: Spot, stake: Cents | None, multiple: Fraction) -> Self:
         net = None if stake is None else rounding.net(stake, multiple)
-        return cls(*spot, stake, net, verdict(multiple if net is None else net), str(multiple))
+        # A win that is rounded down to nothing is still a win.
+        return cls(*spot, stake, net, verdict(multiple if net is None or multiple > 0 else net), str(multiple))
 
     @property
     def spot(self) -> Spot:

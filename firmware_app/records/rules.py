@@ -1,6 +1,6 @@
 """The rules in force: all of a table file that can change what a round does."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -57,6 +57,7 @@ class Rules(Struct, frozen=True):
     settle_seconds: float = 3.0
     region: Region = Region()
     seat_numbers: Seats = ()  # empty in a journal from before they could be set
+    differential: Cents | None = None
 
     @property
     def all_seats(self) -> Seats:
@@ -83,3 +84,10 @@ class Rules(Struct, frozen=True):
     def meters_of(self, game: Game) -> dict[str, Meter]:
         """Those of the game's jackpot meters whose bets are on offer."""
         return {name: meter for name, meter in game.meters.items() if meter.bet in self.bets}
+
+
+class DealtFrom(NamedTuple):
+    """The shoe and the rules of one round."""
+
+    shoe: int
+    rules: Rules

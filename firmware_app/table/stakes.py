@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from firmware_app.games.bets import ANY_SEAT, Spot
-from firmware_app.games.game import Game
+from firmware_app.games.game import Game, TwoSidedGame
 from firmware_app.games.money import Cents, briefly
 from firmware_app.records.events import Chips
 from firmware_app.records.outcomes import Alarm, AlarmCode
@@ -59,6 +59,7 @@ class Stakes:
     def __init__(self, rules: Rules, game: Game, raise_alarm: Callable[[Alarm], None]) -> None:
         self._rules = rules
         self._bets = game.bets
+        self._sides = game.sides if isinstance(game, TwoSidedGame) else ()
         self._seats = {*rules.all_seats, ANY_SEAT} if game.colours else set(rules.all_seats)
         self._raise_alarm = raise_alarm
         self._is_closed = False
@@ -217,6 +218,20 @@ class Stakes:
                 self._play_fixed(spot, amount, bet.stakes)
             else:
                 self._play(spot, amount)
+        if self._rules.differential:
+            self._apply_differential(self._rules.differential)
+
+    def _apply_differential(self, differential: Cents) -> None:
+        """A stake that is not valued counts for nothing until it is keyed, when all is worked out again."""
+        valued = {spot: stake for spot, stake in self.played.items() if stake}
+        totals = {side: sum(stake for spot, stake in valued.items() if spot.bet == side) for side in self._sides}
+        most = min(totals.values()) + differential
+        for spot, stake in valued.items():
+            if (total := totals.get(spot.bet, 0)) > most:
+                self.played[spot] = share = stake * most // total
+                self.over_the_limit[spot] = self.over_the_limit.get(spot, 0) + stake - share
+                detail = f"{briefly(stake)} plays for {briefly(share)}, as the differential is {briefly(differential)}"
+                self._object(AlarmCode.BET_LIMIT, spot, detail)
 
     def _play(self, spot: Spot, stake: Cents | None) -> None:
         least, most = self._rules.limits[spot.bet].least, self._rules.limits[spot.bet].most

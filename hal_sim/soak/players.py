@@ -52,6 +52,8 @@ class Players:
             self._rush(known)
         self._read_throughout = {self._site(spot) for spot in self._lying if self._is_read(spot)}
         self._expected.close(known)
+        if self._expected.was_cut:
+            script.mishaps["over the differential"] += 1
 
     def touch_chips(self) -> None:
         """Perhaps add or lift chips after the close. No stake may change."""

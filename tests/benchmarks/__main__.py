@@ -15,13 +15,14 @@ from tests.benchmarks import daemon_figures
 from tests.benchmarks.audit_speed import audit
 from tests.benchmarks.baselines import build_mpf_machine
 from tests.benchmarks.chips import chips
+from tests.benchmarks.edges import edges
 from tests.benchmarks.figure import HEADING
 from tests.benchmarks.long_journal import long_journal
 from tests.benchmarks.look_ups import look_ups
 from tests.benchmarks.play_speed import play
 
-PARTS = ("memory", "audit", "look-ups", "chips", "latency", "start", "idle", "play")
-TIMED = PARTS[4:]
+PARTS = ("memory", "audit", "look-ups", "chips", "edges", "latency", "start", "idle", "play")
+TIMED = PARTS[5:]
 
 
 @click.command()
@@ -39,6 +40,7 @@ def main(parts, mpf, scale):
         "audit": lambda: audit(scaled(5_000), scaled(25_000)),
         "look-ups": lambda: look_ups(scaled(500_000)),
         "chips": lambda: chips(scaled(1_000)),
+        "edges": lambda: edges(scaled(200)),
         "latency": lambda: asyncio.run(daemon_figures.latency(mpf, scaled(1_000))),
         "start": lambda: asyncio.run(daemon_figures.start(mpf, scaled(100_000), runs=7)),
         "idle": lambda: asyncio.run(daemon_figures.idle(mpf, seconds=15)),

@@ -82,7 +82,7 @@ def through_the_deal(settings, start):
     known = {}
 
     def replay(steps):
-        deal = BlackjackDeal(settings, [1])
+        deal = BlackjackDeal(settings, [1], {})
         for step in steps:
             if isinstance(step, str):
                 deal.make(step)

@@ -1,33 +1,38 @@
 """Baccarat: commission or Super 6, face up or squeezed, with insurance and Power 9."""
 
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import Any, ClassVar
 
 from firmware_app.games import roads
-from firmware_app.games.baccarat.chances import baccarat_chances
+from firmware_app.games.baccarat.chances import RowChances, power9_chances
 from firmware_app.games.baccarat.deal import PLACES, BaccaratDeal
+from firmware_app.games.baccarat.insurance_chances import insurance_cells
 from firmware_app.games.baccarat.paytable import PayTable
+from firmware_app.games.baccarat.power9 import POWER9
 from firmware_app.games.baccarat.settings import BaccaratSettings
-from firmware_app.games.baccarat.tableau import Coup
+from firmware_app.games.baccarat.tableau import SIDES, Coup
 from firmware_app.games.bets import Seats, Spot
-from firmware_app.games.cards import point_total
-from firmware_app.games.chances import GameChances, Progress
-from firmware_app.games.game import Result, TableGame
+from firmware_app.games.cards import Shoe, point_total
+from firmware_app.games.chances import Chances, GameChances
+from firmware_app.games.game import Result, TwoSidedGame
 from firmware_app.games.settings import to_one
 
 _COLOURS = {"banker": roads.RED, "player": roads.BLUE, "tie": roads.TIE}
 
 
-class Baccarat(TableGame):
+class Baccarat(TwoSidedGame):
     Settings = BaccaratSettings
     layout: ClassVar[Mapping[str, Any]] = {
         "name": "two-hands",
-        "sides": ("player", "banker"),
+        "sides": SIDES,
         "cards": 2,
         "roads": {colour: winner for winner, colour in _COLOURS.items()},
         "pairs": {"R": "banker-pair", "B": "player-pair"},
     }
     places = PLACES
+    sides = SIDES
+    most_cards = len(PLACES)
 
     def __init__(self, settings: BaccaratSettings, seats: Seats) -> None:
         self._pay_table = PayTable(settings, seats)
@@ -50,12 +55,12 @@ class Baccarat(TableGame):
     def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
         lines = {}
         for bet in bets:
-            if odds := getattr(self._pays, bet.replace("-", "_"), None):
-                lines[bet] = to_one(odds)
+            if bet in self._pay_table.rows:
+                lines[bet] = to_one(self._pays.banker) if bet == "banker" else self._pay_table.rows[bet].in_words
             if bet == "banker" and self._pays.banker_six:
                 lines["banker six"] = to_one(self._pays.banker_six)
-            if bet == "lucky6":
-                lines[bet] = f"{self._pays.lucky6_two_cards} / {to_one(self._pays.lucky6_three_cards)}"
+            if bet == "banker" and self._pays.banker_seven_pushes:
+                lines["banker three-card-seven"] = "push"
         return lines
 
     def mark(self, result: Result) -> str:
@@ -65,8 +70,23 @@ class Baccarat(TableGame):
         ]
         return "".join([_COLOURS[result["winner"]], *pairs])
 
-    def chances(self, decks: int, progress: Progress) -> GameChances:
-        return baccarat_chances(self._pay_table, self.face_down, decks)
+    def chances_from(self, shoe: Shoe) -> GameChances:
+        bets = self._row_chances.of(self._pay_table.rows, shoe)
+        if POWER9 in self.bets:
+            bets[POWER9] = power9_chances(self._pay_table.power9, shoe)
+        declared = [name for name, bet in self.bets.items() if bet.is_declared]
+        return GameChances(
+            bets,
+            insurance_cells(self._pay_table, self.face_down, shoe),
+            rows_never_reached=self._row_chances.rows_never_reached(declared, shoe),
+        )
+
+    def bet_chances(self, bets: Collection[str], shoe: Shoe) -> Mapping[str, Chances]:
+        return self._row_chances.of(bets, shoe)
+
+    @cached_property
+    def _row_chances(self) -> RowChances:
+        return RowChances(self._pay_table)
 
 
 GAME = Baccarat

@@ -4,7 +4,7 @@ from enum import Enum, auto
 from fractions import Fraction
 
 from firmware_app.games.baccarat import tableau
-from firmware_app.games.baccarat.paytable import FIRST_TWO_CARDS_DECIDE, PayTable
+from firmware_app.games.baccarat.paytable import PayTable
 from firmware_app.games.baccarat.tableau import SIDES, Coup, Side
 from firmware_app.games.bets import Offer, Payout, Spot
 from firmware_app.games.cards import Card, point_total, points
@@ -100,7 +100,7 @@ class BaccaratDeal(Deal):
         return self._pay_table.insurance.offers(self._coup())
 
     def decided(self, spot: Spot) -> bool:
-        sides = FIRST_TWO_CARDS_DECIDE.get(spot.bet)
+        sides = self._pay_table.decided_by_two_cards_of(spot.bet)
         return bool(sides and all(len(self._face_up(side)) >= 2 for side in sides))
 
     def make(self, move: str) -> None:

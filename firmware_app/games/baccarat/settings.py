@@ -3,12 +3,17 @@
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
+from firmware_app.games.baccarat.facts import Pair
 from firmware_app.games.roads import RoadSettings
 from firmware_app.games.settings import Amount, Odds, Percent, Section, decimal_range, doc
+from firmware_app.games.side_bets import ROWS, SIDE_BETS, PayRow, SideBet
 
 Total = Annotated[int, Meta(ge=0, le=9)]
+Winner = Literal["player", "banker", "tie"]
+HandSize = Annotated[int, Meta(ge=2, le=3)]
+CoupSize = Annotated[int, Meta(ge=4, le=6)]
 
 
 class Pays(Section, frozen=True):
@@ -17,6 +22,9 @@ class Pays(Section, frozen=True):
     player: Annotated[Odds, doc("Player wins. A tie returns the stake.")] = Decimal(1)
     banker: Annotated[Odds, doc("Banker wins. A tie returns the stake.")] = Decimal("0.95")
     banker_six: Annotated[Odds | None, doc("Super 6: what Banker pays instead when it wins with 6.")] = None
+    banker_seven_pushes: Annotated[bool, doc("The Banker bet is returned when Banker wins with a three-card 7.")] = (
+        False
+    )
     tie: Annotated[Odds, doc("The hands tie.")] = Decimal(8)
     player_pair: Annotated[Odds, doc("Player's first two cards share a rank.")] = Decimal(11)
     banker_pair: Annotated[Odds, doc("Banker's first two cards share a rank.")] = Decimal(11)
@@ -25,6 +33,28 @@ class Pays(Section, frozen=True):
     )
     lucky6_two_cards: Annotated[Odds, doc("lucky6: Banker wins with a 6 of two cards.")] = Decimal(12)
     lucky6_three_cards: Annotated[Odds, doc("lucky6: Banker wins with a 6 of three cards.")] = Decimal(20)
+
+
+class Row(PayRow, frozen=True):
+    """Each condition is a field of `CoupFacts`."""
+
+    winner: Winner | tuple[Winner, ...] | None = None
+    player_total: Total | tuple[Total, ...] | None = None
+    banker_total: Total | tuple[Total, ...] | None = None
+    margin: Total | tuple[Total, ...] | None = None
+    player_cards: HandSize | tuple[HandSize, ...] | None = None
+    banker_cards: HandSize | tuple[HandSize, ...] | None = None
+    cards: CoupSize | tuple[CoupSize, ...] | None = None
+    natural: bool | tuple[bool, ...] | None = None
+    player_pair: Pair | tuple[Pair, ...] | None = None
+    banker_pair: Pair | tuple[Pair, ...] | None = None
+    twin_pairs: bool | tuple[bool, ...] | None = None
+
+
+class BaccaratSideBet(SideBet, frozen=True, kw_only=True):
+    """A side bet. The first row whose conditions all hold decides, and with no such row the bet loses."""
+
+    pays: Annotated[tuple[Row, ...], ROWS]
 
 
 class Dealing(Section, frozen=True):
@@ -116,6 +146,7 @@ class Power9(Section, frozen=True):
 class BaccaratSettings(Section, frozen=True):
     dealing: Dealing = Dealing()
     pays: Pays = Pays()
+    side_bets: Annotated[dict[str, BaccaratSideBet], SIDE_BETS] = field(default_factory=dict)
     insurance: Insurance = Insurance()
     power9: Power9 = Power9()
     roads: RoadSettings = RoadSettings()

@@ -35,14 +35,17 @@ def banker_draws(banker_total: int, player_third: int | None) -> bool:
     return player_third in _BANKER_DRAWS_AGAINST[banker_total]
 
 
+def winner(player_total: int, banker_total: int) -> str:
+    return "player" if player_total > banker_total else "banker" if banker_total > player_total else "tie"
+
+
 class Coup(NamedTuple):
     player: tuple[Card, ...]
     banker: tuple[Card, ...]
 
     @property
     def winner(self) -> str:
-        lead = point_total(self.player) - point_total(self.banker)
-        return "player" if lead > 0 else "banker" if lead < 0 else "tie"
+        return winner(point_total(self.player), point_total(self.banker))
 
     def hand(self, side: Side) -> tuple[Card, ...]:
         return self.player if side == "player" else self.banker

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from fractions import Fraction
-from itertools import product
 from typing import Any, ClassVar
 
 from firmware_app.games.bets import Bet, Offer, Seats, Spot
@@ -10,10 +9,12 @@ from firmware_app.games.blackjack import rules
 from firmware_app.games.blackjack.best_play import best_play_edge
 from firmware_app.games.blackjack.deal import BlackjackDeal
 from firmware_app.games.blackjack.rules import ACE, BlackjackSettings
+from firmware_app.games.blackjack.side_bets import Row, count_deals
 from firmware_app.games.cards import DECK
 from firmware_app.games.chances import GameChances, InsuranceCell, Progress, tally
 from firmware_app.games.game import Result, TableGame
 from firmware_app.games.settings import to_one
+from firmware_app.games.side_bets import PayRows, declared
 
 
 class Blackjack(TableGame):
@@ -27,14 +28,20 @@ class Blackjack(TableGame):
         self._settings = settings
         self._seats = seats
         self.keys = {"1": "stand", "2": "double", "3": "split", "4": "surrender"}
-        self.bets = {
+        built_in = {
             "main": Bet("main", "MAIN"),
             "pairs": Bet("side", "PAIRS", beside_main=True),
             "insurance": Bet("insurance", "INS"),
         }
+        self._side_bets = {"pairs": PayRows(Row(pair=("mixed", "coloured", "suited"), pays=settings.pays.pairs))}
+        bets = dict(built_in)
+        for name, label, rows in declared(settings.side_bets, built_in):
+            bets[name], self._side_bets[name] = Bet("side", label, beside_main=True, is_declared=True), rows
+        self.bets = bets
 
     def new_deal(self, in_play: Collection[Spot] = ()) -> BlackjackDeal:
-        return BlackjackDeal(self._settings, [seat for seat in self._seats if Spot(seat, "main") in in_play])
+        playing = [seat for seat in self._seats if Spot(seat, "main") in in_play]
+        return BlackjackDeal(self._settings, playing, self._side_bets)
 
     def headline(self, result: Result) -> str:
         values = list(map(rules.value, result["dealer"]))
@@ -45,20 +52,24 @@ class Blackjack(TableGame):
         pays = self._settings.pays
         blackjack = Fraction(pays.blackjack)
         lines = {"main": "1 : 1", "main blackjack": f"{blackjack.numerator} : {blackjack.denominator}"}
-        return lines | {bet: to_one(getattr(pays, bet)) for bet in bets if bet != "main"}
+        others = {bet: rows.in_words for bet, rows in self._side_bets.items()} | {"insurance": to_one(pays.insurance)}
+        return lines | {bet: others[bet] for bet in bets if bet != "main"}
 
     def chances(self, decks: int, progress: Progress) -> GameChances:
         pays = self._settings.pays
-        pairs = tally(
-            (rules.pairs_payout(first, second, pays), decks - (first == second))
-            for first, second in product(DECK, DECK)
-        )
+        deals = count_deals(decks)
+        side_bets = {
+            bet: tally((rows.payout(facts), ways) for facts, ways in deals.items())
+            for bet, rows in self._side_bets.items()
+        }
+        never_reached = {bet: self._side_bets[bet].never_reached(deals) for bet in self._settings.side_bets}
         insurance = tally(
             (rules.insurance_payout([ACE, rules.value(card)], pays), decks - (card == "AS")) for card in DECK
         )
         offer = Offer("insurance", "main", Fraction(pays.insurance), Fraction(1))
         cell = InsuranceCell("the dealer's ace", offer, Fraction(1, 13), insurance)
-        return GameChances({"pairs": pairs}, (cell,), {"main": best_play_edge(self._settings, decks, progress)})
+        main = best_play_edge(self._settings, decks, progress)
+        return GameChances(side_bets, (cell,), {"main": main}, rows_never_reached=never_reached)
 
 
 GAME = Blackjack

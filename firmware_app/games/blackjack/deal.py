@@ -1,6 +1,6 @@
 """The dealing of one round of blackjack."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
@@ -8,9 +8,11 @@ from fractions import Fraction
 from firmware_app.games.bets import DEALER, Offer, Part, Spot
 from firmware_app.games.blackjack import rules
 from firmware_app.games.blackjack.rules import ACE, TEN, BlackjackSettings, PlayerHand, best_total
+from firmware_app.games.blackjack.side_bets import facts_of
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Deal, Hand, Place, Result
 from firmware_app.games.machine import Row, StateMachine
+from firmware_app.games.side_bets import PayRows
 
 HAND_LETTERS = "abcd"
 
@@ -43,8 +45,9 @@ class BlackjackDeal(Deal):
 
     pays_at_once = True
 
-    def __init__(self, settings: BlackjackSettings, seats: Sequence[int]) -> None:
+    def __init__(self, settings: BlackjackSettings, seats: Sequence[int], side_bets: Mapping[str, PayRows]) -> None:
         self._settings = settings
+        self._side_bets = side_bets
         self._play = settings.blackjack
         self._dealer = _Box(DEALER)
         self._boxes = [_Box(seat) for seat in seats]
@@ -114,13 +117,13 @@ class BlackjackDeal(Deal):
     def decided(self, spot: Spot) -> bool:
         if self.state is Stage.DEALING:
             return False
-        return spot.bet == "pairs" or not any(map(self._waits_for_dealer, self._at(spot.seat)))
+        return spot.bet in self._side_bets or not any(map(self._waits_for_dealer, self._at(spot.seat)))
 
     def parts(self, spot: Spot) -> list[Part]:
         hands = self._at(spot.seat)
         if self.state is Stage.DEALING:
             return [Part(None)]
-        if spot.bet == "pairs":
+        if spot.bet in self._side_bets:
             return [Part(self.payout(spot))]
         payouts = rules.hand_payouts(hands, self._dealer.hand.values, self._settings)
         return [
@@ -167,8 +170,9 @@ class BlackjackDeal(Deal):
         if spot.bet == "main":
             return rules.seat_payout(self._at(spot.seat), self._dealer.hand.values, self._settings)
         first, second = (self._cards[f"seat-{spot.seat}-card-{number}"] for number in (1, 2))
-        assert first and second, "the pair is not yet decided"  # noqa: PT018
-        return rules.pairs_payout(first, second, self._settings.pays)
+        dealers = self._cards["dealer-card-1"]
+        assert first and second and dealers, "the side bets are not yet decided"  # noqa: PT018
+        return self._side_bets[spot.bet].payout(facts_of(first, second, dealers))
 
     def insurance_payout(self, offer: Offer) -> Fraction:
         return rules.insurance_payout(self._dealer.hand.values, self._settings.pays)

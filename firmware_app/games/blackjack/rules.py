@@ -6,11 +6,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec import Meta
 
 from firmware_app.games.bets import LOSE, PUSH
+from firmware_app.games.blackjack.side_bets import BlackjackSideBet
 from firmware_app.games.cards import Card, rank
 from firmware_app.games.settings import Odds, Percent, Section, doc
+from firmware_app.games.side_bets import SIDE_BETS
 
 ACE, TEN = 1, 10
 
@@ -40,6 +43,7 @@ class Play(Section, frozen=True):
 
 class BlackjackSettings(Section, frozen=True):
     pays: Pays = Pays()
+    side_bets: Annotated[dict[str, BlackjackSideBet], SIDE_BETS] = msgspec.field(default_factory=dict)
     blackjack: Play = Play()
 
 
@@ -142,10 +146,6 @@ def _against(hand: PlayerHand, dealer_total: int) -> int:
     if hand.is_bust:
         return -1
     return 1 if dealer_total > 21 or total > dealer_total else 0 if total == dealer_total else -1
-
-
-def pairs_payout(first: Card, second: Card, pays: Pays) -> Fraction:
-    return Fraction(pays.pairs) if rank(first) == rank(second) else LOSE
 
 
 def insurance_payout(dealer: Sequence[int], pays: Pays) -> Fraction:

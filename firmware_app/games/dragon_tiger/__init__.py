@@ -1,30 +1,33 @@
 """Dragon Tiger: one card each, and the higher wins."""
 
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from itertools import product
 from typing import Any, ClassVar
 
 from firmware_app.games import roads
 from firmware_app.games.bets import Seats, Spot
-from firmware_app.games.cards import DECK
-from firmware_app.games.chances import GameChances, Progress, tally
-from firmware_app.games.dragon_tiger.deal import DragonTigerDeal
+from firmware_app.games.cards import DECK, Shoe
+from firmware_app.games.chances import Chances, GameChances, Outcomes
+from firmware_app.games.dragon_tiger.deal import SIDES, DragonTigerDeal
 from firmware_app.games.dragon_tiger.rules import BETS, DragonTigerSettings, payout
-from firmware_app.games.game import Result, TableGame
+from firmware_app.games.game import Result, TwoSidedGame
 from firmware_app.games.settings import to_one
 
 _COLOURS = {"dragon": roads.RED, "tiger": roads.BLUE, "tie": roads.TIE}
 
 
-class DragonTiger(TableGame):
+class DragonTiger(TwoSidedGame):
     Settings = DragonTigerSettings
     layout: ClassVar[Mapping[str, Any]] = {
         "name": "two-hands",
-        "sides": ("dragon", "tiger"),
+        "sides": SIDES,
         "cards": 1,
         "roads": {colour: winner for winner, colour in _COLOURS.items()},
         "pairs": {"R": "pair"},
     }
+    sides = SIDES
+    most_cards = len(SIDES)
 
     def __init__(self, settings: DragonTigerSettings, seats: Seats) -> None:
         self._pays = settings.pays
@@ -44,11 +47,16 @@ class DragonTiger(TableGame):
         is_pair = result["dragon"][0] == result["tiger"][0]
         return _COLOURS[result["winner"]] + ("RB" if is_pair else "")
 
-    def chances(self, decks: int, progress: Progress) -> GameChances:
-        deals = {(dragon, tiger): decks * (decks - (dragon == tiger)) for dragon, tiger in product(DECK, DECK)}
-        return GameChances(
-            {bet: tally((payout(self._pays, bet, *cards), ways) for cards, ways in deals.items()) for bet in BETS}
-        )
+    def chances_from(self, shoe: Shoe) -> GameChances:
+        return GameChances(self.bet_chances(BETS, shoe))
+
+    def bet_chances(self, bets: Collection[str], shoe: Shoe) -> Mapping[str, Chances]:
+        ways = [shoe[dragon] * (shoe[tiger] - (dragon == tiger)) for dragon, tiger in product(DECK, DECK)]
+        return {bet: self._outcomes[bet].chances(ways) for bet in bets}
+
+    @cached_property
+    def _outcomes(self) -> dict[str, Outcomes]:
+        return {bet: Outcomes(payout(self._pays, bet, *cards) for cards in product(DECK, DECK)) for bet in BETS}
 
 
 GAME = DragonTiger

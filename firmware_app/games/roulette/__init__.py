@@ -14,7 +14,9 @@ from firmware_app.games.settings import to_one
 
 HOT_AND_COLD = 4
 BETS = {
-    name: Bet("side", position.label, family=position.kind, paid_apart=position.is_inside)
+    name: Bet(
+        "side", position.label, family=position.kind, limit_group=position.limit_group, paid_apart=position.is_inside
+    )
     for name, position in POSITIONS.items()
 }
 

@@ -48,6 +48,10 @@ class Position(NamedTuple):
         return self.name.partition(":")[0]
 
     @property
+    def limit_group(self) -> str:
+        return self.kind if ":" in self.name else "even-money"
+
+    @property
     def is_inside(self) -> bool:
         return len(self.covers) <= 6
 

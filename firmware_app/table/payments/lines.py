@@ -14,6 +14,7 @@ LineState = Literal["due", "done", "sign off", "pending"]
 
 # The reasons that code looks for. A game may give others, such as "bust".
 WON, LOST, PUSH, VOID = "won", "lost", "push", "void"
+WON_NOTHING = "won less than a chip"
 JACKPOT, AWARD = "jackpot", "jackpot award"  # the cage pays a meter's award, so it does not move the tray
 OVER_THE_LIMIT, LATE, REFUSED = "over the limit", "late", "refused"
 UNDO, UNDO_IF_DONE = "undo", "undo if done"

@@ -11,7 +11,7 @@ from firmware_app.games.game import Deal, TableGame
 from firmware_app.games.money import Cents, Rounding
 from firmware_app.records.outcomes import SettledBet, Settlement
 from firmware_app.table.insurance import Policies
-from firmware_app.table.payments.lines import JACKPOT, LOST, PUSH, VOID, WON, Line
+from firmware_app.table.payments.lines import JACKPOT, LOST, PUSH, VOID, WON, WON_NOTHING, Line
 from firmware_app.table.stakes import Stakes
 
 
@@ -82,7 +82,9 @@ class Reckoning:
         multiple = part.payout or Fraction(0)
         lying, net = stake and stake * part.stakes, stake and self._rounding.net(stake, multiple)
         if not multiple or net == 0:
-            return Line("return", spot, PUSH, lying, lying, "0", part.name, odds, serial)
+            return Line(
+                "return", spot, WON_NOTHING if multiple > 0 else PUSH, lying, lying, "0", part.name, odds, serial
+            )
         if multiple < 0:
             return Line("take", spot, part.why or LOST, lying, net and -net, str(multiple), part.name, odds, serial)
         commission = max(0, ceil(multiple) * stake - net) if bet.commission and stake and net else 0

@@ -18,7 +18,9 @@ def play(table: TableActions, expected: ExpectedRound) -> dict[str, Any]:
     lead = pips(player) - pips(banker)
     winner = "player" if lead > 0 else "banker" if lead < 0 else "tie"
     for seat, bet in expected.stakes:
-        if bet != "power9":
+        if bet in expected.keys["side_bets"]:
+            expected.pay(seat, bet, expected.declared_multiple(bet, winner=winner, **_facts(player, banker)))
+        elif bet != "power9":
             expected.pay(seat, bet, _multiple(expected.keys["pays"], bet, winner, player, banker))
     for (seat, bet, stake), row in zip(expected.insurance, coup.rows_taken, strict=True):
         wins = winner == ("tie" if row["on_tie"] else RIVAL[bet.removesuffix("-insurance")])
@@ -112,9 +114,24 @@ def _multiple(pays: Keys, bet: str, winner: str, player: list[str], banker: list
     won = {"player-pair": pairs[0], "banker-pair": pairs[1], "either-pair": any(pairs), "lucky6": on_six, winner: True}
     if not won.get(bet):
         return 0 if bet in RIVAL and winner == "tie" else -1
+    if bet == "banker" and pays["banker_seven_pushes"] and (pips(banker), len(banker)) == (7, 3):
+        return 0
     if bet == "lucky6":
         return Fraction(pays["lucky6_three_cards" if banker[2:] else "lucky6_two_cards"])
     return Fraction((bet == "banker" and on_six and pays["banker_six"]) or pays[bet.replace("-", "_")])
+
+
+def _facts(player: list[str], banker: list[str]) -> dict[str, object]:
+    facts: dict[str, object] = {
+        "margin": abs(pips(player) - pips(banker)),
+        "cards": len(player + banker),
+        "natural": pips(player[:2]) > 7 or pips(banker[:2]) > 7,
+        "twin_pairs": len({card[0] for card in player[:2] + banker[:2]}) == 1,
+    }
+    for side, hand in (("player", player), ("banker", banker)):
+        pair = "suited" if hand[0] == hand[1] else "unsuited" if hand[0][0] == hand[1][0] else "none"
+        facts |= {f"{side}_total": pips(hand), f"{side}_cards": len(hand), f"{side}_pair": pair}
+    return facts
 
 
 def _printed(keys: Keys) -> list[list[str]]:

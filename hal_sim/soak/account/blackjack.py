@@ -33,6 +33,25 @@ def play(table: TableActions, expected: ExpectedRound) -> dict[str, Any]:
     return _Round(table, expected).play()
 
 
+def _pair(first: str, second: str) -> str:
+    suits = {first[1], second[1]}
+    kind = "suited" if len(suits) == 1 else "coloured" if suits in ({"S", "C"}, {"H", "D"}) else "mixed"
+    return kind if first[0] == second[0] else "none"
+
+
+def _poker(cards: list[str]) -> str:
+    ranks, flush = {card[0] for card in cards}, len({card[1] for card in cards}) == 1
+    straight = any(ranks == set("A23456789TJQKA"[low : low + 3]) for low in range(12))
+    hands = {
+        "suited-trips": len(ranks) == 1 and flush,
+        "straight-flush": straight and flush,
+        "trips": len(ranks) == 1,
+        "straight": straight,
+        "flush": flush,
+    }
+    return next((name for name, is_held in hands.items() if is_held), "none")
+
+
 class _Round:
     def __init__(self, table: TableActions, expected: ExpectedRound) -> None:
         self._table = table
@@ -52,6 +71,10 @@ class _Round:
             self._hit(seat, hand, hand.cards[0] if chance.random() < 0.1 else "")
             if (seat, "pairs") in expected.stakes:
                 expected.pay(seat, "pairs", self._pays["pairs"] if hand.cards[0][0] == hand.cards[1][0] else -1)
+            for bet in expected.keys["side_bets"]:
+                if (seat, bet) in expected.stakes:
+                    facts = {"pair": _pair(*hand.cards), "poker": _poker(hand.cards + self._dealer.cards)}
+                    expected.pay(seat, bet, expected.declared_multiple(bet, **facts))
         if self._dealer.total == 11 and "insurance" in expected.bets:
             self._insure()
         for seat, hands in self._seats.items():

@@ -52,6 +52,7 @@ class ExpectedRound:
         self.stakes: dict[Place, int | None] = {}
         self.insurance: list[tuple[int, str, int]] = []
         self.rows: list[Row] = []
+        self.was_cut = False  # by the differential, which raises an alarm
         self._meters = _meters(keys, bets)
         totals.meters = totals.meters or {name: meter.seed for name, meter in self._meters.items()}
         self._levels = dict(totals.meters)
@@ -60,7 +61,9 @@ class ExpectedRound:
     def limits(self, bet: str) -> tuple[int, int]:
         is_main = bet in ("player", "banker", "dragon", "tiger", "main", "equal", "double", "super")
         limits = self.keys["limits"]
-        limit = (limits["bets"] or {}).get(bet) or limits["main" if is_main else "side"]
+        own = {name.replace("_", "-"): limit for name, limit in (limits["bets"] or {}).items()}
+        kind = "even-money" if self.keys["game"] == "roulette" and ":" not in bet else bet.partition(":")[0]
+        limit = own.get(bet.replace("_", "-")) or own.get(kind) or limits["main" if is_main else "side"]
         return in_cents(limit["min"]), in_cents(limit["max"])
 
     def fixed_stakes(self, bet: str) -> list[int]:
@@ -72,12 +75,34 @@ class ExpectedRound:
     def close(self, lying: dict[Place, int | None]) -> None:
         with_hands = {seat for seat, bet in lying if bet in ("main", "equal", "double", "super")}
         for (seat, bet), cents in lying.items():
-            if bet in ("pairs", "jackpot") and seat not in with_hands:
+            needs_a_hand = bet == "jackpot" or self.keys["game"] == "blackjack"
+            if needs_a_hand and seat not in with_hands:
                 continue
             if not (fixed := self.fixed_stakes(bet)):
                 self.stakes[seat, bet] = cents and min(cents, self.limits(bet)[1])
             elif cents is None or cents in fixed:
                 self.stakes[seat, bet] = cents or min(fixed)
+        if differential := self.keys["limits"]["differential"]:
+            self._cut_the_heavier_side(in_cents(differential))
+
+    def _cut_the_heavier_side(self, differential: int) -> None:
+        sides = ("player", "banker") if self.keys["game"] == "baccarat" else ("dragon", "tiger")
+        lighter, heavier = sorted(
+            ({place: stake for place, stake in self.stakes.items() if stake and place[1] == side} for side in sides),
+            key=lambda stakes: sum(stakes.values()),
+        )
+        allowed, bet = sum(lighter.values()) + differential, sum(heavier.values())
+        self.was_cut = bet > allowed
+        if self.was_cut:
+            self.stakes |= {place: int(stake * Fraction(allowed, bet)) for place, stake in heavier.items()}
+
+    def declared_multiple(self, bet: str, **facts: object) -> Fraction | int:
+        """Of a side bet that the table file declares."""
+        for row in self.keys["side_bets"][bet]["pays"]:
+            wanted = {name: row[name] if isinstance(row[name], tuple) else [row[name]] for name in facts.keys() & row}
+            if all(facts[name] in values for name, values in wanted.items()):
+                return Fraction(row["pays"])
+        return -1
 
     def seats_on(self, *bets: str) -> list[int]:
         return [seat for seat in self.seats if any((seat, bet) in self.stakes for bet in bets)]
