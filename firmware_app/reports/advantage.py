@@ -132,11 +132,11 @@ def _add_round(
 
 def warnings(found: Advantage) -> Iterator[str]:
     if found.left_out:
-        yield f"{found.left_out} rounds are left out, as they follow a gap. If an archive is away, put it back"
+        yield f"rounds left out: {found.left_out}. They follow a gap. If an archive is away, put it back"
     if found.priced_as_fresh:
         yield (
-            f"{found.priced_as_fresh} rounds are priced as from a fresh shoe, as the cards that were left are not "
-            "known. A shuffle was not keyed, or records were lost"
+            f"rounds priced as from a fresh shoe: {found.priced_as_fresh}. The cards that were left are not known, "
+            "as a shuffle was not keyed or records were lost"
         )
 
 

@@ -22,8 +22,8 @@ def power9_round(cards):
 FEEDING, HITTING = power9_round("AS 2D 8H 5C"), power9_round("4D 9C 4S QH")
 
 
-def write_live_journal(state, events):
-    rules, now = replace(load_table("baccarat").rules, linked=True), int(time.time() * 1000)
+def write_live_journal(state, events, rules=None):
+    rules, now = rules or replace(load_table("baccarat").rules, linked=True), int(time.time() * 1000)
     with write_journal(state, "live", WritableJournal) as journal:
         started = Started(release_name(), rules)
         core, records = Core.first(started), [chain.append(journal.head, now, 1, started)]

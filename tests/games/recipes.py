@@ -16,5 +16,9 @@ def stated_edges(game):
     return {name: edge for edge, name in re.findall(r"House edge ([\d.]+)%\.\n\[side_bets\.(.+)\]", recipes(game))}
 
 
+def file_of_recipes(game):
+    return f'game = "{game}"\nshoe.driver = "bee-tek"\nkeypad.driver = "matrix"\n{recipes(game)}'
+
+
 def table_of_recipes(game):
-    return table_of("recipes", f'game = "{game}"\n{recipes(game)}')
+    return table_of("recipes", file_of_recipes(game))

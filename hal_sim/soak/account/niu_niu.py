@@ -39,7 +39,7 @@ def play(table: TableActions, expected: ExpectedRound) -> dict[str, Any]:
 def _deal(table: TableActions, expected: ExpectedRound) -> dict[int, list[str]]:
     house, ring = expected.keys["niu_niu"], [0, *expected.seats]
     counted = ring if house["count"] == "clockwise" else [0, *ring[:0:-1]]
-    first = (counted * 12)[sum(table.roll()) - 1]
+    first = ring.index((counted * 12)[sum(table.roll()) - 1])
     hands: dict[int, list[str]] = {
         seat: [] for seat in ring[first:] + ring[:first] if seat in (0, *expected.seats_on(*MAIN))
     }
