@@ -73,6 +73,24 @@ def test_a_line_pays_its_best_reading_from_the_left(line, reading):
     assert (found if found[2] else None) == reading
 
 
+@pytest.mark.parametrize(
+    ("line", "reading"),
+    [
+        ("seven seven seven seven", ("seven", 4, 90)),
+        ("seven seven wild seven", ("seven", 2, 3)),
+        ("seven wild wild wild", None),
+        ("wild seven seven seven", None),
+        ("wild wild seven seven", ("plum", 2, 1)),
+        ("wild wild wild seven", ("wild", 3, 30)),
+        ("wild bell wild seven", ("bell", 3, 5)),
+    ],
+)
+def test_a_wild_neither_joins_nor_becomes_a_symbol_that_it_does_not_stand_for(line, reading):
+    machine = small(wild_except=["seven"]).game.machines["small"]
+    found = machine.best_reading(line.split())
+    assert (found if found[2] else None, machine.pay_table()["wild_except"]) == (reading, ["seven"])
+
+
 def test_a_wild_with_no_pays_of_its_own_stands_for_the_best_symbol():
     assert small(pays=pays(wild=None)).game.machines["small"].best_reading(["wild"] * 4) == ("seven", 4, 90)
 
@@ -173,7 +191,7 @@ MANY = [f"s{number}" for number in range(7)]
         ({"strips": [STRIP] * 3}, "strips: it lists 3 reels"),
         ({"strips": [STRIP] * 6}, "strips: it lists 6 reels"),
         ({"strips": [STRIP] * 3 + [STRIP[:2]]}, "strips: reel 4 has 2 stops"),
-        ({"strips": [STRIP] * 3 + [["bell"] * 65]}, "strips: reel 4 has 65 stops"),
+        ({"strips": [STRIP] * 3 + [["bell"] * 257]}, "strips: reel 4 has 257 stops. Give it 3 to 256"),
         ({"strips": [STRIP] * 3 + [[*STRIP, "bel"]]}, "strips: 'bel' on reel 4 is not a known.*mean 'bell'"),
         ({"strips": [STRIP] * 3 + [["scatter", *STRIP]]}, "strips: reel 4 can show two scatters"),
         ({"strips": [STRIP + MANY] * 4, "pays": pays(**{s: [0] * 4 for s in MANY})}, "strips: they hold 13 symbols"),
@@ -192,6 +210,12 @@ MANY = [f"s{number}" for number in range(7)]
         ({"pays": pays(scatter=[0, 0, 1, 2])}, "pays.scatter: the scatter pays on no line"),
         ({"pays": {symbol: [0] * 4 for symbol in SMALL["pays"]}}, "pays: no symbol pays"),
         ({"wild": "joker"}, "wild: 'joker' is on no strip"),
+        ({"wild_except": ["sevn"]}, "wild_except: 'sevn' is not a symbol in pays. Did you mean 'seven'"),
+        ({"wild_except": ["wild"]}, "wild_except: 'wild' is the wild itself"),
+        ({"wild_except": ["scatter"]}, "wild_except: 'scatter' is the scatter"),
+        ({"wild_except": ["bell", "bell"]}, "wild_except: 'bell' is listed twice"),
+        ({"wild_except": ["bell"], "wild": None}, "wild_except: there is no wild"),
+        ({"wild_except": ["bell", "plum", "seven", "blank"]}, "wild_except: the wild would stand for nothing"),
         ({"wild": "scatter"}, "scatter: 'scatter' is the wild too"),
         ({"scatter": None, "pays": pays(scatter=[0] * 4)}, "scatter_pays: there is no scatter"),
         ({"scatter_pays": None, "free_spins": None}, "scatter: it wins nothing"),

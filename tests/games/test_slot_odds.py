@@ -113,6 +113,13 @@ def test_the_figures_equal_a_count_of_every_stop_on_random_machines(seed):
     assert figures(game, lines) == brute_force(game, lines)
 
 
+@pytest.mark.parametrize("seed", [seed for seed in range(16) if seed % 4 != 3])
+def test_the_figures_equal_a_count_of_every_stop_where_the_wild_does_not_stand_for_all(seed):
+    game = small(**random_design(seed), wild_except=["bar", "bell"][: 1 + seed // 8]).game
+    lines = len(game.machines["small"].lines)
+    assert figures(game, lines) == brute_force(game, lines)
+
+
 def test_the_figures_equal_those_of_every_whole_game_played_out():
     """With no algebra at all: each sequence of paid and free spins goes through a Play."""
     design = {"rows": 1, "strips": [["bell", "scatter"], ["wild", "scatter"], ["bell", "plum"], ["wild", "plum"]]}

@@ -13,7 +13,7 @@ from firmware_app.games.slot.chances import machine_odds
 from firmware_app.games.slot.deal import Play
 from firmware_app.games.slot.reels import Machine
 from firmware_app.games.slot.settings import SlotSettings
-from firmware_app.games.slot.soundness import require_sound
+from firmware_app.games.slot.soundness import require_countable, require_sound
 
 SPIN = Spot(1, "spin")  # the one bet as reports name it, and the light on top of the cabinet
 BUTTONS = ("spin", "max-bet", "auto-play", "lines", "line-bet", "cash-out", "game")
@@ -77,7 +77,10 @@ def _offered(settings: SlotSettings) -> dict[str, Machine]:
             raise KeyProblemError("slot.games", f"there is no [machines.{name}]. {suggest(name, settings.machines)}")
     if not 1 <= len(set(games)) == len(games) <= MOST_GAMES:
         raise KeyProblemError("slot.games", f"list 1 to {MOST_GAMES} machines, each once.")
-    return {name: Machine(settings.machines[name]) for name in games}
+    machines = {name: Machine(settings.machines[name]) for name in games}
+    for name, machine in machines.items():
+        require_countable(name, machine)
+    return machines
 
 
 GAME = Slot

@@ -7,17 +7,15 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
 from itertools import product
 from math import prod
-from operator import or_
 
 from firmware_app.games.chances import MachineOdds
+from firmware_app.games.slot.hits import Hits
 from firmware_app.games.slot.reels import Machine
 
 Rows = tuple[int, ...]  # a line's row on each of the reels that are still to be read
-
-_HEAD = 2  # hits are counted with a loop over this many reels, and a bit for each way of the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,37 +86,6 @@ class Count:
         gaps = [tuple(b - a for a, b in zip(*pair, strict=True)) for pair in product(self._lines, repeat=2)]
         return sum(both(self._start, self._start, max(gap, tuple(-each for each in gap))) for gap in gaps)
 
-    def hits(self) -> int:
-        """The ways that pay something, or award free spins."""
-        machine = self._machine
-
-        @cache
-        def line_wins(reading: Reading, rows: Rows) -> int:
-            reel = len(self._reels) - len(rows)
-            if not reading.following:
-                return (1 << self._ways_from[reel]) - 1 if reading.pay else 0
-            return self._bits(reel, lambda column: line_wins(reading.then(column[rows[0]]), rows[1:]))
-
-        @cache
-        def scatters_win(scatters: int, reel: int) -> int:
-            if reel == len(self._reels):
-                return int(machine.scatter_pays[scatters] + machine.free_spins[scatters] > 0)
-            return self._bits(reel, lambda column: scatters_win(scatters + machine.scatters([column]), reel + 1))
-
-        total = 0
-        for head in product(*self._reels[:_HEAD]):
-            tails = [
-                line_wins(reduce(Reading.then, map(list.__getitem__, head, line), self._start), line[_HEAD:])
-                for line in self._lines
-            ]
-            total += reduce(or_, filter(None, tails), scatters_win(machine.scatters(list(head)), _HEAD)).bit_count()
-        return total
-
-    def _bits(self, reel: int, after: Callable[[list[str]], int]) -> int:
-        """A bit for each way of the reels from this one on, given those for the reels after each of its stops."""
-        width = self._ways_from[reel + 1]
-        return reduce(or_, (after(column) << stop * width for stop, column in enumerate(self._reels[reel])))
-
     def _read(self, symbols: tuple[str, ...]) -> Reading:
         machine = self._machine
         if len(symbols) == len(machine.strips) or machine.run(symbols)[1] < len(symbols):
@@ -166,7 +133,7 @@ def machine_odds(machine: Machine, lines: int) -> MachineOdds:
             "scatters": (pay - from_lines) / lines,
             "free_spins": spins * free / lines,
         },
-        hit_rate=Fraction(count.hits(), count.ways),
+        hit_rate=Fraction(Hits(machine, lines).count(), count.ways),
         variance=(game_square - game**2) / lines**2,
         free_spins_chance=mean(lambda n: ways[n] if awards[n] else 0),
         free_spins_a_game=spins * family,

@@ -30,6 +30,7 @@ class Machine:
         self.rows = design.rows
         self.lines = tuple(tuple(row - 1 for row in line) for line in design.lines)
         self.wild = design.wild or ""
+        self.wild_except = design.wild_except
         self.scatter = design.scatter or ""
         self.multiplier = design.multiplier
         self.retrigger = design.retrigger
@@ -50,15 +51,17 @@ class Machine:
             raise ValueError(f"{list(stops)} are not stops of {self.title}")
         return [self.column(reel, stop) for reel, stop in enumerate(stops)]
 
+    def counting_as(self, symbol: str) -> tuple[str, ...]:
+        """What carries on a line's run of this symbol."""
+        return (symbol,) if symbol in self.wild_except else (symbol, self.wild)
+
     def run(self, symbols: Sequence[str]) -> tuple[str, int]:
-        """The symbol that a line begins with, wilds standing for it, and how far it runs."""
-        first = self.wild
-        for count, symbol in enumerate(symbols):
-            if symbol == self.scatter or (first != self.wild and symbol not in (first, self.wild)):
-                return first, count
-            if symbol != self.wild:
-                first = symbol
-        return first, len(symbols)
+        """The symbol that a line begins with, wilds standing for it if they may, and how far it runs."""
+        first = next((symbol for symbol in symbols if symbol != self.wild), self.wild)
+        if first == self.scatter or (first in self.wild_except and symbols[0] == self.wild):
+            first = self.wild
+        counting = self.counting_as(first)
+        return first, next((reel for reel, symbol in enumerate(symbols) if symbol not in counting), len(symbols))
 
     def best_reading(self, symbols: Sequence[str]) -> tuple[str, int, int]:
         """A line's symbol, count and pay: its run, or the wilds that lead it if they pay more by themselves."""
@@ -98,6 +101,7 @@ class Machine:
         return {
             "pays": {symbol: _by_count(self.pays[symbol]) for symbol in best_first},
             "wild": self.wild,
+            "wild_except": list(self.wild_except),
             "scatter": self.scatter,
             "scatter_pays": _by_count(self.scatter_pays),
             "free_spins": _by_count(self.free_spins),
@@ -107,7 +111,8 @@ class Machine:
 
     def _best_symbol(self, count: int) -> str:
         """What so many wilds alone stand for. A tie goes to the wild itself, and then by the alphabet."""
-        return max([self.wild, *sorted(self.pays)], key=lambda symbol: self._pay(symbol, count))
+        symbols = sorted(self.pays.keys() - set(self.wild_except))
+        return max([self.wild, *symbols], key=lambda symbol: self._pay(symbol, count))
 
     def _pay(self, symbol: str, count: int) -> int:
         return self.pays[symbol][count] if symbol in self.pays else 0

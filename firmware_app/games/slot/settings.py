@@ -25,6 +25,7 @@ class Design(Section, frozen=True, kw_only=True):
     ]
     pays: Annotated[dict[str, Pays], doc("In line bets, for a run along a line from the left reel.")]
     wild: Annotated[Name | None, doc("The symbol that stands for any other but the scatter.")] = None
+    wild_except: Annotated[tuple[Name, ...], doc("Further symbols that the wild does not stand for.")] = ()
     scatter: Annotated[Name | None, doc("The symbol that counts anywhere in the window.")] = None
     scatter_pays: Annotated[Pays | None, doc("In total bets.")] = None
     free_spins: Annotated[

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from firmware_app.errors import KeyProblemError, suggest
+from firmware_app.games.slot.hits import Hits
 from firmware_app.games.slot.reels import Machine
 from firmware_app.games.slot.settings import Design
 
 # These bound the work of counting a machine's odds.
-MOST_STOPS = 64
+MOST_STOPS = 256
 MOST_LINES = 20
 MOST_SYMBOLS = 12
 
@@ -23,8 +24,18 @@ def require_sound(name: str, design: Design) -> None:
     _strips(design, f"{key}.strips")
     _lines(design, f"{key}.lines")
     _symbols(design, key)
+    _wild_except(design, f"{key}.wild_except")
     _pays(design, f"{key}.pays")
     _scatters(design, key)
+
+
+def require_countable(name: str, machine: Machine) -> None:
+    if not Hits(machine, len(machine.lines)).can_be_counted():
+        raise KeyProblemError(
+            f"machines.{name}.pays",
+            "so many symbols pay only for four or five, on so many lines and stops, that the hit rate cannot be "
+            "counted. Let more of them pay for three, or use fewer lines, wilds or stops.",
+        )
 
 
 def _strips(design: Design, key: str) -> None:
@@ -66,6 +77,25 @@ def _symbols(design: Design, key: str) -> None:
         raise KeyProblemError(f"{key}.strips", f"they hold {len(known)} symbols. Use {MOST_SYMBOLS} at most.")
     if design.scatter and design.scatter == design.wild:
         raise KeyProblemError(f"{key}.scatter", f"'{design.wild}' is the wild too. Give each a symbol of its own.")
+
+
+def _wild_except(design: Design, key: str) -> None:
+    if not design.wild_except:
+        return
+    if not design.wild:
+        raise KeyProblemError(key, "there is no wild. Name one, or remove this.")
+    others = sorted(design.pays.keys() - {design.wild})
+    for symbol in design.wild_except:
+        if symbol == design.wild:
+            raise KeyProblemError(key, f"'{symbol}' is the wild itself. Take it off this list.")
+        if symbol == design.scatter:
+            raise KeyProblemError(key, f"'{symbol}' is the scatter, for which no wild stands. Take it off this list.")
+        if symbol not in others:
+            raise KeyProblemError(key, f"'{symbol}' is not a symbol in pays. {suggest(symbol, others)}")
+        if design.wild_except.count(symbol) > 1:
+            raise KeyProblemError(key, f"'{symbol}' is listed twice. Remove one.")
+    if len(design.wild_except) == len(others):
+        raise KeyProblemError(key, "the wild would stand for nothing. List fewer, or remove both this and wild.")
 
 
 def _pays(design: Design, key: str) -> None:

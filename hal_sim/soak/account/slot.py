@@ -42,7 +42,8 @@ def _stops(design: Keys, chance: Random) -> list[int]:
 
 def _line(design: Keys, symbols: list[str]) -> int:
     """Every paying symbol is tried, and the best is paid."""
-    runs = {name: [*takewhile({name, design["wild"]}.__contains__, symbols)] for name in design["pays"]}
+    alike = {name: {name} if name in design["wild_except"] else {name, design["wild"]} for name in design["pays"]}
+    runs = {name: [*takewhile(alike[name].__contains__, symbols)] for name in alike}
     return max(_for_count(design["pays"][name], len(run)) for name, run in runs.items())
 
 
