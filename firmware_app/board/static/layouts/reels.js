@@ -88,7 +88,8 @@ function payTable({ pay_table: table, window, paylines, lines }) {
     return node;
   };
   const heading = (words) => el(".pay-row.heading", el("span", words), counts.map((count) => el("span", `${count}×`)));
-  const note = (name) => `${name[0].toUpperCase()}${name.slice(1)} stands for any symbol${table.scatter && ` but the ${table.scatter}`}.`;
+  const apart = [table.scatter, ...table.wild_except].filter(Boolean).map((name) => `the ${name}`).join(" and ");
+  const note = (name) => `${name[0].toUpperCase()}${name.slice(1)} stands for any symbol${apart && ` but ${apart}`}.`;
   const hasFreeSpins = Object.keys(table.free_spins).length > 0;
   const diagram = (line, n) =>
     el(`.payline.${n < lines ? "played" : ""}`, n + 1, svg("svg", { viewBox: `0 0 ${window.length} ${window[0].length}` }, line.map((at, reel) => svg("rect", { x: reel, y: at, width: 1, height: 1 }))));
