@@ -48,14 +48,13 @@ def shape_of(declared: inspect.Type) -> Shape:
     if isinstance(declared, inspect.Metadata):
         inner = shape_of(declared.type)
         description = (declared.extra_json_schema or {}).get("description", inner.description)
-        return Shape(inner.type, description, declared.extra or inner.extra, or_a_list=inner.or_a_list)
+        return Shape(inner.type, description, {**inner.extra, **(declared.extra or {})}, or_a_list=inner.or_a_list)
     if isinstance(declared, inspect.UnionType):
         shapes = [shape_of(type_) for type_ in declared.types if not isinstance(type_, inspect.NoneType)]
         if len(shapes) == 1:
             return shapes[0]
-        return next(shape for shape in shapes if not isinstance(shape.type, inspect.VarTupleType))._replace(
-            or_a_list=True
-        )
+        one = next(shape for shape in shapes if not isinstance(shape.type, inspect.VarTupleType))
+        return one._replace(or_a_list=True)
     return Shape(declared)
 
 

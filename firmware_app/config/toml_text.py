@@ -56,7 +56,7 @@ def _likely_cause(text: str, complaint: str) -> str:
 
 
 def toml_key(key: str) -> str:
-    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else json.dumps(key)
+    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else toml_value(key)
 
 
 def toml_value(value: object) -> str:

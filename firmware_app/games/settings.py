@@ -19,6 +19,11 @@ def doc(description: str) -> Meta:
     return Meta(description=description)
 
 
+def for_bets(*bets: str) -> Meta:
+    """The key, or section, matters only if one of these is on the felt. Otherwise only `init --all` prints it."""
+    return Meta(extra={"bets": bets})
+
+
 def decimal_range(least: str, most: str, places: int) -> Meta:
     """msgspec has no bounds for decimals, so `KeyChecker` applies these."""
     return Meta(extra={"least": Decimal(least), "most": Decimal(most), "places": places})

@@ -7,7 +7,7 @@ from msgspec import Meta, field
 
 from firmware_app.games.baccarat.facts import Pair
 from firmware_app.games.roads import RoadSettings
-from firmware_app.games.settings import Amount, Odds, Percent, Section, decimal_range, doc
+from firmware_app.games.settings import Amount, Odds, Percent, Section, decimal_range, doc, for_bets
 from firmware_app.games.side_bets import ROWS, SIDE_BETS, PayRow, SideBet
 
 Total = Annotated[int, Meta(ge=0, le=9)]
@@ -31,8 +31,12 @@ class Pays(Section, frozen=True):
     either_pair: Annotated[Odds | None, doc("A pair in either hand. Set this, and add either-pair to table.bets.")] = (
         None
     )
-    lucky6_two_cards: Annotated[Odds, doc("lucky6: Banker wins with a 6 of two cards.")] = Decimal(12)
-    lucky6_three_cards: Annotated[Odds, doc("lucky6: Banker wins with a 6 of three cards.")] = Decimal(20)
+    lucky6_two_cards: Annotated[Odds, doc("lucky6: Banker wins with a 6 of two cards."), for_bets("lucky6")] = Decimal(
+        12
+    )
+    lucky6_three_cards: Annotated[Odds, doc("lucky6: Banker wins with a 6 of three cards."), for_bets("lucky6")] = (
+        Decimal(20)
+    )
 
 
 class Row(PayRow, frozen=True):
@@ -147,6 +151,6 @@ class BaccaratSettings(Section, frozen=True):
     dealing: Dealing = Dealing()
     pays: Pays = Pays()
     side_bets: Annotated[dict[str, BaccaratSideBet], SIDE_BETS] = field(default_factory=dict)
-    insurance: Insurance = Insurance()
-    power9: Power9 = Power9()
+    insurance: Annotated[Insurance, for_bets("player-insurance", "banker-insurance")] = Insurance()
+    power9: Annotated[Power9, for_bets("power9")] = Power9()
     roads: RoadSettings = RoadSettings()

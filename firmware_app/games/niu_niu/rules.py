@@ -11,7 +11,7 @@ from firmware_app.games.bets import LOSE, Prize
 from firmware_app.games.cards import Card
 from firmware_app.games.money import cents
 from firmware_app.games.niu_niu.hands import HANDS, poker_hand
-from firmware_app.games.settings import Amount, Odds, Percent, Section, doc
+from firmware_app.games.settings import Amount, Odds, Percent, Section, doc, for_bets
 
 MAIN_BETS = ("equal", "double", "super")
 JACKPOT = "jackpot"
@@ -67,7 +67,7 @@ class Jackpot(Section, frozen=True):
 class NiuNiuSettings(Section, frozen=True):
     niu_niu: Play = Play()
     pays: Pays = Pays()
-    jackpot: Jackpot = Jackpot()
+    jackpot: Annotated[Jackpot, for_bets("jackpot")] = Jackpot()
 
 
 def winnings(settings: NiuNiuSettings, bet: str, hand: str) -> Fraction:
