@@ -85,18 +85,18 @@ def test_a_machine_whose_hits_cannot_be_counted_is_refused_and_each_remedy_works
         assert list(small(**mended).game.machines) == ["small"]
 
 
-@pytest.fixture
-def table_file(tmp_path):
-    (tmp_path / "large.toml").write_text(commented(small(**LARGE)))
-    return tmp_path / "large.toml"
+def written(folder, design):
+    (folder / "large.toml").write_text(commented(small(**design)))
+    return str(folder / "large.toml")
 
 
-def test_a_script_reaches_the_last_stop_and_the_window_runs_round_the_end(table_file):
-    script = f"table {table_file}\nbill 20\nlines 3\nstops 255 255 255 255 255\nspin\n"
+def test_a_script_reaches_the_last_stop_and_the_window_runs_round_the_end(tmp_path):
+    script = f"table {written(tmp_path, LARGE)}\nbill 20\nlines 3\nstops 255 255 255 255 255\nspin\n"
     game = json.loads(croupier("play", "-", "--json", stdin=script.encode())[1])
     assert game["result"]["window"] == [["scatter", each[0]] for each in LARGE["strips"]]
     assert game["result"]["wins"][-1] == {"line": 0, "symbol": "scatter", "count": 5, "pay": 300}
 
 
-def test_the_soaks_own_account_agrees_with_the_cabinet(table_file):
-    assert list(Soak(str(table_file), [], seed=1).play(40))[-1] == 40
+def test_the_soaks_own_account_agrees_with_the_cabinet_where_wilds_often_meet_the_bonus(tmp_path):
+    often = [["wild", "bonus", "bonus"] * 84 + ["bell", "plum", "bell", "scatter"]] * 5
+    assert list(Soak(written(tmp_path, LARGE | {"strips": often}), [], seed=1).play(20))[-1] == 20
