@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from firmware_app.cli.parts import led_amps, part_counts
 from firmware_app.config.schema import Setup
 from firmware_app.config.table_file import TableFile
-from firmware_app.config.wiring import pin_users, serial_ports
+from firmware_app.config.wiring import connections, pin_users
 
 # The pin of the 40-pin header for each GPIO from 0 to 27.
 HEADER = (27, 28, 3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33, 8, 10, 36, 11, 12, 35, 38, 40, 15, 16, 18, 22, 37, 13)
@@ -22,7 +22,8 @@ def pin_table(table_file: TableFile) -> Iterator[str]:
     yield f"It takes {', '.join(parts) or 'no sensors or LEDs'}."
     if amps := led_amps(table_file):
         yield f"The LEDs and modules may draw {amps} A at 5 V."
-    yield f"On USB serial: {', '.join(serial_ports(table_file.setup)) or 'nothing'}."
+    for kind, names in connections(table_file.setup).items():
+        yield f"On {kind}: {', '.join(names) or 'nothing'}."
     yield from _antenna_table(table_file)
 
 

@@ -56,6 +56,15 @@ def serial_ports(setup: Setup) -> dict[str, str]:
     return {device_name(key): device.port for key, device in devices.items() if isinstance(device, PortSection)}
 
 
+def connections(setup: Setup) -> dict[str, list[str]]:
+    """The names of the devices that are plugged in, by the kind of port that they take."""
+    names: dict[str, list[str]] = {"USB serial": []}
+    for key, device in setup.fitted_devices.items():
+        if device.connection:
+            names.setdefault(device.connection.kind, []).append(device_name(key))
+    return names
+
+
 def warnings(table_file: TableFile) -> Iterator[str]:
     setup = table_file.setup
     frame = ws2812.frame_size(table_file.led_count)

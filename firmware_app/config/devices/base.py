@@ -1,7 +1,7 @@
 """What every device's section declares."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple
 
 from msgspec import Meta
 
@@ -20,11 +20,23 @@ FilePath = Annotated[str, Meta(min_length=1, max_length=1000)]
 PinDriver = Annotated[Literal["gpio", "none"], doc("Whether it is fitted.")]
 Spots = Annotated[
     tuple[str, ...] | None,
-    doc(
-        'The spots in the order of their wiring, as ["1:player", "1:banker", "-"], where "-" is unused. '
-        "Unset, it is every spot, seat by seat."
-    ),
+    doc('In wiring order, as ["1:player", "-", "1:tie"], where "-" is unused. Unset, every spot, seat by seat.'),
 ]
+
+
+class Connection(NamedTuple):
+    kind: Literal["USB serial", "USB, as a keyboard", "a serial line"]
+    port: str
+
+
+def for_drivers(*drivers: str) -> Meta:
+    """The key matters only with one of these. A device's other keys matter with any driver but none."""
+    return Meta(extra={"drivers": drivers})
+
+
+def needs(feature: Literal["felt", "wheel", "cabinet", "roads", "meters", "readers"]) -> Meta:
+    """The key, or section, matters only at a table that has this. Otherwise only `init --all` prints it."""
+    return Meta(extra={"needs": feature})
 
 
 class SetupSection(Section, frozen=True):
@@ -52,13 +64,19 @@ class DeviceSection(SetupSection, frozen=True):
     def spi1_chip_select(self) -> int | None:
         return None
 
+    @property
+    def connection(self) -> Connection | None:
+        """Where it is plugged in, if it has a `port` that is in use."""
+        return None
+
     def used_pins(self, key: str) -> Iterator[tuple[int, str]]:
         """Each GPIO that it takes, apart from those of SPI, and what for."""
         yield from ()
 
     def claims(self, key: str, wired: Wired) -> Iterator[tuple[str, str]]:
         """Each other thing that it cannot share, such as a port, and what for."""
-        yield from ()
+        if self.connection:
+            yield self.connection.port, f"{key}.port"
 
     def wiring_problems(self, key: str, wired: Wired) -> Iterator[str]:
         yield from ()
@@ -73,8 +91,9 @@ class PortSection(DeviceSection, frozen=True):
     if TYPE_CHECKING:  # each section declares the key itself, in its own place among its keys
         port: str = ""
 
-    def claims(self, key: str, wired: Wired) -> Iterator[tuple[str, str]]:
-        yield self.port, f"{key}.port"
+    @property
+    def connection(self) -> Connection:
+        return Connection("USB serial", self.port)
 
 
 class PinSection(DeviceSection, frozen=True):

@@ -15,7 +15,17 @@ from drivers.bets.scanner import SCAN_SECONDS
 from drivers.device import Device, DeviceContext
 from drivers.hal import SerialPort
 from drivers.switches import Sensing, Switches
-from firmware_app.config.devices.base import Baud, ChipSelect, DeviceSection, FilePath, Pin, PortSection, Spots, Wired
+from firmware_app.config.devices.base import (
+    Baud,
+    ChipSelect,
+    DeviceSection,
+    FilePath,
+    Pin,
+    PortSection,
+    Spots,
+    Wired,
+    for_drivers,
+)
 from firmware_app.games.bets import Spot
 from firmware_app.games.settings import doc
 
@@ -36,11 +46,12 @@ class PresenceSection(DeviceSection, frozen=True):
     debounce_seconds: Annotated[float, Meta(ge=0.005, le=1), doc("How long a sensor must hold still.")] = 0.04
     addresses: Annotated[
         tuple[Annotated[int, Meta(ge=0x20, le=0x27)], ...],
-        doc("mcp23017: the chips on I2C bus 1, 14 spots to a chip (GPA0-6, then GPB0-6). 32 is 0x20."),
+        for_drivers("mcp23017"),
+        doc("The chips on I2C bus 1, 14 spots to a chip (GPA0-6, then GPB0-6). 32 is 0x20."),
     ] = tuple(range(0x20, 0x28))
-    chip_select: Annotated[ChipSelect, doc("74hc165: the chip select of SPI1 that goes to CLK INH.")] = 1
-    load_pin: Annotated[Pin, doc("74hc165: the GPIO that goes to SH/LD.")] = 16
-    pins: Annotated[tuple[Pin, ...], doc("gpio: a GPIO for each spot.")] = ()
+    chip_select: Annotated[ChipSelect, for_drivers("74hc165"), doc("The chip select of SPI1 that goes to CLK INH.")] = 1
+    load_pin: Annotated[Pin, for_drivers("74hc165"), doc("The GPIO that goes to SH/LD.")] = 16
+    pins: Annotated[tuple[Pin, ...], for_drivers("gpio"), doc("A GPIO for each spot.")] = ()
 
     @property
     def spi1_chip_select(self) -> int | None:

@@ -10,7 +10,16 @@ from drivers.device import Device, DeviceContext
 from drivers.hal import SerialPort
 from drivers.keypad import MatrixKeypad, UsbKeypad
 from drivers.terminal import TerminalLine
-from firmware_app.config.devices.base import Baud, DeviceSection, FilePath, Pin, PinDriver, SwitchSection, Wired
+from firmware_app.config.devices.base import (
+    Baud,
+    Connection,
+    DeviceSection,
+    FilePath,
+    Pin,
+    PinDriver,
+    SwitchSection,
+    for_drivers,
+)
 from firmware_app.errors import KeyProblemError
 from firmware_app.games.game import Game
 from firmware_app.games.settings import doc
@@ -22,28 +31,22 @@ class KeypadSection(DeviceSection, frozen=True):
     equipment = "felt"
 
     driver: Annotated[Literal["matrix", "usb", "none"], doc("A 4 by 4 matrix, or a USB numeric pad.")] = "none"
-    rows: Annotated[tuple[Pin, ...], Meta(min_length=4, max_length=4), doc("matrix: GPIOs, top row first.")] = (
-        5,
-        6,
-        12,
-        13,
-    )
-    columns: Annotated[tuple[Pin, ...], Meta(min_length=4, max_length=4), doc("matrix: GPIOs, left column first.")] = (
-        22,
-        23,
-        24,
-        25,
-    )
-    port: Annotated[FilePath, doc("usb: its name in /dev/input/by-id.")] = "/dev/input/by-id/the-keypad"
+    rows: Annotated[
+        tuple[Pin, ...], Meta(min_length=4, max_length=4), for_drivers("matrix"), doc("GPIOs, top row first.")
+    ] = (5, 6, 12, 13)
+    columns: Annotated[
+        tuple[Pin, ...], Meta(min_length=4, max_length=4), for_drivers("matrix"), doc("GPIOs, left column first.")
+    ] = (22, 23, 24, 25)
+    port: Annotated[FilePath, for_drivers("usb"), doc("Its name in /dev/input/by-id.")] = "/dev/input/by-id/the-keypad"
 
     def used_pins(self, key: str) -> Iterator[tuple[int, str]]:
         if self.driver == "matrix":
             yield from ((pin, "keypad.rows") for pin in self.rows)
             yield from ((pin, "keypad.columns") for pin in self.columns)
 
-    def claims(self, key: str, wired: Wired) -> Iterator[tuple[str, str]]:
-        if self.driver == "usb":
-            yield self.port, "keypad.port"
+    @property
+    def connection(self) -> Connection | None:
+        return Connection("USB, as a keyboard", self.port) if self.driver == "usb" else None
 
     def require_to_suit(self, game: Game, game_name: str) -> None:
         if not self.fitted and (game.needs_keypad or "dice" in game.equipment):
@@ -63,8 +66,9 @@ class CardReaderSection(DeviceSection, frozen=True):
     driver: Annotated[Literal["usb", "none"], doc("A USB reader that types each card like a keyboard.")] = "none"
     port: Annotated[FilePath, doc("Its name in /dev/input/by-id.")] = "/dev/input/by-id/the-card-reader"
 
-    def claims(self, key: str, wired: Wired) -> Iterator[tuple[str, str]]:
-        yield self.port, "card_reader.port"
+    @property
+    def connection(self) -> Connection:
+        return Connection("USB, as a keyboard", self.port)
 
     def make(self, context: DeviceContext, on_card: Callable[[str | None], None]) -> Device:
         return CardReader(context, self.port, on_card)
@@ -74,7 +78,7 @@ class KeySwitchSection(SwitchSection, frozen=True):
     """The supervisor's key switch, which closes to ground when it is turned."""
 
     driver: PinDriver = "none"
-    pin: Annotated[Pin, doc("Its GPIO.")] = 26
+    pin: Annotated[Pin, doc("Its GPIO number, not its place on the header.")] = 26
 
 
 class DoorSection(SwitchSection, frozen=True):
@@ -83,7 +87,7 @@ class DoorSection(SwitchSection, frozen=True):
     cabinet_needs_it = True
 
     driver: PinDriver = "none"
-    pin: Annotated[Pin, doc("Its GPIO.")] = 27
+    pin: Annotated[Pin, doc("Its GPIO number, not its place on the header.")] = 27
 
 
 class ConsoleSection(DeviceSection, frozen=True):
@@ -94,8 +98,9 @@ class ConsoleSection(DeviceSection, frozen=True):
     baud: Annotated[Baud, doc("As set in the terminal.")] = 115200
     idle_seconds: Annotated[float, Meta(ge=30, le=3600), doc("A login ends after this long with no key.")] = 300.0
 
-    def claims(self, key: str, wired: Wired) -> Iterator[tuple[str, str]]:
-        yield self.port, "console.port"
+    @property
+    def connection(self) -> Connection:
+        return Connection("a serial line", self.port)
 
     def make(self, context: DeviceContext) -> TerminalLine:
         return TerminalLine(context, SerialPort(self.port, self.baud))

@@ -9,7 +9,7 @@ from drivers.device import DeviceContext
 from drivers.max7219 import MatrixChain
 from drivers.switches import Buzzer
 from drivers.ws2812 import Strip
-from firmware_app.config.devices.base import ChipSelect, DeviceSection, Pin, PinDriver, PinSection, Spots, Wired
+from firmware_app.config.devices.base import ChipSelect, DeviceSection, Pin, PinDriver, PinSection, Spots, Wired, needs
 from firmware_app.errors import KeyProblemError
 from firmware_app.games.game import Game
 from firmware_app.games.settings import doc
@@ -23,7 +23,7 @@ class BuzzerSection(PinSection, frozen=True):
     """An active buzzer, which sounds while its pin is high."""
 
     driver: PinDriver = "none"
-    pin: Annotated[Pin, doc("Its GPIO.")] = 4
+    pin: Annotated[Pin, doc("Its GPIO number, not its place on the header.")] = 4
 
     def make(self, context: DeviceContext) -> Buzzer:
         return Buzzer(context, self.pin)
@@ -39,11 +39,17 @@ class LightsSection(DeviceSection, frozen=True):
     leds_per_spot: Annotated[int, Meta(ge=1, le=24), doc("1, or the LEDs in a ring.")] = 1
     brightness: Annotated[int, Meta(ge=5, le=100), doc("In percent.")] = 50
     road: Annotated[
-        Literal["bead-plate", "big-road", "none"], doc("What a matrix shows that follows the last spot on the strip.")
+        Literal["bead-plate", "big-road", "none"],
+        needs("roads"),
+        doc("What a matrix shows that follows the last spot on the strip."),
     ] = "none"
-    road_columns: Annotated[int, Meta(ge=1, le=64), doc("Its width. A longer road scrolls.")] = 16
-    road_height: Annotated[int, Meta(ge=6, le=16), doc("Its LEDs in a column. The top six are used.")] = 6
-    road_zigzag: Annotated[bool, doc("The strip runs down its first column, up its second, and so on.")] = True
+    road_columns: Annotated[int, Meta(ge=1, le=64), needs("roads"), doc("Its width. A longer road scrolls.")] = 16
+    road_height: Annotated[
+        int, Meta(ge=6, le=16), needs("roads"), doc("Its LEDs in a column. The top six are used.")
+    ] = 6
+    road_zigzag: Annotated[
+        bool, needs("roads"), doc("The strip runs down its first column, up its second, and so on.")
+    ] = True
 
     @property
     def road_leds(self) -> int:
@@ -62,13 +68,13 @@ class DisplaySection(DeviceSection, frozen=True):
 
     driver: Annotated[Literal["max7219", "none"], doc("Whether it is fitted.")] = "none"
     prompt: Annotated[Modules, doc("The modules of the dealer's prompt.")] = 16
-    totals: Annotated[Modules, doc("The modules that show the totals.")] = 8
-    result: Annotated[Modules, doc("The modules that show the result.")] = 8
-    meters: Annotated[Modules, doc("The modules that show the jackpot meters in turn.")] = 0
-    history: Annotated[Modules, doc("The modules that show a wheel's last numbers.")] = 0
-    credit: Annotated[Modules, doc("The modules that show a cabinet's credit.")] = 0
-    bet: Annotated[Modules, doc("The modules that show a cabinet's bet.")] = 0
-    win: Annotated[Modules, doc("The modules that show a cabinet's win.")] = 0
+    totals: Annotated[Modules, needs("felt"), doc("The modules that show the totals.")] = 8
+    result: Annotated[Modules, needs("felt"), doc("The modules that show the result.")] = 8
+    meters: Annotated[Modules, needs("meters"), doc("The modules that show the jackpot meters in turn.")] = 0
+    history: Annotated[Modules, needs("wheel"), doc("The modules that show a wheel's last numbers.")] = 0
+    credit: Annotated[Modules, needs("cabinet"), doc("The modules that show a cabinet's credit.")] = 0
+    bet: Annotated[Modules, needs("cabinet"), doc("The modules that show a cabinet's bet.")] = 0
+    win: Annotated[Modules, needs("cabinet"), doc("The modules that show a cabinet's win.")] = 0
     chip_select: Annotated[ChipSelect, doc("The chip select of SPI1 that goes to LOAD.")] = 0
     clock_khz: Annotated[int, Meta(ge=100, le=2000), doc("Its speed. Lower it if the far modules garble.")] = 1000
     digits: Annotated[
@@ -91,8 +97,11 @@ class DisplaySection(DeviceSection, frozen=True):
         return self.chip_select
 
     def wiring_problems(self, key: str, wired: Wired) -> Iterator[str]:
-        if min(self.panels.values(), default=0) < FEWEST_MODULES:
-            yield f"display: give one panel or more {FEWEST_MODULES} modules at least, and any other 0."
+        if not self.panels:
+            yield f'display: every panel is 0. Give one {FEWEST_MODULES} modules at least, or set driver = "none".'
+        for panel, modules in self.panels.items():
+            if modules < FEWEST_MODULES:
+                yield f"display.{panel}: {modules} is too few. Give it {FEWEST_MODULES} modules at least, or 0."
 
     def require_to_suit(self, game: Game, game_name: str) -> None:
         for panel in ("credit", "bet", "win"):

@@ -15,11 +15,13 @@ from drivers.wheel import cammegh, spins
 from drivers.wheel.port import Wheel
 from firmware_app.config.devices.base import (
     Baud,
+    Connection,
     FilePath,
     Pin,
     PinDriver,
     PinSection,
     PortSection,
+    for_drivers,
 )
 from firmware_app.errors import KeyProblemError
 from firmware_app.games.cards import DECK, parse_card
@@ -58,6 +60,9 @@ else:
     ShoeDriver = Literal[*SHOES, "none"]
 
 _OTHER_BAUDS = ", ".join(f"{model.baud} for {name}" for name, model in SHOES.items() if model.baud != USUAL_BAUD)
+_A_RULE = for_drivers(*SHOES, "none")  # keyed cards come from a shoe too
+_ON_SERIAL = for_drivers(*(name for name, model in SHOES.items() if not model.is_keyboard))
+_BARCODE = for_drivers("barcode", "barcode-keyboard")
 
 
 class ShoeSection(PortSection, frozen=True):
@@ -69,25 +74,30 @@ class ShoeSection(PortSection, frozen=True):
     port: Annotated[
         FilePath, doc("Use its name in /dev/serial/by-id (or /dev/input/by-id), which a replugged device keeps.")
     ] = "/dev/serial/by-id/the-shoe"
-    baud: Annotated[Baud | None, doc(f"Unset, it is {_OTHER_BAUDS} and {USUAL_BAUD} for the others.")] = None
-    decks: Annotated[int, Meta(ge=1, le=16), doc("The decks in a shoe.")] = 8
-    shuffled_every_round: Annotated[bool, doc("No shuffle is keyed, and no card can be kept.")] = False
+    baud: Annotated[Baud | None, _ON_SERIAL, doc(f"Unset, it is {_OTHER_BAUDS} and {USUAL_BAUD} for the others.")] = (
+        None
+    )
+    decks: Annotated[int, Meta(ge=1, le=16), _A_RULE, doc("The decks in a shoe.")] = 8
+    shuffled_every_round: Annotated[bool, _A_RULE, doc("No shuffle is keyed, and no card can be kept.")] = False
     burn: Annotated[
-        Burn, doc("After a shuffle. by-first-card shows one, and burns that many: ten for a ten or a face.")
+        Burn, _A_RULE, doc("After a shuffle. by-first-card shows one, and burns that many: ten for a ten or a face.")
     ] = "by-first-card"
-    burn_cards: Annotated[int, Meta(ge=1, le=20), doc("The cards of a fixed burn.")] = 1
+    burn_cards: Annotated[int, Meta(ge=1, le=20), _A_RULE, doc("The cards of a fixed burn.")] = 1
     hands_after_cut: Annotated[
-        int, Meta(ge=0, le=5), doc("The hands that are played after the one in which the cut card comes.")
+        int, Meta(ge=0, le=5), _A_RULE, doc("The hands that are played after the one in which the cut card comes.")
     ] = 1
     hides_values: Annotated[
-        bool, doc("Angel Eye: it gives values only at the end of the hand. The driver takes either kind.")
+        bool,
+        for_drivers("angel-eye"),
+        doc("It gives values only at the end of the hand. The driver takes either kind."),
     ] = False
     repeat_seconds: Annotated[
-        float, Meta(ge=0, le=0.5), doc("Barcode: the same code again within this time is a double scan.")
+        float, Meta(ge=0, le=0.5), _BARCODE, doc("The same code again within this time is a double scan.")
     ] = 0.5
     codes: Annotated[
         dict[str, str] | None,
-        doc('Barcode: each code\'s card, as { 1010 = "AS" }. Unset, a code is suit (S H C D), rank and 0.'),
+        _BARCODE,
+        doc('Each code\'s card, as { 1010 = "AS" }. Unset, a code is suit (S H C D), rank and 0.'),
     ] = None
 
     @property
@@ -97,6 +107,10 @@ class ShoeSection(PortSection, frozen=True):
     @property
     def is_keyboard(self) -> bool:
         return self.fitted and SHOES[self.driver].is_keyboard
+
+    @property
+    def connection(self) -> Connection:
+        return Connection("USB, as a keyboard" if self.is_keyboard else "USB serial", self.port)
 
     def barcodes(self) -> Mapping[str, str]:
         """Each code's card. Raises KeyProblemError if `codes` is not a whole deck."""
@@ -141,7 +155,7 @@ class ShakerSection(PinSection, frozen=True):
     equipment = "dice"
 
     driver: PinDriver = "none"
-    pin: Annotated[Pin, doc("Its GPIO.")] = 16
+    pin: Annotated[Pin, doc("Its GPIO number, not its place on the header.")] = 16
     seconds: Annotated[float, Meta(ge=0.2, le=20), doc("The length of a shake.")] = 2.0
 
     def make(self, context: DeviceContext) -> Shaker:
