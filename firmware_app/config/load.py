@@ -86,7 +86,7 @@ def typed_value(text: str) -> Any:
 def put(document: Document, key: Sequence[str], value: object) -> None:
     """With None, the key is removed, and so is a section that it leaves empty."""
     if len(key) > DEEPEST:
-        raise KeyProblemError(".".join(key), "there is no such key. `croupier init baccarat` lists them.")
+        raise KeyProblemError(".".join(key), "there is no such key. `croupier init baccarat --all` lists them.")
     tables = [document]
     for section in key[:-1]:
         tables.append(tables[-1].setdefault(section, {}))

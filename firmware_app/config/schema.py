@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field, inspect
 
 from firmware_app.config.board import BoardSection
-from firmware_app.config.devices.base import DeviceSection, FilePath, SetupSection
+from firmware_app.config.devices.base import DeviceSection, FilePath, SetupSection, needs
 from firmware_app.config.devices.cabinet import ButtonsSection, PrinterSection, ValidatorSection
 from firmware_app.config.devices.chips import PresenceSection, ReadersSection
 from firmware_app.config.devices.controls import (
@@ -62,14 +62,19 @@ class TableSection(Section, frozen=True):
         doc("The number that is printed at each of those seats, as [1, 2, 3, 5, 6, 7]. Unset, they count from 1."),
     ] = None
     bets: Annotated[
-        tuple[str, ...] | None, doc("The bets on the felt, in order. Unset, it is the game's usual ones.")
+        tuple[str, ...] | None,
+        needs("felt"),
+        doc("The bets on the felt, in order. Unset, it is the game's usual ones."),
     ] = None
     favours_player: Annotated[
-        tuple[str, ...], doc("Bets that are meant to favour the player. `croupier check` fails any other that does.")
+        tuple[str, ...],
+        needs("felt"),
+        doc("Bets that are meant to favour the player. `croupier check` fails any other that does."),
     ] = ()
     pay_interval: Annotated[
         float,
         Meta(ge=1, le=600),
+        needs("felt"),
         doc(
             "Seconds until bets reopen by themselves, with a wheel, a shoe that deals the hand or no keypad. They run "
             "once every payment has been prompted, and no reader sees a losing stake."
@@ -78,11 +83,13 @@ class TableSection(Section, frozen=True):
     close_grace: Annotated[
         float,
         Meta(ge=0, le=30),
+        needs("felt"),
         doc("A stake that is read within this many seconds of the close, and before any card, plays without question."),
     ] = 3.0
     abandon_after: Annotated[
         float,
         Meta(ge=1, le=3600),
+        needs("felt"),
         doc("With no keypad or console: seconds of a quiet shoe after which a hand that needs a key is void."),
     ] = 15.0
 
@@ -215,7 +222,7 @@ class Setup(Section, frozen=True):
     board: BoardSection = BoardSection()
     limits: Limits = Limits()
     payouts: Payouts = Payouts()
-    payments: PaymentsSection = PaymentsSection()
+    payments: Annotated[PaymentsSection, needs("readers")] = PaymentsSection()
     cabinet: CabinetSection = CabinetSection()
     buttons: ButtonsSection = ButtonsSection()
     validator: ValidatorSection = ValidatorSection()
@@ -226,7 +233,7 @@ class Setup(Section, frozen=True):
     wheel: WheelSection = WheelSection()
     presence: PresenceSection = PresenceSection()
     readers: dict[str, ReadersSection] = field(default_factory=dict)
-    chip_register: ChipRegisterSection = ChipRegisterSection()
+    chip_register: Annotated[ChipRegisterSection, needs("readers")] = ChipRegisterSection()
     keypad: KeypadSection = KeypadSection()
     card_reader: CardReaderSection = CardReaderSection()
     key_switch: KeySwitchSection = KeySwitchSection()
