@@ -18,7 +18,7 @@ from firmware_app.cli.exits import FAILED, FOLDER, SOCKET_FOLDER, UNUSABLE, fail
 from firmware_app.cli.floor import floor
 from firmware_app.cli.soak import soak
 from firmware_app.cli.user import user
-from firmware_app.config.load import load_table, preset_names
+from firmware_app.config.load import load_table, preset_names, read_table
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import require_sound_wiring
 from firmware_app.errors import UnusableInputError, printable, suggest
@@ -128,21 +128,32 @@ def replay(file: Path, as_json: bool) -> None:
         click.echo(printable(f"warning: {file} {warning}"), err=True)
 
 
-@croupier.command()
+class ListsPresets(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Presets"):
+            formatter.write_dl([(name, _about(name)) for name in preset_names()])
+
+
+@croupier.command(cls=ListsPresets, no_args_is_help=True)
 @click.argument("preset")
-def init(preset: str) -> None:
-    """Print a complete, commented table file to start from."""
+@click.option("--all", "every_key", is_flag=True, help="Print every key, with those of other drivers and other bets.")
+def init(preset: str, every_key: bool) -> None:
+    """Print a commented table file to start from.
+
+    It has the keys that matter to the preset's game and devices. Save it with `croupier init baccarat > table.toml`.
+    """
     from firmware_app.config.template import commented
 
     if preset.lower() not in preset_names():
         raise UnusableInputError(f"'{preset}' is not a preset. {suggest(preset, preset_names())}")
-    click.echo(commented(load_table(preset)), nl=False)
+    click.echo(commented(load_table(preset), short=not every_key), nl=False)
 
 
 @croupier.command()
 @click.argument("table")
 @click.option("--state", type=FOLDER, help="Take in this state folder's chip register and console changes.")
-def check(table: str, state: Path | None) -> None:
+@click.option("--all", "each_cell", is_flag=True, help="List each position in which insurance favours the player.")
+def check(table: str, state: Path | None, each_cell: bool) -> None:
     """Check a table file, its wiring and its pay tables."""
     from firmware_app.cli.odds import work_out
     from firmware_app.config.inspection import inspect_table
@@ -150,7 +161,7 @@ def check(table: str, state: Path | None) -> None:
 
     reading = TableSource.of(table, state).read() if state else None
     table_file = reading.table_file() if reading else load_table(table)
-    inspection = inspect_table(table_file, state, work_out(table_file))
+    inspection = inspect_table(table_file, state, work_out(table_file), each_cell=each_cell)
     inspection.warnings += reading.notes() if reading else []
     for line in inspection.facts:
         say(line)
@@ -235,6 +246,11 @@ croupier.add_command(floor)
 croupier.add_command(user)
 croupier.add_command(backup)
 croupier.add_command(restore)
+
+
+def _about(preset: str) -> str:
+    """The comment on its first line."""
+    return read_table(preset)[1].partition("\n")[0].partition("#")[2].strip()
 
 
 def _playable(table: str) -> TableFile:

@@ -14,6 +14,8 @@ from firmware_app.games.odds import OddsSheet, odds_sheet
 
 FULL_STACK = 5  # chips, on half the spots of a full table
 MOST_LOADS = 32
+STAND_IN = "/by-id/the-"  # in the name of each port that a default or a preset gives
+NUMBERED_AS_PLUGGED_IN = ("/dev/ttyUSB", "/dev/ttyACM", "/dev/input/event")
 
 
 @dataclass
@@ -26,11 +28,18 @@ class Inspection:
 
 
 def inspect_table(
-    table_file: TableFile, state: Path | None, sheet: OddsSheet | None = None, *, with_odds: bool = True
+    table_file: TableFile,
+    state: Path | None,
+    sheet: OddsSheet | None = None,
+    *,
+    with_odds: bool = True,
+    each_cell: bool = False,
 ) -> Inspection:
     setup = table_file.setup
-    summary = f"{setup.table.id}: {setup.game}, {setup.table.seats} seats, {len(table_file.bets)} bets"
+    seats, bets = _counted(setup.table.seats, "seat"), _counted(len(table_file.bets), "bet")
+    summary = f"{setup.table.id}: {setup.game}, {seats}, {bets}"
     inspection = Inspection([summary], list(wiring.warnings(table_file)), wiring.conflicts(table_file))
+    _inspect_ports(table_file, inspection)
     _inspect_display(table_file, inspection)
     _inspect_readers(table_file, inspection)
     if not with_odds:
@@ -38,6 +47,7 @@ def inspect_table(
     sheet = sheet or odds_sheet(table_file.game, table_file.bets, setup.shoe.decks, lambda done, total: None)
     _inspect_odds(table_file, sheet, inspection)
     _inspect_side_bets(table_file, sheet, inspection)
+    inspection.warnings += _insurance_warnings(sheet, each_cell)
     path = (state or Path()) / setup.chip_register.file
     register: ChipRegister = {}
     if table_file.readers and (state or path.is_absolute()):
@@ -53,6 +63,10 @@ def inspect_table(
     return inspection
 
 
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}" if count == 1 else f"{count} {thing}s"
+
+
 def _inspect_chips(register: ChipRegister, table_file: TableFile, inspection: Inspection) -> None:
     inspection.facts.append(f"chip_register: {len(register)} chips")
     colours = table_file.game.colours.values()
@@ -61,6 +75,23 @@ def _inspect_chips(register: ChipRegister, table_file: TableFile, inspection: In
             f"chip_register: {len(strays)} chips, such as {strays[0]}, have no seat's colour and will have no value. "
             f"In a column headed colour, give each one of: {', '.join(colours)}."
         )
+
+
+def _inspect_ports(table_file: TableFile, inspection: Inspection) -> None:
+    devices = table_file.setup.fitted_devices
+    ports = {f"{key}.port": device.connection.port for key, device in devices.items() if device.connection}
+    if stand_ins := [key for key, port in ports.items() if STAND_IN in port]:  # no warning: the simulator takes them
+        inspection.facts.append(
+            f"ports: before `croupier run`, replace the stand-in name in {', '.join(stand_ins)}. "
+            "`ls -d /dev/*/by-id/*` lists what is plugged in"
+        )
+    for key, port in ports.items():
+        if not port.startswith("/"):
+            inspection.warnings.append(f"{key}: {port} is not a device's path. Take one from `ls -d /dev/*/by-id/*`.")
+        elif port.startswith(NUMBERED_AS_PLUGGED_IN):
+            inspection.warnings.append(
+                f"{key}: {port} may be another device after a replug. Take a name from `ls -d /dev/*/by-id/*`."
+            )
 
 
 def _inspect_display(table_file: TableFile, inspection: Inspection) -> None:
@@ -81,7 +112,7 @@ def _inspect_readers(table_file: TableFile, inspection: Inspection) -> None:
         empty = min(len(antennas) - stacks, len(antennas.keys() - set(table_file.presence)))
         seconds = stacks * bus.reading_seconds(FULL_STACK) + empty * bus.reading_seconds(0)
         inspection.facts.append(
-            f"readers.{name}: {len(antennas)} spots on {readers} {'reader' if readers == 1 else 'readers'}. "
+            f"readers.{name}: {len(antennas)} spots on {_counted(readers, 'reader')}. "
             f"With stacks of {FULL_STACK} on {stacks} of them, the closing sweep takes about {seconds:.1f} s "
             "(computed, not measured)"
         )
@@ -146,10 +177,16 @@ def _inspect_odds(table_file: TableFile, sheet: OddsSheet, inspection: Inspectio
             inspection.warnings.append(
                 f"payouts.rounding: rounded up, {briefly(limit.least)} on {bet} favours the player."
             )
-    inspection.warnings += [
-        f"insurance on {cell.position} favours the player by {float(-odds.house_edge):.2%}."
-        for cell, odds in sheet.insurance
-        if odds.house_edge < 0
+
+
+def _insurance_warnings(sheet: OddsSheet, each_cell: bool) -> list[str]:
+    gains = [(cell.position, float(-odds.house_edge)) for cell, odds in sheet.insurance if odds.house_edge < 0]
+    if each_cell or len(gains) < 2:
+        return [f"insurance on {position} favours the player by {gain:.2%}." for position, gain in gains]
+    position, gain = max(gains, key=lambda each: each[1])
+    return [
+        f"insurance favours the player in {len(gains)} of {len(sheet.insurance)} positions, by up to {gain:.2%} "
+        f"({position}). `croupier check --all` lists them."
     ]
 
 

@@ -123,7 +123,7 @@ def test_a_bug_in_a_worker_stops_the_daemon(tmp_path, state):
     ids=["preset", "angel-eye", "keyboards"],
 )
 def test_the_demo_deals_lights_and_settles_in_plain_lines(changes, tmp_path, state):
-    text = croupier("init", "baccarat")[1]
+    text = croupier("init", "baccarat", "--all")[1]
     for old, new in changes.items():
         assert old in text
         text = text.replace(old, new)

@@ -84,7 +84,7 @@ def test_check_fails_a_bet_that_favours_the_player_until_it_is_acknowledged():
 
 
 def test_check_only_warns_of_insurance_cells_and_of_rounding_up():
-    inspection = inspect_table(table("baccarat", "payouts.rounding chip-up"), None)
+    inspection = inspect_table(table("baccarat", "payouts.rounding chip-up"), None, each_cell=True)
     assert inspection.failures == []
     assert "insurance on banker 2-card 6 against player 5 favours the player by 8.44%." in inspection.warnings
     assert "payouts.rounding: rounded up, 5 on banker favours the player." in inspection.warnings
