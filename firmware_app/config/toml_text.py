@@ -19,6 +19,8 @@ _COMMON_MISTAKES = {
     "[\u00a0\u202f\u3000]": "a special space, as word processors write. Type it again",
     r'"[^"]*\\': "a backslash between double quotes. Use single quotes",
     r"= *\$? *\d+[, ]\d|= *\$": "an amount with a sign or a separator. Write it as 1000 or 2.50",
+    r"= *\[? *\.\.\.": "dots where its value belongs. Give it one, or put the # back",
+    r"= *[\d.]+ *(%|:|to )": "a percent sign or odds. Write the number alone, as 8 for 8 to 1",
     r"= *(?!true|false)[A-Za-z/]": "text without quotes. Put it in quotes, and write true and false in lower case",
 }
 
@@ -47,6 +49,8 @@ def _is_within_limits(value: object, depth: int) -> bool:
 
 def _likely_cause(text: str, complaint: str) -> str:
     """The likely cause, since tomllib says only where. The line is not quoted, as it may hold a password."""
+    if complaint.startswith(("Cannot declare", "Cannot overwrite")):
+        return ". That key or section is already in the file. Change it there, and remove this one"
     place = re.search(r"at line (\d+), column \d+\)$", complaint)
     line = text.split("\n")[int(place[1]) - 1 if place else -1][:200].partition("#")[0]
     for pattern, mistake in _COMMON_MISTAKES.items():
