@@ -1,4 +1,4 @@
-"""Which keys matter at a table, by what each declares: `for_bets`, `for_drivers` and `needs`."""
+"""Which keys matter at a table, by what each declares: `for_bets`, `for_drivers`, `needs` and `LONG`."""
 
 from collections.abc import Iterator
 
@@ -40,6 +40,8 @@ class Relevance:
                 yield key
 
     def _suits_the_table(self, shape: Shape) -> bool:
+        if shape.extra.get("is_long"):
+            return False
         bets, feature = shape.extra.get("bets"), shape.extra.get("needs")
         return (not bets or not self._bets.isdisjoint(bets)) and (not feature or feature in self._features)
 

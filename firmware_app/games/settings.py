@@ -24,6 +24,9 @@ def for_bets(*bets: str) -> Meta:
     return Meta(extra={"bets": bets})
 
 
+LONG = Meta(extra={"is_long": True})  # only `init --all` prints its default
+
+
 def decimal_range(least: str, most: str, places: int) -> Meta:
     """msgspec has no bounds for decimals, so `KeyChecker` applies these."""
     return Meta(extra={"least": Decimal(least), "most": Decimal(most), "places": places})

@@ -20,9 +20,9 @@ def shoes_by_round(state: Path, progress: Tell = silent) -> dict[int, DealtFrom 
                 core, is_after_gap = None, True
                 continue
             is_after_gap = is_after_gap and not isinstance(turn.event, Salvaged)
-            before = core and DealtFrom(core.station.shoe_number, core.station.rules)
+            before = DealtFrom(core.station.shoe_number, core.station.rules) if core else None
             core = None if is_after_gap else replay(core, turn)[0]
-            after = core and DealtFrom(core.station.shoe_number, core.station.rules)
+            after = DealtFrom(core.station.shoe_number, core.station.rules) if core else None
             ended = [each.round for each in turn.stored if isinstance(each, RoundEnded)]
             # The first settlement counts, since the shoe may be shuffled while the round is being paid.
             for number in (each.round for each in turn.stored if isinstance(each, Settlement)):

@@ -5,6 +5,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from drivers.bets import feig
+from drivers.bets.reading import Antenna
 from firmware_app.capture.format import Passed
 
 Reply = tuple[tuple[float, bytes], ...]  # each piece, and its delay after the request
@@ -73,6 +75,14 @@ class Answers:
             self._request = self._recorded.key(bytes.fromhex(note.data)), note.at
         elif self._request:
             self._pieces.append((max(0.0, note.at - self._request[1]), bytes.fromhex(note.data)))
+
+    def learn_event(self, antenna: Antenna, at: float) -> None:
+        """The antenna's last answer led to an event only now, as when one of its chips was also seen elsewhere."""
+        channels = tuple(enumerate(antenna.channels, 1))
+        inventory = feig.inventory(antenna.reader).frame, channels
+        is_just_answered = self._request and self._request[0] == inventory  # and so not yet among the runs
+        if not is_just_answered and (runs := self._runs.get(inventory)):
+            runs[-1].last_at = max(runs[-1].last_at, at)
 
     def finish_learning(self) -> None:
         if self._request is None:

@@ -8,8 +8,10 @@ from operator import attrgetter
 
 from drivers.hal import Callback, Closable, I2c, Line, Listener, Pins, SerialPort, Spi
 from firmware_app.capture import format as capture
-from firmware_app.capture.format import AnyNote, Broke, ChipValued, Drew, Opened, Passed, Read, Swiped
+from firmware_app.capture.format import AnyNote, Broke, ChipValued, Drew, Opened, Passed, Posted, Read, Swiped
 from firmware_app.config.chip_register import Chip
+from firmware_app.games.bets import Spot
+from firmware_app.records.events import Chips
 from hal_sim.devices.keypads import as_keys
 from hal_sim.replay.answers import Answers, Place
 from hal_sim.rig import Rig
@@ -51,9 +53,18 @@ class CapturedWires:
                 self._numbers.append(number)
             case ChipValued(uid=uid, cents=cents, colour=colour):
                 self.register[uid] = Chip(cents, colour)
+            case Posted(event=Chips(spot=spot)):
+                self._learn_chips(self._rig.site(spot), note.at)
+                return True
             case _:
                 return True
         return False
+
+    def _learn_chips(self, site: Spot, at: float) -> None:
+        table_file = self._rig.table_file
+        for bus, antennas in table_file.antennas.items():
+            if site in antennas:
+                self._answers[table_file.setup.readers[bus].port].learn_event(antennas[site], at)
 
     def finish_learning(self) -> None:
         for answers in self._answers.values():

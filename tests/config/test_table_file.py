@@ -40,7 +40,7 @@ class TestEveryPreset:
             name = key.rpartition(".")[2]
             if key.partition(".")[0] in unused_sections(table_file.game.equipment):
                 continue
-            assert re.search(rf"^(# )?{name} = |^\[{key}[].]|^\[\[{key}]]", text, re.MULTILINE), key
+            assert re.search(rf"^(# )?{name} = |^\[{key}[].]|^# \[{key}\.NAME]|^\[\[{key}]]", text, re.MULTILINE), key
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ class TestEveryPreset:
         ("limits.bets.tye = { min = 5, max = 9 }", "Did you mean 'tie'?"),
         ("keypad.rows = [1, 2]", "a list of 4, each a whole number from 0 to 27"),
         ("table.bets = ['bankr']", "Did you mean 'banker'?"),
-        ("table.bets = ['either-pair']", "the game's settings offer no 'either-pair'"),
+        ("table.bets = ['either-pair']", "pays.either_pair: either-pair has no odds"),
         ("lights = { driver = 'ws2812', spots = ['7:tie'] }", "lights.spots: '7:tie' is not a spot"),
         ("lights = { driver = 'ws2812', spots = ['1:tie', '1:tie'] }", "listed twice"),
         ("shoe.codes = { 1 = 'AS' }", "has no code"),

@@ -77,7 +77,7 @@ def test_a_mistake_is_reversed_and_never_erased(state):
         *((f"fill {amount} B1", "is not an amount") for amount in ("-5", "0", "1e3", "nan", "5.001", "1000000000.01")),
         ("count -1", "is not an amount"),
         ("buy-in 1 ten", "is not an amount"),
-        ("buy-in 7 10", "not a number from 1 to 6"),
+        ("buy-in 7 10", "'7' is not a seat. This table has seats 1 to 6"),
         ("fill 5", "Write: fill AMOUNT SLIP"),
         ("fill 5 a1", "slip A1 has been entered already"),
         ("credit 5 A1", "slip A1 has been entered already"),

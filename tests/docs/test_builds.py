@@ -21,7 +21,7 @@ def test_with_no_sensors_the_winning_spots_are_lit():
 
 def test_the_wiring_command_gives_the_counts_and_the_current():
     _, out, _ = croupier("wiring", "smart-baccarat")
-    assert "36 presence sensors, 3 MCP23017 expanders, 3 RFID readers, 9 multiplexers, 36 antennas, 132 WS2812" in out
-    assert "may draw 17 A at 5 V" in out  # 132 of 60 mA, and 44 of 200 mA
+    assert "48 presence sensors, 4 MCP23017 expanders, 3 RFID readers, 9 multiplexers, 48 antennas, 144 WS2812" in out
+    assert "may draw 18 A at 5 V" in out  # 144 of 60 mA, and 44 of 200 mA
     assert "| buzzer.pin | 4 (7) |" in out
     assert "| chips3 | 1 | 2 | 1: `6:player`, 2: `6:banker`" in out

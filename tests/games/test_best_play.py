@@ -23,9 +23,13 @@ def dealer(shows, decks, hits_soft_17):
     return DealerChances(shows, decks, Play(dealer_hits_soft_17=hits_soft_17))
 
 
-@cache
 def seat(settings, shows, decks):
-    return Seat(settings, dealer(shows, decks, settings.blackjack.dealer_hits_soft_17))
+    return kept_seat(settings.pays, settings.blackjack, shows, decks)
+
+
+@cache
+def kept_seat(pays, play, shows, decks):
+    return Seat(BlackjackSettings(pays=pays, blackjack=play), dealer(shows, decks, play.dealer_hits_soft_17))
 
 
 def test_the_presets_edge(monkeypatch):

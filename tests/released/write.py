@@ -41,7 +41,7 @@ def floor_steps():
 def write(folder, preset):
     example, left_in, rest = STORIES[preset]
     folder.mkdir(parents=True)
-    (folder / "table.toml").write_text(croupier("init", preset)[1])
+    (folder / "table.toml").write_text(croupier("init", "--all", preset)[1])
     lines = [line.partition("#")[0].strip() for line in (SCRIPTS / f"{example}.play").read_text().splitlines()]
     steps = [line for line in lines if line and not line.startswith("table ")]
     with bench(state=folder, table=folder / "table.toml") as table:

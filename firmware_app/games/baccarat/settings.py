@@ -7,7 +7,7 @@ from msgspec import Meta, field
 
 from firmware_app.games.baccarat.facts import Pair
 from firmware_app.games.roads import RoadSettings
-from firmware_app.games.settings import Amount, Odds, Percent, Section, decimal_range, doc, for_bets
+from firmware_app.games.settings import LONG, Amount, Odds, Percent, Section, decimal_range, doc, for_bets
 from firmware_app.games.side_bets import ROWS, SIDE_BETS, PayRow, SideBet
 
 Total = Annotated[int, Meta(ge=0, le=9)]
@@ -105,7 +105,7 @@ _ROWS = (
 
 
 class Insurance(Section, frozen=True):
-    """The bets player-insurance and banker-insurance, which win when the insured side loses."""
+    """The bets player-insurance and banker-insurance, which win when the insured side loses. `offers` has the odds."""
 
     on_tie: Annotated[Literal["push", "lose"], doc("What a tie does to the stake.")] = "push"
     cap: Annotated[
@@ -115,6 +115,7 @@ class Insurance(Section, frozen=True):
     ] = Decimal(1)
     offers: Annotated[
         tuple[InsuranceRow, ...],
+        LONG,
         doc(
             "The first row that fits is offered. `cards` is how many are open in the insured hand and in the "
             "other. `against` is the other's lowest and highest total, and `third` the value of the insured "
