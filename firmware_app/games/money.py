@@ -9,7 +9,7 @@ from msgspec import Struct
 
 Cents = int
 
-LARGEST_AMOUNT = 1_000_000_000
+LARGEST_AMOUNT = 1_000_000_000_000
 
 _AMOUNT = re.compile(r"\$?([1-9]\d{0,2}(?:,\d{3}){1,4}|\d{1,15})?(?:\.(\d{1,2}))?", re.ASCII)
 
@@ -18,15 +18,17 @@ def cents(amount: Decimal) -> Cents:
     return int(amount * 100)
 
 
-def parse_amount(text: str, largest: int = LARGEST_AMOUNT) -> Cents:
+def parse_amount(text: str) -> Cents:
     """Read an amount as people write it: `25`, `7.50`, `$1,000`."""
     match = _AMOUNT.fullmatch(text)
     if match:
         whole, part = match.groups("0")
         amount = int(whole.replace(",", "")) * 100 + int(part.ljust(2, "0"))
-        if 0 < amount <= largest * 100:
+        if 0 < amount <= LARGEST_AMOUNT * 100:
             return amount
-    raise ValueError(f"'{text}' is not an amount. Write one from 0.01 to {largest:,}, such as 25, 7.50 or $1,000.")
+    raise ValueError(
+        f"'{text}' is not an amount. Write one from 0.01 to {LARGEST_AMOUNT:,}, such as 25, 7.50 or $1,000."
+    )
 
 
 def parse_amount_or_nothing(text: str) -> Cents:

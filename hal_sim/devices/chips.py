@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-DENOMINATIONS = (*(10**power for power in range(10, 5, -1)), 500_000, 100_000, 50_000, 10_000, 2500, 500, 100, 25, 5, 1)
+DENOMINATIONS = (*(10**power for power in range(14, 5, -1)), 500_000, 100_000, 50_000, 10_000, 2500, 500, 100, 25, 5, 1)
 
 UNTAGGED = ""  # a chip that covers a sensor, and that no reader sees
 UNREGISTERED = "E004FFFF{:08X}"

@@ -74,7 +74,10 @@ def test_a_mistake_is_reversed_and_never_erased(state):
 @pytest.mark.parametrize(
     ("line", "answer"),
     [
-        *((f"fill {amount} B1", "is not an amount") for amount in ("-5", "0", "1e3", "nan", "5.001", "1000000000.01")),
+        *(
+            (f"fill {amount} B1", "is not an amount")
+            for amount in ("-5", "0", "1e3", "nan", "5.001", "1000000000000.01")
+        ),
         ("count -1", "is not an amount"),
         ("buy-in 1 ten", "is not an amount"),
         ("buy-in 7 10", "not a number from 1 to 6"),

@@ -14,7 +14,7 @@ def test_amounts_read_as_people_write_them(text, cents):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "$", "0", "0.00", "-5", "1.005", "1,00", "1e3", "nan", "5.", "\u0665", "1000000001", "9" * 5000]
+    "text", ["", "$", "0", "0.00", "-5", "1.005", "1,00", "1e3", "nan", "5.", "\u0665", "1000000000001", "9" * 5000]
 )
 def test_what_is_not_an_amount_is_refused(text):
     with pytest.raises(ValueError, match="not an amount"):

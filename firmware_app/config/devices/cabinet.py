@@ -15,6 +15,7 @@ from drivers.switches import SWITCH_DEBOUNCE_SECONDS, Sensing, Switches
 from firmware_app.config.devices.base import DeviceSection, FilePath, Pin, PinDriver, PortSection
 from firmware_app.errors import KeyProblemError
 from firmware_app.games.game import Game
+from firmware_app.games.money import LARGEST_AMOUNT
 from firmware_app.games.settings import doc
 
 _FULLEST_TICKET = ("N" * 64, "T" * 15, "9" * 16, "D" * 32)  # the name, the title, the amount and the date
@@ -57,7 +58,7 @@ class ValidatorSection(PortSection, frozen=True):
     driver: Annotated[Literal["id003", "none"], doc("Whether it is fitted.")] = "none"
     port: Annotated[FilePath, doc("Its name in /dev/serial/by-id.")] = "/dev/serial/by-id/the-validator"
     bills: Annotated[
-        tuple[Annotated[int, Meta(ge=0, le=1_000_000)], ...],
+        tuple[Annotated[int, Meta(ge=0, le=LARGEST_AMOUNT)], ...],
         Meta(min_length=8, max_length=8),
         doc("The worth of the bill in each of its eight slots, as its firmware has them. 0 is not taken."),
     ] = (1, 2, 5, 10, 20, 50, 100, 0)
