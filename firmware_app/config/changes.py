@@ -14,8 +14,8 @@ from firmware_app.games import game_class, game_names
 
 _DEVICES = {*Setup("").device_sections, "readers", "chip_register", "gpio"}
 _RULES_OF_THE_SHOE = ("decks", "burn", "burn_cards", "hands_after_cut", "shuffled_every_round")
-# The keys, beside a game's own, for which the check needs the odds.
-_OF_THE_ODDS = {("game",), ("payouts",), ("payments",), ("chip_register",), ("shoe", "decks")}
+# The keys, beside a game's own, for which the check needs the odds or the chip register.
+_OF_THE_ODDS = {("game",), ("payouts",), ("payments",), ("chip_register",), ("money",), ("shoe", "decks")}
 _OF_THE_ODDS |= {("table", "bets"), ("table", "favours_player")}
 _HOLD_SOME = {("shoe",), ("table",)}
 

@@ -10,19 +10,24 @@ from typing import NamedTuple
 from firmware_app.config.text_file import decode_text
 from firmware_app.config.uid_order import FIRST_BYTE, written_backwards
 from firmware_app.errors import UnusableInputError
-from firmware_app.games.money import parse_amount
+from firmware_app.records.region import NO_REGION, Region
+from firmware_app.region.notation import Notation, notation_of
+from firmware_app.region.reading import is_own_sign, read_amount
 
 LARGEST_FILE = 64 * 1024 * 1024
-LARGEST_VALUE = 10**12
 LONGEST_ROW = 2000
 MOST_TITLES = 100
 
 _UID = re.compile(r"[0-9A-F]{16}")
-_DECIMAL_COMMA = re.compile(r"\d{1,10},\d{1,2}", re.ASCII)
+_DECIMAL_COMMA = re.compile(r"\d{1,13},\d{1,2}", re.ASCII)
 _PARTED_VALUE = re.compile(r"\$?\d+,\d{1,3}(\.\d+)?", re.ASCII)
+_PARTED_LOCAL_VALUE = re.compile(r"[^\d,]*\d[\d.'\u2019\s]*,\d{1,3}(\.\d+)?(?P<sign>[^\d,]*)")
+_FORMULA = re.compile(r'="([^"]*)"')  # how a spreadsheet is kept from taking a UID for a number
 _HEADINGS = {
     "UID": re.compile(r"((chip|tag|rfid)[ _-]?)?uid", re.IGNORECASE),
-    "value": re.compile(r"(chip[ _-]?)?(value|denomination|amount|worth)( ?\((\$|[A-Z]{3})\))?", re.IGNORECASE),
+    "value": re.compile(
+        r"(chip[ _-]?)?(value|denomination|amount|worth)( ?\((?P<sign>[A-Z]{3}|[A-Z]{0,3}[^\w\s()])\))?", re.IGNORECASE
+    ),
     "colour": re.compile(r"(chip[ _-]?)?colou?r", re.IGNORECASE),
 }
 
@@ -51,14 +56,14 @@ class _Columns(NamedTuple):
     separator: str = ""
 
 
-def load_register(path: Path) -> LoadedRegister:
-    return _in_readers_order(_parse(_read(path), str(path))[0], str(path))
+def load_register(path: Path, region: Region = NO_REGION) -> LoadedRegister:
+    return _in_readers_order(_parse(_read(path), str(path), region)[0], str(path))
 
 
-def add_chips(path: Path, uids: Iterable[str], value: str, colour: str) -> bytes:
+def add_chips(path: Path, uids: Iterable[str], value: str, colour: str, region: Region = NO_REGION) -> bytes:
     """The register's text with these chips added in its own columns, checked, for the caller to write."""
     text = _read(path).rstrip("\n") if path.exists() else ""
-    columns = _parse(text, str(path), may_be_empty=True)[1]
+    columns = _parse(text, str(path), region, may_be_empty=True)[1]
     if colour and "colour" not in columns.names:
         raise RegisterError(f"{path} has no column for a colour. Add one, headed colour.")
     added = io.StringIO()
@@ -67,7 +72,7 @@ def add_chips(path: Path, uids: Iterable[str], value: str, colour: str) -> bytes
         cells = {"UID": uid, "value": value, "colour": colour}
         rows.writerow(cells.get(name, "") for name in columns.names)
     text = f"{text}\n{added.getvalue()}".lstrip("\n")
-    _in_readers_order(_parse(text, str(path))[0], str(path))
+    _in_readers_order(_parse(text, str(path), region)[0], str(path))
     return text.encode()
 
 
@@ -105,23 +110,24 @@ def _read(path: Path) -> str:
         raise RegisterError(str(error)) from error
 
 
-def _parse(text: str, source: str, *, may_be_empty: bool = False) -> tuple[dict[str, Chip], _Columns]:
+def _parse(text: str, source: str, region: Region, *, may_be_empty: bool = False) -> tuple[dict[str, Chip], _Columns]:
     """Titles may come first, and `#` starts a comment."""
     register: dict[str, Chip] = {}
-    columns, titles = _Columns(), 0
+    columns, titles, money = _Columns(), 0, notation_of(region)
     for row in re.finditer(r"[^\n]+", text):
         try:
             cells, separator = _cells(row[0], columns.separator)
             if not any(cells) or cells[0].startswith("#"):
                 continue
-            if not register and _is_title(cells):
+            if not register and _is_title(cells, region):
+                _require_own_currency(cells, region)
                 columns, titles = _columns(cells, separator) or columns, titles + 1
                 if titles > MOST_TITLES:
                     raise ValueError("no row so far has a chip. Check that this is the file that you meant")
                 continue
             if row[0].count('"') % 2:
                 raise ValueError("a quote is not closed. Keep each cell on one line")
-            uid, chip = _chip(cells, columns.names, separator)
+            uid, chip = _chip(cells, columns.names, separator, money)
             if register.setdefault(uid, chip) != chip:
                 raise ValueError(f"chip {uid} is listed twice, with different values or colours. Remove one")
         except (ValueError, csv.Error) as error:
@@ -139,13 +145,24 @@ def _cells(line: str, separator: str) -> tuple[list[str], str]:
         first = re.search(r"[,;\t]", line)
         separator = first[0] if first else ","
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells], separator
+    return [_unwrapped(cell.strip()) for cell in cells], separator
 
 
-def _is_title(cells: list[str]) -> bool:
+def _unwrapped(cell: str) -> str:
+    return formula[1].strip() if (formula := _FORMULA.fullmatch(cell)) else cell
+
+
+def _is_title(cells: list[str], region: Region) -> bool:
     """A title has no value and nothing like a UID, so a damaged first row is not taken for one."""
-    has_value = len(cells) > 1 and re.fullmatch(r"[$\d.,]+", cells[1])
+    value = r"[^\w\s]?\s?\d[\d.,'\s]*[^\w\s]?" if region.has_money else r"[$\d.,]+"
+    has_value = len(cells) > 1 and re.fullmatch(value, cells[1])
     return not has_value and not re.search(r"[0-9A-Fa-f]{10}", re.sub(r"[-:\s]", "", ",".join(cells)))
+
+
+def _require_own_currency(titles: list[str], region: Region) -> None:
+    for heading in filter(None, map(_HEADINGS["value"].fullmatch, titles)):
+        if region.has_money and heading["sign"] and not is_own_sign(heading["sign"], region):
+            raise ValueError(f"{heading[0]!r} names another currency. Mend the values, or set money.currency")
 
 
 def _columns(cells: list[str], separator: str) -> _Columns | None:
@@ -162,7 +179,7 @@ def _columns(cells: list[str], separator: str) -> _Columns | None:
     return _Columns(tuple(names), separator)
 
 
-def _chip(cells: list[str], names: tuple[str, ...], separator: str) -> tuple[str, Chip]:
+def _chip(cells: list[str], names: tuple[str, ...], separator: str, money: Notation) -> tuple[str, Chip]:
     given = dict(zip(names, cells, strict=False))
     uid_cell, value, colour = (given.get(name, "") for name in _HEADINGS)
     uid = re.sub(r"[-:\s]", "", uid_cell).upper()
@@ -171,18 +188,32 @@ def _chip(cells: list[str], names: tuple[str, ...], separator: str) -> tuple[str
     if any(cells[len(names) :]) or re.fullmatch(r"[\d.]+", colour):
         raise ValueError("the row has too many cells. Give each column a heading, and write 1000 for 1,000")
     with_next = ",".join(cells[names.index("value") :][:2])
-    if separator == "," and "," not in value and _PARTED_VALUE.fullmatch(with_next):
+    if separator == "," and "," not in value and _may_be_one_value(with_next, money):
         raise ValueError(f"{with_next} could be one cell or two. Write the value with two decimals, as in 25.00")
-    return uid, Chip(_cents(value, separator), colour.lower())
+    return uid, Chip(_cents(value, separator, money), colour.lower())
 
 
-def _cents(value: str, separator: str) -> int:
-    if separator == ";" and re.fullmatch(r"\d+,\d{3}", value):  # semicolons come with decimal commas
+def _may_be_one_value(two_cells: str, money: Notation) -> bool:
+    """A comma that was not quoted has split a value, unless the first cell has its decimals already."""
+    if not money.region.has_money:
+        return bool(_PARTED_VALUE.fullmatch(two_cells))
+    parted = _PARTED_LOCAL_VALUE.fullmatch(two_cells)
+    if not parted or re.search(r"\.\d{1,2},", two_cells):
+        return False
+    sign = parted["sign"].strip()
+    return not sign.isalpha() or is_own_sign(sign, money.region)
+
+
+def _cents(value: str, separator: str, money: Notation) -> int:
+    # Semicolons come with decimal commas, unless a locale says otherwise.
+    if separator == ";" and not money.region.locale and re.fullmatch(r"\d+,\d{3}", value):
         raise ValueError(f"the comma in {value[:40]} could mark thousands or decimals. Write 1000 or 2,50")
     if _DECIMAL_COMMA.fullmatch(value):
         value = value.replace(",", ".")
     try:
-        return parse_amount(value, LARGEST_VALUE)
+        return read_amount(value, money)
     except ValueError as error:
-        remedy = "Write an amount above 0, such as 25, 2.50 or 1000"
+        if money.region.has_money:
+            raise ValueError(str(error).removesuffix(".")) from error
+        remedy = "Write an amount above 0, such as 25, 2.50 or 1000, or set money.locale and money.currency"
         raise ValueError(f"{value[:40]!r} is not a chip's value. {remedy}") from error

@@ -8,6 +8,7 @@ from pathlib import Path
 from drivers.device import BusDevice, DeviceContext
 from drivers.hal import Callback
 from firmware_app.config.chip_register import ChipRegister, RegisterError, load_register
+from firmware_app.records.region import NO_REGION, Region
 
 log = logging.getLogger(__name__)
 
@@ -17,9 +18,16 @@ WATCH_SECONDS = 5.0
 class RegisterFile(BusDevice):
     """It reads the file on a worker, and reports one that is missing or refused as a lost device."""
 
-    def __init__(self, context: DeviceContext, path: Path, on_register: Callable[[ChipRegister], None]) -> None:
+    def __init__(
+        self,
+        context: DeviceContext,
+        path: Path,
+        on_register: Callable[[ChipRegister], None],
+        region: Region = NO_REGION,
+    ) -> None:
         super().__init__(context, WATCH_SECONDS)
         self._path = path
+        self._region = region
         self._on_register = on_register
         self._refused: tuple[tuple[int, int, int] | None, str] = None, ""
 
@@ -35,7 +43,7 @@ class RegisterFile(BusDevice):
             raise OSError(self._refused[1])
         self._stamp = stamp
         try:
-            chips, warnings = load_register(self._path)
+            chips, warnings = load_register(self._path, self._region)
         except RegisterError as error:
             if not isinstance(error.__cause__, OSError):
                 self._refused = stamp, str(error)

@@ -8,3 +8,14 @@ class Region(Struct, frozen=True):
     locale: str | None = None
     time_zone: str = "UTC"
     gaming_day_starts: int = 0  # the hour
+
+    @property
+    def has_money(self) -> bool:
+        return bool(self.currency or self.locale)
+
+    @property
+    def has_time(self) -> bool:
+        return (self.time_zone, self.gaming_day_starts) != ("UTC", 0)
+
+
+NO_REGION = Region()  # plain amounts, and UTC
