@@ -41,7 +41,7 @@ def inspect_table(
     register: ChipRegister = {}
     if table_file.readers and (state or path.is_absolute()):
         try:
-            register, warnings = load_register(path)
+            register, warnings = load_register(path, table_file.region)
             inspection.warnings += [f"chip_register: {warning}" for warning in warnings]
             _inspect_chips(register, table_file, inspection)
         except RegisterError as error:

@@ -86,9 +86,9 @@ class Checker:
             self._emit(PutRight(now.spot))
 
 
-def mistake_in_words(finding: CheckedSpot) -> str:
+def mistake_in_words(finding: CheckedSpot, written: Callable[[Cents], str] = briefly) -> str:
     what = {"over": "too much", "short": "short"}.get(finding.checked, "not taken")
-    return f"{briefly(abs(finding.overpaid))} {what}"
+    return f"{written(abs(finding.overpaid))} {what}"
 
 
 def _alarm(finding: CheckedSpot) -> Alarm:
