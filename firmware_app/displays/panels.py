@@ -1,16 +1,18 @@
 """The panels of the LED display, and the turning of their pages."""
 
-import textwrap
 from collections.abc import Callable, Mapping
 
 from drivers import font
 from drivers.hal import Callback, Loop, Timeout
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.displays import cabinet_text, text
+from firmware_app.displays.fitting import GOES_ON, AmountPage, fitted
+from firmware_app.displays.wording import led_money
 from firmware_app.station.view import View
 from firmware_app.table.view import TableView
 
 PAGE_SECONDS = 2.0
+SLIDE_SECONDS = 0.5  # for each step of an amount that is wider than its panel
 
 
 class Panel:
@@ -33,7 +35,8 @@ class Panel:
 
     @property
     def columns(self) -> bytes:
-        entry = self._entry[-self.width :]
+        is_amount = isinstance(self._entry, AmountPage)
+        entry = fitted(self._entry, self.width)[-1] if is_amount else self._entry[-self.width :]
         return font.render(entry or (self._interruption or self._pages)[0], self._modules)
 
     def show(self, pages: list[str]) -> None:
@@ -45,12 +48,12 @@ class Panel:
 
     def update(self, pages: list[str]) -> None:
         """As `show`, but it keeps its place: a floor's meters change faster than the pages turn."""
-        fitted = self._fitted(pages)
-        if not self._asked or len(fitted) != len(self._pages):
+        lines = self._fitted(pages)
+        if not self._asked or len(lines) != len(self._pages):
             self.show(pages)
         elif pages != self._asked:
-            at = self._turned % len(fitted)
-            self._asked, self._pages = pages, fitted[at:] + fitted[:at]
+            at = self._turned % len(lines)
+            self._asked, self._pages = pages, lines[at:] + lines[:at]
 
     def interrupt(self, message: str) -> None:
         """Show a message once, and then go back to the pages."""
@@ -80,16 +83,11 @@ class Panel:
         if not self._interruption and not self._entry:
             self._seen.add(self._pages[0])
         if self._interruption or len(self._pages) > 1:
-            self._turn.start(PAGE_SECONDS, self.turn_page)
+            is_sliding = (self._interruption or self._pages)[0].endswith(GOES_ON)
+            self._turn.start(SLIDE_SECONDS if is_sliding else PAGE_SECONDS, self.turn_page)
 
     def _fitted(self, pages: list[str]) -> list[str]:
-        return [line for page in pages for line in _wrapped(page.upper(), self.width)]
-
-
-def _wrapped(page: str, width: int) -> list[str]:
-    if len(page) <= width:
-        return [page]
-    return textwrap.wrap(page, width, break_on_hyphens=False)
+        return [line for page in pages for line in fitted(page, self.width)]
 
 
 class Panels:
@@ -102,7 +100,7 @@ class Panels:
 
     def show(self, view: View) -> None:
         sources = {"prompt": text.prompt, "totals": text.totals, "result": text.result}
-        amounts = cabinet_text.amounts(view) if isinstance(view, CabinetView) else {}
+        amounts = cabinet_text.amounts(view, led_money(view)) if isinstance(view, CabinetView) else {}
         for name, panel in self._panels.items():
             if name in sources:
                 panel.show(sources[name](view))

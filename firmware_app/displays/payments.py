@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from firmware_app.displays.wording import odds_text, seat_name, spot_name
+from firmware_app.displays.fitting import AmountPage
+from firmware_app.displays.wording import led_money, odds_text, seat_name, spot_name
 from firmware_app.games.bets import ANY_SEAT, Spot
-from firmware_app.games.money import briefly
 from firmware_app.records.outcomes import CheckedSpot
+from firmware_app.region.notation import PLAIN, Notation
 from firmware_app.station.view import View
 from firmware_app.table.payments.checker import mistake_in_words
 from firmware_app.table.payments.lines import AWARD, LOST, PUSH, UNDO_IF_DONE, VOID, WON, Act, Line, PaymentList
@@ -46,9 +47,9 @@ def reason(line: Line) -> str:
     return f"{line.why}, at {odds_text(line.odds)}" if line.odds else line.why
 
 
-def amount_text(line: Line) -> str:
+def amount_text(line: Line, money: Notation = PLAIN) -> str:
     if line.amount is not None:
-        return briefly(line.amount)
+        return money.brief(line.amount)
     return odds_text(line.multiple) if line.multiple and line.act != "return" else ""
 
 
@@ -57,21 +58,23 @@ def mistake_of(line: Line, payments: PaymentList) -> CheckedSpot | None:
     return next((mistake for mistake in payments.mistakes if mistake.spot == line.spot and is_of_the_bet), None)
 
 
-def in_words(payments: PaymentList, view: TableView) -> Iterator[str]:
+def in_words(payments: PaymentList, view: TableView, money: Notation = PLAIN) -> Iterator[str]:
     """A line of text for each row."""
     for line in rows(payments, view):
         act = "" if line.why == TOTAL and line.act == "pay" else verb(line)
-        stake = f", stake {briefly(line.stake)}" if line.stake and line.stake != line.amount else ""
+        stake = f", stake {money.brief(line.stake)}" if line.stake and line.stake != line.amount else ""
         mistake = mistake_of(line, payments)
-        state = f"WRONG: {mistake_in_words(mistake)}" if mistake else line.state
-        what = " ".join(filter(None, [act, _name(line, view), amount_text(line)]))
-        yield f"{what.upper()} ({reason(line)}{stake}): {state}"
+        state = f"WRONG: {mistake_in_words(mistake, money.brief)}" if mistake else line.state
+        what = " ".join(filter(None, [act.upper(), _name(line, view).upper(), amount_text(line, money)]))
+        yield f"{what} ({reason(line)}{stake}): {state}"
 
 
 def mistake_pages(view: TableView) -> Iterator[str]:
     for mistake in view.payments.mistakes:
-        yield f"{'COLLECT' if mistake.checked == 'not-collected' else 'WRONG PAY'} {spot_name(mistake.spot, view)}"
-        yield mistake_in_words(mistake)
+        name = spot_name(mistake.spot, view)
+        yield f"{'COLLECT' if mistake.checked == 'not-collected' else 'WRONG PAY'} {name}"
+        amount, _, fault = mistake_in_words(mistake, led_money(view).brief).partition(" ")
+        yield AmountPage(name, amount, before="", after=fault)
 
 
 def line_pages(view: TableView) -> list[str]:
@@ -136,11 +139,12 @@ def _name(line: Line, view: TableView) -> str:
 
 def _pages(line: Line, view: TableView) -> list[str]:
     has_more_offers = sum(each.spot == line.spot for each in view.payments.lines) > 1
-    words = [_name(line, view), odds_text(line.odds) if line.odds and has_more_offers else "", amount_text(line)]
-    what = " ".join(filter(None, words))
+    name = " ".join(filter(None, [_name(line, view), odds_text(line.odds) if line.odds and has_more_offers else ""]))
+    amount = amount_text(line, led_money(view))
     if line.why == TOTAL:
-        return [what]
+        return [AmountPage(name, amount)]
     if line.state == "done":
-        return [] if line.is_undo or line.why == AWARD else [f"{'PAID' if line.act == 'pay' else 'TOOK'} {what}"]
-    page = f"{verb(line).upper()} {what}"
+        done = AmountPage(name, amount, before=f"{'PAID' if line.act == 'pay' else 'TOOK'} {name}")
+        return [] if line.is_undo or line.why == AWARD else [done]
+    page = AmountPage(name, amount, before=f"{verb(line).upper()} {name}")
     return [f"{reason(line).upper()}:", page] if line.why == UNDO_IF_DONE else [page]

@@ -2,15 +2,18 @@
 
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.displays import cabinet_text, payments
-from firmware_app.displays.wording import bet_label, odds_text, spot_name
+from firmware_app.displays.fitting import AmountPage
+from firmware_app.displays.wording import bet_label, led_money, odds_text, spot_name
 from firmware_app.games.bets import Offer
 from firmware_app.games.game import Hand
-from firmware_app.games.money import briefly, with_cents
 from firmware_app.records.events import SHOE
-from firmware_app.records.outcomes import Alarm
+from firmware_app.records.outcomes import Alarm, Award
 from firmware_app.station.view import Task, View
 from firmware_app.table.sources.dice import Shake
+from firmware_app.table.stakes import Doubt
 from firmware_app.table.view import TableView
+
+SHORT_AMOUNT = 6  # characters
 
 _SHAKE_PAGES = {
     Shake.ORDERED: ["SHAKING"],
@@ -42,7 +45,7 @@ def result(view: View) -> list[str]:
 
 
 def meters(view: View) -> list[str]:
-    return [f"{name} {with_cents(level)}" for name, level in view.meters.items()] or [""]
+    return [AmountPage(name, led_money(view).full(level)) for name, level in view.meters.items()] or [""]
 
 
 def prompt(view: View) -> list[str]:
@@ -80,7 +83,9 @@ def _task(view: TableView) -> list[str]:
             shoe = {0: ["SHUFFLE"], 1: ["PLACE BETS", "LAST HAND"], None: ["PLACE BETS"]}
             return [*shoe.get(view.shoe.hands_left, shoe[None]), *missing]
         case Task.CHECK_STAKES:
-            doubts = [f"{spot_name(spot, view)} {doubt}" for spot, doubt in view.doubts.items()]
+            doubts = [
+                page for spot, doubt in view.doubts.items() for page in _doubt(spot_name(spot, view), doubt, view)
+            ]
             return ["CHECK STAKES", *doubts, "IF RIGHT PRESS ENTER"]
         case Task.KEY_CARD:
             return [key_card]
@@ -101,11 +106,20 @@ def _task(view: TableView) -> list[str]:
     if not view.instruction:
         return ["WAIT FOR SHOE", *([f"OR {key_card}"] if view.to_key else [])]
     if view.shake:
-        reserves = [f"RESERVE {spot_name(spot, view)} {briefly(most)}" for spot, most in view.reserves.items()]
+        named = ((spot_name(spot, view), led_money(view).brief(most)) for spot, most in view.reserves.items())
+        reserves = [AmountPage(name, most, before=f"RESERVE {name}") for name, most in named]
         return [*_SHAKE_PAGES.get(view.shake, [view.instruction]), *reserves]
     offers = [page for offer in view.offers for page in _offer(offer, view)]
     early = [*payments.mistake_pages(view), *payments.line_pages(view)]
     return [view.instruction, *_those_that_hold({"KEY THE NUMBER": view.needs_number}), *offers, *early]
+
+
+def _doubt(name: str, doubt: Doubt, view: TableView) -> list[str]:
+    """Two long amounts would not fit beside their bet, so each has a page."""
+    was, now = ("?" if amount is None else led_money(view).brief(amount) for amount in doubt)
+    if max(len(was), len(now)) <= SHORT_AMOUNT:
+        return [f"{name} was {was} now {now}"]
+    return [AmountPage(name, was, before=f"{name} was"), AmountPage(name, now, before=f"{name} now")]
 
 
 def _offer(offer: Offer, view: TableView) -> list[str]:
@@ -113,8 +127,8 @@ def _offer(offer: Offer, view: TableView) -> list[str]:
     pages = [f"INSURE {bet_label(offer.insures, view)} {odds_text(offer.pays)}{' TIE' if offer.on_tie else ''}"]
     for policy, stake in view.insured.items():
         if policy.spot.bet == offer.bet:
-            at = "" if policy.offer == offer else f" AT {odds_text(policy.offer.pays)}"
-            pages.append(f"{spot_name(policy.spot, view)} {briefly(stake)}{at}")
+            at = "" if policy.offer == offer else f"AT {odds_text(policy.offer.pays)}"
+            pages.append(AmountPage(spot_name(policy.spot, view), led_money(view).brief(stake), after=at))
     return pages
 
 
@@ -125,13 +139,14 @@ def _burn(view: TableView) -> list[str]:
 
 
 def _jackpots(view: View) -> list[str]:
-    to_sign = [
-        page
-        for award in view.unsigned[:1]
-        for page in ("SIGN OFF JACKPOT", f"SEAT {award.seat} {award.meter} {briefly(award.cents)}")
-    ]
+    to_sign = [page for award in view.unsigned[:1] for page in ("SIGN OFF JACKPOT", _award(award, view))]
     pending = [f"SEAT {hit.seat} {hit.meter} PENDING" for moves in view.pending_hits for hit in moves.hits]
     return to_sign + pending
+
+
+def _award(award: Award, view: View) -> str:
+    owner = f"{award.seat} {award.meter}"
+    return AmountPage(owner, led_money(view).brief(award.cents), before=f"SEAT {owner}")
 
 
 def _those_that_hold(pages: dict[str, bool]) -> list[str]:

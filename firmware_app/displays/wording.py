@@ -1,8 +1,9 @@
-"""The short names by which the panels call seats, bets and odds."""
+"""The short names by which the panels call seats, bets and odds, and how they write money."""
 
 from fractions import Fraction
 
 from firmware_app.games.bets import Spot
+from firmware_app.region.notation import Notation, notation_of
 from firmware_app.station.view import View
 
 
@@ -18,6 +19,10 @@ def spot_name(spot: Spot, view: View) -> str:
 
 def bet_label(bet: str, view: View) -> str:
     return view.game.bets[bet].label if bet in view.game.bets else bet
+
+
+def led_money(view: View) -> Notation:
+    return notation_of(view.rules.region, "leds")
 
 
 def odds_text(multiple: Fraction | str) -> str:

@@ -58,7 +58,7 @@ def test_luma_sends_the_same_bytes_for_the_same_dots(digits, orientation):
 
 
 def test_no_two_characters_look_alike():
-    assert len(set(font.GLYPHS.values())) == len(font.GLYPHS) == 48
+    assert len(set(font.GLYPHS.values())) == len(font.GLYPHS) == 51
 
 
 @pytest.mark.parametrize("device", ["lights", "display"])
