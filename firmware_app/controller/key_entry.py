@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from firmware_app.displays.fitting import AmountPage
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import RANKS, Card
 from firmware_app.games.money import parse_amount
@@ -112,7 +113,7 @@ class KeyEntry:
     def _read_amount(self, keys: str) -> Reading | None:
         """The seat, the bet's number on the felt, and the amount, with D as its decimal point."""
         digits = len(str(len(self._bets)))
-        match = re.fullmatch(rf"(?:([1-9])(?:(\d{{{digits}}})(\d{{1,9}}(?:D\d{{0,2}})?)?|\d{{0,{digits}}}))?", keys)
+        match = re.fullmatch(rf"(?:([1-9])(?:(\d{{{digits}}})(\d{{1,13}}(?:D\d{{0,2}})?)?|\d{{0,{digits}}}))?", keys)
         if not match or int(match[1] or 1) > self._seats or not 0 < int(match[2] or 1) <= len(self._bets):
             return None
         if not match[2]:
@@ -121,7 +122,7 @@ class KeyEntry:
         amount = (match[3] or "").replace("D", ".")
         cents = parse_amount(amount.rstrip(".")) if amount.strip("0.") else 0
         event = AmountKeyed(spot, cents) if amount else None
-        return Reading(f"{spot.seat} {self._bets[spot.bet]} {amount}_", event)
+        return Reading(AmountPage(f"{spot.seat} {self._bets[spot.bet]}", f"{amount}_"), event)
 
 
 def _read_card(keys: str) -> Reading | None:
