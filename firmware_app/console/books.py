@@ -7,10 +7,12 @@ from pathlib import Path
 
 from firmware_app.console.command import Command, Shell, whole_number
 from firmware_app.errors import UnusableInputError
-from firmware_app.games.money import Cents, parse_amount, parse_amount_or_nothing
+from firmware_app.games.money import Cents
 from firmware_app.journal import history
 from firmware_app.records import events
 from firmware_app.records.outcomes import BookEntry, HandedOver, Outcome
+from firmware_app.region.notation import Notation
+from firmware_app.region.reading import read_amount
 from firmware_app.reports.describe import describe_entry
 from firmware_app.reports.shift_report import shift_report
 from firmware_app.reports.shifts import one_shift
@@ -21,7 +23,8 @@ LONGEST_SLIP = 24
 
 def _enter(shell: Shell, event: events.Booked | events.Reversed) -> None:
     def entered(outcomes: list[Outcome]) -> None:
-        shell.say(f"Entered as {describe_entry(entry)}." for entry in outcomes if isinstance(entry, BookEntry))
+        entries = (entry for entry in outcomes if isinstance(entry, BookEntry))
+        shell.say(f"Entered as {describe_entry(entry, shell.money)}." for entry in entries)
 
     shell.submit(event, entered)
 
@@ -31,11 +34,11 @@ def _book(shell: Shell, kind: events.BookKind, cents: Cents, slip: str = "", sea
 
 
 def _tray_count(kind: events.BookKind, shell: Shell, amount: str) -> None:
-    _book(shell, kind, parse_amount_or_nothing(amount))
+    _book(shell, kind, read_amount(amount, shell.money, may_be_nothing=True))
 
 
 def _with_the_cage(kind: events.BookKind, shell: Shell, amount: str, slip: str) -> None:
-    cents = parse_amount(amount)
+    cents = read_amount(amount, shell.money)
     if not re.fullmatch(rf"[A-Za-z0-9#][A-Za-z0-9/._-]{{0,{LONGEST_SLIP - 1}}}", slip):
         raise ValueError(f"A slip's number is up to {LONGEST_SLIP} letters, digits, '/', '.', '_' and '-'.")
     _book(shell, kind, cents, slip.upper())
@@ -46,7 +49,7 @@ def _seat(shell: Shell, word: str) -> int:
 
 
 def _buy_in(shell: Shell, seat: str, amount: str) -> None:
-    _book(shell, "buy-in", parse_amount(amount), seat=_seat(shell, seat))
+    _book(shell, "buy-in", read_amount(amount, shell.money), seat=_seat(shell, seat))
 
 
 def _reverse(shell: Shell, number: str, reason: str) -> None:
@@ -72,11 +75,11 @@ def _dealer(shell: Shell, name: str) -> None:
         shell.submit(events.DealerChanged(name, user=shell.user), done)
 
 
-def _last_shift_report(state: Path) -> list[str]:
+def _last_shift_report(state: Path, money: Notation) -> list[str]:
     number, gaps = history.count_shifts(state), list[str]()
     if not number:
         raise UnusableInputError("no shift has been opened. `croupier audit shift` reports on the whole journal.")
-    report = list(shift_report(one_shift(history.of_shift(state, number, gaps.append), number)))
+    report = list(shift_report(one_shift(history.of_shift(state, number, gaps.append), number), money))
     return [*report, *(f"Warning: {gap}." for gap in gaps)]
 
 
@@ -84,7 +87,7 @@ def _shift(shell: Shell, act: str) -> None:
     state, act = shell.state, act.lower()
     done = f"The shift is {'open' if act == 'open' else 'closed'}."
     if act == "report":
-        shell.work(lambda: _last_shift_report(state))
+        shell.work(lambda: _last_shift_report(state, shell.money))
     elif act == "close" and shell.api.view.is_mid_round:
         later = _now_or_later(shell, done, "The shift will close at the end of this round.")
         shell.submit(events.HandOver(closes_shift=True, user=shell.user), later)

@@ -7,11 +7,11 @@ from firmware_app.console.command import Command, Shell, choose, whole_number
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.bets import Spot
 from firmware_app.games.cards import parse_card
-from firmware_app.games.money import parse_amount, parse_net, with_cents
 from firmware_app.journal import history
 from firmware_app.journal.chain import DamageError
 from firmware_app.records import events
 from firmware_app.records.outcomes import Outcome
+from firmware_app.region.reading import read_amount, read_net
 from firmware_app.reports import corrections
 from firmware_app.reports.rounds import net_now
 from firmware_app.station.commands import IN_PLAY
@@ -40,10 +40,10 @@ def _card(shell: Shell, card: str, number: str = "") -> None:
 
 def _correct(shell: Shell, round_number: str, seat: str, bet: str, net: str, reason: str) -> None:
     table_file, state = shell.table_file, shell.state
-    number, now = whole_number(round_number), parse_net(net)
+    number, now = whole_number(round_number), read_net(net, shell.money)
     spot = Spot(whole_number(seat, table_file.setup.table.seats), choose(bet, table_file.bets))
 
-    view = shell.api.view
+    view, written = shell.api.view, shell.money.full
     made = view.counters.corrections  # those that the journal will show
     pending = [(moves.round, hit.seat, hit.bet) for moves in view.pending_hits for hit in moves.hits]
 
@@ -54,10 +54,10 @@ def _correct(shell: Shell, round_number: str, seat: str, bet: str, net: str, rea
         unsigned = [award for award in shell.api.view.unsigned if (award.round, award.seat) == (number, spot.seat)]
         unpaid = sum(award.cents for award in unsigned) if by_cage else 0
         owed = now - was + unpaid
-        settle = f"{'Pay' if owed >= 0 else 'Take'} {with_cents(abs(owed))}."
+        settle = f"{'Pay' if owed >= 0 else 'Take'} {written(abs(owed))}."
         if unpaid:
             settle += " Its award was not signed off, and is withdrawn."
-        done = f"Round {number}, {spot}: {with_cents(was)} is reversed, and {with_cents(now)} entered. {settle}"
+        done = f"Round {number}, {spot}: {written(was)} is reversed, and {written(now)} entered. {settle}"
         shell.submit(events.Corrected(number, spot, was, now, reason, by_cage, user=shell.user), done)
 
     def look_up() -> Callable[[], None] | list[str]:
@@ -71,16 +71,17 @@ def _correct(shell: Shell, round_number: str, seat: str, bet: str, net: str, rea
         stake = corrections.stake_on(settlement, spot)
         if corrections.could_produce(table_file.rules, spot.bet, stake, now):
             return go_on
-        staked = f"A stake of {with_cents(stake)}" if stake else "A stake within the limits"
-        question = f"{staked} on {spot.bet} could never have a net of {with_cents(now)}. Enter it all the same?"
+        staked = f"A stake of {written(stake)}" if stake else "A stake within the limits"
+        question = f"{staked} on {spot.bet} could never have a net of {written(now)}. Enter it all the same?"
         return partial(shell.confirm, question, go_on)
 
     shell.work(look_up)
 
 
 def _adjust(shell: Shell, meter: str, amount: str, reason: str) -> None:
-    name, level = choose(meter, shell.api.view.meters), parse_amount(amount)
-    shell.submit(events.MeterAdjusted(name, level, reason, user=shell.user), f"{name} stands at {with_cents(level)}.")
+    name, level = choose(meter, shell.api.view.meters), read_amount(amount, shell.money)
+    done = f"{name} stands at {shell.money.full(level)}."
+    shell.submit(events.MeterAdjusted(name, level, reason, user=shell.user), done)
 
 
 def _limits(shell: Shell, which: str, least: str, most: str) -> None:
@@ -88,7 +89,9 @@ def _limits(shell: Shell, which: str, least: str, most: str) -> None:
     kinds = {bet: table_file.game.bets[bet].kind for bet in table_file.limits}
     which = choose(which, [*dict.fromkeys(kinds.values()), *kinds])
     bets = tuple(bet for bet, kind in kinds.items() if which in (bet, kind))
-    changed = events.LimitsChanged(bets, parse_amount(least), parse_amount(most), user=shell.user)
+    changed = events.LimitsChanged(
+        bets, read_amount(least, shell.money), read_amount(most, shell.money), user=shell.user
+    )
     shell.submit(changed, "They apply now if the felt is empty, and else from the next round.")
 
 
