@@ -1,10 +1,11 @@
 """The soak's people at a cabinet: an attendant for its faults, and a cashier for its money."""
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 
 from firmware_app.cabinet.lock_ups import Cause, LockUp
 from firmware_app.games.money import briefly, with_cents
+from firmware_app.region.local_time import zone_of
 from hal_sim.devices import printer, validator
 from hal_sim.devices.printer import Ticket
 from hal_sim.script.readings import face_value, till_in_words
@@ -129,12 +130,14 @@ class Cashier:
         self._attendant.pay_by_hand()
 
     def _insert_ticket(self, ticket: Ticket) -> None:
+        region = self._script.sim.rig.table_file.region
         until = next(found[0] for line in ticket.lines if (found := re.search(r"\d{4}-\d\d-\d\d \d\d:\d\d", line)))
-        left = datetime.fromisoformat(until).replace(tzinfo=UTC).timestamp() - self._script.sim.rig.loop.wall_time()
+        expires = datetime.fromisoformat(until).replace(tzinfo=zone_of(region))
+        left = expires.timestamp() - self._script.sim.rig.loop.wall_time()
         if abs(left) > 120:  # the paper gives its last minute, and not the second
             line = f"ticket last {len(self._paper) - self._paper.index(ticket)}"
             is_good = left > 0 and ticket.number in self._money.unpaid
-            self._insert(line, face_value(ticket), ticket.number, is_good=is_good)
+            self._insert(line, face_value(ticket, region), ticket.number, is_good=is_good)
 
     def _insert(self, line: str, cents: int, ticket: str, *, is_good: bool) -> None:
         script, count = self._script, len(self._stacker)

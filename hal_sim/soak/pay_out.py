@@ -2,6 +2,7 @@
 
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import briefly, with_cents
+from firmware_app.region.notation import notation_of
 from hal_sim.soak.account.expected_round import ExpectedRound, Row
 from hal_sim.soak.faults import RATE, Faults
 from hal_sim.soak.players import Players
@@ -64,7 +65,8 @@ class PayOut:
     def count_the_tray(self) -> None:
         script = self._script
         script.do(f"console count {with_cents(script.sim.rig.tray.count())}", "console shift report")
-        script.do(f"expect console Variance {with_cents(-self._lost)}")
+        money = notation_of(script.sim.rig.table_file.region, "ascii").unsigned
+        script.do(f"expect console Variance {money.full(-self._lost)}")
         if self._lost:
             script.do("expect console which leaves 0.00 unexplained")
 
