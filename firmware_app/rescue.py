@@ -23,6 +23,7 @@ from firmware_app.console.ports import Consoles
 from firmware_app.displays.lights import COLOURS, DARK, dimmed
 from firmware_app.displays.panels import Panel
 from firmware_app.errors import KeyProblemError, UnusableInputError
+from firmware_app.records.region import NO_REGION
 from firmware_app.rescue_log import RescueLog
 
 log = logging.getLogger(__name__)
@@ -56,7 +57,9 @@ async def rescuing(
         record = RescueLog(state, loop)
         record.begin(fault)
         name = table_file.setup.table.id if table_file else "rescue"
-        consoles = Consoles(Host(loop, state, name, _console_section(texts), record.submit, upkeep, None, fault))
+        region = table_file.region if table_file else NO_REGION
+        host = Host(loop, state, name, _console_section(texts), record.submit, upkeep, None, fault, region)
+        consoles = Consoles(host)
         devices += [*consoles.serial_lines(context("console")), *(_signs(table_file, context, loop))]
         for device in devices:
             device.start()

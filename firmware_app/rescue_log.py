@@ -12,7 +12,8 @@ from firmware_app.controller.api import Api, Receipt
 from firmware_app.files import replace_file
 from firmware_app.records.events import Event, Login, Logout, Serviced, UsersListed
 from firmware_app.records.outcomes import Outcome
-from firmware_app.reports.describe import clock_time
+from firmware_app.records.region import NO_REGION
+from firmware_app.region.local_time import clock_time
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ class RescueLog:
     def submit(self, event: Event, receipt: Receipt | None = None) -> None:
         assert isinstance(event, Kept), "no command that needs a table runs in a rescue"
         if isinstance(event, Serviced):
-            when = clock_time(int(self._loop.wall_time() * 1000))
+            when = clock_time(int(self._loop.wall_time() * 1000), NO_REGION)
             event = Serviced(f"in rescue at {when}: {event.act}", user=event.user)
         self._kept.append(event)
         if len(self._kept) > MOST_KEPT:

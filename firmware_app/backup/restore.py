@@ -16,6 +16,7 @@ from firmware_app.journal.chain import DamageError, Record
 from firmware_app.journal.salvage import note_restored
 from firmware_app.journal.store import FILE_NAME, locked, read_journal
 from firmware_app.records.events import Started
+from firmware_app.records.region import NO_REGION, Region
 from firmware_app.records.rules import Rules
 
 ACCOUNT = "croupier"
@@ -29,6 +30,7 @@ class Restored(NamedTuple):
     is_cabinet: bool
     needs_salvage: bool
     damage: list[str]
+    region: Region
 
 
 def restore(backup: Path, state: Path, *, even_damaged: bool = False) -> Restored:
@@ -48,7 +50,7 @@ def restore(backup: Path, state: Path, *, even_damaged: bool = False) -> Restore
         (copy / status.FILE_NAME).unlink(missing_ok=True)  # it tells of the old Pi's disk
         _move_in(copy, state)
     needs_salvage = owes_others or bool(findings.damage)
-    return Restored(last, is_cabinet, needs_salvage, findings.damage)
+    return Restored(last, is_cabinet, needs_salvage, findings.damage, rules.region if rules else NO_REGION)
 
 
 def _ending(copy: Path) -> tuple[Record | None, Rules | None]:

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -16,7 +17,9 @@ from firmware_app.journal.chain import DamageError
 from firmware_app.journal.store import FILE_NAME
 from firmware_app.records.outcomes import AlarmCode
 from firmware_app.records.redaction import PublicRecord, finished_only
-from firmware_app.reports.describe import clock_time, in_words, timeline
+from firmware_app.region.local_time import clock_time, gaming_day
+from firmware_app.region.notation import PLAIN, Notation, terminal_notation
+from firmware_app.reports.describe import in_words, timeline
 from firmware_app.reports.rounds import wheel_numbers, with_final_settlements
 
 SUSPICIOUS = 0.01
@@ -71,7 +74,8 @@ def jackpots(state: Path) -> None:
     from firmware_app.reports.hits import describe_hit, jackpot_hits
 
     with _failing_on_damage(state):
-        _print(list(map(describe_hit, jackpot_hits(history.of_awards(state, _warn)))) or ["No meter has been hit."])
+        hits, money = jackpot_hits(history.of_awards(state, _warn)), _notation(state)
+    _print([describe_hit(hit, money) for hit in hits] or ["No meter has been hit."])
 
 
 @audit.command()
@@ -80,8 +84,10 @@ def jackpots(state: Path) -> None:
 def recall(number: int, state: Path) -> None:
     """Show a finished round as a timeline."""
     with _failing_on_damage(state):
-        records = history.recall(state, number, _warn)
-    _print([f"Round {number}, from {clock_time(records[0].at)}", *timeline(records)])
+        records, money = history.recall(state, number, _warn), _notation(state)
+    began, region = records[0].at, money.region
+    day = f", on the gaming day of {gaming_day(began, region)}" if region.has_time else ""
+    _print([f"Round {number}, from {clock_time(began, region)}{day}", *timeline(records, money)])
 
 
 @audit.command()
@@ -91,16 +97,27 @@ def recall(number: int, state: Path) -> None:
 @click.option("--user", help="Only what this user did.")
 @click.option("--from-round", type=int, default=1)
 @click.option("--to-round", type=int, default=10**12)
-def search(text: str, state: Path, kind: str | None, user: str | None, from_round: int, to_round: int) -> None:
-    """List the entries whose words hold TEXT, in any letter case."""
+@click.option("--day", type=click.DateTime(["%Y-%m-%d"]), help="Only the gaming day that began on this date.")
+def search(
+    text: str, state: Path, kind: str | None, user: str | None, from_round: int, to_round: int, day: datetime | None
+) -> None:
+    """List the entries whose words hold TEXT, in any letter case. An amount may be as it is shown, or plain."""
+
+    def holds_text(record: PublicRecord) -> bool:
+        return any(text.lower() in " ".join(in_words(record, each)).lower() for each in notations)
+
     with _failing_on_damage(state):
+        money = _notation(state)
+        notations = {money, PLAIN}
         records = finished_only(history.history(state, _warn, _progress, from_round, to_round))
         records = (
             each
             for each in records
-            if (kind or each.kind).lower() == each.kind and (user or each.user).lower() == each.user
+            if (kind or each.kind).lower() == each.kind
+            and (user or each.user).lower() == each.user
+            and (day is None or gaming_day(each.at, money.region) == day.date())
         )
-        _print(timeline((each for each in records if text.lower() in " ".join(in_words(each)).lower()), dated=True))
+        _print(timeline(filter(holds_text, records), money, dated=True))
 
 
 @audit.command()
@@ -123,7 +140,7 @@ def shift(number: int | None, state: Path, as_json: bool) -> None:
             found = shifts(with_final_settlements(_history(state)))
     if not found:
         raise UnusableInputError(f"{state} has no finished round to report on.")
-    _print([json.dumps(shift_json(found[0]))] if as_json else shift_report(found[0]))
+    _print([json.dumps(shift_json(found[0]))] if as_json else shift_report(found[0], _notation(state)))
 
 
 @audit.command()
@@ -135,7 +152,7 @@ def players(state: Path, as_json: bool) -> None:
 
     with _failing_on_damage(state):
         found = ratings(with_final_settlements(_history(state)))
-    _print([json.dumps(ratings_json(found))] if as_json else ratings_report(found))
+    _print([json.dumps(ratings_json(found))] if as_json else ratings_report(found, _notation(state)))
 
 
 @audit.command()
@@ -220,6 +237,11 @@ def wheel(state: Path) -> None:
 
 def _history(state: Path) -> Iterator[PublicRecord]:
     return history.history(state, _warn, _progress)
+
+
+def _notation(state: Path) -> Notation:
+    with _failing_on_damage(state):
+        return terminal_notation(history.region(state, _warn))
 
 
 def _warn(words: str) -> None:

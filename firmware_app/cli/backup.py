@@ -12,7 +12,7 @@ from firmware_app.config.load import load_table
 from firmware_app.config.source import LAST_GOOD
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.chain import DamageError
-from firmware_app.reports.describe import clock_time
+from firmware_app.region.local_time import clock_time
 
 if TYPE_CHECKING:
     from firmware_app.backup.restore import Restored
@@ -62,7 +62,8 @@ def _report(restored: "Restored", state: Path) -> Iterator[str]:
 
     yield f"The table is restored to {state}."
     if last := restored.last:
-        yield f"The backup ends in round {last.round}, at {clock_time(last.at)}, {_ago(time.time() - last.at / 1000)}."
+        when = clock_time(last.at, restored.region)
+        yield f"The backup ends in round {last.round}, at {when}, {_ago(time.time() - last.at / 1000)}."
     yield "Later rounds are not in it, nor are later changes to the meters, books, users, chips or settings."
     if restored.is_cabinet:
         yield "Nor are the cabinet's later credit and tickets: what it shows as owed may have been paid."

@@ -7,6 +7,7 @@ from typing import Final, Literal, NamedTuple, Protocol
 
 from drivers.hal import Callback, Loop
 from firmware_app.config.table_file import TableFile
+from firmware_app.console.amount_words import with_whole_amounts
 from firmware_app.console.host import Host, Upkeep
 from firmware_app.console.users import Role
 from firmware_app.controller.api import Api
@@ -15,6 +16,8 @@ from firmware_app.errors import UnusableInputError, suggest
 from firmware_app.games.bets import Spot
 from firmware_app.records.events import Event, Serviced
 from firmware_app.records.outcomes import Outcome
+from firmware_app.records.region import Region
+from firmware_app.region.notation import Notation
 
 MENDERS: Final = "technician, supervisor"
 
@@ -42,6 +45,7 @@ class Shell(Protocol):
     state: Path
     user: str
     role: Role | None
+    money: Notation
 
     # A rescue has none of these three.
 
@@ -99,8 +103,9 @@ class Command(NamedTuple):
             return role in ("technician", "supervisor")
         return self.role in (None, role) or (self.role, role) == ("dealer", "supervisor")
 
-    def arguments(self, words: list[str]) -> list[str]:
+    def arguments(self, words: list[str], region: Region) -> list[str]:
         wanted = self.usage.split()[1:]
+        words = with_whole_amounts(wanted, words, region)
         if wanted and "..." in wanted[-1] and len(words) >= len(wanted):
             words = [*words[: len(wanted) - 1], " ".join(words[len(wanted) - 1 :])]
         if not sum(not word.startswith("[") for word in wanted) <= len(words) <= len(wanted):

@@ -12,6 +12,7 @@ from firmware_app.controller.controller import Controller
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.chain import DamageError
 from firmware_app.records.events import Event
+from firmware_app.records.region import NO_REGION, Region
 
 Repair = Callable[[], list[str]]  # it is done while the table is stopped, and says what it did
 
@@ -42,10 +43,10 @@ class Host(NamedTuple):
     upkeep: Upkeep | None  # the demo has none
     controller: Controller | None  # a rescue has none
     fault: str = ""  # why there is no controller
+    region: Region = NO_REGION
 
     @classmethod
     def of(cls, controller: Controller, upkeep: Upkeep | None = None) -> "Host":
-        setup = controller.table_file.setup
-        return cls(
-            controller.loop, controller.state, setup.table.id, setup.console, controller.submit, upkeep, controller
-        )
+        setup, region = controller.table_file.setup, controller.table_file.region
+        loop, state = controller.loop, controller.state
+        return cls(loop, state, setup.table.id, setup.console, controller.submit, upkeep, controller, region=region)

@@ -9,11 +9,12 @@ from firmware_app.console.status import Trace
 from firmware_app.console.walk import Walk
 from firmware_app.files import replace_file
 from firmware_app.games.bets import ANY_SEAT, Spot
-from firmware_app.games.money import parse_amount, with_cents
+from firmware_app.games.money import with_cents
 from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError
 from firmware_app.records import events
 from firmware_app.records.redaction import PublicRecord
+from firmware_app.region.reading import read_amount
 from firmware_app.reports.describe import in_words
 
 STEP_SECONDS = 1.5
@@ -174,7 +175,7 @@ def _walk(shell: Shell) -> None:
 
 
 def _enrol(shell: Shell, where: str, value: str, colour: str = "") -> None:
-    spot, cents, colours = spot_named(shell, where), parse_amount(value), shell.table_file.game.colours
+    spot, cents, colours = spot_named(shell, where), read_amount(value, shell.money), shell.table_file.game.colours
     colour = choose(colour or "no colour", colours) if colours else ""
     new = sorted(shell.diagnostics.sensors.unregistered(spot))
     if not new:
@@ -188,10 +189,10 @@ def _enrol(shell: Shell, where: str, value: str, colour: str = "") -> None:
 
     def write() -> list[str]:
         try:
-            replace_file(path, add_chips(path, new, with_cents(cents), colour))
+            replace_file(path, add_chips(path, new, with_cents(cents), colour, shell.host.region))
         except RegisterError as error:
             return [f"Failed: {error}"]
-        return [f"{len(new)} chips of {with_cents(cents)} are enrolled. They count within 5 seconds."]
+        return [f"{len(new)} chips of {shell.money.full(cents)} are enrolled. They count within 5 seconds."]
 
     shell.submit(events.ChipsEnrolled(tuple(new), cents, colour, user=shell.user), lambda _: shell.work(write))
 

@@ -20,6 +20,7 @@ from firmware_app.errors import UnusableInputError, without_passwords
 from firmware_app.journal.chain import DamageError
 from firmware_app.records import events
 from firmware_app.records.outcomes import Outcome, Refused
+from firmware_app.region.notation import notation_of
 
 TICK_SECONDS = 0.2
 MOST_TYPED_AHEAD = 2000
@@ -34,6 +35,7 @@ class Session:
 
     def __init__(self, host: Host, logins: Logins, worker: Worker, send: Callable[[bytes], None]) -> None:
         self.host, self.loop, self.state = host, host.loop, host.state
+        self.money = notation_of(host.region, "ascii")
         self.user = ""
         self._logins = logins
         self._worker = worker
@@ -259,7 +261,7 @@ class Session:
         if command.name == "logout":
             self.log_out()
         elif command.in_rescue or self.host.controller:
-            command.run(self, *command.arguments(words[1:]))
+            command.run(self, *command.arguments(words[1:], self.host.region))
         else:
             self._say_fault()
 

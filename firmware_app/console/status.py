@@ -13,11 +13,11 @@ from firmware_app.displays import payments
 from firmware_app.displays.faults import FAULTS
 from firmware_app.displays.text import prompt
 from firmware_app.games.bets import Spot
-from firmware_app.games.money import briefly, with_cents
 from firmware_app.journal import history
 from firmware_app.journal.progress import Tell
 from firmware_app.records.events import PRINTER, SHOE, VALIDATOR
 from firmware_app.records.outcomes import AlarmCode
+from firmware_app.region.notation import Notation
 from firmware_app.release import release_name
 from firmware_app.reports.describe import describe, describe_award, timeline
 from firmware_app.reports.hits import describe_hit, jackpot_hits
@@ -33,7 +33,7 @@ def _status(shell: Shell) -> None:
         [
             f"{shell.table_file.rules.table_id}: round {view.round}, {view.halt or view.pause or view.task}",
             f"prompt: {' / '.join(prompt(view)[:3]).upper()}",
-            *(cabinet.status_lines(view) if isinstance(view, CabinetView) else []),
+            *(cabinet.status_lines(view, shell.money) if isinstance(view, CabinetView) else []),
             *([f"cards: {_hands(view) or 'none'}"] if isinstance(view, TableView) else []),
             f"dealer: {view.staff.dealer or 'not named'}; shift {'open' if view.staff.in_shift else 'closed'}",
             f"lost: {' '.join(view.lost) or 'nothing'}; door {'open' if view.door_open else 'shut'}",
@@ -42,24 +42,29 @@ def _status(shell: Shell) -> None:
     if recorder := shell.diagnostics.capturing.latest:
         shell.say([f"capture: {f'ended, as {recorder.ended}' if recorder.ended else 'running'}"])
     if view.rules.linked:
-        shell.say([f"floor: {'out of reach' if view.floor_lost else 'in contact'}"])
+        shell.say([f"floor: {'out of reach' if view.floor_lost else 'in contact'}", *_floor_refusal(shell)])
     if view.staff.shift_is_closing or view.staff.next_dealer:
         shell.say([f"after this round: {_hand_over(view.staff)}"])
     if isinstance(view, TableView):
         shell.say(f"rated: seat {seat} {player}" for seat, player in sorted(view.players.items()))
-        shell.say(describe(view.settlement) if view.settlement else ())
-        shell.say(_payments(view))
+        shell.say(describe(view.settlement, shell.money) if view.settlement else ())
+        shell.say(_payments(view, shell.money))
+
+
+def _floor_refusal(shell: Shell) -> list[str]:
+    refusal = shell.diagnostics.floor.refusal
+    return [f"The floor link has stopped: {refusal}"] if refusal else []
 
 
 def _hand_over(staff: Staff) -> str:
     return ", ".join(filter(None, [staff.next_dealer, "the shift closes" if staff.shift_is_closing else ""]))
 
 
-def _payments(view: TableView) -> Iterator[str]:
+def _payments(view: TableView, money: Notation) -> Iterator[str]:
     for listed in (view.last_payments, view.payments):
         if listed and listed.lines:
             yield f"payments of round {listed.round}:"
-            yield from (f"  {line}" for line in payments.in_words(listed, view))
+            yield from (f"  {line}" for line in payments.in_words(listed, view, money))
 
 
 def _hands(view: TableView) -> str:
@@ -87,7 +92,8 @@ def _faults(shell: Shell) -> None:
     for code, detail in dict.fromkeys(found):
         cause, remedy = FAULTS[code]
         shell.say([f"{code}: {detail}", f"  cause: {cause}", f"  remedy: {remedy}"])
-    shell.say([] if found else ["No fault stands, and this round has had no alarm."])
+    shell.say(refusal := _floor_refusal(shell))
+    shell.say([] if found or refusal else ["No fault stands, and this round has had no alarm."])
 
 
 class _Sensors(Activity):
@@ -121,17 +127,17 @@ def _naming_gaps(report: Callable[[Tell], Iterable[str]]) -> Callable[[], list[s
 
 def _log(shell: Shell, count: str = "20") -> None:
     state, lines = shell.state, whole_number(count, MOST_LINES)
-    shell.work(_naming_gaps(lambda warn: timeline(history.latest(state, lines, warn), dated=True)))
+    shell.work(_naming_gaps(lambda warn: timeline(history.latest(state, lines, warn), shell.money, dated=True)))
 
 
 def _recall(shell: Shell, number: str = "") -> None:
     state, view = shell.state, shell.api.view
     wanted = whole_number(number) if number else view.round
     if wanted != view.round or not isinstance(view, TableView):
-        shell.work(_naming_gaps(lambda warn: timeline(history.recall(state, wanted, warn))))
+        shell.work(_naming_gaps(lambda warn: timeline(history.recall(state, wanted, warn), shell.money)))
         return
-    now = [f"round {wanted} is not over. Its cards: {_hands(view) or 'none'}", *_payments(view)]
-    shell.work(lambda: [*timeline(history.recall_so_far(state, wanted)), *now])
+    now = [f"round {wanted} is not over. Its cards: {_hands(view) or 'none'}", *_payments(view, shell.money)]
+    shell.work(lambda: [*timeline(history.recall_so_far(state, wanted), shell.money), *now])
 
 
 def _meters(shell: Shell) -> None:
@@ -139,32 +145,38 @@ def _meters(shell: Shell) -> None:
     shell.say(
         [
             f"rounds {counters.rounds}, void {counters.voids}, door openings {counters.door_openings}",
-            f"handle {with_cents(counters.handle)}, house's win {with_cents(counters.win)}",
+            f"handle {shell.money.full(counters.handle)}, house's win {shell.money.full(counters.win)}",
         ]
     )
     if isinstance(view := shell.api.view, CabinetView):
-        shell.say(cabinet.meter_lines(view))
+        shell.say(cabinet.meter_lines(view, shell.money))
 
 
 def _jackpots(shell: Shell) -> None:
-    view, state = shell.api.view, shell.state
-    shell.say([f"{name} meter: {with_cents(level)}" for name, level in view.meters.items()] or ["No meters here."])
-    shell.say(f"to sign off: {describe_award(award)} in round {award.round}" for award in view.unsigned)
+    view, state, money = shell.api.view, shell.state, shell.money
+    shell.say([f"{name} meter: {money.full(level)}" for name, level in view.meters.items()] or ["No meters here."])
+    shell.say(f"to sign off: {describe_award(award, money)} in round {award.round}" for award in view.unsigned)
     for moves in view.pending_hits:
         shell.say(f"pending: seat {hit.seat} hit the {hit.meter} meter in round {moves.round}" for hit in moves.hits)
-    shell.work(_naming_gaps(lambda warn: map(describe_hit, jackpot_hits(history.of_awards(state, warn, 10))[-10:])))
+
+    def last_hits(warn: Tell) -> Iterator[str]:
+        return (describe_hit(hit, money) for hit in jackpot_hits(history.of_awards(state, warn, 10))[-10:])
+
+    shell.work(_naming_gaps(last_hits))
 
 
 def _rules(shell: Shell) -> None:
     rules = shell.api.view.rules
     if slot := rules.cabinet:
-        shell.say([f"hand pay over {briefly(slot.hand_pay_over)}; tickets are valid for {slot.ticket_days} days"])
+        shell.say(
+            [f"hand pay over {shell.money.brief(slot.hand_pay_over)}; tickets are valid for {slot.ticket_days} days"]
+        )
     else:
         shell.say([f"{rules.game}: {rules.seats} seats, {rules.decks} decks, burn {rules.burn}"])
     for limit in dict.fromkeys(rules.limits.values()):
         bets = [bet for bet, its in rules.limits.items() if its == limit]
         named = " ".join(bets) if len(bets) < 10 else f"{len(bets)} positions"
-        shell.say([f"{briefly(limit.least)} to {briefly(limit.most)}: {named}"])
+        shell.say([f"{shell.money.brief(limit.least)} to {shell.money.brief(limit.most)}: {named}"])
     shell.say(_settings(rules.settings))
 
 

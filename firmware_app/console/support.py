@@ -16,7 +16,8 @@ from firmware_app.journal import history
 from firmware_app.journal.chain import DamageError
 from firmware_app.records import events
 from firmware_app.records.outcomes import Alarm
-from firmware_app.reports.describe import clock_time, timeline
+from firmware_app.region.local_time import clock_time
+from firmware_app.reports.describe import timeline
 
 FILE_NAME = "support.txt"
 RECORDS_SEARCHED = 2000
@@ -27,7 +28,7 @@ _OF_EQUIPMENT = events.Started | events.DeviceLost | events.DeviceBack | events.
 
 
 def _support(shell: Shell) -> None:
-    now = [clock_time(int(shell.loop.wall_time() * 1000)), *_condition(shell)]
+    now = [clock_time(int(shell.loop.wall_time() * 1000), shell.host.region), *_condition(shell)]
     journal_and_do(shell, "support bundle", partial(_bundle, shell, now))
 
 
@@ -75,11 +76,10 @@ def _entries(shell: Shell) -> list[str]:
     lines: list[str] = []
     for record in history.latest(shell.state, RECORDS_SEARCHED):
         if isinstance(record.entry, Alarm):  # its detail may name a card or a ticket
-            lines.append(
-                f"{clock_time(record.at)} #{record.round} alarm {record.entry.code} {record.entry.device or ''}"
-            )
+            when = clock_time(record.at, shell.host.region)
+            lines.append(f"{when} #{record.round} alarm {record.entry.code} {record.entry.device or ''}")
         elif isinstance(record.entry, _OF_EQUIPMENT):
-            lines += timeline([record], dated=True)
+            lines += timeline([record], shell.money, dated=True)
     return lines[-MOST_ENTRIES:]
 
 

@@ -1,7 +1,6 @@
 """A cabinet's buttons, validator and printer. The last two act only on what the journal already holds."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
 from typing import Literal
 
 from drivers.cabinet.validator import Order, Report
@@ -11,8 +10,9 @@ from firmware_app.cabinet.state import NoteStage, Ticket
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
 from firmware_app.controller.commit_pipeline import CommitPipeline
-from firmware_app.games.money import with_cents
 from firmware_app.records import events
+from firmware_app.region.local_time import local
+from firmware_app.region.notation import notation_of
 
 TICKET_DIGITS = 18
 
@@ -25,6 +25,7 @@ class CabinetIo:
     ) -> None:
         setup, buttons = table_file.setup, context("buttons")
         self._table = setup.table
+        self._region = table_file.region
         self._bills = setup.validator.bills
         self._pipeline = pipeline
         self._posted_faults = dict(self._view.faults)
@@ -139,6 +140,7 @@ class CabinetIo:
             self._pipeline.post(events.Button("spin" if name == "handle" else name))
 
     def _wording(self, ticket: Ticket) -> list[str]:
-        expires = datetime.fromtimestamp(ticket.expires, UTC)
+        expires = local(ticket.expires * 1000, self._region)
         name = self._table.name or self._table.id
-        return [name, "CASH OUT TICKET", with_cents(ticket.cents), f"Valid until {expires:%Y-%m-%d %H:%M} UTC"]
+        amount = notation_of(self._region, "ascii").full(ticket.cents)
+        return [name, "CASH OUT TICKET", amount, f"Valid until {expires:%Y-%m-%d %H:%M %Z}"]

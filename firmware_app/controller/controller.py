@@ -95,12 +95,12 @@ class Controller:
             self._use_register(register)
         elif table_file.readers:
             path = self.state / setup.chip_register.file
-            self._devices.append(RegisterFile(context("chip_register"), path, self._use_register))
+            self._devices.append(RegisterFile(context("chip_register"), path, self._use_register, table_file.region))
         pipeline.on_sweep = self._sensors.follow
         if pipeline.sweep:
             self._sensors.follow(pipeline.sweep)
         self.diagnostics = Diagnostics(
-            self._device_names, self._lost, wires, self._sensors, self._outputs, self._cabinet, capturing
+            self._device_names, self._lost, wires, self._sensors, self._outputs, self._cabinet, capturing, self.floor
         )
 
     # The `Api` protocol.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from firmware_app.controller.bet_sensors import BetSensors
 from firmware_app.controller.cabinet_io import CabinetIo
 from firmware_app.controller.capturing import Capturing
+from firmware_app.controller.floor_contact import FloorContact
 from firmware_app.controller.outputs import Outputs
 from firmware_app.controller.wire_trace import TracedHardware
 from firmware_app.records.events import Event
@@ -20,4 +21,5 @@ class Diagnostics:
     outputs: Outputs
     cabinet: CabinetIo | None
     capturing: Capturing
+    floor: FloorContact
     shoe_tester: Callable[[Event], None] | None = None

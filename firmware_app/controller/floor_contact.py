@@ -20,16 +20,19 @@ class FloorContact:
         self._redraw = redraw
         self._levels: dict[str, Cents] | None = None  # None while the floor is out of reach
         self._serial = self._journaled = -1
+        self.refusal = ""  # why the link was last turned away, until it is heard from
 
     def heard(self, levels: dict[str, Cents], serial: int) -> None:
         """`serial` is that of this table's last moves that the levels include."""
         before, self._levels, self._serial = self._levels, levels, serial
+        self.refusal = ""
         if serial != self._journaled:
             self._journal_levels()
         if levels != before:
             self._redraw()
 
-    def lost(self) -> None:
+    def lost(self, refusal: str = "") -> None:
+        self.refusal = refusal or self.refusal
         if self._levels is not None:
             self._journal_levels()
             self._levels, self._journaled = None, -1

@@ -1,6 +1,5 @@
 """What is wrong with a journal, in words."""
 
-from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -9,6 +8,8 @@ from firmware_app.games.money import with_cents
 from firmware_app.journal.chain import DamageError, Gap, Record
 from firmware_app.journal.store import Journal, read_journal
 from firmware_app.records.events import JournalDamaged
+from firmware_app.records.region import NO_REGION
+from firmware_app.region.local_time import clock_time
 
 # A restored table cannot know how far it had got, and its floor must never see a round's number twice.
 SHORTEST_ROUND_MILLISECONDS = 1000
@@ -31,7 +32,7 @@ def lost_end(journal: Journal, now: int) -> JournalDamaged | None:
     mark = journal.mark
     if mark is None or not journal.is_cut_short:
         return None
-    when = f"{datetime.fromtimestamp(mark.at / 1000, UTC):%Y-%m-%d %H:%M:%SZ}"
+    when = clock_time(mark.at, NO_REGION)  # it is stored, as is the plain amount below
     if mark.restored:
         skipped = max((now - mark.at) // SHORTEST_ROUND_MILLISECONDS, FEWEST_ROUNDS_SKIPPED)
         detail = f"it was restored from a backup, and lacks all after round {mark.round}, at {when}"

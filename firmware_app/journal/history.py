@@ -15,9 +15,10 @@ from firmware_app.journal.damage import describe_gap, lost_end, rounds_in_words
 from firmware_app.journal.progress import Tell, silent, with_progress
 from firmware_app.journal.schema import Landmark
 from firmware_app.journal.store import LAST_SEQ, Journal, read_journal
-from firmware_app.records.events import Corrected, JournalDamaged, Salvaged, Shift
+from firmware_app.records.events import Corrected, JournalDamaged, Salvaged, Shift, Started
 from firmware_app.records.outcomes import LateAward, Outcome, RoundEnded, Settlement, SignedOff
 from firmware_app.records.redaction import PublicRecord, is_outside_play, masked, redact
+from firmware_app.records.region import NO_REGION, Region
 
 OUTCOMES_BEFORE = 100  # read back this far, to find the event that the first outcome belongs to
 
@@ -69,6 +70,19 @@ def recall_so_far(state: Path, number: int) -> list[PublicRecord]:
     """A round that may still be in play. Concealed records are left out, since even their number is secret."""
     with read_journal(state) as journal:
         return [each for each in _of_rounds(journal, number, number, refuse) if not each.concealed]
+
+
+def region(state: Path, warn: Tell = silent) -> Region:
+    """That of the latest rules, in which a report words the whole journal."""
+    with read_journal(state) as journal:
+        found, since = NO_REGION, 1
+        for each in _landmarks(journal, ("rules", "salvaged"), silent):
+            if isinstance(each.entry, Started | Salvaged) and each.entry.rules:
+                was, found = found.currency, each.entry.rules.region
+                if was and was != found.currency and each.round > since:
+                    warn(f"the table's currency was {was} until round {each.round}. No amount has been converted")
+                since = since if was == found.currency else each.round
+        return found
 
 
 def count_shifts(state: Path) -> int:

@@ -1,4 +1,4 @@
-"""Finished rounds as rows, for a spreadsheet or a program."""
+"""Finished rounds as rows, for a spreadsheet or a program. Amounts are always plain, and times UTC."""
 
 import csv
 import json
@@ -10,7 +10,9 @@ from firmware_app.games.money import Cents, with_cents
 from firmware_app.records.events import Corrected
 from firmware_app.records.outcomes import LateAward, Settlement
 from firmware_app.records.redaction import PublicRecord
-from firmware_app.reports.describe import clock_time, in_words
+from firmware_app.records.region import NO_REGION
+from firmware_app.region.local_time import clock_time
+from firmware_app.reports.describe import in_words
 from firmware_app.reports.players import Rating
 
 Row = tuple[str | int | Decimal | None, ...]
@@ -23,7 +25,7 @@ PLAYER_COLUMNS = ("player", "rounds", "handle", "average_bet", "win", "theoretic
 def bet_rows(records: Iterable[PublicRecord]) -> Iterator[Row]:
     """A correction is two rows, one that reverses the old net and one with the new, so that nets always sum."""
     for each in records:
-        entry, time = each.entry, clock_time(each.at)
+        entry, time = each.entry, clock_time(each.at, NO_REGION)
         if isinstance(entry, Settlement):
             for bet in entry.bets:
                 amounts = _amount(bet.stake), _amount(bet.net)
@@ -39,7 +41,7 @@ def bet_rows(records: Iterable[PublicRecord]) -> Iterator[Row]:
 def event_rows(records: Iterable[PublicRecord]) -> Iterator[Row]:
     for each in records:
         text = "; ".join(line.strip() for line in in_words(each))
-        yield each.seq, clock_time(each.at), each.round, each.kind, each.user, text, json.dumps(each.fields)
+        yield each.seq, clock_time(each.at, NO_REGION), each.round, each.kind, each.user, text, json.dumps(each.fields)
 
 
 def player_rows(ratings: dict[str, Rating]) -> Iterator[Row]:

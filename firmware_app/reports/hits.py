@@ -6,7 +6,9 @@ from typing import NamedTuple
 from firmware_app.records.events import Corrected
 from firmware_app.records.outcomes import Award, LateAward, Settlement, SignedOff
 from firmware_app.records.redaction import PublicRecord
-from firmware_app.reports.describe import clock_time, describe_award
+from firmware_app.region.local_time import clock_time
+from firmware_app.region.notation import Notation
+from firmware_app.reports.describe import describe_award
 
 
 class Hit(NamedTuple):
@@ -17,14 +19,14 @@ class Hit(NamedTuple):
     corrected: bool = False
 
 
-def describe_hit(hit: Hit) -> str:
-    fates = [f"signed off {clock_time(hit.signed_off_at)}"] if hit.signed_off_at else []
+def describe_hit(hit: Hit, money: Notation) -> str:
+    fates = [f"signed off {clock_time(hit.signed_off_at, money.region)}"] if hit.signed_off_at else []
     if hit.voided:
         fates.append("voided")
     if hit.corrected:
         fates.append("corrected")
     fate = ", ".join(fates) or "NOT SIGNED OFF"
-    return f"{clock_time(hit.at)} round {hit.award.round}: {describe_award(hit.award)}; {fate}"
+    return f"{clock_time(hit.at, money.region)} round {hit.award.round}: {describe_award(hit.award, money)}; {fate}"
 
 
 def jackpot_hits(records: Iterable[PublicRecord]) -> list[Hit]:

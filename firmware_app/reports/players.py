@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
 from firmware_app.games.money import Cents, with_cents
 from firmware_app.records.events import Corrected
 from firmware_app.records.outcomes import Award, LateAward, Rated, Settlement
 from firmware_app.records.redaction import PublicRecord
+from firmware_app.region.notation import Notation
+from firmware_app.reports.columns import AmountColumns, currency_note
 from firmware_app.reports.edges import RulesSeen
 
 
@@ -16,7 +19,7 @@ class Rating:
     rounds: int = 0
     handle: Cents = 0
     win: Cents = 0  # the house's
-    theoretical: float = 0.0  # in cents; a statistic, and never paid
+    theoretical: Decimal = Decimal(0)  # in cents; a statistic, and never paid
 
     @property
     def amounts(self) -> dict[str, Cents]:
@@ -41,7 +44,7 @@ def ratings(records: Iterable[PublicRecord]) -> dict[str, Rating]:
                     rating = found[seated[number][bet.seat]]
                     rating.handle += bet.stake or 0
                     rating.win -= bet.net or 0
-                    rating.theoretical += (bet.stake or 0) * rules.edges(game).of(bet.bet)
+                    rating.theoretical += (bet.stake or 0) * Decimal(rules.edges(game).of(bet.bet))
             case Corrected(number, spot, was, now) if spot.seat in seated.get(number, ()):
                 found[seated[number][spot.seat]].win -= now - was
             case LateAward(Award(number, seat, _, cents)) if seat in seated.get(number, ()):
@@ -58,11 +61,13 @@ def ratings_json(found: dict[str, Rating]) -> dict[str, object]:
     }
 
 
-def ratings_report(found: dict[str, Rating]) -> Iterator[str]:
+def ratings_report(found: dict[str, Rating], money: Notation) -> Iterator[str]:
     if not found:
         yield "No rated player has finished a round."
         return
     width = max(len("Player"), *map(len, found)) + 2
-    yield f"{'Player':{width}}{'Rounds':>7}{'Handle':>14}{'Average bet':>14}{'House win':>14}{'Theoretical':>14}"
+    columns = AmountColumns(money, (cents for rating in found.values() for cents in rating.amounts.values()), 14)
+    yield from currency_note(money)
+    yield f"{'Player':{width}}{'Rounds':>7}{columns.titles('Handle', 'Average bet', 'House win', 'Theoretical')}"
     for player, rating in found.items():
-        yield f"{player:{width}}{rating.rounds:>7}" + "".join(f"{with_cents(c):>14}" for c in rating.amounts.values())
+        yield f"{player:{width}}{rating.rounds:>7}{columns.cells(*rating.amounts.values())}"

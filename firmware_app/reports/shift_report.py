@@ -4,26 +4,33 @@ from collections.abc import Iterator
 from typing import Any
 
 from firmware_app.games.money import Cents, with_cents
-from firmware_app.reports.describe import clock_time, describe_entry
+from firmware_app.region.local_time import clock_time, gaming_day
+from firmware_app.region.notation import Notation
+from firmware_app.reports.columns import AmountColumns, currency_note
+from firmware_app.reports.describe import describe_entry
 from firmware_app.reports.shifts import ShiftFigures
 
 NO_DEALER = "not named"
 
 
-def shift_report(shift: ShiftFigures) -> Iterator[str]:
+def shift_report(shift: ShiftFigures, money: Notation) -> Iterator[str]:
     title = f"Shift {shift.number}{' (open)' if shift.is_open else ''}" if shift.number else "The whole journal"
     pace = "" if shift.rounds_an_hour is None else f", {shift.rounds_an_hour:.1f} an hour"
-    yield f"{title}: {clock_time(shift.opened_at)} to {clock_time(shift.last_at)}"
+    yield f"{title}: {clock_time(shift.opened_at, money.region)} to {clock_time(shift.last_at, money.region)}"
+    if money.region.has_time:
+        days = dict.fromkeys(str(gaming_day(at, money.region)) for at in (shift.opened_at, shift.last_at))
+        yield f"Gaming day: {' to '.join(days)}"
     yield f"Dealers: {', '.join(filter(None, shift.by_dealer)) or NO_DEALER}"
     yield f"Rounds: {shift.rounds} settled{pace}; {shift.voids} void"
-    yield from _bets(shift)
+    yield from currency_note(money)
+    yield from _bets(shift, money)
     if shift.unvalued:
         yield f"{shift.unvalued} bets were not valued, and are in no amount."
     if shift.awards:
-        yield f"Meters' awards, which the cage pays: {with_cents(shift.awards)}"
-    yield from _cabinet(shift) if shift.cabinet or shift.tickets else _dealers(shift)
+        yield f"Meters' awards, which the cage pays: {money.full(shift.awards)}"
+    yield from _cabinet(shift, money) if shift.cabinet or shift.tickets else _dealers(shift, money)
     if shift.entries or shift.wrong_pays:
-        yield from _tray(shift)
+        yield from _tray(shift, money)
     yield f"Alarms: {', '.join(f'{code} {count}' for code, count in shift.alarms.most_common()) or 'none'}"
 
 
@@ -69,42 +76,46 @@ def _hold(shift: ShiftFigures) -> float | None:
     return shift.win / drop if drop else None
 
 
-def _bets(shift: ShiftFigures) -> Iterator[str]:
-    yield f"{'Bet':18}{'Bets':>8}{'Handle':>16}{'House win':>16}{'Theoretical':>16}"
+def _bets(shift: ShiftFigures, money: Notation) -> Iterator[str]:
     rows = {name: [f.bets, f.handle, f.win, round(f.theoretical_win)] for name, f in shift.by_bet.items()}
     if shift.corrections:
         rows["corrections"] = [0, 0, shift.corrections, 0]
     rows["all"] = [sum(row[column] for row in rows.values()) for column in range(4)]
+    columns = AmountColumns(money, (cents for row in rows.values() for cents in row[1:]))
+    yield f"{'Bet':18}{'Bets':>8}{columns.titles('Handle', 'House win', 'Theoretical')}"
     for name, (count, *amounts) in rows.items():
-        yield f"{name:18}{count or '':>8}" + "".join(f"{with_cents(cents):>16}" for cents in amounts)
+        yield f"{name:18}{count or '':>8}{columns.cells(*amounts)}"
 
 
-def _dealers(shift: ShiftFigures) -> Iterator[str]:
+def _dealers(shift: ShiftFigures, money: Notation) -> Iterator[str]:
+    columns = AmountColumns(money, (cents for f in shift.by_dealer.values() for cents in (f.handle, f.win)))
     if shift.by_dealer:
-        yield f"{'Dealer':18}{'Rounds':>8}{'Handle':>16}{'House win':>16}{'Put right':>10}{'Wrong':>6}"
+        yield f"{'Dealer':18}{'Rounds':>8}{columns.titles('Handle', 'House win')}{'Put right':>10}{'Wrong':>6}"
     for name, f in shift.by_dealer.items():
-        amounts = f"{with_cents(f.handle):>16}{with_cents(f.win):>16}"
+        amounts = columns.cells(f.handle, f.win)
         yield f"{(name or NO_DEALER)[:17]:18}{f.rounds:>8}{amounts}{f.put_right:>10}{f.stayed_wrong:>6}"
         if f.stayed_wrong:
-            yield f"  lost to lines that stayed wrong: {with_cents(f.wrong_pays)}"
+            yield f"  lost to lines that stayed wrong: {money.full(f.wrong_pays)}"
 
 
-def _tray(shift: ShiftFigures) -> Iterator[str]:
+def _tray(shift: ShiftFigures, money: Notation) -> Iterator[str]:
     if shift.number:
-        yield from map(describe_entry, shift.entries)
-    for name, cents in _tray_amounts(shift).items():
-        yield f"{name.capitalize():10}{'not entered' if cents is None else with_cents(cents):>16}"
+        yield from (describe_entry(entry, money) for entry in shift.entries)
+    amounts = _tray_amounts(shift)
+    columns = AmountColumns(money, filter(None, amounts.values()))
+    for name, cents in amounts.items():
+        yield f"{name.capitalize():10}{columns.titles('not entered') if cents is None else columns.cells(cents)}"
     if (hold := _hold(shift)) is not None:
         yield f"Hold: {hold:.1%} of the drop"
     if shift.wrong_pays:
-        left = "" if shift.variance is None else f", which leaves {with_cents(shift.variance + shift.wrong_pays)}"
-        yield f"Known wrong pays move the variance by {with_cents(-shift.wrong_pays)}{left}{left and ' unexplained'}."
+        left = "" if shift.variance is None else f", which leaves {money.full(shift.variance + shift.wrong_pays)}"
+        yield f"Known wrong pays move the variance by {money.full(-shift.wrong_pays)}{left}{left and ' unexplained'}."
 
 
-def _cabinet(shift: ShiftFigures) -> Iterator[str]:
+def _cabinet(shift: ShiftFigures, money: Notation) -> Iterator[str]:
     if shift.cabinet:
-        yield f"Meters: {', '.join(f'{meter} {with_cents(amount)}' for meter, amount in shift.cabinet.items())}"
+        yield f"Meters: {', '.join(f'{meter} {money.full(amount)}' for meter, amount in shift.cabinet.items())}"
     if shift.tickets_paid_by_hand:
-        yield f"Tickets paid by hand: {with_cents(shift.tickets_paid_by_hand)}"
+        yield f"Tickets paid by hand: {money.full(shift.tickets_paid_by_hand)}"
     if shift.tickets["expired"]:
-        yield f"Expired tickets dropped from the ledger: {with_cents(shift.tickets['expired'])}"
+        yield f"Expired tickets dropped from the ledger: {money.full(shift.tickets['expired'])}"

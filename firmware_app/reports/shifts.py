@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 
 from firmware_app.games.money import Cents
 from firmware_app.records import events
@@ -27,7 +28,7 @@ class BetFigures:
     unvalued: int = 0
     handle: Cents = 0
     win: Cents = 0
-    theoretical_win: float = 0.0  # in cents; a statistic, and never paid
+    theoretical_win: Decimal = Decimal(0)  # in cents. A float would lose some from a sum in dong
 
 
 @dataclass
@@ -171,7 +172,7 @@ def _count_round(
         figures = shift.by_bet[edges.line_of(bet.bet)]
         figures.bets += 1
         figures.unvalued += bet.stake is None
-        figures.theoretical_win += (bet.stake or 0) * edges.of(bet.bet, machine)
+        figures.theoretical_win += (bet.stake or 0) * Decimal(edges.of(bet.bet, machine))
         for sums in (figures, dealer):
             sums.handle += bet.stake or 0
             sums.win -= bet.net or 0

@@ -17,10 +17,10 @@ from firmware_app.cabinet.view import CabinetView
 from firmware_app.errors import printable
 from firmware_app.games.bets import ANY_SEAT, Spot
 from firmware_app.games.game import Hand
-from firmware_app.games.money import briefly
 from firmware_app.games.roads import ROWS
 from firmware_app.games.roulette.layout import RED
 from firmware_app.games.slot import BUTTONS, SPIN
+from firmware_app.region.notation import terminal_notation
 from firmware_app.station.view import View
 from firmware_app.table.view import TableView
 from hal_sim.rig import Rig
@@ -132,7 +132,7 @@ def _felt(rig: Rig) -> Table:
     felt = Table(box=box.SIMPLE_HEAD, expand=True, pad_edge=False, padding=(0, 0, 0, 1), show_edge=False)
     felt.add_column("", no_wrap=True, width=12)
     for seat in seats:
-        felt.add_column(f"seat {seat}", ratio=1, no_wrap=True)
+        felt.add_column(f"seat {seat}", ratio=1, overflow="fold")
     for bet in dict.fromkeys(spot.bet for spot in rig.table_file.spots):
         felt.add_row(bet, *(_spot(rig, Spot(seat, bet)) for seat in seats))
     return felt
@@ -146,7 +146,8 @@ def _light(rig: Rig, spot: Spot) -> Text:
 
 
 def _spot(rig: Rig, spot: Spot) -> Text:
-    stake = f" {briefly(rig.chips.worth(rig.stacks[spot]))}" if spot in rig.stacks else ""
+    money = terminal_notation(rig.table_file.region).unsigned
+    stake = f" {money.brief(rig.chips.worth(rig.stacks[spot]))}" if spot in rig.stacks else ""
     return Text.assemble(_light(rig, spot), stake)
 
 

@@ -16,6 +16,7 @@ from firmware_app.config.table_file import TableFile
 from firmware_app.console import users
 from firmware_app.daemon import until_stopped
 from firmware_app.records.outcomes import Outcome
+from firmware_app.region.notation import terminal_notation
 from firmware_app.reports.describe import describe
 from firmware_app.station.view import View
 from hal_sim.demo.controls import Controls
@@ -37,7 +38,7 @@ class PlainLines:
         self._printed = {"prompt": "", "lights": ""}
 
     def add_outcome(self, outcome: Outcome) -> None:
-        for line in describe(outcome):
+        for line in describe(outcome, terminal_notation(self._rig.table_file.region)):
             print(line, flush=True)
 
     def refresh(self, view: View) -> None:
@@ -57,7 +58,7 @@ class LivePicture:
         self._history: deque[str] = deque(maxlen=HISTORY_LINES)
 
     def add_outcome(self, outcome: Outcome) -> None:
-        self._history.extend(list(describe(outcome))[:1])
+        self._history.extend(list(describe(outcome, terminal_notation(self._rig.table_file.region)))[:1])
 
     def refresh(self, view: View) -> None:
         self._live.update(picture(self._rig, view, self._history), refresh=True)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import Any, get_args
 
 from firmware_app.board.board_state import board_state
@@ -11,11 +12,14 @@ from firmware_app.cabinet.view import CabinetView
 from firmware_app.displays import text
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.cards import parse_card
-from firmware_app.games.money import Cents, briefly, parse_amount, with_cents
+from firmware_app.games.money import Cents, briefly, with_cents
 from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.history import recall
 from firmware_app.records.outcomes import CabinetMeter, Settlement
+from firmware_app.records.region import Region
+from firmware_app.region.notation import notation_of
+from firmware_app.region.reading import read_amount
 from firmware_app.table.view import TableView
 from hal_sim.devices.printer import Ticket
 from hal_sim.script.report import on_show
@@ -28,13 +32,15 @@ NOWHERE = "nowhere"
 _CARD = re.compile(r"(?<!SEAT )\b[2-9TJQKA][SHCD]\b")  # SEAT 3C is a seat's third hand
 
 
-def face_value(ticket: Ticket) -> Cents:
-    return _amount_among(*ticket.lines)
+def face_value(ticket: Ticket, region: Region) -> Cents:
+    return _amount_among(region, *ticket.lines)
 
 
 @lru_cache(maxsize=4096)
-def _amount_among(*lines: str) -> Cents:
-    return next((parse_amount(line) for line in reversed(lines) if re.fullmatch(r"[\d,]+\.\d\d", line)), 0)
+def _amount_among(region: Region, *lines: str) -> Cents:
+    """It follows the title. A test ticket has neither."""
+    amounts = [line for title, line in pairwise(lines) if title == "CASH OUT TICKET"]
+    return read_amount(amounts[-1], notation_of(region, "ascii")) if amounts else 0
 
 
 def till_in_words(meters: Mapping[str, Cents], credit: Cents, hand_pays: Iterable[Cents]) -> str:
@@ -49,19 +55,20 @@ def _till(sim: Simulation) -> str:
 
 
 def _last_ticket(sim: Simulation) -> str:
-    return "".join(briefly(face_value(ticket)) for ticket in sim.rig.printer.tickets[-1:])
+    return "".join(briefly(face_value(ticket, sim.rig.table_file.region)) for ticket in sim.rig.printer.tickets[-1:])
 
 
 def _balance(sim: Simulation) -> str:
     """All that came in less all that went out or is held. Notes are counted in the stacker, and tickets as printed."""
     rig, cabinet = sim.rig, sim.dealer.probe.cabinet
-    printed = {ticket.number: face_value(ticket) for ticket in rig.printer.tickets}
+    worth = partial(face_value, region=rig.table_file.region)
+    printed = {ticket.number: worth(ticket) for ticket in rig.printer.tickets}
     bills = rig.table_file.setup.validator.bills
     stacked = (
         100 * bills[note - 1] if isinstance(note, int) else printed.get(note, 0) for note in rig.validator.stacked
     )
     came_in = sum(stacked) + cabinet.meters.get("coin-out", 0)
-    went_out = sum(map(face_value, rig.printer.tickets)) + cabinet.meters.get("hand-pays", 0)
+    went_out = sum(map(worth, rig.printer.tickets)) + cabinet.meters.get("hand-pays", 0)
     return with_cents(came_in - went_out - cabinet.meters.get("coin-in", 0) - cabinet.credit - cabinet.on_its_way_out)
 
 

@@ -21,6 +21,8 @@ from firmware_app.records.outcomes import (
     TicketMoved,
     Verdict,
 )
+from firmware_app.records.region import NO_REGION, Region
+from firmware_app.region.notation import terminal_notation
 from firmware_app.reports.describe import describe
 from firmware_app.station.view import Task, View
 from firmware_app.table.view import TableView
@@ -36,6 +38,7 @@ class RoundReport(NamedTuple):
     credit: Cents | None  # a cabinet's, after the game
     tickets: list[str]
     checked: dict[Spot, Checked]
+    region: Region = NO_REGION
 
     def as_json(self) -> dict[str, Any]:
         settlement = self.settlement
@@ -69,10 +72,11 @@ class RoundReport(NamedTuple):
         return line
 
     def as_text(self) -> Iterator[str]:
+        money = terminal_notation(self.region)
         yield from _ticket_lines(self.tickets)
-        yield from describe(self.settlement)
+        yield from describe(self.settlement, money)
         if self.credit is not None:
-            yield f"  credit {with_cents(self.credit)}"
+            yield f"  credit {money.full(self.credit)}"
         yield from _alarm_lines(self.alarms)
 
 
@@ -152,7 +156,8 @@ class Reporter:
         """In words, where a script that has ended leaves a round that has no result."""
         if isinstance(view, CabinetView):
             yield from _ticket_lines(self.tickets)
-            yield f"credit {with_cents(view.credit)}. The prompt says: {prompt(view)[0].upper()}"
+            credit = terminal_notation(view.rules.region).full(view.credit)
+            yield f"credit {credit}. The prompt says: {prompt(view)[0].upper()}"
             yield from _alarm_lines(self.alarms)
         elif not on_show(view) and (view.task is not Task.BETS or self.alarms):
             yield f"round {view.round} is not over. The prompt says: {prompt(view)[0].upper()}"
@@ -171,7 +176,7 @@ class Reporter:
         if self._settlement:
             credit = self._credit if self.rig.table_file.is_cabinet else None
             facts = self._lights, self.alarms, self._roads, self._meters, credit, self.tickets, self.checked
-            self._unlit = RoundReport(self._settlement, *facts)
+            self._unlit = RoundReport(self._settlement, *facts, self.rig.table_file.region)
             if credit is None or self.rig.led(SPIN) is None:
                 self._send_unlit()
         self._settlement = None

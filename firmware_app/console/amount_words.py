@@ -1,0 +1,27 @@
+"""Finding the amounts among a command's words, where a sign or a space may make one amount look like two words."""
+
+import re
+
+from firmware_app.records.region import Region
+from firmware_app.region.reading import groups_with_spaces, is_own_sign
+
+_AMOUNTS = ("AMOUNT", "NET", "MIN", "MAX", "VALUE")  # as a command's usage names them
+_MAY_BEGIN = re.compile(r"\D*\d{1,3}")
+_MAY_CONTINUE = re.compile(r"\d{3}([.,]\d{1,2})?")
+
+
+def with_whole_amounts(usage: list[str], given: list[str], region: Region) -> list[str]:
+    """Each amount is joined to its sign. Raises ValueError if the word after one could be more of its digits."""
+    words = list(given)
+    for place in (place for place, wanted in enumerate(usage) if wanted in _AMOUNTS):
+        if len(pair := words[place : place + 2]) == 2 and any(is_own_sign(w.lstrip("+-"), region) for w in pair):
+            words[place : place + 2] = [" ".join(pair)]
+        if len(pair := words[place : place + 2]) < 2 or usage[place] == "MIN":  # a missing MAX is refused anyway
+            continue
+        amount, following = pair
+        if _MAY_BEGIN.fullmatch(amount) and _MAY_CONTINUE.fullmatch(following) and groups_with_spaces(region):
+            raise ValueError(
+                f"'{amount} {following}' could be one amount. Write an amount with no spaces, "
+                f"or {amount}.00 if it ends there."
+            )
+    return words
