@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING
 import click
 
 from firmware_app.cli.exits import FAILED, SOCKET_FOLDER, fail, say
-from firmware_app.errors import UnusableInputError, printable
+from firmware_app.errors import KeyProblemError, UnusableInputError, printable
 from firmware_app.floor import require_psycopg
-from firmware_app.games.money import Cents, parse_amount, with_cents
+from firmware_app.games.money import Cents
+from firmware_app.region.notation import Notation, terminal_notation
+from firmware_app.region.reading import read_amount
 
 if TYPE_CHECKING:
     from firmware_app.floor.database import Database
@@ -102,10 +104,11 @@ def redeem(number: tuple[str, ...], url: str, cashier: str | None, despite_hold:
     with _opened(url) as database:
         from firmware_app.floor.admin import cash_ticket
 
+        money = _notation(database)  # first, since nothing may fail once the ticket is redeemed
         cents, why = cash_ticket(database, digits, printable(cashier or getpass.getuser()), despite_hold=despite_hold)
     if not cents:
         fail(FAILED, f"Do not pay the ticket ending {digits[-4:]}: {why}.")
-    say(f"Pay {with_cents(cents)} for the ticket ending {digits[-4:]}.")
+    say(f"Pay {money.full(cents)} for the ticket ending {digits[-4:]}.")
 
 
 @floor.command()
@@ -116,14 +119,35 @@ def redeem(number: tuple[str, ...], url: str, cashier: str | None, despite_hold:
 @click.option("--reason", required=True, help="It goes into the meter's ledger.")
 def adjust(meter: str, url: str, level: str | None, seed: str | None, reason: str) -> None:
     """Set a shared meter, such as baccarat/star."""
-    amounts = _amount("--level", level), _amount("--seed", seed)
-    if amounts == (None, None) or not reason.strip():
+    if (level, seed) == (None, None) or not reason.strip():
         raise UnusableInputError("something is missing. Give --level or --seed, and a --reason.")
     with _opened(url) as database:
         from firmware_app.floor.admin import adjust_meter
 
+        money = _notation(database)
+        amounts = _amount("--level", level, money), _amount("--seed", seed, money)
         now = adjust_meter(database, meter.lower(), *amounts, printable(reason))
-    say(f"{meter.lower()} stands at {with_cents(now)}.")
+    say(f"{meter.lower()} stands at {money.full(now)}.")
+
+
+@floor.command()
+@click.argument("code", required=False)
+@URL
+def currency(code: str | None, url: str) -> None:
+    """Show the floor's currency, or change it to CODE. No amount is converted."""
+    from firmware_app.config.region import LONGEST_NAME, currency_code
+
+    try:
+        code = code and currency_code(code[:LONGEST_NAME], key="CODE")
+    except KeyProblemError as problem:
+        raise UnusableInputError(str(problem)) from problem
+    with _opened(url) as database:
+        from firmware_app.floor.admin import money_of, set_currency
+
+        if code:
+            set_currency(database, code)
+        now = money_of(database).currency
+    say(f"The floor's currency is {now}." if now else "The floor has no currency. The first table to name one sets it.")
 
 
 @floor.command()
@@ -134,11 +158,11 @@ def adjust(meter: str, url: str, level: str | None, seed: str | None, reason: st
 def pit(url: str, as_json: bool, port: int | None, host: str) -> None:
     """Show every table's state and figures for today, and the meters."""
     with _opened(url) as database:
-        from firmware_app.floor.pit import as_text, read_pit
+        from firmware_app.floor.pit import as_text, in_notation, read_pit
 
-        seen = read_pit(database)
+        seen, money = read_pit(database), _notation(database)
     if port is None:
-        say(json.dumps(seen) if as_json else "\n".join(as_text(seen)))
+        say(json.dumps(seen) if as_json else "\n".join(as_text(in_notation(seen, money))))
     else:
         import asyncio
 
@@ -162,8 +186,14 @@ def _opened(url: str) -> "Database":
     return open_floor(url)
 
 
-def _amount(option: str, text: str | None) -> Cents | None:
+def _notation(database: "Database") -> Notation:
+    from firmware_app.floor.admin import money_of
+
+    return terminal_notation(money_of(database))
+
+
+def _amount(option: str, text: str | None, money: Notation) -> Cents | None:
     try:
-        return None if text is None else parse_amount(text)
+        return None if text is None else read_amount(text, money)
     except ValueError as error:
         raise UnusableInputError(f"{option}: {error}") from error

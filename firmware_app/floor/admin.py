@@ -10,6 +10,7 @@ from psycopg import sql
 from firmware_app.errors import UnusableInputError
 from firmware_app.floor.database import Database, NotAllowedError
 from firmware_app.games.money import Cents
+from firmware_app.records.region import Region
 
 _ONE_AT_A_TIME = 0x726F6C6573  # an advisory lock: "roles". PostgreSQL fails, and does not queue, two grants at once
 
@@ -18,6 +19,16 @@ def renew(database: Database, table: str) -> None:
     """Let the table join once with a new journal."""
     if not database.run("UPDATE floor_books.tables SET may_begin_again = true WHERE id = %s RETURNING id", table):
         raise UnusableInputError(f"{database.name} has no table {table}. `croupier floor pit` lists them.")
+
+
+def money_of(database: Database) -> Region:
+    """The floor's currency, and the locale that most of its tables have."""
+    ((currency, locale),) = database.run("SELECT * FROM floor.money()")
+    return Region(currency, locale)
+
+
+def set_currency(database: Database, code: str) -> None:
+    database.run("UPDATE floor_books.stamp SET currency = %s", code)
 
 
 def adjust_meter(database: Database, meter: str, level: Cents | None, seed: Cents | None, reason: str) -> Cents:

@@ -34,7 +34,7 @@ class Endpoint:
         assert setup.floor.url
         try:
             self._outbox = self._outbox or Outbox(self._controller.state)
-            hello = self._outbox.hello(setup.table.id)
+            hello = self._outbox.hello(setup.table.id, self._controller.table_file.region)
         except (OSError, UnusableInputError, DamageError) as error:
             return Refusal(f"the table's state folder cannot be used: {error}")
         return Greeting(hello, setup.floor.url) if hello else None
@@ -56,8 +56,8 @@ class Endpoint:
                 api.submit(events.TicketChecked(verdict.claim, verdict.cents, verdict.why))
         self._controller.floor.heard(answer.levels, answer.serial)
 
-    def lost(self) -> None:
-        self._controller.floor.lost()
+    def lost(self, refusal: str = "") -> None:
+        self._controller.floor.lost(refusal)
 
     def _read(self, cursor: Cursor, status: Status, now: int, view: View) -> Batch | Refusal:
         assert self._outbox

@@ -89,7 +89,7 @@ class EndpointSocket:
         elif isinstance(message, Answer):
             self._endpoint.deliver(message)
         else:
-            self._endpoint.lost()
+            self._endpoint.lost(message.refusal)
 
     def _note_change(self) -> None:
         self._has_changed = True

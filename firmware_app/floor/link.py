@@ -7,13 +7,13 @@ import logging
 import select
 import socket
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NoReturn, Protocol
 
 import msgspec
 
-from firmware_app.errors import UnusableInputError
+from firmware_app.errors import UnusableInputError, abridged, without_passwords
 from firmware_app.floor.admin import act_as_table
 from firmware_app.floor.database import Database, FloorDownError, open_floor
 from firmware_app.floor.messages import (
@@ -178,6 +178,10 @@ def _serve(endpoint: RemoteEndpoint, url: str | None, status_log: _StatusLog) ->
         except FloorDownError as error:
             status_log.say(f"{error} The table plays on.")
             endpoint.deliver(Lost())
+        except UnusableInputError as error:
+            with suppress(OSError):  # the refusal must reach the log even if the table has gone
+                endpoint.deliver(Lost(abridged(without_passwords(str(error)))))
+            raise
         time.sleep(RETRY_SECONDS)
 
 

@@ -1,11 +1,14 @@
 """What the endpoint, the link and the database say to one another: lines of JSON."""
 
+from decimal import Decimal
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
+from firmware_app.errors import LONGEST_MESSAGE
 from firmware_app.games.money import Cents
+from firmware_app.records.region import NO_REGION, Region
 
 SOCKET_NAME = "floor.sock"
 HEARTBEAT_SECONDS = 4.0
@@ -112,7 +115,7 @@ class Mistakes(Message, frozen=True, tag="mistakes"):
 
 class Rated(Message, frozen=True, tag="rated"):
     round: int
-    seats: tuple[tuple[int, str, float], ...]  # seat, player, and the theoretical win in cents
+    seats: tuple[tuple[int, str, Decimal], ...]  # seat, player, and the theoretical win in cents
 
 
 Item = Meters | Moves | Round | Amendment | Alarm | Ticket | Shift | BookEntry | Mistakes | Rated
@@ -133,6 +136,7 @@ class Hello(Message, frozen=True, tag="hello"):
     kind: str
     journal: str
     origin: str
+    region: Region = NO_REGION
 
 
 class Greeting(Message, frozen=True, tag="greeting"):
@@ -182,7 +186,9 @@ class Answer(Message, frozen=True, tag="answer"):
 
 
 class Lost(Message, frozen=True, tag="lost"):
-    """The link cannot reach the database."""
+    """The link cannot reach the database, or has been refused."""
+
+    refusal: Annotated[str, Meta(max_length=LONGEST_MESSAGE)] = ""
 
 
 FromEndpoint = Greeting | Batch | Refusal | Nudge

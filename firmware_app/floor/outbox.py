@@ -1,6 +1,7 @@
 """What the floor has yet to get from a journal, from a cursor on. It only reads, so any thread may run it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from itertools import chain, islice, pairwise
@@ -29,6 +30,7 @@ from firmware_app.records.outcomes import (
     TicketMoved,
 )
 from firmware_app.records.redaction import MONEY_ALARMS
+from firmware_app.records.region import NO_REGION, Region
 from firmware_app.records.rules import Rules
 from firmware_app.reports.edges import RulesSeen
 
@@ -79,11 +81,11 @@ class Outbox:
         self._bookmark: _Bookmark | None = None
         self._rules, self._rules_read_to = RulesSeen(), 0
 
-    def hello(self, table_id: str) -> Hello | None:
+    def hello(self, table_id: str, region: Region = NO_REGION) -> Hello | None:
         """None until the journal's first record is durable."""
         with read_journal(self._state) as journal:
             first = journal.link(1)
-            return first and Hello(table_id, journal.kind, self._key.identity(first.hash), first.hash.hex())
+            return first and Hello(table_id, journal.kind, self._key.identity(first.hash), first.hash.hex(), region)
 
     def after(self, cursor: Cursor, now: int) -> Page:
         """`now` is the table's own time, in milliseconds."""
@@ -180,10 +182,10 @@ def _outgoing(
 
 def _rating(rated: Rated, settlement: Settlement, rules: RulesSeen) -> messages.Rated:
     edges = rules.edges(settlement.game)
-    seats = (
-        (seat, player, sum((bet.stake or 0) * edges.of(bet.bet) for bet in settlement.bets if bet.seat == seat))
-        for seat, player in rated.players.items()
-    )
+    theoretical = dict.fromkeys(rated.players, Decimal(0))
+    for bet in (bet for bet in settlement.bets if bet.seat in theoretical):
+        theoretical[bet.seat] += (bet.stake or 0) * Decimal(edges.of(bet.bet))
+    seats = ((seat, player, theoretical[seat]) for seat, player in rated.players.items())
     return messages.Rated(rated.round, tuple(seats))
 
 

@@ -11,8 +11,10 @@ from typing import Any
 from aiohttp import web
 
 from firmware_app.errors import UnusableInputError
+from firmware_app.floor.admin import money_of
 from firmware_app.floor.database import open_floor
-from firmware_app.floor.pit import COLUMNS, Column, Pit, read_pit
+from firmware_app.floor.pit import Column, Pit, columns_of, in_notation, read_pit
+from firmware_app.region.notation import notation_of
 from firmware_app.web_site import web_site
 
 REFRESH_SECONDS = 3
@@ -40,7 +42,7 @@ def as_html(pit: Pit) -> str:
     meters = "".join(
         f"<div><dt>{escape(row['meter'])}</dt><dd>{escape(row['level'])}</dd></div>" for row in pit["meters"]
     )
-    columns = COLUMNS["tables"]
+    columns = columns_of(pit, "tables")
     titles = "".join(f"<th{_align(column)}>{column.title}</th>" for column in columns)
     rows = "\n".join(_row(row, columns) for row in pit["tables"])
     tables = f"<table>\n<tr>{titles}</tr>\n{rows}\n</table>" if rows else "<p>No table has joined yet.</p>"
@@ -73,7 +75,7 @@ class _CachedPage:
     def _render(self) -> tuple[int, str]:
         try:
             with open_floor(self._url) as database:
-                return 200, as_html(read_pit(database))
+                return 200, as_html(in_notation(read_pit(database), notation_of(money_of(database))))
         except UnusableInputError as error:
             return 503, f'<p class="trouble">No figures, as {escape(str(error))}</p>'
 

@@ -10,10 +10,13 @@ import pytest
 from firmware_app.journal.audit import verify
 from firmware_app.records.outcomes import LateAward
 from tests.cli.test_real_time import read_until, shoe_at, started
+from tests.console.terminal import PASSWORD as USERS_PASSWORD
+from tests.console.terminal import add_users
 from tests.drivers.frames import ANGEL_EYE_HAND
 from tests.floor.journals import FEEDING, HITTING, write_live_journal
 from tests.support import croupier, entries
 from tests.system.postgres import PASSWORD, wait_for
+from tests.system.terminal import Terminal
 
 
 @pytest.fixture
@@ -134,3 +137,23 @@ def test_a_live_floor_takes_no_script_and_a_second_journal_only_when_renewed(cas
             read_until(link, "is linked")
     status, _, error = croupier("audit", "verify", "--state", state, "--floor", casino.url)
     assert (status, "a newer journal" in error) == (1, True)
+
+
+def test_the_console_says_why_the_floor_refuses_a_table(casino, table_file, state):
+    def faults():
+        with socket.socket(socket.AF_UNIX) as line:
+            line.connect(str(state / "console.sock"))
+            terminal = Terminal(line.fileno())
+            terminal.send(f"tech\r{USERS_PASSWORD}\rfaults\r")
+            return " ".join(terminal.expect(r"(?s)tech> faults(.*)tech> ")[1].split())
+
+    add_users(state)
+    assert casino.command("currency", "VND")[0] == 0
+    table_file.write_text(f"money.currency = 'EUR'\n{table_file.read_text()}")
+    with running(table_file, state):
+        status, _, error = croupier("floor", "link", "--state", state)
+        assert (status, "has the currency EUR, and the floor has VND" in error) == (2, True)
+        assert "has the currency EUR, and the floor has VND" in faults()
+        assert casino.command("currency", "EUR")[0] == 0
+        with link_of(state):
+            wait_for(lambda: "currency" not in faults())
