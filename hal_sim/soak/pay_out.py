@@ -65,10 +65,10 @@ class PayOut:
     def count_the_tray(self) -> None:
         script = self._script
         script.do(f"console count {with_cents(script.sim.rig.tray.count())}", "console shift report")
-        money = notation_of(script.sim.rig.table_file.region, "ascii").unsigned
-        script.do(f"expect console Variance {money.full(-self._lost)}")
+        money = notation_of(script.sim.rig.table_file.region, "ascii")
+        script.do(f"expect console Variance {money.unsigned.full(-self._lost)}")
         if self._lost:
-            script.do("expect console which leaves 0.00 unexplained")
+            script.do(f"expect console which leaves {money.full(0)} unexplained")
 
     def _accept_and(self, number: int, step: str) -> None:
         if self._stops and self._wrong:
