@@ -7,7 +7,7 @@ from firmware_app.region.reading import groups_with_spaces, is_own_sign
 
 _AMOUNTS = ("AMOUNT", "NET", "MIN", "MAX", "VALUE")  # as a command's usage names them
 _MAY_BEGIN = re.compile(r"\D*\d{1,3}")
-_MAY_CONTINUE = re.compile(r"\d{3}([.,]\d{1,2})?")
+_MAY_CONTINUE = re.compile(r"\d{3}([.,]\d{1,2})?[A-Za-z$]*")
 
 
 def with_whole_amounts(usage: list[str], given: list[str], region: Region) -> list[str]:
@@ -19,7 +19,8 @@ def with_whole_amounts(usage: list[str], given: list[str], region: Region) -> li
         if len(pair := words[place : place + 2]) < 2 or usage[place] == "MIN":  # a missing MAX is refused anyway
             continue
         amount, following = pair
-        if _MAY_BEGIN.fullmatch(amount) and _MAY_CONTINUE.fullmatch(following) and groups_with_spaces(region):
+        is_likely = groups_with_spaces(region) or (region.has_money and following.startswith("000"))
+        if is_likely and _MAY_BEGIN.fullmatch(amount) and _MAY_CONTINUE.fullmatch(following):
             raise ValueError(
                 f"'{amount} {following}' could be one amount. Write an amount with no spaces, "
                 f"or {amount}.00 if it ends there."

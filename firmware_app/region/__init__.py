@@ -1,4 +1,4 @@
 """Amounts and times as people write them where the table stands. See docs/money.md.
 
-Babel is imported only once a currency or a locale is set, since it costs the daemon about 6 MB.
+Babel is imported only once a currency or a locale is set, since it costs the daemon about 10 MB.
 """

@@ -172,9 +172,10 @@ def _reels(view: CabinetView) -> RenderableType:
                 for reel, name in enumerate(map(printable, symbols))
             )
         )
+    money, on_show = terminal_notation(view.rules.region), view.reels.wins if view.reels and state["wins"] else ()
     wins = [
-        ("line {line}" if win["line"] else "anywhere").format(**win) + ": {count} {symbol}, {amount}".format(**win)
-        for win in state["wins"]
+        f"{f'line {win.line}' if win.line else 'anywhere'}: {win.count} {win.symbol}, {money.brief(win.cents)}"
+        for win in sorted(on_show, key=lambda win: -win.cents)
     ]
     if len(wins) > WINS_ON_SHOW:
         wins[WINS_ON_SHOW:] = [f"{len(wins) - WINS_ON_SHOW} more"]

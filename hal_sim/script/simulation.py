@@ -21,6 +21,7 @@ from firmware_app.journal.chain import Record, Snapshot
 from firmware_app.journal.store import WritableJournal, write_journal
 from firmware_app.records.events import Event, Serviced
 from firmware_app.records.outcomes import Alarm, Outcome, TicketMoved
+from firmware_app.region.notation import notation_of
 from firmware_app.station.view import View
 from firmware_app.table.view import TableView
 from hal_sim import cabinet_acts
@@ -77,6 +78,7 @@ class ScriptShell:
         self.api = controller
         self.diagnostics, self.loop = controller.diagnostics, controller.loop
         self.table_file, self.state = controller.table_file, controller.state
+        self.money = notation_of(self.table_file.region, "ascii")
         self._lines: list[str] = []
 
     def say(self, lines: Iterable[str]) -> None:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 import pytest
 
+from firmware_app.config.load import read_table
 from firmware_app.console.clock import _seconds
 from firmware_app.records.events import Booked, MeterAdjusted
 from firmware_app.records.region import Region
@@ -42,6 +43,7 @@ def test_a_typed_amount_is_read_rightly(place, typed, cents, state):
         (GERMANY, "float 1,000", "could mean thousands or decimals in de_DE. Write 1000"),
         (GERMANY, "float $5", "not that of EUR"),
         (FRANCE, "adjust star 200 000 a promotion", "'200 000' could be one amount"),
+        (GERMANY, "adjust star 200 000EUR a promotion", "could be one amount"),
         (FRANCE, "fill 1 000", "'1 000' could be one amount"),
         (FRANCE, "correct 1 1 banker -1 500,50 a slip", "could be one amount"),
     ],
@@ -155,3 +157,11 @@ def test_totals_may_outgrow_64_bits(state):
         f"{settings}; {a_round}; {a_round}; power-cut; console meters; expect console win -200000000000000000.00", state
     )
     assert json.loads(croupier("audit", "shift", "--json", "--state", state)[1])["win"] == "-200000000000000000.00"
+
+
+@pytest.mark.parametrize("preset", ["slot", "smart-baccarat"])
+def test_a_table_abroad_passes_a_soak(preset, tmp_path):
+    abroad = "money = { currency = 'EUR', locale = 'fr_FR' }\ntime.zone = 'Europe/Paris'\n"
+    (tmp_path / "table.toml").write_text(abroad + read_table(preset)[1])
+    status, out, _ = croupier("soak", tmp_path / "table.toml", "--rounds", 30, "--seed", 3)
+    assert (status, "passed every check" in out) == (0, True)

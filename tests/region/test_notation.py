@@ -6,6 +6,8 @@ import sys
 
 import pytest
 from babel import localedata, numbers
+from hypothesis import given
+from hypothesis import strategies as st
 
 from drivers.font import GLYPHS
 from firmware_app.config.load import table_of
@@ -92,6 +94,20 @@ def test_what_babel_writes_in_any_locale_and_its_own_digits_is_read():
 def test_a_doubtful_amount_is_refused(locale, text, complaint):
     with pytest.raises(ValueError, match=complaint):
         read_amount(text, notation_of(Region("EUR", locale)))
+
+
+@given(
+    st.text("0159.,' -$€EUR\u00a0\u0665\u066b\u200f", max_size=12), st.sampled_from(["de_DE", "fr_CH", "en_IN", "ar"])
+)
+def test_any_text_is_refused_or_read_as_its_own_digits(text, locale):
+    try:
+        amount = read_amount(text, notation_of(Region("EUR", locale)))
+    except ValueError as error:
+        refusal = str(error)
+    else:
+        digits, refusal = int("".join(filter(str.isdecimal, text))), None
+        assert amount in (digits, digits * 10, digits * 100)
+    assert refusal is None or "Write" in refusal
 
 
 def test_a_signs_own_dot_is_no_decimal_point():
