@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from firmware_app.displays.fitting import AmountPage
 from firmware_app.games.bets import Seats, Spot, seat_keys
 from firmware_app.games.cards import RANKS, Card
 from firmware_app.games.money import parse_amount
@@ -119,7 +120,7 @@ class KeyEntry:
 
     def _read_bet(self, seat: int, keys: str) -> Reading | None:
         digits = len(str(len(self._bets)))
-        match = re.fullmatch(rf"(\d{{{digits}}})(\d{{1,9}}(?:D\d{{0,2}})?)?|\d{{0,{digits}}}", keys)
+        match = re.fullmatch(rf"(\d{{{digits}}})(\d{{1,13}}(?:D\d{{0,2}})?)?|\d{{0,{digits}}}", keys)
         if not match or not 0 < int(match[1] or 1) <= len(self._bets):
             return None
         if not match[1]:
@@ -128,7 +129,7 @@ class KeyEntry:
         amount = (match[2] or "").replace("D", ".")
         cents = parse_amount(amount.rstrip(".")) if amount.strip("0.") else 0
         event = AmountKeyed(spot, cents) if amount else None
-        return Reading(f"{spot.seat} {self._bets[spot.bet]} {amount}_", event)
+        return Reading(AmountPage(f"{spot.seat} {self._bets[spot.bet]}", f"{amount}_"), event)
 
 
 def _read_card(keys: str) -> Reading | None:

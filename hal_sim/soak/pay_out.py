@@ -2,6 +2,7 @@
 
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import briefly, with_cents
+from firmware_app.region.notation import notation_of
 from hal_sim.soak.account.expected_round import ExpectedRound, Row
 from hal_sim.soak.faults import RATE, Faults
 from hal_sim.soak.players import Players
@@ -66,9 +67,10 @@ class PayOut:
     def count_the_tray(self) -> None:
         script = self._script
         script.do(f"console count {with_cents(script.sim.rig.tray.count())}", "console shift report")
-        script.do(f"expect console Variance {with_cents(-self._lost)}")
+        money = notation_of(script.sim.rig.table_file.region, "ascii")
+        script.do(f"expect console Variance {money.unsigned.full(-self._lost)}")
         if self._lost:
-            script.do("expect console which leaves 0.00 unexplained")
+            script.do(f"expect console which leaves {money.full(0)} unexplained")
 
     def _accept_and(self, number: int, step: str) -> None:
         if self._stops and self._wrong:
