@@ -10,6 +10,7 @@ from pathlib import Path
 from aiohttp import web
 
 from firmware_app.board.metrics import CONTENT_TYPE, metrics
+from firmware_app.board.words import offline_words
 from firmware_app.web_site import web_site
 
 log = logging.getLogger(__name__)
@@ -103,12 +104,15 @@ def board_app(stream: Stream) -> web.Application:
     async def measure(request: web.Request) -> web.Response:
         return web.Response(body=metrics(json.loads(stream.line)), headers={"Content-Type": CONTENT_TYPE})
 
+    async def words(request: web.Request) -> web.Response:
+        return web.json_response(offline_words())
+
     async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(_HEADERS)
 
     app = web.Application()
     app.on_response_prepare.append(add_headers)
-    pages = {"/": page(STATIC / "board.html"), "/dealer": page(STATIC / "dealer.html")}
+    pages = {"/": page(STATIC / "board.html"), "/dealer": page(STATIC / "dealer.html"), "/words": words}
     for route, handler in (pages | {"/events": stream.serve, "/healthz": health, "/metrics": measure}).items():
         app.router.add_get(route, handler, allow_head=False)
     app.router.add_static("/static", STATIC)

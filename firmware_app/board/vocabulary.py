@@ -1,0 +1,38 @@
+"""The words that a board needs, in English: those that ship, and the names of a table's own bets."""
+
+from functools import cache
+from importlib import resources
+
+from firmware_app.config.table_file import TableFile
+from firmware_app.config.words_file import Row, parse_rows
+
+BET = "bet."  # before a bet's name, so that a casino's name for one cannot be the key of some other word
+EVERYWHERE = "all"
+
+
+@cache
+def shipped_rows(language: str) -> list[Row]:
+    name = f"{language}.csv"
+    return parse_rows((resources.files("firmware_app.board") / "languages" / name).read_text("utf-8"), name)
+
+
+def shipped_english(*places: str) -> dict[str, str]:
+    """A word is shown at a game, at a layout, at any `table`, or at `all`."""
+    return {
+        row.key: row.words for row in shipped_rows("en") if {EVERYWHERE, *places} & {*row.cells["shown at"].split()}
+    }
+
+
+def shipped_for(table_file: TableFile) -> dict[str, str]:
+    kind = "cabinet" if table_file.is_cabinet else "table"
+    return shipped_english(kind, table_file.setup.game, table_file.game.layout["name"])
+
+
+def own_lines(table_file: TableFile) -> dict[str, str]:
+    """The pay table's lines that have no shipped word. Each is its bet's label, and any further words of its own."""
+    shipped, game, own = shipped_for(table_file), table_file.game, {}
+    for line in game.pay_lines(table_file.bets):
+        if BET + line not in shipped:
+            bet, _, rest = line.partition(" ")
+            own[BET + line] = f"{shipped.get(BET + bet) or game.bets[bet].label} {rest}".strip()
+    return own
