@@ -19,6 +19,7 @@ from drivers.realtime import RealLoop
 from firmware_app import clock_request
 from firmware_app.board.board_state import board_state
 from firmware_app.board.feed import Feed, socket_path
+from firmware_app.board.words import board_words
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.chip_register import ChipRegister
 from firmware_app.config.source import TableSource
@@ -82,6 +83,7 @@ async def running(
     capture: Path | None = None,
     upkeep: Upkeep | None = None,
 ) -> AsyncIterator[Controller]:
+    words = {"words": board_words(table_file)}
     loop, feed = RealLoop(asyncio.get_running_loop()), Feed()
     with ExitStack() as if_refused:
         if_refused.callback(loop.stop)
@@ -89,7 +91,7 @@ async def running(
         if_refused.pop_all()
     controller.subscribe(lambda view, outcomes: feed.changed())
     controller.subscribe(watcher)
-    feeding = feed.serving(socket_path(controller.state), lambda: board_state(table_file, controller.view))
+    feeding = feed.serving(socket_path(controller.state), lambda: board_state(table_file, controller.view) | words)
     try:
         consoles = Consoles(Host.of(controller, upkeep))
         controller.start()

@@ -144,6 +144,7 @@ def init(preset: str) -> None:
 @click.option("--state", type=FOLDER, help="Take in this state folder's chip register and console changes.")
 def check(table: str, state: Path | None) -> None:
     """Check a table file, its wiring and its pay tables."""
+    from firmware_app.board.words import read_languages
     from firmware_app.cli.odds import work_out
     from firmware_app.config.inspection import inspect_table
     from firmware_app.config.source import TableSource
@@ -152,6 +153,9 @@ def check(table: str, state: Path | None) -> None:
     table_file = reading.table_file() if reading else load_table(table)
     inspection = inspect_table(table_file, state, work_out(table_file))
     inspection.warnings += reading.notes() if reading else []
+    for language in read_languages(table_file):
+        inspection.warnings += [f"board.languages: {warning}" for warning in language.warnings]
+        inspection.failures += [f"board.languages: {failure}" for failure in language.failures]
     for line in inspection.facts:
         say(line)
     for warning in inspection.warnings:
@@ -216,6 +220,15 @@ def board(state: Path, host: str, port: int) -> None:
 
     logging.basicConfig(format="%(message)s", level=logging.INFO)
     asyncio.run(serve())
+
+
+@croupier.command()
+@click.argument("tables", nargs=-1, metavar="[TABLE]...")
+def words(tables: tuple[str, ...]) -> None:
+    """Print a file of the board's words to translate, with each TABLE's own bets."""
+    from firmware_app.board.words import file_to_fill_in
+
+    click.echo(file_to_fill_in(map(load_table, tables)).encode(), nl=False)
 
 
 @croupier.command("set-clock", hidden=True)

@@ -44,6 +44,7 @@ class TableFile:
         self.lights = self._wired("lights", setup.lights, setup.lights.spots, lit)
         self.readers = {name: self._reader_spots(name, bus) for name, bus in setup.reader_buses.items()}
         self.limits = self._limits()
+        setup.board.require_valid()
         self._refuse_unused_sections()
         self._require_devices_that_suit()
 
