@@ -1,17 +1,22 @@
-"""The public view as the JSON that the pages draw. Amounts are text, so that a browser does no sums on money."""
+"""The public view as the JSON that the pages draw. Amounts are plain text, which a page puts in the currency."""
 
 from collections import Counter
 from fractions import Fraction
 from typing import Any
 
+from msgspec.structs import replace
+
 from firmware_app.board.cabinet_state import cabinet_state
 from firmware_app.board.calls import calls
+from firmware_app.board.worded_amounts import worded_amounts
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
 from firmware_app.displays import payments, text
 from firmware_app.displays.wording import seat_name
-from firmware_app.games.money import briefly
+from firmware_app.games.money import briefly, with_cents
 from firmware_app.games.roads import Roads
+from firmware_app.records.region import Region
+from firmware_app.records.rules import Limit
 from firmware_app.station.view import View
 from firmware_app.table.payments.checker import mistake_in_words
 from firmware_app.table.payments.lines import AWARD, PUSH, VOID, Line, PaymentList
@@ -28,6 +33,21 @@ _EMPTY: Json = {
 
 
 def board_state(table_file: TableFile, view: View) -> Json:
+    # With no region, the words that are shared with the LEDs have plain amounts too.
+    state = _plain_state(table_file, replace(view, rules=replace(view.rules, region=Region())))
+    mistakes = [row["wrong"] for row in (*state["payments"], *state["last_payments"])]
+    return state | {
+        "money": money_state(view.rules.region),
+        "worded_amounts": worded_amounts(state["prompt"], state["alarms"], mistakes),
+    }
+
+
+def money_state(region: Region) -> Json:
+    """As the browser's Intl names them."""
+    return {"currency": region.currency, "locale": region.locale and region.locale.replace("_", "-")}
+
+
+def _plain_state(table_file: TableFile, view: View) -> Json:
     rules, game, counters = view.rules, view.game, view.counters
     limits = {game.bets[bet].family or bet: limit for bet, limit in rules.limits.items()}
     state = _EMPTY | {
@@ -40,9 +60,8 @@ def board_state(table_file: TableFile, view: View) -> Json:
         "halt": view.halt,
         "stopped": view.halt or view.pause,
         "pays": [
-            {"bet": bet, "pays": pays, "limits": limit and f"{briefly(limit.least)} – {briefly(limit.most)}"}  # noqa: RUF001
+            {"bet": bet, "pays": pays, **_limits(limits.get(bet) or limits.get(bet.partition(" ")[0]))}
             for bet, pays in game.pay_lines(rules.bets).items()
-            for limit in [limits.get(bet) or limits.get(bet.partition(" ")[0])]
         ],
         "meters": {name: f"{level // 100:,}.{level % 100:02}" for name, level in view.meters.items()},
         "pending": [
@@ -65,6 +84,13 @@ def board_state(table_file: TableFile, view: View) -> Json:
         return state | {"cabinet": cabinet_state(view)}
     assert isinstance(view, TableView)
     return state | _table_state(view)
+
+
+def _limits(limit: Limit | None) -> Json:
+    if limit is None:
+        return dict.fromkeys(("limits", "least", "most"))
+    in_words = f"{briefly(limit.least)} – {briefly(limit.most)}"  # noqa: RUF001
+    return {"limits": in_words, "least": with_cents(limit.least), "most": with_cents(limit.most)}
 
 
 def _table_state(view: TableView) -> Json:

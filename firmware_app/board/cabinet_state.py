@@ -5,7 +5,7 @@ from typing import Any
 from firmware_app.cabinet.state import Choice, LineWin, Reels
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.displays.cabinet_text import amounts, lines_at
-from firmware_app.games.money import briefly
+from firmware_app.games.money import briefly, with_cents
 from firmware_app.games.slot.reels import SCATTERED, Machine
 
 
@@ -14,6 +14,7 @@ def cabinet_state(cabinet: CabinetView) -> dict[str, Any]:
     machine = game.machines[choice.machine]
     if reels and (reels.machine != choice.machine or not _fits(reels, machine)):
         reels = None  # the player has moved to another game, or a new table file has changed this one
+    played = _other_bet(reels, choice) if reels and not cabinet.in_play else ""
     return {
         **amounts(cabinet),
         "title": machine.title,
@@ -23,7 +24,10 @@ def cabinet_state(cabinet: CabinetView) -> dict[str, Any]:
         "pay_table": machine.pay_table(),
         "lines": reels.lines if reels and cabinet.in_play else choice.lines,
         "line_bet": briefly(reels.stake // reels.lines if reels and cabinet.in_play else choice.line_bet),
-        "played": _other_bet(reels, choice) if reels and not cabinet.in_play else "",
+        "played": played,
+        "played_bet": {"lines": reels.lines, "line_bet": with_cents(reels.stake // reels.lines)}
+        if reels and played
+        else None,
         "spinning": cabinet.in_play,
         "stops": reels.stops if reels else 0,
         "window": (reels and reels.window) or machine.window([0] * len(machine.strips)),
