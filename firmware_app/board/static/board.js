@@ -1,7 +1,15 @@
 // The players' board. The game names its layout, which is a module in layouts/.
 // A layout's `draw` returns the page's class and its parts. It may export `leave`, to stop what it has running.
 
-import { follow, offline } from "./common.js";
+import { follow } from "./common.js";
+import { fit, spills } from "./fit.js";
+import { useMoney } from "./money.js";
+import { fitPayTable } from "./pay_table.js";
+import { offline, useWords } from "./words.js";
+
+// Where words or amounts can be too long. The first may grow taller, and the second may not.
+const NARROW = ".title, .meter, .meter-note, .felt header, .score, .number, .reading > *, .line-wins, .pay-row > span, .offline";
+const FIXED = ".status, .meters, .tally, .notice, .rules";
 
 const main = document.querySelector("main");
 let shown = null;
@@ -13,9 +21,13 @@ async function draw(state) {
   if (state !== shown) return; // a newer state came while the module was loading
   if (next !== layout) layout?.leave?.();
   layout = next;
+  if (state) useWords(state.words), useMoney(state.money);
   const [className, parts] = layout ? layout.draw(state, () => draw(shown)) : ["", [offline()]];
   main.className = className;
   main.replaceChildren(...parts.filter(Boolean));
+  for (const box of main.querySelectorAll(NARROW)) fit(box);
+  for (const box of main.querySelectorAll(FIXED)) fit(box, spills);
+  fitPayTable(main.querySelector(".pays"));
 }
 
 follow("/events", draw);

@@ -52,5 +52,3 @@ export const die = (face) => svg("svg", { viewBox: "0 0 10 10", class: "die" }, 
 
 const RED = new Set([1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36]);
 export const pocket = (number) => (number === 0 ? "green" : RED.has(number) ? "red" : "black");
-
-export const offline = () => el(".offline", el("h1", "Table offline"), el("h2", "赌台离线"), el("p", "No result can be shown. Reconnecting…"));

@@ -1,15 +1,20 @@
 // The dealer's screen.
 
 import { attendantsTask, cabinetPanels } from "./attendant.js";
-import { card, el, follow, offline } from "./common.js";
+import { card, el, follow } from "./common.js";
+import { spillsAcross } from "./fit.js";
+import { amount, useMoney } from "./money.js";
+import { offline, ownLabel, useWords } from "./words.js";
 
 const MARKS = { pay: "▲", take: "▼", return: "=", "sign off": "★", pending: "…", done: "✓" };
 const DUE = ["take", "pay", "return"];
 const ROWS_IN_ONE_COLUMN = 16;
-const SMALLEST = 0.55; // below this the page scrolls instead
+const SMALLEST = 0.55; // below this a long page scrolls instead
+const NARROWEST = 0.25; // but an amount is never left off the side
 
 const row = (cell, selector, cells) => el(`tr.${selector}`, cells.map((content) => el(cell, content)));
-const betName = (bet) => bet.replace(/^(six-line:\d+)-.*-/, "$1…").replace(":", " ");
+const betName = (bet) => el("bdi", ownLabel(bet) ?? bet.replace(/^(six-line:\d+)-.*-/, "$1…").replace(":", " "));
+const worded = (state, text) => (Object.hasOwn(state.worded_amounts, text) ? state.worded_amounts[text].map((part, n) => (n % 2 ? amount(part) : part)) : text);
 
 // The prompt's pages, less those that a list here says better.
 function instructions(state) {
@@ -22,14 +27,14 @@ function instructions(state) {
   return pages.length ? pages : ["NOTHING MORE TO PAY"];
 }
 
-function paymentList(lines) {
+function paymentList(state, lines) {
   const columns = lines.some((line) => line.commission) ? 7 : 6;
   const rows = lines.map((line) => {
     const isTotal = line.why === "total";
     const bet = isTotal ? (line.verb === "pay" ? "total" : "all losers") : line.hand ? `hand ${line.hand}` : betName(line.bet);
     const doing = line.wrong ? "⚠ wrong" : isTotal && line.act === "pay" ? "" : `${MARKS[line.act]} ${DUE.includes(line.act) ? line.verb : line.act}`;
     const kind = `${line.wrong ? "wrong" : line.act.replace(" ", "-")}${isTotal ? ".total" : ""}`;
-    return row("td", kind, [line.seat, bet, line.stake, doing, line.amount, line.wrong || (isTotal ? "" : line.why), line.commission].slice(0, columns));
+    return row("td", kind, [line.seat, bet, amount(line.stake), doing, amount(line.amount), worded(state, line.wrong) || (isTotal ? "" : line.why), amount(line.commission)].slice(0, columns));
   });
   return list("payments", ["Seat", "Bet", "Stake", "Do", "Amount", "Why", "Commission"].slice(0, columns), rows);
 }
@@ -44,21 +49,21 @@ function list(name, heads, rows) {
 function screen(state) {
   const [next, ...more] = state.cabinet ? attendantsTask(state) : instructions(state);
   const hands = state.hands.map((hand) => el(`.hand.${hand.in_turn ? "in-turn" : ""}`, el("span", `${hand.name} `, el("b", hand.total !== hand.cards[0] && hand.total)), el(".cards", hand.cards.map(card))));
-  const reserves = state.result ? [] : state.reserves.map((bet) => row("td", "", [bet.seat, bet.bet, bet.amount]));
+  const reserves = state.result ? [] : state.reserves.map((bet) => row("td", "", [bet.seat, bet.bet, amount(bet.amount)]));
   const alike = ({ code, remedy }) => state.alarms.filter((alarm) => alarm.code === code && alarm.remedy === remedy);
   const alarms = state.alarms
     .filter((alarm) => alike(alarm)[0] === alarm)
-    .map((alarm) => el(".alarm", el("b", `⚠ ${alarm.code}`), alike(alarm).map(({ detail }) => el("span", detail)), el("p", alarm.remedy)));
+    .map((alarm) => el(".alarm", el("b", `⚠ ${alarm.code}`), alike(alarm).map(({ detail }) => el("span", worded(state, detail))), el("p", alarm.remedy)));
   return [
     el("header", el("h1", state.name), el("span", `Round ${state.round}`)),
-    el(".next.panel", el("strong", next), more.map((page) => el("span", page))),
+    el(".next.panel", el("strong", worded(state, next)), more.map((page) => el("span", worded(state, page)))),
     alarms.length > 0 && el(".alarms", alarms),
     el(
       ".work",
       state.cabinet && cabinetPanels(state.cabinet),
       hands.length > 0 && el(".hands.panel", hands),
-      paymentList(state.payments),
-      state.last_payments.length > 0 && el(".last-round", el("h2", `Round ${state.round - 1}, which is over`), paymentList(state.last_payments)),
+      paymentList(state, state.payments),
+      state.last_payments.length > 0 && el(".last-round", el("h2", `Round ${state.round - 1}, which is over`), paymentList(state, state.last_payments)),
       list("reserves", ["Seat", "Bet", "Reserve"], reserves),
     ),
   ];
@@ -70,10 +75,11 @@ let shown = null;
 // A dealer has no hand free to scroll, so a full table is drawn smaller.
 function draw(state) {
   shown = state;
+  if (state) useWords(state.words), useMoney(state.money);
   main.replaceChildren(...(state ? screen(state).filter(Boolean) : [offline()]));
   let scale = 1;
   do main.style.setProperty("--scale", scale);
-  while ((main.scrollHeight > main.clientHeight || main.scrollWidth > main.clientWidth) && (scale -= 0.04) >= SMALLEST);
+  while (((scale -= 0.04) >= SMALLEST && main.scrollHeight > main.clientHeight) || (scale >= NARROWEST && spillsAcross(main)));
 }
 
 follow("/events", draw);

@@ -1,6 +1,7 @@
 // A slot's reels. They only ever come to rest on a window that the table has sent.
 
 import { el, svg } from "./common.js";
+import { mainText } from "./words.js";
 
 const DRAWN = new Set(["cherry", "lemon", "plum", "bell", "horseshoe", "diamond", "crown", "star", "seven", "bar", "wild", "scatter"]);
 const SYMBOL_MS = 55; // for one to pass
@@ -10,7 +11,7 @@ const LOOP = 12; // symbols of the strip that go round
 
 // A symbol of the house's own has no picture, and shows its name.
 export function symbol(name, { wild, scatter }) {
-  const role = name === wild ? "WILD" : name === scatter ? "SCATTER" : "";
+  const role = name === wild ? mainText("wild") : name === scatter ? mainText("scatter") : "";
   const words = (text, y, size) => svg("text", { x: 50, y, "font-size": size, ...(text.length * size > 115 && { textLength: 80, lengthAdjust: "spacingAndGlyphs" }) }, text);
   const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0) * 47) % 360, 0);
   const face = DRAWN.has(name)

@@ -1,9 +1,9 @@
 // The five roads. No mark differs by colour alone: red is round or leans right, and blue is square or leans left.
 
 import { el, svg } from "./common.js";
-import { chinese, english, label } from "./words.js";
+import { label, mark } from "./words.js";
 
-const text = (words, size, kind) => svg("text", { x: 5, y: 5, "font-size": size, class: kind }, words);
+const text = (words, size, kind) => svg("text", { x: 5, y: 5, "font-size": size, class: kind, ...([...words].length > 2 && { textLength: 7, lengthAdjust: "spacingAndGlyphs" }) }, words);
 const shape = (colour, inset, kind) =>
   colour === "b"
     ? svg("rect", { x: inset + 0.3, y: inset + 0.3, width: 9.4 - 2 * inset, height: 9.4 - 2 * inset, rx: 1.2, class: kind })
@@ -12,7 +12,7 @@ const shape = (colour, inset, kind) =>
 const MARKS = {
   bead_plate: (colour, ties, pairs, sides) => [
     shape(colour, 0.6, "solid"),
-    text(chinese(sides[colour]), 5, "ink"),
+    text(mark(sides[colour]), 5, "ink"),
     pairs.includes("R") && svg("circle", { cx: 1.7, cy: 1.7, r: 1.2, class: "r pair" }),
     pairs.includes("B") && svg("rect", { x: 7.2, y: 7.2, width: 2.2, height: 2.2, class: "b pair" }),
   ],
@@ -48,10 +48,10 @@ export function roads(state) {
   const wide = innerWidth > innerHeight;
   const draw = (name, across, down) => road(name, state.roads[name], wide ? across : down, sides);
   const derived = innerWidth > 1.5 * innerHeight ? 26 : 14; // a tablet on its side has the height for larger marks
-  const count = (key, mark, number) => el(".count", mark, label(key), el("b", number ?? 0));
-  const pairs = Object.fromEntries(Object.entries(state.layout.pairs).map(([mark, bet]) => [bet, counts[mark]]));
+  const count = (bet, sign, number) => el(".count", sign, label(`bet.${bet}`), el("b", number ?? 0));
+  const pairs = Object.fromEntries(Object.entries(state.layout.pairs).map(([letter, bet]) => [bet, counts[letter]]));
   const asked = (colour) =>
-    el(`.ask.${colour}`, el("span", `${english(sides[colour])} ${chinese(sides[colour])}`), ["big_eye", "small", "cockroach"].map((name, n) => icon(name, ask[colour][n])));
+    el(`.ask.${colour}`, label(`bet.${sides[colour]}`), ["big_eye", "small", "cockroach"].map((name, n) => icon(name, ask[colour][n])));
   return el(
     "section.roads",
     draw("bead_plate", 10, 12),

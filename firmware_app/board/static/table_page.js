@@ -1,7 +1,9 @@
 // What every table game's layout shares: the title, the status line, the meters and the pay table.
 
 import { el } from "./common.js";
-import { both, chinese, english, label } from "./words.js";
+import { meterLevel } from "./money.js";
+import { payTable } from "./pay_table.js";
+import { label, mainPhrase, word } from "./words.js";
 
 function status(state, announce) {
   if (state.stopped) return ["wait", label(state.halt ? "wait" : "shut")];
@@ -15,16 +17,15 @@ function status(state, announce) {
 export function tablePage(state, felt, announce) {
   const [mood, words] = status(state, announce);
   const offers = state.offers.map((offer) =>
-    el(".offer", both(`${english(offer.on === "main" ? "" : offer.on)} insurance`, chinese(offer.on === "main" ? "" : offer.on) + chinese("insurance")), el("b", `${offer.pays} : 1`), offer.on_tie && label("on-tie")),
+    el(".offer", offer.on === "main" ? label("bet.insurance") : label("side-insurance", { side: word(`bet.${offer.on}`) }), el("b", `${offer.pays} : 1`), offer.on_tie && label("on-tie")),
   );
-  const meters = Object.entries(state.meters).map(([name, level]) => el(".meter", label(name), el("b", state.floor_lost && "≈ ", level)));
+  const meters = Object.entries(state.meters).map(([name, level]) => el(".meter", label(`meter.${name}`), el("b", state.floor_lost && "≈ ", meterLevel(level))));
   if (meters.length && state.floor_lost) meters.push(el(".meter-note", label("estimates")));
-  const hits = state.pending.map((hit) => el(".hit", both(`Seat ${hit.seat} jackpot: amount pending`, "金额待确认")));
-  const pays = state.pays.map((line) => el("tr", el("th", label(line.bet)), el("td", line.pays), el("td.limits", line.limits)));
+  const hits = state.pending.map((hit) => el(".hit", label("jackpot-pending", { seat: hit.seat })));
   return [
-    el("header.title", el("h1", state.name), hits.slice(0, 1), hits.length > 1 && el(".hit", `+${hits.length - 1}`), el(".game", label(state.game), state.scheme && el(".scheme", label(state.scheme))), el(".round", both(`Round ${state.round}`, ""))),
+    el("header.title", el("h1", state.name), hits.slice(0, 1), hits.length > 1 && el(".hit", `+${hits.length - 1}`), el(".game", label(`game.${state.game}`), state.scheme && el(".scheme", label(`scheme.${state.scheme}`))), el(".round", mainPhrase("round", { number: state.round }))),
     el(`.status.${mood}`, words, state.last_hand && el(".badge", label("last-hand")), offers),
     el("section.felt", felt),
-    el("aside", meters.length > 0 && el(".meters.panel", meters), el(".panel.pays", el("table", el("tr.heading", ["bet", "pays", "limits"].map((key) => el("td", label(key)))), pays))),
+    el("aside", meters.length > 0 && el(".meters.panel", meters), payTable(state)),
   ];
 }

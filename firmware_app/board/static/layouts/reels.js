@@ -1,8 +1,9 @@
 // The players' board at a slot cabinet.
 
 import { el, svg } from "../common.js";
+import { amount } from "../money.js";
 import { Reels, symbol } from "../reel_strips.js";
-import { label } from "../words.js";
+import { label, mainPhrase } from "../words.js";
 
 const WINS_MS = 1500; // from a stop, for its wins to be read before the reels turn again
 const WINS_LISTED = 4;
@@ -39,14 +40,14 @@ export function leave() {
 
 function status(state, cabinet) {
   const [owed] = cabinet.hand_pays;
-  const amount = (key, figure) => [label(key), el("b", figure)];
+  const named = (key, figure) => [label(key), el("b", figure)];
   if (state.stopped) return ["wait", label(state.halt ? "wait" : "shut")];
-  if (owed) return ["open", amount("hand-pay", owed.amount)];
+  if (owed) return ["open", named("hand-pay", amount(owed.amount))];
   if (cabinet.lock_ups.length) return ["wait", label("attendant")];
   if (cabinet.busy) return ["wait", label(cabinet.busy)];
-  if (cabinet.free_spins) return ["free", [...amount("free-spins", cabinet.free_spins), cabinet.pay_table.multiplier > 1 && el(".badge", `Wins ×${cabinet.pay_table.multiplier}`)]];
+  if (cabinet.free_spins) return ["free", [...named("free-spins", cabinet.free_spins), cabinet.pay_table.multiplier > 1 && el(".badge", mainPhrase("wins-times", { times: cabinet.pay_table.multiplier }))]];
   if (cabinet.spinning) return ["closed", label("good-luck")];
-  if (cabinet.win !== "0" && cabinet.credit !== "0") return [cabinet.ahead ? "open" : "closed", amount(cabinet.ahead ? "win" : "paid", cabinet.win)];
+  if (cabinet.win !== "0" && cabinet.credit !== "0") return [cabinet.ahead ? "open" : "closed", named(cabinet.ahead ? "win" : "paid", amount(cabinet.win))];
   return ["closed", label(cabinet.can_spin ? "press-spin" : "insert")];
 }
 
@@ -71,11 +72,13 @@ function winningLines({ window, wins, paylines }) {
 }
 
 // The bet that won is named if it is not the one now chosen.
-function winList({ wins, pay_table, played }) {
+function winList({ wins, pay_table, played_bet: played }) {
   const room = WINS_LISTED - Boolean(played);
   const listed = wins.length > room ? wins.slice(0, room - 1) : wins;
-  const entry = (win) => el(".line-win", el("span", win.line ? `Line ${win.line}` : "Any"), symbol(win.symbol, pay_table), `×${win.count}`, el("b", win.amount));
-  return el(".line-wins", wins.length > 0 && played && el(".line-win.played", `Played ${played}`), listed.map(entry), wins.length > listed.length && el(".line-win", `+ ${wins.length - listed.length} more`));
+  const entry = (win) => el(".line-win", el("span", win.line ? mainPhrase("line", { number: win.line }) : mainPhrase("any-line")), symbol(win.symbol, pay_table), `×${win.count}`, el("b", amount(win.amount)));
+  const bet = played && mainPhrase(played.lines === 1 ? "played-line" : "played-lines", { count: played.lines, amount: amount(played.line_bet) });
+  const more = wins.length - listed.length;
+  return el(".line-wins", wins.length > 0 && bet && el(".line-win.played", bet), listed.map(entry), more > 0 && el(".line-win", el("div", "+ ", mainPhrase("more-wins", { count: more }))));
 }
 
 function payTable({ pay_table: table, window, paylines, lines }) {
@@ -87,31 +90,28 @@ function payTable({ pay_table: table, window, paylines, lines }) {
     node.style.setProperty("--digits", digits * counts.length);
     return node;
   };
-  const heading = (words) => el(".pay-row.heading", el("span", words), counts.map((count) => el("span", `${count}×`)));
-  const note = (name) => `${name[0].toUpperCase()}${name.slice(1)} stands for any symbol${table.scatter && ` but the ${table.scatter}`}.`;
+  const heading = (key) => el(".pay-row.heading", el("span", mainPhrase(key)), counts.map((count) => el("span", `${count}×`)));
+  const note = (name) => mainPhrase(table.scatter ? "wild-but-scatter" : "wild-for-any", { wild: name[0].toUpperCase() + name.slice(1), scatter: table.scatter });
   const hasFreeSpins = Object.keys(table.free_spins).length > 0;
   const diagram = (line, n) =>
     el(`.payline.${n < lines ? "played" : ""}`, n + 1, svg("svg", { viewBox: `0 0 ${window.length} ${window[0].length}` }, line.map((at, reel) => svg("rect", { x: reel, y: at, width: 1, height: 1 }))));
   return [
     el(
       ".panel.pay-table",
-      heading("Line bets"),
+      heading("line-bets"),
       Object.entries(table.pays).map(([name, pays]) => row(symbol(name, table), pays)),
-      table.scatter && [heading("Total bets"), row(symbol(table.scatter, table), table.scatter_pays), hasFreeSpins && row(el("span", "Free spins"), table.free_spins)],
+      table.scatter && [heading("total-bets"), row(symbol(table.scatter, table), table.scatter_pays), hasFreeSpins && row(el("span", mainPhrase("free-spins")), table.free_spins)],
     ),
     el(
       ".panel.rules",
       el(".paylines", paylines.map(diagram)),
-      el("p", "Lines pay from the left. ", table.wild && note(table.wild), hasFreeSpins && table.multiplier > 1 && ` Free spins pay ×${table.multiplier}.`),
+      el("p", mainPhrase("from-the-left"), " ", table.wild && note(table.wild), " ", hasFreeSpins && table.multiplier > 1 && mainPhrase("free-spins-pay", { times: table.multiplier })),
     ),
   ];
 }
 
-function meter(key, figure) {
-  const node = el(`.panel.reading.${key}`, label(key), el("b", figure));
-  node.style.setProperty("--digits", String(figure).length);
-  return node;
-}
+// Its label and its figure are fitted apart, so that a long one does not shrink the other.
+const meter = (key, figure) => el(`.panel.reading.${key}`, el(".name", label(key)), el(".figure", el("b", figure)));
 
 function slot(state, redraw) {
   const cabinet = pace(state, redraw);
@@ -123,7 +123,7 @@ function slot(state, redraw) {
     el(`.status.${mood}`, words, cabinet.hand_pays.length > 0 && el(".badge", label("attendant")), cabinet.auto_play && el(".badge", label("auto-play"))),
     el(`section.glass.${cabinet.free_spins ? "free" : ""}`, reels.node, cabinet.wins.length > 0 && winningLines(cabinet), notice),
     winList(cabinet),
-    el(".readings", meter("credit", cabinet.credit), meter("lines", cabinet.lines), meter("line-bet", cabinet.line_bet), meter("bet", cabinet.bet), meter("win", cabinet.win)),
+    el(".readings", meter("credit", amount(cabinet.credit)), meter("lines", cabinet.lines), meter("line-bet", amount(cabinet.line_bet)), meter("bet", amount(cabinet.bet)), meter("win", amount(cabinet.win))),
     el("aside", payTable(cabinet)),
   ];
 }

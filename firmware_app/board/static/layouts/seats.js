@@ -2,10 +2,13 @@
 
 import { card, die, el } from "../common.js";
 import { tablePage } from "../table_page.js";
-import { both, label } from "../words.js";
+import { label } from "../words.js";
 
 const totalOf = (state, { total }) =>
-  total && (state.layout.named_hands ? label(total) : total === "BJ" ? label("main blackjack") : total.startsWith("BUST") ? label("bust") : total);
+  total && (state.layout.named_hands ? label(`hand.${total}`) : total === "BJ" ? label("bet.main blackjack") : total.startsWith("BUST") ? label("bust") : total);
+
+// The number is given once, in the main language.
+const seatLabel = (seat) => label("seat", { seat: (_, place) => (place ? "" : seat) });
 
 // One panel a seat, so that a split moves nobody else's cards.
 function seatPanel(state, seat, hands) {
@@ -20,7 +23,7 @@ function seatPanel(state, seat, hands) {
   const won = state.seats_won.includes(Number(seat));
   return el(
     `.hand.panel.${seat === "dealer" ? "dealer" : ""}.${hands.some((hand) => hand.in_turn) ? "in-turn" : ""}.${won ? "won" : ""}`,
-    el("header", seat === "dealer" ? label("dealer") : both(`Seat ${seat}`, "号"), !split && turn(hands[0]), won && el(".badge", label("won")), !split && total(hands[0])),
+    el("header", seat === "dealer" ? label("dealer") : seatLabel(seat), !split && turn(hands[0]), won && el(".badge", label("won")), !split && total(hands[0])),
     el(`.boxes.${split ? "split" : ""}`, hands.map(box)),
   );
 }
@@ -32,6 +35,6 @@ function seatHands(state) {
 }
 
 export function draw(state) {
-  const announce = () => ["done", state.hands[0]?.cards.length > 1 ? [label("dealer"), totalOf(state, state.hands[0])] : label("result")];
+  const announce = () => ["done", state.hands[0]?.cards.length > 1 ? [label("dealer"), el("span", totalOf(state, state.hands[0]))] : label("result")];
   return [state.hands.length ? "with-seats" : "between-hands", tablePage(state, seatHands(state), announce)];
 }

@@ -4,7 +4,7 @@
 import { card, el } from "../common.js";
 import { roads } from "../roads.js";
 import { tablePage } from "../table_page.js";
-import { both, chinese, english, label } from "../words.js";
+import { label, word } from "../words.js";
 
 function twoHands(state) {
   const { sides, cards: places } = state.layout;
@@ -14,14 +14,14 @@ function twoHands(state) {
     const won = state.result?.winner === name;
     return el(
       `.side.${name}.${won ? "won" : state.result && state.result.winner !== "tie" ? "lost" : ""}`,
-      el("header", label(name), won && el(".badge", label("won")), el(".total", places > 1 && hand.total)),
+      el("header", label(`bet.${name}`), won && el(".badge", label("won")), el(".total", places > 1 && hand.total)),
       el(".cards", hand.cards.map(card), empty),
     );
   });
 }
 
 function announce({ winner }) {
-  return [winner, winner === "tie" ? label("tie") : both(`${english(winner)} wins`, chinese(winner) + chinese("wins"))];
+  return [winner, winner === "tie" ? label("bet.tie") : label("side-wins", { side: word(`bet.${winner}`) })];
 }
 
 export const draw = (state) => ["with-roads", [...tablePage(state, twoHands(state), announce), roads(state)]];
