@@ -8,6 +8,7 @@ from typing import Any
 
 from aiohttp import web
 
+from firmware_app.board.board_state import money_state
 from firmware_app.board.server import Handler, Stream, page
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.errors import UnusableInputError
@@ -84,12 +85,16 @@ class SimulatorPage:
                 panels[name] = {"dots": rig.display.dots(first, modules).hex(), "text": rig.panel(name)}
             first += modules
         game = table_file.game
+        colours = dict(enumerate(game.colours, 1))
+        seats = list(colours or dict.fromkeys(spot.seat for spot in table_file.spots))
         return {
             "token": self._token,
             "table": table_file.setup.table.id,
             "dealing": self._controls.dealing,
-            "seats": list(game.colours) or list(range(1, table_file.setup.table.seats + 1)),
-            "shared": bool(game.colours),
+            "seats": list(colours.values()) or seats,
+            "seat_numbers": seats,
+            "shared": bool(colours),
+            "money": money_state(table_file.region),
             "bets": table_file.bets,
             "equipment": list(game.equipment),
             "moves": [move for keys, move in game.keys.items() if len(keys) == 1 and move != "shake"],

@@ -1,6 +1,7 @@
 // A slot cabinet's deck of buttons, its validator and printer, and what its attendant can do.
 
 import { el } from "/static/common.js";
+import { amountText } from "/static/money.js";
 import { $, button, drawLight, group, menu, rig } from "./widgets.js";
 
 const lamps = new Map();
@@ -31,7 +32,7 @@ export function buildDeck() {
 export function attendantsControls() {
   const fault = menu("Fault", rig.cabinet.faults);
   return [
-    group("Bills", rig.cabinet.bills.map((worth) => button(`Bill ${worth}`))),
+    group("Bills", rig.cabinet.bills.map((worth) => button(`Bill ${amountText(String(worth))}`, `bill ${worth}`))),
     group("Faults", fault, button("Fail", () => `fail ${fault.value}`), button("Mend validator"), button("Mend printer"), rig.plugged.door !== undefined && door, button("Sign-off")),
   ];
 }

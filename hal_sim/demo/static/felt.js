@@ -1,11 +1,15 @@
 // A table's felt, and what its dealer can do.
 
 import { el, pocket } from "/static/common.js";
+import { fit } from "/static/fit.js";
+import { amount, amountText } from "/static/money.js";
 import { $, button, drawLight, group, menu, pick, range, rig } from "./widgets.js";
 
 const RANKS = [..."A23456789TJQK"];
 const HALVES = { low: "1 to 18", even: "Even", red: "Red", black: "Black", odd: "Odd", high: "19 to 36" };
 const spots = new Map();
+
+const colourOf = (seat) => rig.seats[rig.seat_numbers.indexOf(seat)];
 
 // Where a roulette bet lies, on a layout of 14 by 5 squares with zero at its left: [x, y, width, height, words].
 // A bet on a line between numbers has only the middle of its place.
@@ -35,21 +39,21 @@ function layOut(node, bet) {
 }
 
 export function buildFelt() {
-  const chip = menu("Chip", [5, 1, 2, 25, 100, 500, "lift", "take"]);
+  const chip = menu("Chip", [5, 1, 2, 25, 100, 500, "lift", "take"], (choice) => (Number.isInteger(choice) ? amountText(String(choice)) : choice));
   const source = menu("From", ["a player", "the tray"]);
-  const colour = menu("Colour", rig.seats);
+  const colour = menu("Colour", rig.seat_numbers, colourOf);
   const spot = (seat, bet) => {
-    const where = () => `${seat || colour.selectedIndex + 1} ${bet}`;
+    const where = () => `${seat || colour.value} ${bet}`;
     const node = button("", () => (["lift", "take"].includes(chip.value) ? `${chip.value} ${where()}` : `${source.selectedIndex ? "pay" : "bet"} ${where()} ${chip.value}`));
     node.append(el("i"), el("span"), el("b"));
     Object.assign(node, { className: "spot", ariaLabel: seat ? `${seat}:${bet}` : bet });
     spots.set(node.ariaLabel, node);
     return node;
   };
-  const row = (bet) => el("tr", el("th", bet), rig.seats.map((seat) => el("td", spot(seat, bet))));
+  const row = (bet) => el("tr", el("th", bet), rig.seat_numbers.map((seat) => el("td", spot(seat, bet))));
   const layout = rig.shared
     ? el(".layout", rig.bets.map((bet) => layOut(spot(0, bet), bet)))
-    : el("table", el("tr", el("th"), rig.seats.map((seat) => el("th", `Seat ${seat}`))), rig.bets.map(row));
+    : el("table", el("tr", el("th"), rig.seat_numbers.map((seat) => el("th", `Seat ${seat}`))), rig.bets.map(row));
   $("felt").append(el(".row", "Click a spot to put down", chip, "from", source, rig.shared && colour), layout);
 }
 
@@ -73,9 +77,9 @@ export function keypad() {
 }
 
 // On a shared layout, each seat's stack has its chips' colour.
-function stack([seat, , amount]) {
-  const node = el("span.stack", amount);
-  if (rig.shared) node.style.borderColor = node.title = rig.seats[seat - 1];
+function stack([seat, , worth]) {
+  const node = el("span.stack", amount(worth));
+  if (rig.shared) node.style.borderColor = node.title = colourOf(seat);
   return node;
 }
 
@@ -86,5 +90,6 @@ export function drawFelt() {
     if (node.dataset.stacks === String(stacks)) continue;
     node.lastChild.replaceChildren(...stacks.map(stack));
     node.dataset.stacks = stacks;
+    if (!rig.shared) fit(node.lastChild);
   }
 }

@@ -1,6 +1,7 @@
 // The simulator's page. Every light and dot is drawn from the bytes that the simulated devices received.
 
 import { el, follow } from "/static/common.js";
+import { useMoney } from "/static/money.js";
 import { attendantsControls, buildDeck, drawCabinet } from "./cabinet.js";
 import { buildFelt, dealersControls, drawFelt, keypad } from "./felt.js";
 import { $, button, glow, group, range, rig, send } from "./widgets.js";
@@ -59,6 +60,7 @@ function draw(next) {
   if (rig.token && rig.token !== next.token) return location.reload(); // another demo, perhaps of another game
   const first = !rig.token;
   Object.assign(rig, next);
+  useMoney(rig.money);
   document.body.classList.toggle("buzzing", rig.buzzing);
   $("take-over").textContent = { simulated: "Take over", "handing over": "Finishing the round…", person: "Hand back" }[rig.dealing];
   for (const [name, { dots, text }] of Object.entries(rig.panels)) {

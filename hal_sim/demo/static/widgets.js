@@ -28,8 +28,8 @@ export function button(words, step = words.toLowerCase()) {
   return node;
 }
 
-export function menu(name, choices) {
-  const node = el("select", choices.map((choice) => el("option", choice)));
+export function menu(name, choices, wordsFor = String) {
+  const node = el("select", choices.map((choice) => new Option(wordsFor(choice), choice)));
   node.ariaLabel = name;
   return node;
 }
