@@ -1,10 +1,12 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 from prometheus_client.parser import text_string_to_metric_families
 
 from firmware_app.board.board_state import board_state
 from firmware_app.board.metrics import metrics
+from tests.board.support import DONG
 from tests.support import BANKER_NATURAL, bench
 
 
@@ -49,6 +51,54 @@ def test_the_pay_table_is_the_one_in_force():
     assert (commission["scheme"], super6["scheme"]) == ("commission", "super-6")
     assert [line["pays"] for line in commission["pays"]][1:3] == ["0.95 : 1", "9 : 1"]
     assert [line["pays"] for line in super6["pays"]][1:3] == ["1 : 1", "0.5 : 1"]
+
+
+def test_a_currency_changes_no_amount_in_the_json():
+    steps = f"bet 1 banker 7; bet 2 player 6000; {BANKER_NATURAL}"
+    plain, dong = signed(steps), signed(steps, settings=DONG)
+    assert (plain["money"], dong["money"]) == (
+        {"currency": None, "locale": None},
+        {"currency": "VND", "locale": "vi-VN"},
+    )
+    assert dong | {"money": plain["money"]} == plain
+    assert (dong["pays"][0]["least"], dong["pays"][0]["most"]) == ("5.00", "5000.00")
+
+
+@pytest.mark.parametrize(
+    ("table", "steps", "texts"),
+    [
+        ("baccarat", "bet 3 banker 6000.50; close; cards QC", ["3:banker: [6000.50] plays for the maximum of [5000]"]),
+        ("baccarat", "bet 3 power9 7; close; cards QC", ["3:power9: [7] is not its stake of [5]"]),
+        ("roulette", "bet 2 straight:17 900; ball 5", ["2:straight:17: [900] plays for the maximum of [500]"]),
+        ("baccarat", "bet 1 power9 5; cards 4D 9C 4S QH", ["SEAT 1 BANKER [500.25]"]),
+        ("blackjack", "bet 2 main 10; cards 9S AD 6C; bet 2 insurance 5", ["2 INS [5]"]),
+        (
+            "smart-baccarat",
+            f"bet 3 banker 100; {BANKER_NATURAL}; pay 3 banker 100; wait 5",
+            ["3:banker: [5] too much", "[5] too much"],
+        ),
+        ("slot", "bill 20; lines 9", ["9 LINES AT [1]"]),
+        ("slot", "bill 20; fail no-paper; cash-out", ["HAND PAY [20]", "[20]: the printer failed: no paper"]),
+        ("baccarat", "unplug shoe; wait 5", []),
+    ],
+)
+def test_the_amounts_in_alarms_and_prompts_are_found_and_no_other_number_is(table, steps, texts):
+    found = signed(steps, table, DONG)["worded_amounts"]
+    assert [
+        "".join(f"[{part}]" if n % 2 else part for n, part in enumerate(parts)) for parts in found.values()
+    ] == texts
+    assert ["".join(parts) for parts in found.values()] == list(found)
+
+
+def test_a_win_of_nothing_is_shown_as_a_win():
+    with bench(table="blackjack") as sim:
+        sim.do("bet 1 main 10; cards TS 9D KC; stand; cards 9H")
+        view = sim.view
+        lines = tuple(replace(line, amount=0) for line in view.payments.lines)
+        settlement = replace(view.settlement, bets=tuple(replace(bet, net=0) for bet in view.settlement.bets))
+        view = replace(view, payments=replace(view.payments, lines=lines), settlement=settlement)
+        shown = board_state(sim.rig.table_file, view)
+    assert (shown["seats_won"], [(row["why"], row["amount"]) for row in shown["payments"]]) == ([1], [("won", "0")])
 
 
 def test_hot_and_cold_numbers():

@@ -44,6 +44,19 @@ def test_a_real_tables_board_only_reads_and_tells_whether_the_table_runs(tmp_pat
         assert board.wait() == 0
 
 
+def test_the_table_feeds_the_words_beside_its_file_and_runs_without_those_that_are_lost(tmp_path, state):
+    table = tmp_path / "t.toml"
+    table.write_text(
+        f"game = 'baccarat'\nshoe = {{ driver = 'bee-tek', port = '{tmp_path / 'shoe'}' }}\n"
+        "board = { languages = ['vi.csv', 'lost.csv'] }"
+    )
+    (tmp_path / "vi.csv").write_text("key,words\nbets,Mời đặt cược", encoding="utf-8")
+    with started("board", "--state", state, "--port", 0) as board, started("run", table, "--state", state) as daemon:
+        assert "lost.csv: there is no such file" in read_until(daemon, "is ready")
+        languages = json.loads(fetch(f"{address_of(board)}events")[1])["words"]["languages"]
+    assert [words["bets"] for words in languages] == ["Mời đặt cược", "Place your bets"]
+
+
 def test_another_site_cannot_drive_the_demo():
     with started("demo") as demo:
         address = address_of(demo)
