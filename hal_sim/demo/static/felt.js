@@ -83,6 +83,13 @@ function stack([seat, , worth]) {
   return node;
 }
 
+function fitStacks(spot) {
+  spot.lastChild.classList.remove("crowded");
+  fit(spot.lastChild);
+}
+
+addEventListener("resize", () => spots.forEach(fitStacks));
+
 export function drawFelt() {
   for (const [name, node] of spots) {
     const stacks = rig.stacks.filter(([seat, bet]) => name === (rig.shared ? bet : `${seat}:${bet}`));
@@ -90,6 +97,6 @@ export function drawFelt() {
     if (node.dataset.stacks === String(stacks)) continue;
     node.lastChild.replaceChildren(...stacks.map(stack));
     node.dataset.stacks = stacks;
-    if (!rig.shared) fit(node.lastChild);
+    fitStacks(node);
   }
 }
