@@ -43,8 +43,9 @@ def board_state(table_file: TableFile, view: View) -> Json:
 
 
 def money_state(region: Region) -> Json:
-    """As the browser's Intl names them."""
-    return {"currency": region.currency, "locale": region.locale and region.locale.replace("_", "-")}
+    """As the browser's Intl names them. It refuses a modifier, as in de_DE@euro, and its name for root is und."""
+    locale = region.locale and region.locale.partition("@")[0].replace("_", "-")
+    return {"currency": region.currency, "locale": "und" if locale == "root" else locale}
 
 
 def _plain_state(table_file: TableFile, view: View) -> Json:

@@ -4,8 +4,9 @@ import pytest
 from msgspec.structs import replace
 from prometheus_client.parser import text_string_to_metric_families
 
-from firmware_app.board.board_state import board_state
+from firmware_app.board.board_state import board_state, money_state
 from firmware_app.board.metrics import metrics
+from firmware_app.records.region import Region
 from tests.board.support import DONG
 from tests.support import BANKER_NATURAL, bench
 
@@ -88,6 +89,11 @@ def test_the_amounts_in_alarms_and_prompts_are_found_and_no_other_number_is(tabl
         "".join(f"[{part}]" if n % 2 else part for n, part in enumerate(parts)) for parts in found.values()
     ] == texts
     assert ["".join(parts) for parts in found.values()] == list(found)
+
+
+@pytest.mark.parametrize(("locale", "tag"), [("zh_Hant_MO", "zh-Hant-MO"), ("de_DE@euro", "de-DE"), ("root", "und")])
+def test_a_locale_is_named_as_a_browser_takes_it(locale, tag):
+    assert money_state(Region(locale=locale))["locale"] == tag
 
 
 def test_a_win_of_nothing_is_shown_as_a_win():
