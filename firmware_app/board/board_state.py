@@ -1,17 +1,22 @@
-"""The public view as the JSON that the pages draw. Amounts are text, so that a browser does no sums on money."""
+"""The public view as the JSON that the pages draw. Amounts are plain text, which a page puts in the currency."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
 from typing import Any
 
+from msgspec.structs import replace
+
 from firmware_app.board.cabinet_state import cabinet_state
 from firmware_app.board.calls import calls
+from firmware_app.board.worded_amounts import worded_amounts
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
 from firmware_app.displays import payments, text
 from firmware_app.displays.wording import seat_name
-from firmware_app.games.money import briefly
+from firmware_app.games.money import briefly, with_cents
 from firmware_app.games.roads import Roads
+from firmware_app.records.region import Region
+from firmware_app.records.rules import Limit
 from firmware_app.station.view import View
 from firmware_app.table.payments.checker import mistake_in_words
 from firmware_app.table.payments.lines import AWARD, PUSH, VOID, Line, PaymentList
@@ -28,8 +33,26 @@ _EMPTY: Json = {
 
 
 def board_state(table_file: TableFile, view: View) -> Json:
+    # With no region, the words that are shared with the LEDs have plain amounts too.
+    plain = replace(view, rules=replace(view.rules, region=Region()))
+    state = _plain_state(table_file, plain)
+    pages = [page for page in text.prompt(plain) if page.upper() not in state["listed"]]
+    mistakes = [row["wrong"] for row in (*state["payments"], *state["last_payments"])]
+    return state | {
+        "money": money_state(view.rules.region),
+        "worded_amounts": worded_amounts(pages, state["alarms"], mistakes),
+    }
+
+
+def money_state(region: Region) -> Json:
+    """As the browser's Intl names them. It refuses a modifier, as in de_DE@euro, and its name for root is und."""
+    locale = region.locale and region.locale.partition("@")[0].replace("_", "-")
+    return {"currency": region.currency, "locale": "und" if locale == "root" else locale}
+
+
+def _plain_state(table_file: TableFile, view: View) -> Json:
     rules, game, counters = view.rules, view.game, view.counters
-    limits = {game.bets[bet].family or bet: limit for bet, limit in rules.limits.items()}
+    limits = _limits_by_line(view)
     state = _EMPTY | {
         "name": table_file.setup.table.name or rules.table_id,
         "game": rules.game,
@@ -40,10 +63,10 @@ def board_state(table_file: TableFile, view: View) -> Json:
         "halt": view.halt,
         "stopped": view.halt or view.pause,
         "pays": [
-            {"bet": bet, "pays": pays, "limits": limit and f"{briefly(limit.least)} – {briefly(limit.most)}"}  # noqa: RUF001
+            {"bet": bet, "pays": pays, **_limits(limits.get(bet) or limits.get(bet.partition(" ")[0]))}
             for bet, pays in game.pay_lines(rules.bets).items()
-            for limit in [limits.get(bet) or limits.get(bet.partition(" ")[0])]
         ],
+        "differential": with_cents(rules.differential) if rules.differential else None,
         "meters": {name: f"{level // 100:,}.{level % 100:02}" for name, level in view.meters.items()},
         "pending": [
             {"seat": hit.seat, "meter": hit.meter, "round": moves.round}
@@ -65,6 +88,21 @@ def board_state(table_file: TableFile, view: View) -> Json:
         return state | {"cabinet": cabinet_state(view)}
     assert isinstance(view, TableView)
     return state | _table_state(view)
+
+
+def _limits_by_line(view: View) -> dict[str, Limit]:
+    """A line that stands for many positions shows the limit that most of them have."""
+    found: defaultdict[str, list[Limit]] = defaultdict(list)
+    for bet, limit in view.rules.limits.items():
+        found[view.game.bets[bet].family or bet].append(limit)
+    return {line: Counter(limits).most_common(1)[0][0] for line, limits in found.items()}
+
+
+def _limits(limit: Limit | None) -> Json:
+    if limit is None:
+        return dict.fromkeys(("limits", "least", "most"))
+    in_words = f"{briefly(limit.least)} – {briefly(limit.most)}"  # noqa: RUF001
+    return {"limits": in_words, "least": with_cents(limit.least), "most": with_cents(limit.most)}
 
 
 def _table_state(view: TableView) -> Json:

@@ -170,7 +170,7 @@ def advantage(state: Path, as_json: bool) -> None:
         found = report.advantage(_counting_rounds(records, len(shoes)), shoes)
     for warning in report.warnings(found):
         _warn(warning)
-    _print([json.dumps(report.advantage_json(found))] if as_json else report.advantage_report(found))
+    _print([json.dumps(report.advantage_json(found))] if as_json else report.advantage_report(found, _notation(state)))
 
 
 def _counting_rounds(records: Iterable[PublicRecord], total: int) -> Iterator[PublicRecord]:

@@ -16,8 +16,9 @@ from firmware_app.games.bets import Payout, Prize
 from firmware_app.games.cards import Card, fresh_shoe, parse_card
 from firmware_app.games.chances import MachineOdds
 from firmware_app.games.game import TwoSidedGame
-from firmware_app.games.money import briefly, with_cents
+from firmware_app.games.money import with_cents
 from firmware_app.games.odds import BetOdds, OddsSheet, odds_sheet, sheet_of
+from firmware_app.region.notation import PLAIN, Notation, terminal_notation
 
 
 def work_out(table_file: TableFile) -> OddsSheet:
@@ -137,6 +138,7 @@ def _machines_table(machines: Mapping[str, MachineOdds]) -> Table:
 
 
 def _tables(table_file: TableFile, sheet: OddsSheet) -> Iterator[Table]:
+    money = terminal_notation(table_file.region)
     bets = _table("Bet", "Outcome", "Probability", "House edge", words=2)
     for name, odds in sheet.bets.items():
         if any(cell.offer.bet == name for cell, _ in sheet.insurance):
@@ -144,13 +146,13 @@ def _tables(table_file: TableFile, sheet: OddsSheet) -> Iterator[Table]:
             continue
         for line, (payout, chance) in enumerate(odds.chances.items()):
             label, edge = ("", "") if line else (name, _percent(odds.house_edge))
-            bets.add_row(label, _payout(payout), _chance(chance), edge)
+            bets.add_row(label, _payout(payout, money), _chance(chance), edge)
     yield bets
 
     meters = _table("Meter", "Seed", f"Won (seat {table_file.seats[0]})", "Break-even meter")
     for name, meter in sheet.meters.items():
-        break_even = "none" if meter.break_even is None else with_cents(meter.break_even)
-        meters.add_row(name, with_cents(meter.seed), _chance(meter.chance), break_even)
+        break_even = "none" if meter.break_even is None else money.full(meter.break_even)
+        meters.add_row(name, money.full(meter.seed), _chance(meter.chance), break_even)
     yield meters
 
     cells = _table("Insurance", "Pays", "Wins", "House edge")
@@ -168,13 +170,13 @@ def _table(*headings: str, words: int = 1) -> Table:
     return table
 
 
-def _payout(payout: Payout) -> str:
+def _payout(payout: Payout, money: Notation = PLAIN) -> str:
     if not isinstance(payout, Prize):
         lost = "loses" if payout == -1 else f"loses {float(-payout):g}"
         return f"pays {float(payout):g}" if payout > 0 else lost if payout else "returned"
     if payout.meter:
         return f"{f'{float(payout.share):.0%} of ' if payout.share < 1 else ''}the {payout.meter} meter"
-    return f"prize of {briefly(payout.flat)}" if payout.flat else "loses"
+    return f"prize of {money.brief(payout.flat)}" if payout.flat else "loses"
 
 
 def _chance(chance: Fraction) -> str:

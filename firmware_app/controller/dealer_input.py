@@ -8,6 +8,7 @@ from firmware_app.config.table_file import TableFile
 from firmware_app.controller.api import Api
 from firmware_app.controller.key_entry import TURN_PAGE, KeyEntry
 from firmware_app.controller.outputs import KEY_CLICK, KEY_REFUSED, Outputs
+from firmware_app.displays.wording import led_label
 from firmware_app.station.view import Task
 from firmware_app.table.ratings import player_id
 from firmware_app.table.view import TableView
@@ -28,7 +29,7 @@ class DealerInput:
         on_card: Callable[[str | None], None],
     ) -> None:
         setup, game = table_file.setup, table_file.game
-        labels = {bet: game.bets[bet].label for bet in table_file.bets}
+        labels = {bet: led_label(bet, game) for bet in table_file.bets}
         self._entry = KeyEntry(game.keys, labels, table_file.seats, check="wheel" in game.equipment)
         self._outputs = outputs
         self._api = api

@@ -17,12 +17,14 @@ class AmountPage(str):
     owner: str
     amount: str
     heading: str  # all but the amount
+    parts: tuple[str, str, str]  # the text before the amount, the amount, and the text after it
 
     def __new__(cls, owner: str, amount: str, before: str | None = None, after: str = "") -> Self:
         """The words `before` the amount are by default just its owner."""
         before = owner if before is None else before
         page = super().__new__(cls, _joined(before, amount, after))
         page.owner, page.amount, page.heading = owner.upper(), amount, _joined(before, after).upper()
+        page.parts = (before and f"{before} ", amount, after and f" {after}")
         return page
 
 

@@ -2,7 +2,9 @@
 
 from fractions import Fraction
 
+from drivers.font import GLYPHS
 from firmware_app.games.bets import Spot
+from firmware_app.games.game import Game
 from firmware_app.region.notation import Notation, notation_of
 from firmware_app.station.view import View
 
@@ -17,7 +19,13 @@ def spot_name(spot: Spot, view: View) -> str:
 
 
 def bet_label(bet: str, view: View) -> str:
-    return view.game.bets[bet].label if bet in view.game.bets else bet
+    return led_label(bet, view.game) if bet in view.game.bets else bet
+
+
+def led_label(bet: str, game: Game) -> str:
+    """The bet's name stands in for a label with letters that the LEDs lack."""
+    label = game.bets[bet].label
+    return label if GLYPHS.keys() >= set(label.upper()) else bet.upper()
 
 
 def led_money(view: View) -> Notation:

@@ -12,6 +12,8 @@ from firmware_app.games.odds import house_edge
 from firmware_app.records.outcomes import Rated, RoundEnded, Settlement
 from firmware_app.records.redaction import PublicRecord
 from firmware_app.records.rules import DealtFrom, Rules
+from firmware_app.region.notation import Notation
+from firmware_app.reports.columns import currency_note
 
 FEWEST_BETS = 10
 
@@ -152,7 +154,7 @@ def _nested(tallies: Iterable[tuple[tuple[object, str], Tally]]) -> dict[str, ob
     return dict(nested)
 
 
-def advantage_report(found: Advantage) -> Iterator[str]:
+def advantage_report(found: Advantage, money: Notation) -> Iterator[str]:
     named = [(f"seat {seat}", bet, tally) for (seat, bet), tally in sorted(found.seats.items())]
     named += [(f"player {player}", bet, tally) for (player, bet), tally in sorted(found.players.items())]
     if not named:
@@ -160,12 +162,14 @@ def advantage_report(found: Advantage) -> Iterator[str]:
         return
     rows = [["Who", "Bet", "Bets", "Handle", "Theoretical", "Live theoretical", ""]]
     for who, bet, tally in named:
-        rows.append([who, bet, str(tally.bets), *map(with_cents, tally.amounts.values()), "FLAGGED" * tally.flagged])
+        amounts = map(money.unsigned.full, tally.amounts.values())
+        rows.append([who, bet, str(tally.bets), *amounts, "FLAGGED" * tally.flagged])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(
             f"{cell:{align}{width}}" for cell, align, width in zip(row, "<<>>>><", widths, strict=True)
         ).rstrip()
     yield ""
+    yield from currency_note(money)
     yield "The theoretical win is the house's, from a fresh shoe. The live one is from the cards that were left."
     yield f"A bet is flagged if that is negative over {FEWEST_BETS} bets or more."

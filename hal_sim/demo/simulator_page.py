@@ -8,6 +8,7 @@ from typing import Any
 
 from aiohttp import web
 
+from firmware_app.board.board_state import money_state
 from firmware_app.board.server import Handler, Stream, page
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.errors import UnusableInputError
@@ -89,7 +90,9 @@ class SimulatorPage:
             "table": table_file.setup.table.id,
             "dealing": self._controls.dealing,
             "seats": list(game.colours.values() or table_file.seats),
+            "seat_numbers": list(game.colours or table_file.seats),
             "shared": bool(game.colours),
+            "money": money_state(table_file.region),
             "bets": table_file.bets,
             "equipment": list(game.equipment),
             "moves": [move for keys, move in game.keys.items() if len(keys) == 1 and move != "shake"],

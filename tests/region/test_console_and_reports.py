@@ -165,3 +165,15 @@ def test_a_table_abroad_passes_a_soak(preset, tmp_path):
     (tmp_path / "table.toml").write_text(abroad + read_table(preset)[1])
     status, out, _ = croupier("soak", tmp_path / "table.toml", "--rounds", 30, "--seed", 3)
     assert (status, "passed every check" in out) == (0, True)
+
+
+def test_the_odds_and_the_advantage_are_in_the_tables_money(state, tmp_path):
+    play(f"{GERMANY}; bet 1 banker 2000; {BANKER_NATURAL}; next", state)
+    report = croupier("audit", "advantage", "--state", state)[1]
+    assert report.splitlines()[1].split() == ["seat", "1", "banker", "1", "2.000,00", "21,16", "21,16"]
+    assert "Amounts are in EUR." in report
+
+    table = tmp_path / "t.toml"
+    table.write_text(croupier("init", "baccarat")[1].replace("[money]", '[money]\ncurrency = "EUR"\nlocale = "de_DE"'))
+    assert "100.000,00 €" in croupier("odds", table)[1]
+    assert json.loads(croupier("odds", table, "--json")[1])["jackpots"]["star"]["seed"] == "100000.00"

@@ -8,8 +8,9 @@ from firmware_app.displays.fitting import AmountPage, fitted
 from firmware_app.games.money import LARGEST_AMOUNT
 from firmware_app.records.region import Region
 from firmware_app.region.notation import notation_of
+from tests.board.support import side_bets
 from tests.region.places import FRANCE, HIGH_LIMITS, VIETNAM
-from tests.support import BANKER_NATURAL, bench
+from tests.support import BANKER_NATURAL, bench, play
 
 
 def pages(table, panel="prompt", seconds=12):
@@ -68,3 +69,7 @@ def test_no_page_shows_part_of_an_amount_as_if_it_were_all(cents, width, owner):
     else:
         frames = [line for line in lines if "<" in line or ">" in line]
         assert frames[0][:-1] + "".join(frame[-2] for frame in frames[1:]) + frames[-1][-1] == amount
+
+
+def test_a_label_that_the_leds_cannot_draw_gives_way_to_the_bets_name():
+    play(f"{side_bets({'rong': 'Rồng bảy'})}; bet 1 rong 10; {BANKER_NATURAL}; expect prompt TAKE 1 RONG 10")
