@@ -66,6 +66,7 @@ def _plain_state(table_file: TableFile, view: View) -> Json:
             {"bet": bet, "pays": pays, **_limits(limits.get(bet) or limits.get(bet.partition(" ")[0]))}
             for bet, pays in game.pay_lines(rules.bets).items()
         ],
+        "labels": {name: game.bets[name].label for name in rules.bets if game.bets[name].is_declared},
         "differential": with_cents(rules.differential) if rules.differential else None,
         "meters": {name: f"{level // 100:,}.{level % 100:02}" for name, level in view.meters.items()},
         "pending": [

@@ -72,4 +72,4 @@ def test_no_page_shows_part_of_an_amount_as_if_it_were_all(cents, width, owner):
 
 
 def test_a_label_that_the_leds_cannot_draw_gives_way_to_the_bets_name():
-    play(f"{side_bets({'rong': 'Rồng bảy'})}; bet 1 rong 10; {BANKER_NATURAL}; expect prompt TAKE 1 RONG 10")
+    play(f"{side_bets({'rong': 'Rồng bảy'})}; bet 1 rong 10; cards QC 4S QC 4H; expect prompt PAY 1 RONG 20")

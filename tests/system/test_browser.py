@@ -408,9 +408,12 @@ def test_a_casinos_words_stay_text(preset, visit, tmp_path):
 
 
 def test_the_board_states_the_house_rules(visit, tmp_path):
-    rules = f"{EUROS}; set pays.banker_seven_pushes true; set limits.differential 20000"
-    with board_showing(fed("baccarat", rules, ""), tmp_path) as address:
+    rules = f"{EUROS}; set pays.banker 1; set pays.banker_seven_pushes true; set limits.differential 20000"
+    state = fed("baccarat", f"{rules}; {side_bets({'rong': 'Rồng'})}", "bet 1 rong 10; cards QC 4S QC 4H")
+    with board_showing(state, tmp_path) as address:
+        expect(visit(address, "dealer").locator("tr.pay").first).to_contain_text("Rồng")
         board = visit(address)
+        expect(board.locator(".scheme")).to_contain_text("No commission")
         expect(board.locator(".line", has_text="Banker three-card 7")).to_contain_text("Push")
         expect(board.locator(".line", has_text="Differential")).to_contain_text("20.000 €")
         assert_nothing_spills(board, "Differential")

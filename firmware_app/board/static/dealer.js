@@ -4,7 +4,7 @@ import { attendantsTask, cabinetPanels } from "./attendant.js";
 import { card, el, follow } from "./common.js";
 import { spillsAcross } from "./fit.js";
 import { amount, useMoney } from "./money.js";
-import { offline, ownLabel, useWords } from "./words.js";
+import { offline, useWords } from "./words.js";
 
 const MARKS = { pay: "▲", take: "▼", return: "=", "sign off": "★", pending: "…", done: "✓" };
 const DUE = ["take", "pay", "return"];
@@ -13,7 +13,7 @@ const SMALLEST = 0.55; // below this a long page scrolls instead
 const NARROWEST = 0.25; // but an amount is never left off the side
 
 const row = (cell, selector, cells) => el(`tr.${selector}`, cells.map((content) => el(cell, content)));
-const betName = (bet) => el("bdi", ownLabel(bet) ?? bet.replace(/^(six-line:\d+)-.*-/, "$1…").replace(":", " "));
+const betName = ({ labels }, bet) => el("bdi", Object.hasOwn(labels, bet) ? labels[bet] : bet.replace(/^(six-line:\d+)-.*-/, "$1…").replace(":", " "));
 const worded = (state, text) => (Object.hasOwn(state.worded_amounts, text) ? state.worded_amounts[text].map((part, n) => (n % 2 ? amount(part) : part)) : text);
 
 // The prompt's pages, less those that a list here says better.
@@ -31,7 +31,7 @@ function paymentList(state, lines) {
   const columns = lines.some((line) => line.commission) ? 7 : 6;
   const rows = lines.map((line) => {
     const isTotal = line.why === "total";
-    const bet = isTotal ? (line.verb === "pay" ? "total" : "all losers") : line.hand ? `hand ${line.hand}` : betName(line.bet);
+    const bet = isTotal ? (line.verb === "pay" ? "total" : "all losers") : line.hand ? `hand ${line.hand}` : betName(state, line.bet);
     const doing = line.wrong ? "⚠ wrong" : isTotal && line.act === "pay" ? "" : `${MARKS[line.act]} ${DUE.includes(line.act) ? line.verb : line.act}`;
     const kind = `${line.wrong ? "wrong" : line.act.replace(" ", "-")}${isTotal ? ".total" : ""}`;
     return row("td", kind, [line.seat, bet, amount(line.stake), doing, amount(line.amount), worded(state, line.wrong) || (isTotal ? "" : line.why), amount(line.commission)].slice(0, columns));

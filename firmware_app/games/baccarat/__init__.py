@@ -41,7 +41,8 @@ class Baccarat(TwoSidedGame):
         self.withheld = self._pay_table.withheld
         self.meters = self._pay_table.power9.meters
         self.roads = settings.roads
-        self.scheme = "commission" if settings.pays.banker_six is None else "super-6"
+        usual = "commission" if settings.pays.banker < 1 else "no-commission"
+        self.scheme = usual if settings.pays.banker_six is None else "super-6"
         self._pays = settings.pays
         self.face_down = self.needs_keypad = settings.dealing.face_down
 
