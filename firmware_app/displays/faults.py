@@ -14,8 +14,8 @@ FAULTS: dict[str, tuple[str, str]] = {
         "The stake at the close stands. If nobody touched them, have a technician run `walk`.",
     ),
     AlarmCode.BET_LIMIT: (
-        "A spot's total at the close is outside the limits.",
-        "Over the maximum it plays for the maximum. Under the minimum it plays as it is.",
+        "A spot's total at the close is outside the limits, or its side is over the differential.",
+        "It plays for what the alarm says: hand the rest back. Under the minimum it plays as it is.",
     ),
     AlarmCode.BET_REFUSED: (
         "A wrong jackpot stake, a side bet with no main bet, or insurance with no offer or over its cap.",
