@@ -69,6 +69,8 @@ def toml_value(value: object) -> str:
             return json.dumps(value)
         case str():
             return json.dumps(value, ensure_ascii=max(value, default="") <= "\uffff")  # TOML has no surrogates
+        case Decimal() if not value.is_finite():
+            return str(float(value))  # nan and inf, as TOML spells them
         case list() | tuple():
             return f"[{', '.join(map(toml_value, value))}]"
         case msgspec.Struct():
