@@ -9,10 +9,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from firmware_app.config.toml_text import toml_value
 from tests.board.support import DONG, EUROS, board_showing, fed, side_bets, write_words
 from tests.board.test_serving import address_of, fetch
 from tests.cli.test_real_time import read_until, shoe_at, started
 from tests.drivers.frames import ANGEL_EYE_HAND
+from tests.games.test_slot_machines import SMALL
 from tests.support import BANKER_NATURAL, croupier
 
 pytestmark = pytest.mark.timeout(400)
@@ -375,7 +377,8 @@ def test_huge_amounts_and_long_words_are_whole_and_within_their_boxes(preset, vi
 def test_many_side_bets_are_all_shown_and_legible(preset, settings, visit, tmp_path):
     main = "main" if preset == "blackjack" else "banker"
     steps = ROUNDS[preset] if preset == "blackjack" else f"bet 3 banker 7; {BANKER_NATURAL}"
-    state = fed(preset, f"{settings}; {side_bets(SIDE_BETS, main)}; set readers {{}}", steps)
+    sensors = "set readers {}; set presence { driver = '74hc165' }"  # expanders cannot serve so many spots
+    state = fed(preset, f"{settings}; {side_bets(SIDE_BETS, main)}; {sensors}", steps)
     with board_showing(with_huge_amounts(state) if settings else state, tmp_path) as address:
         board = visit(address)
         for width, height in SIZES[:2]:
@@ -420,7 +423,8 @@ def test_the_board_states_the_house_rules(visit, tmp_path):
 
 
 def test_the_board_names_what_the_wild_does_not_stand_for(visit, tmp_path):
-    state = fed("slot", 'set machines.crown-orchard.wild_except ["seven"]', "")
+    machine = toml_value(SMALL | {"wild_except": ["seven"]})
+    state = fed("slot", f"set machines.small {machine}; set slot.games ['small']", "")
     with board_showing(state, tmp_path) as address:
         expect(visit(address).locator(".rules")).to_contain_text("Wild stands for any symbol except scatter, seven.")
 
