@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from firmware_app.config.table_file import TableFile
 from firmware_app.console.command import Command, Shell, choose, whole_number
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.bets import Spot
@@ -10,7 +11,7 @@ from firmware_app.games.cards import parse_card
 from firmware_app.journal import history
 from firmware_app.journal.chain import DamageError
 from firmware_app.records import events
-from firmware_app.records.outcomes import Outcome
+from firmware_app.records.outcomes import Outcome, Settlement
 from firmware_app.region.reading import read_amount, read_net
 from firmware_app.reports import corrections
 from firmware_app.reports.rounds import net_now
@@ -38,16 +39,23 @@ def _card(shell: Shell, card: str, number: str = "") -> None:
     shell.submit(keyed, "The card is keyed in.")
 
 
+def _spot_in(settlement: Settlement, seat: str, bet: str, table_file: TableFile) -> Spot:
+    """The round's own spots come first, since the table's seats and bets may have changed since."""
+    for settled in settlement.bets:
+        if (str(settled.spot.seat), settled.spot.bet) == (seat.lstrip("0"), bet.lower()):
+            return settled.spot
+    return Spot(table_file.seat_named(seat), choose(bet, table_file.bets))
+
+
 def _correct(shell: Shell, round_number: str, seat: str, bet: str, net: str, reason: str) -> None:
     table_file, state = shell.table_file, shell.state
     number, now = whole_number(round_number), read_net(net, shell.money)
-    spot = Spot(table_file.seat_named(seat), choose(bet, table_file.bets))
 
     view, written = shell.api.view, shell.money.full
     made = view.counters.corrections  # those that the journal will show
     pending = [(moves.round, hit.seat, hit.bet) for moves in view.pending_hits for hit in moves.hits]
 
-    def enter(was: int, by_cage: int) -> None:
+    def enter(spot: Spot, was: int, by_cage: int) -> None:
         if shell.api.view.counters.corrections != made or shell.api.is_saving(events.Corrected):
             shell.say(["Refused: another correction was being made. Recall the round, and try again."])
             return
@@ -61,14 +69,22 @@ def _correct(shell: Shell, round_number: str, seat: str, bet: str, net: str, rea
         shell.submit(events.Corrected(number, spot, was, now, reason, by_cage, user=shell.user), done)
 
     def look_up() -> Callable[[], None] | list[str]:
+        recalled = history.recall(state, number)
+        settlement = corrections.last_settlement(recalled)
+        try:
+            spot = _spot_in(settlement, seat, bet, table_file)
+        except ValueError as error:
+            return [str(error)]
         if (number, *spot) in pending:  # its award would come on top of the correction
             return ["Refused: the floor has yet to price that hit. Correct it afterwards."]
-        recalled = history.recall(state, number)
-        was, settlement = net_now(recalled, spot), corrections.last_settlement(recalled)
+        was = net_now(recalled, spot)
         if was is None and not reason.lower().startswith("missed"):
             return [f"Round {number} settled no bet on {spot}. If one was missed, start the reason with `missed`."]
-        go_on = partial(enter, was or 0, corrections.change_of_award(settlement, spot, was or 0, now))
+        go_on = partial(enter, spot, was or 0, corrections.change_of_award(settlement, spot, was or 0, now))
         stake = corrections.stake_on(settlement, spot)
+        if spot.bet not in table_file.bets:
+            question = f"{spot.bet} is no longer on offer, so that net cannot be checked. Enter it all the same?"
+            return partial(shell.confirm, question, go_on)
         if corrections.could_produce(table_file.rules, spot.bet, stake, now):
             return go_on
         staked = f"A stake of {written(stake)}" if stake else "A stake within the limits"

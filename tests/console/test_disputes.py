@@ -93,3 +93,16 @@ def test_the_question_is_not_left_for_the_next_user(state):
 def test_what_a_bet_could_produce(table, bet, stake, possible, impossible):
     rules = table_file(table).rules
     assert [net for net in possible + impossible if could_produce(rules, bet, stake, net)] == possible
+
+
+def test_a_round_is_corrected_by_the_seats_and_bets_that_it_had(state):
+    changes = "console config set table.seat_numbers [1,2,3,5,6,7,8]; console config set table.bets ['dragon','tiger']"
+    play(
+        f"bet 4 dragon 10; bet 1 tie 10; cards KS 2D; next; {changes}; console restart;"
+        "console correct 1 4 dragon 0 a slip; expect console Take 10.00;"
+        "console correct 1 4 tiger 0 missed; expect console is not a seat;"
+        "console correct 1 1 tie 0 a slip; expect console no longer on offer; expect console Pay 10.00",
+        state,
+        table="dragon-tiger",
+    )
+    assert [(str(each.spot), each.was) for each in entries(state, Corrected)] == [("4:dragon", 1000), ("1:tie", -1000)]
