@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from firmware_app.config.uid_order import FIRST_BYTE, written_backwards
 from firmware_app.errors import UnusableInputError
 from firmware_app.records.region import NO_REGION, Region
 from firmware_app.region.notation import Notation, notation_of
-from firmware_app.region.reading import is_own_sign, read_amount
+from firmware_app.region.reading import is_foreign_code, is_own_sign, read_amount
 
 LARGEST_FILE = 64 * 1024 * 1024
 LONGEST_ROW = 2000
@@ -120,8 +121,9 @@ def _parse(text: str, source: str, region: Region, *, may_be_empty: bool = False
             if not any(cells) or cells[0].startswith("#"):
                 continue
             if not register and _is_title(cells, region):
-                _require_own_currency(cells, region)
-                columns, titles = _columns(cells, separator) or columns, titles + 1
+                headed = _columns(cells, separator)
+                _require_own_currency(cells, (headed or columns).names, region)
+                columns, titles = headed or columns, titles + 1
                 if titles > MOST_TITLES:
                     raise ValueError("no row so far has a chip. Check that this is the file that you meant")
                 continue
@@ -159,10 +161,17 @@ def _is_title(cells: list[str], region: Region) -> bool:
     return not has_value and not re.search(r"[0-9A-Fa-f]{10}", re.sub(r"[-:\s]", "", ",".join(cells)))
 
 
-def _require_own_currency(titles: list[str], region: Region) -> None:
-    for heading in filter(None, map(_HEADINGS["value"].fullmatch, titles)):
-        if region.has_money and heading["sign"] and not is_own_sign(heading["sign"], region):
-            raise ValueError(f"{heading[0]!r} names another currency. Mend the values, or set money.currency")
+def _require_own_currency(titles: list[str], names: tuple[str, ...], region: Region) -> None:
+    for title, name in zip_longest(titles, names, fillvalue=""):
+        heading = _HEADINGS["value"].fullmatch(title)
+        has_foreign_sign = heading and heading["sign"] and not is_own_sign(heading["sign"], region)
+        words = re.findall(r"[^\W_]+", title) if name == "value" else []
+        if region.has_money and (has_foreign_sign or any(is_foreign_code(word, region) for word in words)):
+            raise _another_currency(title)
+
+
+def _another_currency(cell: str) -> ValueError:
+    return ValueError(f"{cell[:40]!r} names another currency. Mend the values, or set money.currency")
 
 
 def _columns(cells: list[str], separator: str) -> _Columns | None:
@@ -176,6 +185,9 @@ def _columns(cells: list[str], separator: str) -> _Columns | None:
             names[place] = name  # under any heading, since no other column could be it
         if names.count(name) != 1 or names.count("colour") > 1:
             raise ValueError("the columns are not clear. Head one UID, one value, and at most one colour")
+    names = [
+        name or ("currency" if cell.lower() == "currency" else "") for name, cell in zip(names, cells, strict=True)
+    ]
     return _Columns(tuple(names), separator)
 
 
@@ -187,6 +199,8 @@ def _chip(cells: list[str], names: tuple[str, ...], separator: str, money: Notat
         raise ValueError(f"{uid_cell[:40]!r} is not a UID. Write its 16 hex digits, in a column headed UID")
     if any(cells[len(names) :]) or re.fullmatch(r"[\d.]+", colour):
         raise ValueError("the row has too many cells. Give each column a heading, and write 1000 for 1,000")
+    if is_foreign_code(given.get("currency", "").upper(), money.region):
+        raise _another_currency(given["currency"])
     with_next = ",".join(cells[names.index("value") :][:2])
     if separator == "," and "," not in value and _may_be_one_value(with_next, money):
         raise ValueError(f"{with_next} could be one cell or two. Write the value with two decimals, as in 25.00")

@@ -10,6 +10,7 @@ from msgspec import inspect
 from firmware_app.config.shapes import Shape, dotted_keys, shape_of
 from firmware_app.config.toml_text import toml_value
 from firmware_app.errors import KeyProblemError, suggest
+from firmware_app.games.money import LARGEST_AMOUNT
 
 MOST_ITEMS = 1000
 LONGEST_NAME = 64
@@ -18,8 +19,9 @@ LONGEST_NAME = 64
 class KeyChecker:
     """It checks a document against the declared keys, and raises KeyProblemError at the first that is wrong."""
 
-    def __init__(self, fields: Mapping[str, Shape]) -> None:
+    def __init__(self, fields: Mapping[str, Shape], *, has_money: bool = False) -> None:
         self._fields = fields
+        self._has_money = has_money
 
     def clean(self, document: dict[str, Any]) -> dict[str, Any]:
         """The document, with each value in its declared type."""
@@ -74,11 +76,18 @@ class KeyChecker:
                     remedy = f" Remove or retype its character U+{ord(hidden):04X}."
             case inspect.IntType() | inspect.FloatType() | inspect.DecimalType() | inspect.BoolType(), str():
                 remedy = " Write it without quotes."
+            case inspect.DecimalType(), Decimal() if self._may_mean_thousands(value, shape):
+                remedy = f" A dot does not mark thousands here. For thousands, write {int(value * 1000)}."
             case _, int() | Decimal():
                 if (number := _number(value, shape)) is not None:
                     return number
         given = "that value" if key.partition(".")[0] == "floor" else toml_value(value)[:60]  # it may hold a password
         raise KeyProblemError(key, f"{given} is not allowed. It must be {shape.wanted}.{remedy}")
+
+    def _may_mean_thousands(self, value: Decimal, shape: Shape) -> bool:
+        """Where amounts are shown as 500.000, people type them so. Files with no `money` may always have had 5.000."""
+        is_like_a_group = value.as_tuple().exponent == -3 and 1 <= value < 1000
+        return self._has_money and shape.extra["most"] == LARGEST_AMOUNT and is_like_a_group
 
 
 def _number(value: int | Decimal, shape: Shape) -> int | float | Decimal | None:

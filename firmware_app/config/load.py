@@ -107,7 +107,8 @@ def build(source: str, document: Document) -> TableFile:
         raise KeyProblemError("game", f"'{game}' is not a game. {suggest(str(game), game_names())}")
     settings_type = game_class(game.lower()).Settings
     own = fields_of(settings_type)
-    clean = KeyChecker(fields_of(Setup) | own).clean(document | {"game": game.lower()})
+    checker = KeyChecker(fields_of(Setup) | own, has_money=bool(document.get("money")))
+    clean = checker.clean(document | {"game": game.lower()})
     table = clean.get("table", {})
     if 0 < len(table.get("seat_numbers", ())) <= MOST_SEATS:
         table.setdefault("seats", len(table["seat_numbers"]))

@@ -31,7 +31,7 @@ def read_amount(text: str, notation: Notation, *, may_be_nothing: bool = False) 
         elif plain is None and _ONE_MARK.fullmatch(number):
             raise ValueError(
                 f"'{text}' could mean thousands or decimals in {notation.region.locale or 'English'}. "
-                f"Write {re.sub('[.,]', '', number)}, or at most two decimals."
+                f"For thousands, write {int(re.sub('[.,]', '', number))}. For decimals, write at most two."
             )
         else:
             try:
@@ -50,6 +50,15 @@ def read_net(text: str, notation: Notation) -> Cents:
 
 def is_own_sign(word: str, region: Region) -> bool:
     return region.has_money and _folded(word) in _signs(region)
+
+
+def is_foreign_code(word: str, region: Region) -> bool:
+    """Whether it is the ISO 4217 code of another currency than the table's."""
+    if not region.has_money or is_own_sign(word, region):
+        return False
+    from babel.numbers import is_currency
+
+    return is_currency(word)
 
 
 def groups_with_spaces(region: Region) -> bool:
@@ -126,7 +135,8 @@ def _signs(region: Region) -> frozenset[str]:
     locales = [locale_of(region), *map(Locale.parse, names)]
     signs = {currency, *(locale.currency_symbols.get(currency, currency) for locale in locales)}
     if any("$" in sign for sign in signs):
-        signs.add("$")
+        signs |= {"$", f"{country[0]}$"}
+    signs |= {country + sign for sign in signs if len(sign) == 1}  # as in US$, and VN before the dong's sign
     folded = {_folded(_simplified(sign, ".")) for sign in signs}
     return frozenset(filter(None, folded | {sign.removesuffix(".") for sign in folded}))
 
@@ -140,7 +150,7 @@ def _refuse_if_a_sign(text: str, sign: str, region: Region) -> None:
     if sign.removesuffix(".").isalpha() or any(unicodedata.category(character) == "Sc" for character in sign):
         ours = _currency(region) or "this table's money"
         raise ValueError(
-            f"'{text}' has the sign {sign}, which is not that of {ours}. "
+            f"'{text}' has the sign {sign}, which is not known as that of {ours}. "
             f"Write the amount in {ours} with no sign, or set money.currency."
         )
 

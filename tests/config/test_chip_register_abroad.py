@@ -77,10 +77,18 @@ def test_a_uid_may_be_a_formula(cell, tmp_path):
 @pytest.mark.parametrize(
     ("locale", "text", "complaint"),
     [
-        ("de_DE", f"{UID};1,000", "line 1: '1,000' could mean thousands or decimals in de_DE. Write 1000"),
+        (
+            "de_DE",
+            f"{UID};1,000",
+            "line 1: '1,000' could mean thousands or decimals in de_DE. For thousands, write 1000. For decimals",
+        ),
         ("en_IE", f"{UID};1.000", "line 1: '1.000' could mean thousands or decimals"),
-        ("de_DE", f"\n{UID};25,00 $", r"line 2: .* the sign \$, which is not that of EUR. Write"),
+        ("de_DE", f"\n{UID};25,00 $", r"line 2: .* the sign \$, which is not known as that of EUR. Write"),
         ("de_DE", f"UID;Value (USD)\n{UID};25", "line 1: .* names another currency"),
+        ("de_DE", f"UID;Value USD\n{UID};25", "line 1: 'Value USD' names another currency"),
+        ("de_DE", f"Nummer;Wert [CHF]\n{UID};25", "line 1: .* names another currency"),
+        ("de_DE", f"UID;Value;Currency\n{UID};25;usd", "line 2: 'usd' names another currency"),
+        ("en_IE", f"{UID};0.250", "For thousands, write 250. For decimals, write at most two"),
         ("de_DE", f"{UID},2,50 €", "line 1: 2,50 € could be one cell or two"),
         ("de_DE", f"{UID},1.000,50 EUR", "line 1: 1.000,50 EUR could be one cell or two"),
         ("en_IE", f"UID,value,batch\n{UID},€1,000", "line 2: €1,000 could be one cell or two"),
@@ -96,3 +104,16 @@ def test_a_doubtful_cell_is_refused_with_its_line(locale, text, complaint, tmp_p
 def test_enrolled_chips_are_read_back(tmp_path):
     added = add_chips(FROM_GERMANY / "chips.csv", [UID], "1000.00", "", Region("EUR", "de_DE"))
     assert read(added.decode(), "EUR", "de_DE", tmp_path)[UID] == Chip(100_000)
+
+
+@pytest.mark.parametrize(
+    ("currency", "locale", "text"),
+    [
+        ("VND", "vi_VN", f"UID;Mệnh giá (VND)\n{UID};25 VNĐ"),
+        ("SGD", "en_SG", f"ALL CHIPS\nUID,Value,Currency\n{UID},S$25,SGD"),
+        ("USD", "en_US", f"UID,Value USD\n{UID},US$25"),
+        (None, None, f"UID,Value,Currency\n{UID},25,CHF"),
+    ],
+)
+def test_the_tables_own_currency_may_be_named_in_any_way(currency, locale, text, tmp_path):
+    assert read(text, currency, locale, tmp_path) == {UID: Chip(2500)}

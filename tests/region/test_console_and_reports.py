@@ -40,8 +40,8 @@ def test_a_typed_amount_is_read_rightly(place, typed, cents, state):
 @pytest.mark.parametrize(
     ("place", "line", "answer"),
     [
-        (GERMANY, "float 1,000", "could mean thousands or decimals in de_DE. Write 1000"),
-        (GERMANY, "float $5", "not that of EUR"),
+        (GERMANY, "float 1,000", "could mean thousands or decimals in de_DE. For thousands, write 1000. For decimals"),
+        (GERMANY, "float $5", "not known as that of EUR"),
         (FRANCE, "adjust star 200 000 a promotion", "'200 000' could be one amount"),
         (GERMANY, "adjust star 200 000EUR a promotion", "could be one amount"),
         (FRANCE, "fill 1 000", "'1 000' could be one amount"),
@@ -177,3 +177,9 @@ def test_the_odds_and_the_advantage_are_in_the_tables_money(state, tmp_path):
     table.write_text(croupier("init", "baccarat")[1].replace("[money]", '[money]\ncurrency = "EUR"\nlocale = "de_DE"'))
     assert "100.000,00 €" in croupier("odds", table)[1]
     assert json.loads(croupier("odds", table, "--json")[1])["jackpots"]["star"]["seed"] == "100000.00"
+
+
+@pytest.mark.parametrize("change", ["limits.differential 500.000", "limits.side { min = 1, max = 500.000 }"])
+def test_a_key_does_not_take_half_a_million_for_five_hundred(change):
+    play(f"{VIETNAM}; console config set {change}; expect console For thousands, write 500000")
+    play(f"console config set {change}; expect console Kept")
