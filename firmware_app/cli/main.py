@@ -179,13 +179,13 @@ def check(table: str, state: Path | None, each_cell: bool) -> None:
 @croupier.command()
 @click.argument("table")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@click.option("--without", metavar="CARDS", default="", help='Price a shoe that lacks these cards, as "6S 6H KD".')
-def odds(table: str, as_json: bool, without: str) -> None:
+@click.option("--without", metavar="CARDS", multiple=True, help='Price a shoe that lacks these cards, as "6S 6H KD".')
+def odds(table: str, as_json: bool, without: tuple[str, ...]) -> None:
     """Show the house edge of every bet, computed from the configured rules."""
     from firmware_app.cli import odds as output
 
     table_file = load_table(table)
-    gone = output.cards_named(without)
+    gone = output.cards_named(" ".join(without))
     sheet = output.work_out_without(table_file, gone) if gone else output.work_out(table_file)
     if as_json:
         click.echo(json.dumps(output.as_json(table_file, sheet, gone)))

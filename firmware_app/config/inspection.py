@@ -191,6 +191,13 @@ def _insurance_warnings(sheet: OddsSheet, each_cell: bool) -> list[str]:
 
 
 def _inspect_side_bets(table_file: TableFile, sheet: OddsSheet, inspection: Inspection) -> None:
+    labels = {bet: table_file.game.bets[bet].label.upper() for bet in table_file.bets}
+    for bet, label in labels.items():
+        twins = [other for other in labels if other != bet and labels[other] == label]
+        if twins and table_file.game.bets[bet].is_declared:
+            inspection.warnings.append(
+                f"side_bets.{bet}.label: {twins[0]} is called {label} too, so the dealer cannot tell them apart."
+            )
     for bet, rows in sheet.rows_never_reached.items():
         if bet not in table_file.bets:
             inspection.warnings.append(f"side_bets.{bet}: it is not in table.bets, so it is not on offer.")

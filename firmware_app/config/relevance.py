@@ -7,6 +7,7 @@ from msgspec import inspect
 from firmware_app.config.devices.base import DeviceSection
 from firmware_app.config.shapes import Shape, fields_of
 from firmware_app.config.table_file import TableFile
+from firmware_app.games.game import TwoSidedGame
 from firmware_app.games.settings import Section
 
 
@@ -16,6 +17,7 @@ class Relevance:
         self._bets = set(table_file.bets)
         has = {
             "felt": not table_file.is_cabinet,
+            "sides": isinstance(game, TwoSidedGame),
             "roads": game.roads is not None,
             "meters": any(meter.bet in self._bets for meter in game.meters.values()),
             "readers": bool(table_file.readers),

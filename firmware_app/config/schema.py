@@ -127,7 +127,9 @@ class Limits(SetupSection, frozen=True):
         ),
     ] = None
     differential: Annotated[
-        Amount | None, doc("At baccarat and Dragon Tiger, the most by which one side's stakes may exceed the other's.")
+        Amount | None,
+        doc("At baccarat and Dragon Tiger, the most by which one side's stakes may exceed the other's."),
+        needs("sides"),
     ] = None
 
 

@@ -135,3 +135,8 @@ def test_the_help_says_what_each_preset_is():
     text = croupier("init", "--help")[1]
     assert [name for name in preset_names() if not re.search(rf"^  {name} +\w", text, re.MULTILINE)] == []
     assert croupier("init")[::2] == (2, text)
+
+
+@pytest.mark.parametrize(("preset", "is_printed"), [("dragon-tiger", True), ("roulette", False), ("blackjack", False)])
+def test_the_differential_is_offered_only_where_it_is_taken(preset, is_printed):
+    assert ("differential" in croupier("init", preset)[1]) == is_printed

@@ -202,13 +202,15 @@ def test_check_fails_a_bet_that_favours_the_player_and_warns_of_rows_that_cannot
     path.write_text(
         'game = "baccarat"\nshoe.decks = 1\ntable.bets = ["player", "banker", "odd"]\n'
         "[side_bets.spare]\npays = [{ cards = 4, pays = 1 }]\n"
-        "[side_bets.odd]\npays = [{ cards = 6, pays = 3 }, { cards = 6, margin = 1, pays = 9 },"
+        "[side_bets.odd]\nlabel = 'Banker'\n"
+        "pays = [{ cards = 6, pays = 3 }, { cards = 6, margin = 1, pays = 9 },"
         '{ winner = "tie", margin = 1, pays = 9 }, { player_pair = "suited", pays = 9 }, { cards = 5, pays = 0 }]'
     )
     status, _, err = croupier("check", path)
     assert status == 1
     assert "odd favours the player" in err
     assert [row for row in range(1, 6) if f"side_bets.odd.pays: row {row} can never be reached" in err] == [2, 3, 4]
+    assert "side_bets.odd.label: banker is called BANKER too" in err
     assert "side_bets.spare: it is not in table.bets" in err
 
 
@@ -260,6 +262,11 @@ def test_how_one_card_moves_an_edge():
         "0.5386",
         "-0.3907",
     ]
+
+
+def test_cards_that_are_gone_may_be_named_in_several_options():
+    out = croupier("odds", "dragon-tiger", "--json", "--without", "6S", "--without", "7S 7H")[1]
+    assert json.loads(out)["without"] == ["6S", "7S", "7H"]
 
 
 def test_the_whole_sheet_follows_the_cards_that_are_left():

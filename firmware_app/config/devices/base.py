@@ -34,7 +34,7 @@ def for_drivers(*drivers: str) -> Meta:
     return Meta(extra={"drivers": drivers})
 
 
-def needs(feature: Literal["felt", "wheel", "cabinet", "roads", "meters", "readers"]) -> Meta:
+def needs(feature: Literal["felt", "wheel", "cabinet", "roads", "meters", "readers", "sides"]) -> Meta:
     """The key, or section, matters only at a table that has this. Otherwise only `init --all` prints it."""
     return Meta(extra={"needs": feature})
 
