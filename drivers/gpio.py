@@ -2,7 +2,9 @@
 
 import fcntl
 import importlib
+import logging
 import struct
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,6 +14,9 @@ from drivers.hal import Callback
 
 GPIO_GET_CHIPINFO = 0x8044B401
 HEADER_CHIPS = (b"pinctrl-rp1", b"pinctrl-bcm2711")  # Pi 5, Pi 4
+RELEASE_TRIES, RELEASE_PAUSE_SECONDS = 50, 0.005
+
+log = logging.getLogger(__name__)
 
 
 def open_pin_factory(library: str) -> Any:
@@ -41,6 +46,19 @@ def _pin_errors(what: str) -> Iterator[None]:
         raise OSError(f"{what}: {error}") from error
 
 
+def _release(device: Any, number: int) -> None:
+    """Closing a pin claims it anew, as a plain input. That fails while lgpio's thread still polls its edges."""
+    for _ in range(RELEASE_TRIES):
+        try:
+            with _pin_errors(f"GPIO{number} could not be released"):
+                device.close()
+            return
+        except OSError as error:
+            trouble = str(error)
+        time.sleep(RELEASE_PAUSE_SECONDS)
+    log.warning("%s", trouble)
+
+
 class GpioPins:
     """The `Pins` of one device, from a gpiozero pin factory."""
 
@@ -58,7 +76,8 @@ class GpioPins:
 
         self._edge_handlers.append(on_edge)
         with _pin_errors(f"GPIO{number}"):
-            device = self._held.enter_context(InputDevice(number, pull_up=active_low, pin_factory=self._factory))
+            device = InputDevice(number, pull_up=active_low, pin_factory=self._factory)
+            self._held.callback(_release, device, number)
             # Every edge. `when_activated` drops those that RPi.GPIO reports after the pin has changed back.
             device.pin.edges = "both"
             device.pin.when_changed = on_edge

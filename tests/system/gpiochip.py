@@ -44,6 +44,8 @@ class Gpiochip:
         self.header = Header(self._edge)
         self.strict = False  # dtparam=strict_gpiod: a released output becomes an input
         self.busy = set()  # the GPIOs that something else holds
+        self.slow_release = False  # a line with edges is busy once more, as while lgpio's thread still polls it
+        self._still_polled = set()
         self._claims = {}
         self._late_edges = None
         self._chips = {}
@@ -128,6 +130,9 @@ class Gpiochip:
         flags, attributes = struct.unpack_from("QI", request, REQUEST_FLAGS)
         assert struct.unpack_from("I", request, REQUEST_LINE_COUNT) == (1,)
         assert not flags & ~(INPUT | OUTPUT | RISING | FALLING | sum(PULLS)), hex(flags)
+        if gpio in self._still_polled:
+            self._still_polled.remove(gpio)
+            return errno.EBUSY, []
         if gpio in self._claims or gpio in self.busy:
             return errno.EBUSY, []
         attribute, _, values, mask = struct.unpack_from("IIQQ", request, REQUEST_ATTRIBUTES)
@@ -141,7 +146,10 @@ class Gpiochip:
         return 0, [theirs]
 
     def _release(self, gpio):
-        os.close(self._claims.pop(gpio).pipe)
+        claim = self._claims.pop(gpio)
+        os.close(claim.pipe)
+        if self.slow_release and claim.flags & (RISING | FALLING):
+            self._still_polled.add(gpio)
         if self.strict:
             self.header.drive(gpio, None)
 

@@ -198,6 +198,7 @@ def test_with_the_installers_strict_gpiod_a_crash_leaves_both_pins_to_their_pull
 @pytest.mark.parametrize(("device", "gpio"), [("keypad", COLUMNS[2]), ("buzzer", BUZZER)])
 def test_a_pin_that_something_else_holds_is_named_and_is_taken_once_it_is_free(pi, device, gpio):
     pi.chip.busy.add(gpio)
+    pi.chip.slow_release = True
     with pi.daemon() as daemon:
         pi.log.expect(rf"device-lost \({device}\): GPIO{gpio}: .*busy")
         pi.chip.busy.clear()
