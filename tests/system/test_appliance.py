@@ -118,6 +118,8 @@ def test_the_console_answers_on_its_socket(machine, shoe):
 
 
 def test_the_board_is_fed_and_runs_as_a_user_who_cannot_open_the_journal(machine, service, shoe):
+    # Polling with Python would take the one emulated core from the board, which is niced, while it starts.
+    Service(machine, "croupier-board").logs("127.0.0.1:8080")
     health = "import urllib.request as web; web.urlopen('http://127.0.0.1:8080/healthz')"
     machine.until(f"python3 -c {shlex.quote(health)}")
     user = machine.run("stat -c %u /proc/$(systemctl show croupier-board --value --property MainPID)")
