@@ -8,13 +8,17 @@ import pytest
 from firmware_app.cli.backup import _ago
 from firmware_app.journal.audit import back_up, verify
 from tests.backup.support import IN_FORCE, damage
-from tests.support import BANKER_NATURAL, bench, croupier, play
+from tests.support import BANKER_NATURAL, bench, bench, croupier, play
 
 FILES = {IN_FORCE: b'game = "baccarat"  # ours\n', "users.json": b"{}", "chips.csv": b"E0,5\n", "floor.key": b"k" * 32}
 
 
 def backup_of(tmp_path, steps=f"{BANKER_NATURAL}; next; {BANKER_NATURAL}; next", table="baccarat"):
     play(steps, tmp_path / "old", table)
+    return backup_of_old(tmp_path)
+
+
+def backup_of_old(tmp_path):
     for name, content in FILES.items():
         (tmp_path / "old" / name).write_bytes(content)
     (tmp_path / "old/backup.json").write_text("{}")
@@ -116,5 +120,8 @@ def test_a_restored_cabinet_pays_no_old_credit_before_a_salvage(tmp_path):
 
 
 def test_a_restored_linked_table_is_told_to_salvage(tmp_path):
-    backup = backup_of(tmp_path, f"set floor.url postgresql:///floor; {BANKER_NATURAL}; next")
+    # A script would start the link, which needs psycopg.
+    with bench("set floor.url postgresql:///floor?host=/nonexistent", state=tmp_path / "old") as table:
+        table.do(f"{BANKER_NATURAL}; next")
+    backup = backup_of_old(tmp_path)
     assert "audit salvage" in croupier("restore", backup, "--state", tmp_path / "new")[1]
