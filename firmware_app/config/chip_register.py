@@ -162,11 +162,13 @@ def _is_title(cells: list[str], region: Region) -> bool:
 
 
 def _require_own_currency(titles: list[str], names: tuple[str, ...], region: Region) -> None:
+    if not region.has_money:
+        return
     for title, name in zip_longest(titles, names, fillvalue=""):
         heading = _HEADINGS["value"].fullmatch(title)
         has_foreign_sign = heading and heading["sign"] and not is_own_sign(heading["sign"], region)
         words = re.findall(r"[^\W_]+", title) if name == "value" else []
-        if region.has_money and (has_foreign_sign or any(is_foreign_code(word, region) for word in words)):
+        if has_foreign_sign or any(is_foreign_code(word, region) for word in words):
             raise _another_currency(title)
 
 
@@ -185,9 +187,9 @@ def _columns(cells: list[str], separator: str) -> _Columns | None:
             names[place] = name  # under any heading, since no other column could be it
         if names.count(name) != 1 or names.count("colour") > 1:
             raise ValueError("the columns are not clear. Head one UID, one value, and at most one colour")
-    names = [
-        name or ("currency" if cell.lower() == "currency" else "") for name, cell in zip(names, cells, strict=True)
-    ]
+    for place, cell in enumerate(cells):
+        if not names[place] and cell.lower() == "currency":
+            names[place] = "currency"
     return _Columns(tuple(names), separator)
 
 
@@ -199,7 +201,7 @@ def _chip(cells: list[str], names: tuple[str, ...], separator: str, money: Notat
         raise ValueError(f"{uid_cell[:40]!r} is not a UID. Write its 16 hex digits, in a column headed UID")
     if any(cells[len(names) :]) or re.fullmatch(r"[\d.]+", colour):
         raise ValueError("the row has too many cells. Give each column a heading, and write 1000 for 1,000")
-    if is_foreign_code(given.get("currency", "").upper(), money.region):
+    if "currency" in given and is_foreign_code(given["currency"].upper(), money.region):
         raise _another_currency(given["currency"])
     with_next = ",".join(cells[names.index("value") :][:2])
     if separator == "," and "," not in value and _may_be_one_value(with_next, money):

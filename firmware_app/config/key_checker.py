@@ -10,7 +10,6 @@ from msgspec import inspect
 from firmware_app.config.shapes import Shape, dotted_keys, shape_of
 from firmware_app.config.toml_text import toml_value
 from firmware_app.errors import KeyProblemError, suggest
-from firmware_app.games.money import LARGEST_AMOUNT
 
 MOST_ITEMS = 1000
 LONGEST_NAME = 64
@@ -87,7 +86,7 @@ class KeyChecker:
     def _may_mean_thousands(self, value: Decimal, shape: Shape) -> bool:
         """Where amounts are shown as 500.000, people type them so. Files with no `money` may always have had 5.000."""
         is_like_a_group = value.as_tuple().exponent == -3 and 1 <= value < 1000
-        return self._has_money and shape.extra["most"] == LARGEST_AMOUNT and is_like_a_group
+        return self._has_money and "is_amount" in shape.extra and is_like_a_group
 
 
 def _number(value: int | Decimal, shape: Shape) -> int | float | Decimal | None:

@@ -32,7 +32,7 @@ def decimal_range(least: str, most: str, places: int) -> Meta:
     return Meta(extra={"least": Decimal(least), "most": Decimal(most), "places": places})
 
 
-Amount = Annotated[Decimal, decimal_range("0.01", str(LARGEST_AMOUNT), places=2)]
+Amount = Annotated[Decimal, decimal_range("0.01", str(LARGEST_AMOUNT), places=2), Meta(extra={"is_amount": True})]
 Odds = Annotated[Decimal, decimal_range("0.01", "100000", places=4)]
 Percent = Annotated[Decimal, decimal_range("0", "100", places=2)]
 
