@@ -8,7 +8,7 @@ import pytest
 from firmware_app.cli.backup import _ago
 from firmware_app.journal.audit import back_up, verify
 from tests.backup.support import IN_FORCE, damage
-from tests.support import BANKER_NATURAL, bench, bench, croupier, play
+from tests.support import BANKER_NATURAL, bench, croupier, play
 
 FILES = {IN_FORCE: b'game = "baccarat"  # ours\n', "users.json": b"{}", "chips.csv": b"E0,5\n", "floor.key": b"k" * 32}
 
