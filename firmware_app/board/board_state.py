@@ -7,11 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from firmware_app.board.cabinet_state import cabinet_state
-from firmware_app.board.calls import calls
 from firmware_app.board.worded_amounts import worded_amounts
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
 from firmware_app.displays import payments, text
+from firmware_app.displays.calls import calls
 from firmware_app.displays.wording import seat_name
 from firmware_app.games.money import briefly, with_cents
 from firmware_app.games.roads import Roads
@@ -76,7 +76,7 @@ def _plain_state(table_file: TableFile, view: View) -> Json:
         ],
         "floor_lost": view.floor_lost,
         "prompt": [page.upper() for page in text.prompt(view)],
-        "alarms": calls(view),
+        "alarms": [{"code": call.code, "detail": call.detail, "remedy": call.remedy} for call in calls(view)],
         "lost": view.lost,
         "counters": {
             "settled": counters.rounds,

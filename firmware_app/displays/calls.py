@@ -20,9 +20,10 @@ class Call(NamedTuple):
     code: str
     detail: str
     remedy: str
+    device: str = ""
 
 
-def calls(view: View) -> list[dict[str, str]]:
+def calls(view: View) -> list[Call]:
     # A fault that has locked a cabinet up is listed once.
     locked = list(map(str, view.lock_ups)) if isinstance(view, CabinetView) else []
     passing = [
@@ -31,7 +32,7 @@ def calls(view: View) -> list[dict[str, str]]:
         if alarm.code != AlarmCode.DEVICE_LOST
     ]
     passing = [call for call in passing if call.detail not in locked]
-    return [call._asdict() for call in dict.fromkeys([*_lasting(view), *passing])]
+    return list(dict.fromkeys([*_lasting(view), *passing]))
 
 
 def _fault(code: str, detail: str) -> Call:
