@@ -61,3 +61,11 @@ def assert_nothing_spills(board, words):
         expect(board.locator("main")).to_contain_text(words)
         assert board.evaluate(SPILLS) == [], (width, height)
         assert board.evaluate(CUT_AMOUNTS) == [], (width, height)
+
+
+def round_on(dealer):
+    return int(dealer.locator("header span").text_content().removeprefix("Round "))
+
+
+def await_round(dealer, number):
+    dealer.wait_for_function("(n) => document.querySelector('header span')?.textContent.slice(6) >= n", arg=number)

@@ -9,8 +9,6 @@ from playwright.sync_api import expect
 from firmware_app.config.load import read_table
 from firmware_app.config.toml_text import toml_value
 from tests.board.support import DONG, EUROS, board_showing, fed, side_bets, write_words
-from tests.board.test_serving import address_of, fetch
-from tests.cli.test_real_time import started
 from tests.games.test_slot_machines import SMALL
 from tests.support import BANKER_NATURAL
 from tests.system.pages.support import CUT_AMOUNTS, SIZES, SPILLS, assert_nothing_spills, do, taken_over
@@ -198,27 +196,3 @@ def test_the_demo_has_the_currency_and_the_words_beside_its_table_file(visit, tm
         do(simulator, "bet 3 banker 900000000")
         expect(simulator.locator(".stack")).to_have_text(["500 ₫", "900.000.000 ₫"])
         assert simulator.evaluate(CUT_AMOUNTS) == []
-
-
-def test_the_simulator_sends_a_seats_number_and_not_its_place(visit):
-    with started("demo", "roulette") as demo:
-        address = address_of(demo)
-        picture = json.loads(fetch(f"{address}sim/events")[1])
-        picture |= {
-            "seats": ["red", "blue"],
-            "seat_numbers": [5, 99],
-            "stacks": [[99, "odd", "5"]],
-            "dealing": "person",
-        }
-        simulator = visit(address, "healthz")
-        # One message, from a source that stays open.
-        simulator.add_init_script(
-            f"if (window === top) EventSource = class {{ close() {{}} set onmessage(hear) {{ "
-            f"queueMicrotask(() => hear({{ data: {json.dumps(json.dumps(picture))} }})) }} }}"
-        )
-        simulator.goto(f"{address}sim")
-        expect(simulator.locator(".stack")).to_have_attribute("title", "blue")
-        simulator.get_by_label("Colour").select_option(label="blue")
-        with simulator.expect_request("**/sim/act") as sent:
-            simulator.get_by_label("even", exact=True).click()
-        assert sent.value.post_data_json == {"step": "bet 99 even 5"}

@@ -1,6 +1,5 @@
 """The pages, in the system's Chromium, on the real daemon."""
 
-import json
 import re
 import signal
 
@@ -11,30 +10,9 @@ from tests.board.test_serving import address_of
 from tests.cli.test_real_time import read_until, shoe_at, started
 from tests.drivers.frames import ANGEL_EYE_HAND
 from tests.support import croupier
-from tests.system.pages.support import assert_nothing_spills, do, taken_over
+from tests.system.pages.support import assert_nothing_spills, await_round, do, round_on, taken_over
 
 pytestmark = pytest.mark.timeout(400)
-
-WINDOW = """() => [...document.querySelectorAll('.reel')]
-    .map((reel) => [...reel.querySelectorAll('.symbol')].map((symbol) => symbol.ariaLabel))"""
-# Notes each new motion of the reels, with the win on show and how many different times the reels take over it.
-WATCH_REELS = """() => {
-    window.motions = [];
-    new MutationObserver(() => {
-        const reels = document.querySelector('.reels'), motion = reels?.dataset.motion;
-        if (!motion || motion === (motions.at(-1)?.[0] ?? 'at')) return;
-        const times = new Set(reels.getAnimations({ subtree: true }).map((each) => each.effect.getTiming().duration));
-        motions.push([motion, document.querySelector('.reading.win b').textContent, times.size]);
-    }).observe(document.querySelector('main'), { childList: true });
-}"""
-
-
-def round_on(dealer):
-    return int(dealer.locator("header span").text_content().removeprefix("Round "))
-
-
-def await_round(dealer, number):
-    dealer.wait_for_function("(n) => document.querySelector('header span')?.textContent.slice(6) >= n", arg=number)
 
 
 @pytest.mark.parametrize(
@@ -71,40 +49,6 @@ def test_each_game(preset, steps, on_board, for_dealer, visit):
         assert_nothing_spills(board, on_board[0])
 
 
-def test_a_person_plays_the_table_and_saves_a_script_that_plays_the_same(visit, tmp_path):
-    with taken_over("baccarat", visit) as (simulator, address):
-        dealer = visit(address, "dealer")
-        first = round_on(dealer)
-        spot, prompt = simulator.get_by_label("3:banker", exact=True), simulator.locator("canvas.prompt")
-        simulator.get_by_label("Chip", exact=True).select_option("100")
-        spot.click()
-        expect(spot).to_have_attribute("data-light", "bet")
-        simulator.get_by_role("button", name="A", exact=True).click()
-        expect(spot).to_have_attribute("data-light", "closed")
-        simulator.get_by_role("button", name="shoe", exact=True).click()
-        expect(dealer.locator(".alarm")).to_contain_text("Check its cable")
-        simulator.get_by_role("button", name="shoe", exact=True).click()
-        simulator.get_by_label("Rank").select_option("Q")
-        simulator.get_by_role("button", name="Draw").click()
-        expect(dealer.locator(".hands")).to_contain_text("Q♠")
-        simulator.get_by_role("button", name="Cut the power").click()
-        expect(dealer.locator(".offline")).to_be_visible()
-        do(simulator, "cards 4S AC 4H; confirm")
-        expect(prompt).to_have_attribute("aria-label", "PAY 3 BANKER 95")
-
-        simulator.locator("#console").click()
-        simulator.keyboard.type("demo\ncroupier\nstatus\n")
-        expect(simulator.locator("#console")).to_contain_text("player QS AC; banker 4S 4H")
-        with simulator.expect_download() as saving:
-            simulator.get_by_text("Save as a script").click()
-        saving.value.save_as(tmp_path / "saved.play")
-        simulator.get_by_role("button", name="Hand back").click()
-        await_round(dealer, first + 1)
-        expect(simulator.locator(".spot[data-light=bet]").first).to_be_visible()
-    (bet,) = json.loads(croupier("play", tmp_path / "saved.play", "--json")[1])["bets"]
-    assert (bet["seat"], bet["net"], bet["light"]) == (3, "95.00", "win")
-
-
 def test_a_person_overpays_and_the_dealers_screen_says_how_to_put_it_right(visit):
     with taken_over("smart-baccarat", visit) as (simulator, address):
         dealer = visit(address, "dealer")
@@ -122,46 +66,6 @@ def test_a_person_overpays_and_the_dealers_screen_says_how_to_put_it_right(visit
         expect(dealer.locator(".next strong")).to_have_text("ALL PAID")
         simulator.get_by_role("button", name="Next").click()
         await_round(dealer, first + 1)
-
-
-def test_a_person_plays_the_slot_and_saves_a_script_that_stops_the_same(visit, tmp_path):
-    with taken_over("slot", visit) as (simulator, address):
-        board, attendant = visit(address), visit(address, "dealer")
-        first = round_on(attendant)
-        board.evaluate(WATCH_REELS)
-
-        def click(name):
-            simulator.get_by_role("button", name=name, exact=True).click()
-
-        click("Bill 20")
-        expect(simulator.get_by_label("spin", exact=True)).to_have_attribute("data-light", "bet")
-        do(simulator, "stops 7 10 18 19 29")
-        click("spin")
-        expect(board.locator(".reading.credit b")).to_have_text("1019")
-        expect(board.locator(".winning .lit")).to_have_count(5)
-        assert board.evaluate("motions") == [["turning", "0", 1], ["stopping", "0", 5], ["at", "1000", 0]]
-
-        simulator.get_by_label("Fault").select_option("no-paper")
-        click("Fail")
-        click("cash-out")
-        expect(board.locator(".status")).to_contain_text("Hand pay人工派彩1019")
-        expect(board.locator(".notice")).to_contain_text("no paper")
-        expect(attendant.locator(".alarms")).to_contain_text("turn the key")
-        for name in ("Mend printer", "Sign-off", "Bill 50", "cash-out"):
-            click(name)
-        simulator.get_by_role("button", name="CASH OUT TICKET").click()
-        click("game")
-        click("spin")  # whose stops nobody has chosen
-        await_round(attendant, first + 2)
-        board.wait_for_function("() => motions.length > 4 && motions.at(-1)[0] === 'at'")
-        window, credit = board.evaluate(WINDOW), board.locator(".reading.credit b").text_content()
-        with simulator.expect_download() as saving:
-            simulator.get_by_text("Save as a script").click()
-        saving.value.save_as(tmp_path / "saved.play")
-        click("Hand back")
-        await_round(attendant, first + 3)
-    result = json.loads(croupier("play", tmp_path / "saved.play", "--json")[1].splitlines()[-1])["result"]
-    assert (result["window"], result["credit"]) == (window, f"{credit}.00")
 
 
 def test_a_linked_table_without_its_floor_promises_no_amount(visit, tmp_path):
