@@ -10,6 +10,7 @@ from pathlib import Path
 from aiohttp import web
 
 from firmware_app.board.metrics import CONTENT_TYPE, metrics
+from firmware_app.board.stream import Stream as Stream
 from firmware_app.board.words import offline_words
 from firmware_app.web_site import web_site
 
@@ -18,8 +19,6 @@ log = logging.getLogger(__name__)
 STATIC = Path(__file__).with_name("static")
 SILENCE_SECONDS = 3.0  # the daemon speaks every second
 RETRY_SECONDS = 0.5
-STUCK_SECONDS = 10.0
-MOST_BROWSERS = 64
 LONGEST_LINE = 1 << 20
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -29,39 +28,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
-
-
-class Stream:
-    """The latest line, sent as server-sent events. A browser that is slow misses the ones in between."""
-
-    def __init__(self) -> None:
-        self.line = b"null"
-        self._changed = asyncio.Event()
-        self.browsers = 0
-
-    def publish(self, line: bytes) -> None:
-        self.line = line
-        self._changed.set()
-        self._changed = asyncio.Event()
-
-    async def serve(self, request: web.Request) -> web.StreamResponse:
-        if self.browsers >= MOST_BROWSERS:
-            raise web.HTTPServiceUnavailable(text="Too many browsers are connected.")
-        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
-        self.browsers += 1
-        try:
-            await response.prepare(request)
-            while True:
-                changed = self._changed
-                async with asyncio.timeout(STUCK_SECONDS):
-                    await response.write(b"retry: 1000\ndata: %s\n\n" % self.line)
-                await changed.wait()
-        except (ConnectionError, TimeoutError):
-            if request.transport:
-                request.transport.abort()
-            return response
-        finally:
-            self.browsers -= 1
 
 
 async def follow(path: Path, stream: Stream) -> None:
