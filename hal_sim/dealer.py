@@ -218,10 +218,13 @@ class Dealer(Person):
     def accept(self) -> Act:
         yield from self._supervise("2")
 
-    def void(self) -> Act:
+    def void_only(self) -> Act:
         yield from self._supervise("1")
         if self.angel_eye and self.table_view.settlement:
             self.angel_eye.abort()
+
+    def void(self) -> Act:
+        yield from self.void_only()
         if self.table_view.settlement:
             yield from self.next_round()
 

@@ -37,18 +37,31 @@ def _bill(words: Words) -> Step:
     return lambda sim: acts.insert(sim.dealer, amount)
 
 
-def _ticket(words: Words) -> Step:
-    _slot(words)
-    text = "".join(words.rest()).replace("-", "")
+def ticket_named(name: str, printed: list[printer.Ticket]) -> str | None:
+    """The number of the ticket that a step's words name. None if they count back beyond the first."""
+    text = re.sub(r"[-\s]", "", name.lower())
     if not (match := re.fullmatch(r"(\d{1,18})|last([1-9]\d{0,3})?", text, re.ASCII)):
         raise ValueError(f"'{text[:40]}' is not a ticket. Write its 18 digits, or last.")
+    if match[1]:
+        return match[1].zfill(18)
+    back = int(match[2] or 1)
+    return printed[-back].number if back <= len(printed) else None
 
-    def insert(sim: Simulation) -> Act:
-        printed = [ticket.number for ticket in reversed(sim.rig.printer.tickets)]
-        for number in [match[1].zfill(18)] if match[1] else printed[int(match[2] or 1) - 1 :][:1]:
-            yield from acts.insert(sim.dealer, number, sim.floor)
 
-    return insert
+def _with_a_ticket(act: Callable[[Simulation, str], Act]) -> Reader:
+    def read(words: Words) -> Step:
+        _slot(words)
+        name = "".join(words.rest())
+        ticket_named(name, [])  # so that a wrong name stops the script before it starts
+
+        def use(sim: Simulation) -> Act:
+            number = ticket_named(name, sim.rig.printer.tickets)
+            if number is not None:
+                yield from act(sim, number)
+
+        return use
+
+    return read
 
 
 def _lines(words: Words) -> Step:
@@ -152,7 +165,8 @@ def _mend(words: Words) -> Step:
 
 STEPS: dict[str, Reader] = {
     "bill AMOUNT": _bill,
-    "ticket NUMBER|last": _ticket,
+    "ticket NUMBER|last": _with_a_ticket(lambda sim, number: acts.insert(sim.dealer, number, sim.floor)),
+    "redeem NUMBER|last": _with_a_ticket(lambda sim, number: sim.type_at_console(f"redeem {number}")),
     "lines COUNT": _lines,
     "line-bet AMOUNT": _line_bet,
     "game NAME": _game,

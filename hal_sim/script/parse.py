@@ -123,5 +123,5 @@ def _require_a_ticket_to_name(lines: list[Line]) -> None:
     for line in lines:
         if "cash-out" in (line.verb, line.rest.lower()):
             return
-        if line.verb == "ticket" and line.rest.lower().startswith("last"):
+        if line.verb in ("ticket", "redeem") and line.rest.lower().startswith("last"):
             raise UnusableInputError(f"{line.where}: no ticket has been printed. Cash out first, or give a number.")

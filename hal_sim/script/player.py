@@ -15,6 +15,7 @@ BEGIN_A_ROUND = (
     "quick",
     "close",
     "cards",
+    "draw",
     "misread",
     "key-card",
     "key-amount",
@@ -23,7 +24,20 @@ BEGIN_A_ROUND = (
     "dice",
     "ball",
 )
-DEAL_NO_CARD = ("wait", "expect", "power-cut", "door", "disk", "console", "pay", "take", "settle", "tray")
+DEAL_NO_CARD = (
+    "wait",
+    "wait-until",
+    "expect",
+    "power-cut",
+    "door",
+    "disk",
+    "console",
+    "pay",
+    "take",
+    "settle",
+    "tray",
+    "key-switch",
+)
 
 
 def play(script: Script, sim: Simulation) -> None:

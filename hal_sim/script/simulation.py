@@ -1,9 +1,10 @@
 """The real controller on a simulated rig and disk, with a dealer and the virtual clock."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast
 
@@ -19,7 +20,7 @@ from firmware_app.controller.controller import Controller
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal.chain import Record, Snapshot
 from firmware_app.journal.store import WritableJournal, write_journal
-from firmware_app.records.events import Event, Serviced
+from firmware_app.records.events import Elapsed, Event, Serviced
 from firmware_app.records.outcomes import Alarm, Outcome, TicketMoved
 from firmware_app.region.notation import notation_of
 from firmware_app.station.view import View
@@ -39,11 +40,20 @@ MOST_JUMPS = 500
 Step = Callable[["Simulation"], Act]
 
 
+def wait_ended_by(record: Record) -> str | None:
+    """The name of the table's own wait, if this record is of its running out."""
+    if record.is_a("reels-stopped"):
+        return "reels"
+    entry = record.entry() if record.is_a("elapsed") else None
+    return entry.wait if isinstance(entry, Elapsed) else None
+
+
 @dataclass
 class Disk:
     """The disk's faults, which outlast a power cut."""
 
     errors: int = 0  # this many more commits will fail
+    waits_ended: Counter[str] = field(default_factory=Counter)  # how often it has stored the end of each wait
     on_commit: Callable[[Sequence[Record]], None] | None = None  # called before the table learns that they are durable
 
 
@@ -65,6 +75,8 @@ class JournalOnSimulatedDisk(WritableJournal):
         except sqlite3.Error as error:
             self.real_error = error
             raise
+        if self.disk:
+            self.disk.waits_ended.update(filter(None, map(wait_ended_by, records)))
         if self.disk and self.disk.on_commit:
             self.disk.on_commit(records)
 

@@ -8,7 +8,7 @@ from hal_sim import cabinet_acts, game_acts
 from hal_sim.dealer import Dealer
 from hal_sim.person import Act
 from hal_sim.rig import device_names
-from hal_sim.script import cabinet_steps, expect, mishaps, payment_steps
+from hal_sim.script import cabinet_steps, exact_steps, expect, mishaps, payment_steps
 from hal_sim.script.cabinet_steps import Reader
 from hal_sim.script.simulation import Simulation, Step
 from hal_sim.script.words import Words
@@ -223,6 +223,7 @@ STEPS: dict[str, Reader] = {
     "accept": _plain(Dealer.accept, "keypad", "key_switch"),
     "next": _next,
     "void": _plain(Dealer.void, "keypad", "key_switch"),
+    "void-only": _plain(Dealer.void_only, "keypad", "key_switch"),
     "discard": _shoe_key(lambda dealer: dealer.resolve_overdraw(keep=False)),
     "keep": _shoe_key(lambda dealer: dealer.resolve_overdraw(keep=True)),
     "open HAND": _open,
@@ -243,6 +244,7 @@ STEPS: dict[str, Reader] = {
     "console COMMAND...": _console,
     **payment_steps.STEPS,
     **cabinet_steps.STEPS,
+    **exact_steps.STEPS,
     **mishaps.STEPS,
     "expect WHAT VALUE": expect.read,
 }
