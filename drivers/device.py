@@ -21,6 +21,7 @@ class DeviceContext(NamedTuple):
     hardware: Hardware
     on_status: Callable[[str, str | None], None]  # the name, and why it is lost or None if it is back
     on_fault: Callable[[str, str], None]  # the name, and what the device says is wrong
+    on_lasting_fault: Callable[[str, str, bool], None]  # the same for a fault that lasts, and whether it stands now
 
 
 class Device(ABC):
@@ -31,6 +32,7 @@ class Device(ABC):
         self._context = context
         self._handles = ExitStack()
         self._lost = False
+        self._lasting_faults: set[str] = set()
 
     @abstractmethod
     def start(self) -> None: ...
@@ -53,6 +55,12 @@ class Device(ABC):
 
     def report_fault(self, meaning: str) -> None:
         self._context.on_fault(self.name, meaning)
+
+    def report_lasting_fault(self, meaning: str, *, stands: bool) -> None:
+        """For a fault whose end the driver can see too. Only a change is passed on."""
+        if stands != (meaning in self._lasting_faults):
+            self._lasting_faults ^= {meaning}
+            self._context.on_lasting_fault(self.name, meaning, stands)
 
 
 class LoopDevice(Device):

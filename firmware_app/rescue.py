@@ -51,7 +51,14 @@ async def rescuing(
     loop, texts = RealLoop(asyncio.get_running_loop()), _texts(upkeep.source)
     table_file = _wiring(texts)
     hardware = hardware_for(table_file.setup.gpio.library if table_file else "lgpio")
-    context = partial(DeviceContext, loop=loop, hardware=hardware, on_status=_log_status, on_fault=_log_status)
+    context = partial(
+        DeviceContext,
+        loop=loop,
+        hardware=hardware,
+        on_status=_log_status,
+        on_fault=_log_status,
+        on_lasting_fault=lambda name, meaning, _: _log_status(name, meaning),
+    )
     devices: list[Device] = []
     try:
         record = RescueLog(state, loop)

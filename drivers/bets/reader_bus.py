@@ -28,6 +28,7 @@ class _Status:
     read_at: float = -inf
     failures: int = 0
     trouble: str = ""  # why it is lost, if it is
+    fault: str = ""  # why it cannot be read, though its reader answers
     is_resting: bool = False
 
 
@@ -155,6 +156,9 @@ class ReaderBus(FeigLine):
             self._revive_at = self.loop.now()
         status.tags, status.weak, status.failures, status.trouble = found.tags, found.weak, 0, ""
         self._silences.pop(self._antennas[index].reader, None)
+        fault, status.fault = status.fault, ""
+        if fault:
+            self.report_lasting_fault(fault, stands=any(each.fault == fault for each in self._statuses))
         if not any(each.trouble for each in self._statuses):
             self.report_status(None)
         self._on_read(index, found.tags, began_at)
@@ -172,8 +176,9 @@ class ReaderBus(FeigLine):
         status.tags, status.trouble = None, meaning if is_broken else ""
         if is_broken:
             self.report_status(meaning)
-        elif not had_failed:
-            self.report_fault(meaning)
+        elif not status.fault:
+            status.fault = meaning
+            self.report_lasting_fault(meaning, stands=True)
         self._on_read(index, None, self.loop.now())
 
     def _note_turn(self, status: _Status) -> None:

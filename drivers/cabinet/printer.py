@@ -20,6 +20,7 @@ CONFIRM_SECONDS = 8.0  # and the most
 ASK_AGAIN_SECONDS = 2.0
 TRIES = 3
 MOST_BYTES = 4000  # of a ticket. The line has no flow control, and a port and a printer each hold 4 KB
+PAPER_IS_LOW = "the paper is low"
 CANNOT_CONFIRM = "it cannot confirm tickets"
 
 Outcome = Literal["printed", "not printed", "in doubt"]
@@ -87,7 +88,7 @@ class TicketPrinter(LoopDevice):
         self._wait: _Wait | None = None
         self._condition: str | None = None
         self._asked = b""
-        self._open = self._resting = self._offline = self._low = self._confirms = False
+        self._open = self._resting = self._offline = self._confirms = False
         self._polled_at = 0.0
         self._unanswered = self._model = 0
 
@@ -178,9 +179,7 @@ class TicketPrinter(LoopDevice):
         self._timeout.start(BUSY_POLL_SECONDS, self._poll)
         self.report_status(None)
         if not paper & _PAPER_OUT:
-            was_low, self._low = self._low, bool(paper & _PAPER_LOW)
-            if self._low and not was_low:
-                self.report_fault("the paper is low")
+            self.report_lasting_fault(PAPER_IS_LOW, stands=bool(paper & _PAPER_LOW))
         if paper & _PAPER_OUT or self._offline:
             self._tell("no paper" if paper & _PAPER_OUT else "the printer is offline")
             self._give_up()

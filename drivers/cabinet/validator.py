@@ -50,6 +50,7 @@ _ORDERS: dict[tuple[What, Order], int] = {
     ("note-in-stacker", "reset"): id003.RESET,
 }
 _POLL, _ASK_BILLS = Frame(id003.POLL), Frame(id003.BILL_TABLE)
+READS_NO_TICKETS = "it reads no tickets, and takes only bills"
 _BARCODE_SETTINGS = (id003.BARCODE, id003.BARCODE_INHIBIT)
 _ANSWERED_IN_KIND = (*id003.SETTINGS, id003.BILL_TABLE)
 
@@ -153,6 +154,8 @@ class Validator(LoopDevice):
                 self._heard(reply)
             elif asked.code in id003.SETTINGS:
                 self._echoed[asked.code] = reply
+                if self._echoed.keys() >= set(_BARCODE_SETTINGS):
+                    self.report_lasting_fault(READS_NO_TICKETS, stands=False)
                 self._timeout.start(GAP_SECONDS, self._act)
             elif asked.code == id003.HOLD:
                 self._hold_at = self.loop.now() + HOLD_SECONDS
@@ -169,7 +172,7 @@ class Validator(LoopDevice):
     def _refused(self, asked: Frame, meaning: str) -> None:
         if asked.code in _BARCODE_SETTINGS and self._failures[asked.code] + 1 >= TRIES:
             self._settings = [setting for setting in self._settings if setting.code not in _BARCODE_SETTINGS]
-            self.report_fault("it reads no tickets, and takes only bills")
+            self.report_lasting_fault(READS_NO_TICKETS, stands=True)
         elif asked == _ASK_BILLS:
             self._failed(asked, "it gives no bill table: see validator.check_bills")
         else:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from firmware_app.cabinet.books import Books
 from firmware_app.cabinet.lock_ups import LockUps
-from firmware_app.cabinet.notes import Notes
+from firmware_app.cabinet.notes import STACKED_UNASKED, Notes, named
 from firmware_app.cabinet.spins import Spins
 from firmware_app.cabinet.state import SavedCabinet, Ticket
 from firmware_app.cabinet.tickets import Tickets
@@ -35,6 +35,7 @@ from firmware_app.station.view import Task
 AUTO_PLAY_SECONDS = 0.8
 FREE_SPIN_PAUSE_SECONDS = 1.5  # the last stop stays on show
 FLOOR_ANSWER_SECONDS = 8.0
+HANDED_BACK = (AlarmCode.TICKET_REFUSED, AlarmCode.BILL_REFUSED)
 
 
 class Cabinet(Station):
@@ -53,7 +54,7 @@ class Cabinet(Station):
         yield events.ReelsStopped, lambda event: self._spins.stop(event.stops)
         yield events.CashOut, self._cash_out
         yield events.Printed, lambda event: self._tickets.printed(event)
-        yield events.Escrowed, lambda event: self._notes.escrowed(event)
+        yield events.Escrowed, self._escrowed
         yield events.TicketChecked, lambda event: self._notes.checked(event)
         yield events.NoteMoved, lambda event: self._notes.moved(event)
         yield events.Condition, self._condition
@@ -118,12 +119,12 @@ class Cabinet(Station):
             lock_ups=self._lock_ups.all,
             faults=dict(cabinet.faults),
             hand_pays=tuple(owed.hand_pay for owed in cabinet.owed),
+            ticket_in_doubt=_masked(in_doubt) if (in_doubt := self._books.ticket_in_doubt) else None,
+            note_in_doubt=named(cabinet.note_in_doubt) if cabinet.note_in_doubt else "",
             note=cabinet.note.stage if cabinet.note else None,
             claim=asking.claim if asking else 0,
             printing=cabinet.printing is not None,
-            tickets=tuple(
-                Ticket(last_digits(each.number), each.cents, each.expires) for each in cabinet.tickets.values()
-            ),
+            tickets=tuple(map(_masked, cabinet.tickets.values())),
             money_meters=dict(cabinet.meters),
         )
         return replace(view, spots=lamps(view))
@@ -198,6 +199,10 @@ class Cabinet(Station):
         self._notes.skip_claims(beyond_any_used(self._cabinet.claims, event.at))
         self._next_round(void, skip_to=event.next_round)
 
+    def _escrowed(self, event: events.Escrowed) -> None:
+        self._alarms.cure(lambda alarm: alarm.code in HANDED_BACK)
+        self._notes.escrowed(event)
+
     def _cash_out(self, event: events.CashOut) -> None:
         self._spins.stop_auto_play()
         if not self.bets_are_closed and not self._cabinet.printing:
@@ -205,6 +210,8 @@ class Cabinet(Station):
             self._tickets.cash_out(event)
 
     def _condition(self, event: events.Condition) -> None:
+        was = self._cabinet.faults.get(event.device)
+        self._alarms.cure(lambda alarm: (alarm.device, alarm.detail) == (event.device, was))
         self._lock_ups.note_condition(event.device, event.fault)
         if event.fault:
             self._emit(Alarm(AlarmCode.DEVICE_FAULT, event.fault, device=event.device))
@@ -226,7 +233,23 @@ class Cabinet(Station):
         super()._device_lost(event)
         self._lock_ups.note_loss(event.device)
 
+    def _is_cured(self, alarm: Alarm) -> bool:
+        if alarm.code in HANDED_BACK:  # the player has moved on
+            return self.bets_are_closed or self._cabinet.printing is not None
+        if alarm.code == AlarmCode.IN_DOUBT:
+            return not (self._books.ticket_in_doubt if alarm.device == events.PRINTER else self._cabinet.note_in_doubt)
+        if alarm == STACKED_UNASKED:  # until somebody has looked in the stacker
+            return self._equipment.door_open
+        return super()._is_cured(alarm)
+
+    def _outlasts_round(self, alarm: Alarm) -> bool:
+        return alarm == STACKED_UNASKED
+
     def _why_absent(self, name: str, event: CommandEvent) -> str:
         if isinstance(event, events.Booked | events.Reversed | events.Seated):
             return "a cabinet has no tray of chips, and no seats"
         return "a cabinet finishes each game by itself"
+
+
+def _masked(ticket: Ticket) -> Ticket:
+    return Ticket(last_digits(ticket.number), ticket.cents, ticket.expires)

@@ -12,6 +12,10 @@ from firmware_app.records.redaction import last_digits
 from firmware_app.records.rules import CabinetRules
 from firmware_app.station.station import Emit
 
+STACKED_UNASKED = Alarm(
+    AlarmCode.DEVICE_FAULT, "it stacked a note unasked, which has no credit", device=events.VALIDATOR
+)
+
 _NOT_MOVING_IN = (NoteStage.ASKING, NoteStage.RETURN, NoteStage.CREDITED)
 
 # `clear` is a validator that holds no note. `power_up` is the same after a power cut, when a note may be lost.
@@ -85,8 +89,7 @@ class Notes:
             NOTE.fire("stacked", note)
             self._credit(note)
         elif event.what == "vend-valid" and not (note and note.stage is NoteStage.CREDITED):
-            unasked = "it stacked a note unasked, which has no credit"
-            self._emit(Alarm(AlarmCode.DEVICE_FAULT, unasked, device=events.VALIDATOR))
+            self._emit(STACKED_UNASKED)
 
     def jammed(self) -> None:
         if (note := self._state.note) and NOTE.allows("jam", note):
@@ -106,7 +109,7 @@ class Notes:
         NOTE.fire("refuse" if refusal else "accept", note)
         if refusal:
             code = AlarmCode.TICKET_REFUSED if note.ticket else AlarmCode.BILL_REFUSED
-            self._emit(Alarm(code, f"{_named(note)} is handed back: {refusal}"))
+            self._emit(Alarm(code, f"{named(note)} is handed back: {refusal}"))
             self._release(note)
 
     def _leave(self, trigger: str) -> None:
@@ -117,7 +120,7 @@ class Notes:
         NOTE.fire(trigger, note)
         if note.stage is NoteStage.IN_DOUBT:
             self._state.note_in_doubt = note
-            self._emit(Alarm(AlarmCode.IN_DOUBT, f"{_named(note)} may be in the stacker", device=events.VALIDATOR))
+            self._emit(Alarm(AlarmCode.IN_DOUBT, f"{named(note)} may be in the stacker", device=events.VALIDATOR))
         elif not was_accounted_for:
             self._release(note)
 
@@ -131,5 +134,5 @@ class Notes:
             self._emit(TicketMoved(note.ticket, note.cents, "released", note.claim))
 
 
-def _named(note: Note) -> str:
+def named(note: Note) -> str:
     return f"ticket {last_digits(note.ticket)}" if note.ticket else f"a bill of {briefly(note.cents)}"

@@ -20,6 +20,8 @@ class CabinetView(View, frozen=True, kw_only=True):
     lock_ups: tuple[LockUp, ...]
     faults: dict[str, str]  # of the validator and the printer
     hand_pays: tuple[HandPay, ...]
+    ticket_in_doubt: Ticket | None  # one of the hand pays stands in for it. It has only its number's last digits
+    note_in_doubt: str  # in words
     note: NoteStage | None  # of the one in the validator
     claim: int  # on a ticket in escrow, that the floor has yet to answer
     printing: bool

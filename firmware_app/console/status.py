@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from firmware_app.cabinet.lock_ups import LOST
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.toml_text import toml_value
 from firmware_app.console import cabinet, health
 from firmware_app.console.command import Activity, Command, Shell, choose, whole_number
 from firmware_app.displays import payments
+from firmware_app.displays.calls import Call, calls
 from firmware_app.displays.faults import FAULTS
 from firmware_app.displays.text import prompt
 from firmware_app.games.bets import Spot, seats_in_words
@@ -83,17 +83,19 @@ def _devices(shell: Shell) -> None:
 
 def _faults(shell: Shell) -> None:
     view = shell.api.view
-    found = [(view.halt, view.halt_cause)] if view.halt else []
-    found += [(AlarmCode.DEVICE_LOST, f"{name}: {why}") for name, why in shell.diagnostics.lost.items()]
-    if isinstance(view, CabinetView):
-        found += [(AlarmCode.DEVICE_FAULT, f"{name}: {why}") for name, why in view.faults.items() if why != LOST]
-    alarms = [alarm for alarm in view.alarms if alarm.code != AlarmCode.DEVICE_LOST]
-    found += [(alarm.code, f"{alarm.spot or alarm.device or 'round'}: {alarm.detail}") for alarm in alarms]
-    for code, detail in dict.fromkeys(found):
-        cause, remedy = FAULTS[code]
-        shell.say([f"{code}: {detail}", f"  cause: {cause}", f"  remedy: {remedy}"])
+    found = [call for call in calls(view) if call.code != "floor lost"]
+    if view.halt:  # a device's loss cannot reach the view while the disk has stopped
+        unseen = {name: why for name, why in shell.diagnostics.lost.items() if name not in view.lost}
+        found += [
+            Call(AlarmCode.DEVICE_LOST, f"{name}: {why}", FAULTS[AlarmCode.DEVICE_LOST][1])
+            for name, why in unseen.items()
+        ]
+    for call in found:
+        shell.say([f"{call.code}: {view.halt_cause if call.code == view.halt else call.detail}"])
+        shell.say([f"  cause: {FAULTS[call.code][0]}"] if call.code in FAULTS else [])
+        shell.say([f"  remedy: {call.remedy}"])
     shell.say(refusal := _floor_refusal(shell))
-    shell.say([] if found or refusal else ["No fault stands, and this round has had no alarm."])
+    shell.say([] if found or refusal else ["No fault stands."])
 
 
 class _Sensors(Activity):
@@ -244,7 +246,7 @@ COMMANDS = (
     Command("status", None, "The round, the prompt, the open cards, the payments and what is lost.", _status),
     Command("devices", None, "Each device, and why it is lost if it is.", _devices),
     Command("sensors", None, "The bet sensors, live.", _sensors),
-    Command("faults", None, "Each standing fault and this round's alarms, with cause and remedy.", _faults),
+    Command("faults", None, "Each fault and alarm that still stands, with cause and remedy.", _faults),
     Command("log [COUNT]", None, "The journal's latest entries.", _log, in_rescue=True),
     Command(
         "recall [ROUND]", None, "A round as a timeline, without its secrets. By default, the one in play.", _recall

@@ -24,7 +24,9 @@ RECORDS_SEARCHED = 2000
 MOST_ENTRIES = 100
 LARGEST_SECTION = 16_000  # characters, so that the whole fits in what a slow line may have waiting
 
-_OF_EQUIPMENT = events.Started | events.DeviceLost | events.DeviceBack | events.DeviceFault | events.Serviced
+_OF_EQUIPMENT = (
+    events.Started | events.DeviceLost | events.DeviceBack | events.DeviceFault | events.FaultCured | events.Serviced
+)
 
 
 def _support(shell: Shell) -> None:

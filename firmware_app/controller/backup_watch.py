@@ -18,11 +18,13 @@ REPEAT_SECONDS = 6 * HOUR
 class BackupWatch:
     """It reads the backup's status file on a worker, and never touches the second disk."""
 
-    def __init__(self, settings: BackupSection, state: Path, loop: Loop, alarm: Callable[[str], object]) -> None:
+    def __init__(self, settings: BackupSection, state: Path, loop: Loop, alarm: Callable[[str, bool], None]) -> None:
+        """`alarm` is given a trouble, and whether it stands or is over."""
         self._settings = settings
         self._state = state
         self._loop = loop
         self._alarm = alarm
+        self._trouble = ""
         self._seen: Status | None = None
         self._overdue_at = math.inf
         self._quiet_until = -math.inf
@@ -46,8 +48,10 @@ class BackupWatch:
         trouble = status.trouble
         if not trouble and now >= self._overdue_at:
             trouble = "The backup is overdue. See `systemctl status croupier-backup.timer croupier-backup`."
-        if not trouble:
-            self._quiet_until = -math.inf
-        elif now >= self._quiet_until:
-            self._quiet_until = now + REPEAT_SECONDS
-            self._alarm(trouble)
+        if trouble and now < self._quiet_until:
+            return
+        if self._trouble not in ("", trouble):
+            self._alarm(self._trouble, False)
+        self._trouble, self._quiet_until = trouble, now + REPEAT_SECONDS if trouble else -math.inf
+        if trouble:
+            self._alarm(trouble, True)

@@ -69,7 +69,12 @@ class Controller:
         self._door_open, self._posted_door_open = False, self.view.door_open
 
         self.context = context = partial(
-            DeviceContext, loop=loop, hardware=wires, on_status=self._status, on_fault=self._fault
+            DeviceContext,
+            loop=loop,
+            hardware=wires,
+            on_status=self._status,
+            on_fault=self._fault,
+            on_lasting_fault=self._lasting_fault,
         )
         self._outputs = Outputs(context, table_file, loop, self.view)
         self._waits = Waits(loop, pipeline, self._outputs.prompt, self._elapsed)
@@ -127,7 +132,7 @@ class Controller:
     def start(self) -> None:
         for device in self._devices:
             device.start()
-        BackupWatch(self.table_file.setup.backup, self.state, self.loop, partial(self._fault, "backup")).start()
+        BackupWatch(self.table_file.setup.backup, self.state, self.loop, partial(self._lasting_fault, "backup")).start()
 
     def go_dark(self) -> None:
         """The LEDs keep what they were last sent, which must not be a stale result."""
@@ -167,6 +172,9 @@ class Controller:
 
     def _fault(self, device: str, meaning: str) -> None:
         self._pipeline.post(events.DeviceFault(device, meaning))
+
+    def _lasting_fault(self, device: str, meaning: str, stands: bool) -> None:
+        self.submit(events.DeviceFault(device, meaning, lasts=True) if stands else events.FaultCured(device, meaning))
 
     def _door(self, index: int, shut: bool) -> None:
         self._door_open = not shut

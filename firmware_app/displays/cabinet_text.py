@@ -25,8 +25,10 @@ def lines_at(lines: int, line_bet: Cents, money: Notation = PLAIN) -> str:
 def _pages(cabinet: CabinetView) -> list[str]:
     money = led_money(cabinet)
     if cabinet.lock_ups:
-        hand_pay = [AmountPage("HAND PAY", money.brief(owed.cents)) for owed in cabinet.hand_pays[:1]]
+        hand_pay: list[str] = [AmountPage("HAND PAY", money.brief(owed.cents)) for owed in cabinet.hand_pays[:1]]
         others = [str(lock_up) for lock_up in cabinet.lock_ups if lock_up.cause is not Cause.HAND_PAY]
+        if cabinet.ticket_in_doubt:
+            hand_pay.insert(0, "CHECK TICKET FIRST")
         return [*hand_pay, *others, "CALL ATTENDANT"]
     if cabinet.printing:
         return ["PRINTING TICKET"]

@@ -7,7 +7,7 @@ _DISK = "Free some space or mend the disk, without restarting."
 FAULTS: dict[str, tuple[str, str]] = {
     AlarmCode.LATE_BET: (
         "Chips were added, or were first valued, after the spot's closing read.",
-        "The stake at the close stands. Hand the rest back, or key the stake of an unvalued bet.",
+        "The stake at the close stands. Hand the rest back, or enter the stake of an unvalued bet.",
     ),
     AlarmCode.BET_LIFTED: (
         "Chips left a spot after its closing read, before its bet was decided.",
@@ -23,7 +23,7 @@ FAULTS: dict[str, tuple[str, str]] = {
     ),
     AlarmCode.STAKE_DOUBT: (
         "A spot changed too near the first card to be taken on trust, or its sensor is covered and no chip is read.",
-        "Count the chips. Key the stake if the new amount is wrong, or if chips lie unread. Press ENTER if asked to.",
+        "Count the chips. Enter the stake if the new amount is wrong, or if chips lie unread. Confirm if asked to.",
     ),
     AlarmCode.STAKE_SHORT: (
         "A box does not hold the chips for its double or split.",
@@ -44,7 +44,7 @@ FAULTS: dict[str, tuple[str, str]] = {
     AlarmCode.BAD_MOVE: ("A key that is not allowed now.", "It is ignored. Do as the prompt says."),
     AlarmCode.OVERDRAW: (
         "A card was drawn that no hand is due.",
-        "The result stands. Key 7 or B discards it. Key 8 keeps it to open the next hand, whose bets stay open.",
+        "The result stands. Discard the card, or keep it to open the next hand, whose bets stay open.",
     ),
     AlarmCode.SHOE_SPENT: (
         "A hand was begun after the shoe's last.",
@@ -57,13 +57,13 @@ FAULTS: dict[str, tuple[str, str]] = {
     AlarmCode.UNSHUFFLED: ("Eight cards of one suit came in order.", "Play goes on. Change the shoe."),
     AlarmCode.MISREAD: (
         "A card, roll or number could not be read, or a report was lost or damaged.",
-        "Key it in, shake again or check the cards. If it recurs, clean the reader and run `test shoe`.",
+        "Enter what the prompt asks for, or check what it shows. If it recurs, have the reader cleaned and tested.",
     ),
     AlarmCode.RESULT_MISMATCH: (
         "The shoe's cards or result, or the wheel's number, differ from ours.",
         "A supervisor voids the round, or accepts it to be paid as shown. A round that has ended is corrected.",
     ),
-    AlarmCode.DEVICE_FAULT: ("A device reports an error of its own.", "Its meaning is shown. See the device's manual."),
+    AlarmCode.DEVICE_FAULT: ("A device reports an error of its own.", "Have a technician look it up in its manual."),
     AlarmCode.DEVICE_LOST: (
         "A device is unplugged or unpowered, has stopped answering, or is not where the table file says.",
         "Check its cable, its power and its section of the table file. It is taken back by itself.",
@@ -78,7 +78,7 @@ FAULTS: dict[str, tuple[str, str]] = {
     ),
     AlarmCode.TICKET_REFUSED: (
         "A ticket is unknown, paid or expired, the floor cannot check it, or the cabinet cannot take it now.",
-        "It is handed back, and is worth what it was. A cashier can look it up.",
+        "It is handed back. Pay nothing for it until a cashier has looked it up.",
     ),
     AlarmCode.BILL_REFUSED: (
         "The cabinet locked up as a bill went in, or its credit would be too high.",
@@ -86,7 +86,8 @@ FAULTS: dict[str, tuple[str, str]] = {
     ),
     AlarmCode.IN_DOUBT: (
         "A jam or a power cut left it unknown whether a note was stacked, or a ticket printed.",
-        "Look. A supervisor enters `found stacked`, `found returned` or `found printed`, or signs the hand pay off.",
+        "Look before you pay. A supervisor enters `found stacked`, `found returned` or `found printed`. "
+        "Only for a ticket that did not come out is the hand pay signed off, and then paid.",
     ),
     AlarmCode.JOURNAL_DAMAGED: (
         "A stored record is damaged, or the journal is shorter than it once was. A cabinet's credit may be wrong.",

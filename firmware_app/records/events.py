@@ -98,6 +98,12 @@ class DeviceBack(Entry, frozen=True, tag="device-back"):
 class DeviceFault(Entry, frozen=True, tag="device-fault"):
     device: str
     meaning: str
+    lasts: bool = False  # until a `FaultCured`. Any other fault is over with its round
+
+
+class FaultCured(Entry, frozen=True, tag="fault-cured"):
+    device: str
+    meaning: str
 
 
 class Blind(Entry, frozen=True, tag="blind"):
@@ -397,7 +403,7 @@ class Archived(Entry, frozen=True, tag="archived"):
 
 ShoeEvent = CardDrawn | CardRevealed | Misread | FrameLost | ShoeResult | ShoeRestarted | Overdraw | CardBurnt | CutCard
 DealerEvent = Key | CardKeyed | AmountKeyed
-DeviceEvent = DeviceLost | DeviceBack | DeviceFault | Door | Blind
+DeviceEvent = DeviceLost | DeviceBack | DeviceFault | FaultCured | Door | Blind
 ShiftCommand = Shift | DealerChanged | HandOver | Booked | Reversed | Seated
 StaffCommand = (
     Service | Capture | ChipsEnrolled | TableOpened | ShiftCommand | MeterAdjusted | LimitsChanged | Corrected

@@ -137,6 +137,10 @@ def _event(record: PublicRecord, money: Notation) -> str:
             return f"after this round, {'the shift closes' if closes_shift else f'{dealer} deals'}"
         case events.Capture(is_on):
             return f"a capture of the wires {'begins' if is_on else 'is stopped'}"
+        case events.DeviceFault(device, meaning):
+            return f"device-fault device={device} meaning={meaning}"
+        case events.FaultCured(device, meaning):
+            return f"a fault of the {device} is cured: {meaning}"
         case events.Login():
             return "login" if event.ok else "login failed"
         case events.Serviced(act):

@@ -1,7 +1,6 @@
 """The base of a table and of a cabinet: events go in, and outcomes come out."""
 
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, get_args
 
@@ -18,13 +17,13 @@ from firmware_app.records.outcomes import (
     LateAward,
     MeterMoves,
     Outcome,
-    PutRight,
     Refused,
     RoundEnded,
     Settlement,
 )
 from firmware_app.records.rules import Rules
 from firmware_app.records.snapshot import SavedState
+from firmware_app.station.alarms import Alarms
 from firmware_app.station.commands import IN_PLAY, Command, CommandEvent, RefusedError, command_name, require
 from firmware_app.station.equipment import Equipment
 from firmware_app.station.jackpots import Jackpots
@@ -32,9 +31,7 @@ from firmware_app.station.staff import Staff
 from firmware_app.station.totals import Totals
 from firmware_app.station.view import View
 
-RECENT_ALARMS = 20
 LOST_ROUND = "the journal was damaged"  # the reason for its void
-PAYMENT_ALARMS = (AlarmCode.WRONG_PAY, AlarmCode.NOT_COLLECTED)
 
 Emit = Callable[[Outcome], None]
 Route = tuple[Any, Callable[[Any], object]]  # an event type or a union of them, and the method that takes it
@@ -80,9 +77,7 @@ class Station(ABC):
         self._jackpots = saved.part(Jackpots)
         self._totals = self._state.counters
         self._outcomes: list[Outcome] = []
-        self._alarms: deque[Alarm] = deque(maxlen=RECENT_ALARMS)
-        self._latest_alarm: Alarm | None = None
-        self._alarm_count = 0
+        self._alarms = Alarms()
         self.rules, self.game = self._state.rules, self._state.rules.load_game()  # of the round in play
         self._handlers = {kind: take for kinds, take in self.routes() for kind in get_args(kinds) or [kinds]}
 
@@ -90,11 +85,12 @@ class Station(ABC):
         try:
             self._handlers[type(event)](event)
         except RefusedError as refusal:
-            from_console = getattr(event, "user", "")
-            self._emit(Refused(str(refusal)) if from_console else Alarm(AlarmCode.BAD_MOVE, str(refusal)))
+            has_user = getattr(event, "user", "")
+            self._emit(Refused(str(refusal)) if has_user else Alarm(AlarmCode.BAD_MOVE, str(refusal)))
         self._advance()
         if not self.in_play:
             self._hand_over()
+        self._alarms.cure(self._is_cured)
         outcomes, self._outcomes = self._outcomes, []
         return outcomes
 
@@ -113,6 +109,7 @@ class Station(ABC):
         yield events.DeviceLost, self._device_lost
         yield events.DeviceBack, self._device_back
         yield events.DeviceFault, self._device_fault
+        yield events.FaultCured, self._fault_cured
         yield events.Door, self._door
         yield events.Blind, self._input_lost
         yield events.HitsPriced, self._hits_priced
@@ -190,6 +187,17 @@ class Station(ABC):
     def _why_absent(self, name: str, event: CommandEvent) -> str:
         """The refusal of a command that has no row."""
 
+    def _is_cured(self, alarm: Alarm) -> bool:
+        """It is asked after every event. An alarm that is cured as soon as it is raised is only a passing notice."""
+        if alarm.code == AlarmCode.JOURNAL_DAMAGED:
+            return alarm != self._damage_alarm
+        if alarm.code == AlarmCode.DEVICE_LOST:
+            return self._equipment.lost.get(alarm.device) != alarm.detail
+        return alarm.code == AlarmCode.BAD_MOVE
+
+    def _outlasts_round(self, alarm: Alarm) -> bool:
+        return False
+
     def _name_of(self, event: CommandEvent) -> str:
         return command_name(event)
 
@@ -214,12 +222,13 @@ class Station(ABC):
         self._state.release = event.release
         self._equipment.restart()
         self._staff.restart()
+        self._alarms.restart()
         if event.rules:
             self._state.rules = event.rules
             if not self.bets_are_closed:
                 self._open_round()
         if alarm := self._damage_alarm:
-            self._emit(alarm)
+            self._raise_lasting(alarm)
 
     @property
     def _damage_alarm(self) -> Alarm | None:
@@ -231,7 +240,7 @@ class Station(ABC):
         if event.next_round:
             self._go_on_after_loss(event, voids_result=False)
         if alarm := self._damage_alarm:
-            self._emit(alarm)
+            self._raise_lasting(alarm)
 
     def _salvaged(self, event: events.Salvaged) -> None:
         self._equipment.clear_damage()
@@ -245,13 +254,17 @@ class Station(ABC):
 
     def _device_lost(self, event: events.DeviceLost) -> None:
         self._equipment.lose(event.device, event.reason)
-        self._emit(Alarm(AlarmCode.DEVICE_LOST, event.reason, device=event.device))
+        self._raise_lasting(Alarm(AlarmCode.DEVICE_LOST, event.reason, device=event.device))
 
     def _device_back(self, event: events.DeviceBack) -> None:
         self._equipment.regain(event.device)
 
     def _device_fault(self, event: events.DeviceFault) -> None:
-        self._emit(Alarm(AlarmCode.DEVICE_FAULT, event.meaning, device=event.device))
+        raise_alarm = self._raise_lasting if event.lasts else self._emit
+        raise_alarm(Alarm(AlarmCode.DEVICE_FAULT, event.meaning, device=event.device))
+
+    def _fault_cured(self, event: events.FaultCured) -> None:
+        self._alarms.cure(lambda alarm: (alarm.device, alarm.detail) == (event.device, event.meaning))
 
     def _door(self, event: events.Door) -> None:
         self._equipment.move_door(event.open)
@@ -287,7 +300,7 @@ class Station(ABC):
     def _next_round(self, settlement: Settlement, hands: tuple[str, ...] = (), skip_to: int = 0) -> None:
         following = max(self._state.round + 1, skip_to)
         self._emit(RoundEnded(self._state.round, hands, following if following > self._state.round + 1 else 0))
-        self._alarms.clear()
+        self._alarms.end_round(self._outlasts_round)
         self._totals.count_round(settlement)
         self._state.round = following
         self._hand_over()
@@ -301,16 +314,14 @@ class Station(ABC):
     def _emit(self, outcome: Outcome) -> None:
         self._outcomes.append(outcome)
         if isinstance(outcome, Alarm):
-            self._alarms.append(outcome)
-            self._latest_alarm = outcome
-            self._alarm_count += 1
+            self._alarms.add(outcome)
             self._totals.count_alarm(outcome)
-        elif isinstance(outcome, PutRight):
-            for alarm in [each for each in self._alarms if each.spot == outcome.spot and each.code in PAYMENT_ALARMS]:
-                self._alarms.remove(alarm)
+
+    def _raise_lasting(self, alarm: Alarm) -> None:
+        self._emit(alarm)
+        self._alarms.make_lasting(alarm)
 
     def _common_view(self) -> dict[str, Any]:
-        standing = [alarm for alarm in [self._damage_alarm] if alarm and alarm not in self._alarms]
         return {
             "rules": self.rules,
             "game": self.game,
@@ -322,9 +333,9 @@ class Station(ABC):
             "is_mid_round": self.in_play,
             "lost": tuple(self._equipment.lost),
             "door_open": self._equipment.door_open,
-            "alarms": (*standing, *self._alarms),
-            "latest_alarm": self._latest_alarm,
-            "alarm_count": self._alarm_count,
+            "alarms": self._alarms.standing,
+            "latest_alarm": self._alarms.latest,
+            "alarm_count": self._alarms.count,
             "pending_hits": tuple(self._jackpots.floor.pending),
             "floor_serial": self._jackpots.floor.serial,
         }

@@ -49,7 +49,7 @@ class View(Struct, frozen=True, kw_only=True):
     is_mid_round: bool  # so service and a hand-over must wait
     lost: tuple[str, ...]
     door_open: bool
-    alarms: tuple[Alarm, ...]  # the latest of this round
+    alarms: tuple[Alarm, ...]  # those that still stand
     latest_alarm: Alarm | None
     alarm_count: int
     meters: dict[str, Cents]  # of the jackpots

@@ -47,7 +47,7 @@ class Round:
         self._chips = chips
         self._emit = emit
         self._raised: set[Alarm] = set()
-        self._accepted: set[Alarm] = set()
+        self._held_for: set[Alarm] = set()  # now or earlier
         self._unchecked = False
         self._restarted = False  # since the close, so that the grace for closing reads is over
         self._is_behind = False  # it is played from queued reports, and the felt has moved on
@@ -151,6 +151,14 @@ class Round:
         return self.payments.as_list(awards, is_on_show=is_on_show, is_over=self.phase is Phase.ENDED)
 
     @property
+    def missing_chips(self) -> dict[Spot, Cents]:
+        """What each box lacks for its doubles and splits."""
+        return self._raised_stakes.missing(self.stakes, self.cards)
+
+    def has_held_for(self, alarm: Alarm) -> bool:
+        return alarm in self._held_for
+
+    @property
     def _may_pay_early(self) -> bool:
         return self.is_dealing and self.task is Task.DEAL and self.stakes.are_final and not self._unchecked
 
@@ -251,7 +259,8 @@ class Round:
     def hold(self, code: AlarmCode, detail: str) -> None:
         """Wait for a supervisor."""
         alarm = Alarm(code, detail)
-        if alarm not in self.holds and alarm not in self._accepted and not self.is_void:
+        if alarm not in self._held_for and not self.is_void:
+            self._held_for.add(alarm)
             self.holds.append(alarm)
             self.reopen()
             self._emit(alarm)
@@ -259,6 +268,7 @@ class Round:
     def hold_for_dispute(self) -> None:
         """A result that is on show stays there, since it is what the dispute is about."""
         if DISPUTE not in self.holds:
+            self._held_for.add(DISPUTE)
             self.holds.append(DISPUTE)
             self._emit(DISPUTE)
         self.is_ending = False
@@ -278,7 +288,6 @@ class Round:
         """With a hold and a wrong payment both standing, each needs its own acceptance."""
         if not self.holds:
             self.payments.checker.accept()
-        self._accepted.update(self.holds)
         self.holds.clear()
 
     def advance(self) -> None:
@@ -361,7 +370,7 @@ class Round:
             worth = self._chips.felt.get(spot)
             if stake and worth and worth > stake:
                 self._watch(spot, worth)
-        if self._chips.sweeps and (missing := self._raised_stakes.missing(self.stakes, self.cards)):
+        if self._chips.sweeps and (missing := self.missing_chips):
             self._raise_stake_short(missing)
 
     def _raise_stake_short(self, missing: dict[Spot, Cents]) -> None:

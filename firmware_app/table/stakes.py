@@ -95,6 +95,27 @@ class Stakes:
         bet_on = {*self._amounts, *self.played, *(Spot(ANY_SEAT, spot.bet) for spot in self.played)}
         return [spot for spot in felt if spot not in bet_on and self._on_offer(spot)]
 
+    def has_late_chips(self, spot: Spot, felt: Felt, raises: int) -> bool:
+        """`raises` counts the stakes that doubles and splits have rightly added."""
+        before, worth = self._lying.get(spot, 0), felt.get(spot, 0)
+        if before is None:
+            return worth != 0 and spot not in self._keyed
+        if worth is None:
+            return before == 0
+        return worth > before + (self.played.get(spot) or 0) * raises
+
+    def is_whole(self, spot: Spot, felt: Felt) -> bool:
+        """Whether the spot holds at least the stake that plays, as far as the table can see."""
+        worth = felt.get(spot, 0)
+        return worth is None or worth >= (self.played.get(spot) or 1)
+
+    def is_within_limits(self, spot: Spot, felt: Felt) -> bool:
+        """A stake that was too large is so once the rest has been handed back."""
+        stake = self.played.get(spot)
+        if spot in self.over_the_limit:
+            return self.is_valued(spot) and (felt.get(spot) or 0) <= (stake or 0)
+        return stake is None or stake >= self._rules.limits[spot.bet].least
+
     def close(self, felt: Felt, *, sweeping: bool) -> None:
         self._is_closed, self._is_sweeping = True, sweeping
         self._lying = {spot: worth for spot, worth in felt.items() if self._on_offer(spot)}

@@ -28,6 +28,7 @@ from firmware_app.table.cards.by_place import DealtByPlace
 from firmware_app.table.cards.in_order import DealtInOrder
 from firmware_app.table.commands import round_commands
 from firmware_app.table.concealment import Concealment
+from firmware_app.table.cures import is_cured
 from firmware_app.table.meters import RoundJackpots
 from firmware_app.table.payments.lines import PaymentList
 from firmware_app.table.phases import Blocker
@@ -43,6 +44,7 @@ from firmware_app.table.stakes import FeltState
 from firmware_app.table.view import TableView, table_view
 
 WHILE_PAUSED = ("shuffle", "sign-off")
+SUSPECT_CHIP = (AlarmCode.UNKNOWN_CHIP, AlarmCode.DUPLICATE_CHIP)
 
 # Why a command has no row, in a game that lacks the source that would give it one.
 _LACKING = {
@@ -71,6 +73,7 @@ class Table(Station):
         self._books = saved.part(Books)
         self._ratings = saved.part(Ratings)
         self._reports = 0
+        self._unshuffled_shoe = 0  # the number of the last one that looked so
         self._open_round()
 
     def routes(self) -> Iterator[Route]:
@@ -357,6 +360,8 @@ class Table(Station):
         checker = self.round.payments.checker
         was_wrong = checker.finding(event.spot).is_wrong
         self._chips.record(event)
+        if event.cents is not None:  # a suspect chip leaves its spot without a value
+            self._alarms.cure(lambda alarm: alarm.code in SUSPECT_CHIP and alarm.spot == event.spot)
         self.round.chips_moved(event)
         # Chips that the dealer takes off to put a mistake right are no stake in a hand that was dealt meanwhile.
         if was_wrong and not checker.finding(event.spot).is_wrong:
@@ -390,6 +395,21 @@ class Table(Station):
         self.round.jackpots.take_prices(prices)
         if self.round.settlement:
             self.round.settle()
+
+    def _is_cured(self, alarm: Alarm) -> bool:
+        if alarm.code == AlarmCode.UNSHUFFLED:
+            return self.shoe_number != self._unshuffled_shoe
+        return super()._is_cured(alarm) or is_cured(alarm, self.round, self._chips.felt)
+
+    def _outlasts_round(self, alarm: Alarm) -> bool:
+        if alarm.code in SUSPECT_CHIP and alarm.spot:
+            return self._chips.felt.get(alarm.spot, 0) is None
+        return alarm.code == AlarmCode.UNSHUFFLED
+
+    def _emit(self, outcome: Outcome) -> None:
+        super()._emit(outcome)
+        if isinstance(outcome, Alarm) and outcome.code == AlarmCode.UNSHUFFLED:
+            self._unshuffled_shoe = self.shoe_number
 
     def _name_of(self, event: CommandEvent) -> str:
         bet = event.spot.bet if isinstance(event, events.AmountKeyed) else ""

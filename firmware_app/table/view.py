@@ -64,6 +64,7 @@ class TableView(View, frozen=True, kw_only=True):
     headline: str
     settlement: Settlement | None
     holds: tuple[str, ...]
+    needs_check: bool  # the dealer has yet to say that the cards or the number are right
     # These come from the round's sources.
     overdrawn: int = 0
     shake: Shake = Shake.NOT_DUE
@@ -114,6 +115,7 @@ def table_view(round_: Round, chips: FeltState, life: ShoeLife, common: dict[str
         shoe=ShoeView(life.number, *burn, life.hands_left, (*life.marks, mark) if mark else (*life.marks,), game.roads),
         headline=game.headline(settlement.result) if settlement and settlement.result else "",
         settlement=settlement,
+        needs_check=round_.needs_check and not settlement,
         holds=tuple(dict.fromkeys(alarm.code for alarm in round_.holds)),
     )
 

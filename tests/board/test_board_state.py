@@ -152,7 +152,7 @@ def test_the_attendant_is_told_each_lock_up_once():
         ("hand pay", "20: the printer failed: no paper"),
         ("lock-up", "door open"),
         ("lock-up", "printer: no paper"),
-        ("device-lost", "validator"),
+        ("device-lost", "validator: unplugged"),
     ]
     assert measured(shown)[("croupier_lock_ups",)] == 4
 

@@ -159,7 +159,14 @@ def test_a_lock_out_holds_in_a_rescue_and_across_its_restarts(site):
 def test_the_leds_say_that_the_table_is_out_of_service():
     table_file, loop = load_table("baccarat"), VirtualLoop(VirtualClock())
     rig = Rig(table_file, loop)
-    context = partial(DeviceContext, loop=loop, hardware=rig, on_status=pytest.fail, on_fault=pytest.fail)
+    context = partial(
+        DeviceContext,
+        loop=loop,
+        hardware=rig,
+        on_status=pytest.fail,
+        on_fault=pytest.fail,
+        on_lasting_fault=pytest.fail,
+    )
     for device in _signs(table_file, context, loop):
         device.start()
     loop.clock.run(0.5)

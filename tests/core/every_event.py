@@ -56,6 +56,7 @@ def of_any_station(file):
     for device in (events.VALIDATOR, events.PRINTER) if file.is_cabinet else (events.SHOE, "chips"):
         yield from (events.DeviceLost(device, "it is silent"), events.DeviceBack(device))
     yield from (events.DeviceFault(events.SHOE, "its lid is open"), events.Blind("input was dropped"))
+    yield from (events.DeviceFault("backup", "it is late", lasts=True), events.FaultCured("backup", "it is late"))
     yield from (events.Door(True), events.Door(False))
     yield from (events.HitsPriced(1, (70_000,)), events.HitsPriced(9, ()))
     yield events.SharedMeters(dict.fromkeys(file.game.meters, 20_000_000))

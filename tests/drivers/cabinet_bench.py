@@ -30,7 +30,7 @@ class Bench:
         self.port = SerialPort("/dev/cabinet", baud, parity)
         self.cable = BadCable(VirtualLoop(self.clock), self.port)
         self.device = device(self.cable)
-        self.statuses, self.faults = [], []
+        self.statuses, self.faults, self.cured = [], [], []
 
     def open_serial(self, port, listener):
         return self.cable.open(port, listener)
@@ -38,7 +38,12 @@ class Bench:
     def context(self):
         self.loop = VirtualLoop(self.clock)
         return DeviceContext(
-            "device", self.loop, self, lambda _, why: self.statuses.append(why), lambda _, why: self.faults.append(why)
+            "device",
+            self.loop,
+            self,
+            lambda _, why: self.statuses.append(why),
+            lambda _, why: self.faults.append(why),
+            lambda _, why, stands: (self.faults if stands else self.cured).append(why),
         )
 
     def kill_host(self):

@@ -3,12 +3,16 @@
 import { el } from "./common.js";
 import { amount } from "./money.js";
 
+const CHECK_TICKET = "CHECK TICKET FIRST";
+
 const row = (cell, ...cells) => el("tr", cells.map((content) => el(cell, content)));
 
 export function attendantsTask(state) {
   const { hand_pays, lock_ups } = state.cabinet;
   if (state.stopped) return state.prompt;
-  const tasks = [...hand_pays.slice(0, 1).map((owed) => ["HAND PAY ", amount(owed.amount)]), ...lock_ups.map((reason) => reason.toUpperCase()).filter((reason) => reason !== "HAND PAY")];
+  const isTicketInDoubt = state.prompt.includes(CHECK_TICKET); // its hand pay may never be due
+  const paying = isTicketInDoubt ? [CHECK_TICKET] : hand_pays.slice(0, 1).map((owed) => ["HAND PAY ", amount(owed.amount)]);
+  const tasks = [...paying, ...lock_ups.map((reason) => reason.toUpperCase()).filter((reason) => reason !== "HAND PAY")];
   return tasks.length ? tasks : ["NO CALL", ...state.prompt];
 }
 

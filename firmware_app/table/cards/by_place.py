@@ -37,6 +37,10 @@ class DealtByPlace(Dealt):
         return None
 
     @property
+    def has_unread(self) -> bool:
+        return self._misread
+
+    @property
     def overdrawn(self) -> list[Drawn]:
         return self._extra if self.deal.finished or not self._drawn else []
 

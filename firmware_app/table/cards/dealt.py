@@ -41,6 +41,11 @@ class Dealt(ABC):
 
     @property
     @abstractmethod
+    def has_unread(self) -> bool:
+        """Whether a misread card is still to be keyed, now or once it is face up."""
+
+    @property
+    @abstractmethod
     def overdrawn(self) -> list[Drawn]:
         """The cards that no hand was due, and that are not yet discarded or kept."""
 

@@ -22,6 +22,10 @@ class DealtInOrder(Dealt):
         return next(iter(self.deal.unread), None)
 
     @property
+    def has_unread(self) -> bool:
+        return self._first_unread() is not None
+
+    @property
     def overdrawn(self) -> list[Drawn]:
         return self._unplaced if self.deal.finished or self.deal.wants_roll else []
 

@@ -81,7 +81,7 @@ class Checker:
         if not (self.is_on and watch.owed.is_on_spot) or now.checked == before.checked:
             return
         if now.is_wrong:
-            self._emit(_alarm(now))
+            self._emit(alarm_of(now))
         elif now.put_right:
             self._emit(PutRight(now.spot))
 
@@ -91,6 +91,6 @@ def mistake_in_words(finding: CheckedSpot, written: Callable[[Cents], str] = bri
     return f"{written(abs(finding.overpaid))} {what}"
 
 
-def _alarm(finding: CheckedSpot) -> Alarm:
+def alarm_of(finding: CheckedSpot) -> Alarm:
     code = AlarmCode.NOT_COLLECTED if finding.checked == "not-collected" else AlarmCode.WRONG_PAY
     return Alarm(code, mistake_in_words(finding), finding.spot)

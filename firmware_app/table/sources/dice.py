@@ -51,6 +51,10 @@ class Dice(Source):
     def has_shaker(self) -> bool:
         return self._round.rules.has_shaker
 
+    @property
+    def has_misread(self) -> bool:
+        return self._is_due and self.state is Shake.NO_ROLL
+
     def commands(self) -> Iterator[Command]:
         not_due = not self._is_due or not SHAKE.allows("shake", self)
         yield Command("shake", "dealer", {"the dice are not due": not_due}, lambda _: self._shake())

@@ -44,6 +44,10 @@ class Shoe(Source):
         return self._life is not self._state.shoe
 
     @property
+    def has_misread(self) -> bool:
+        return self._state.shoe.first_card_unread
+
+    @property
     def wait(self) -> tuple[events.Wait, float] | None:
         round_, rules = self._round, self._round.rules
         if round_.is_betting and round_.needs_check and not rules.has_keypad and self._is_heard:

@@ -31,6 +31,11 @@ class Source:
         """Whether it has been shuffled since this round's cards left it."""
         return False
 
+    @property
+    def has_misread(self) -> bool:
+        """Whether it waits for the dealer to make up for a misread that is no card of the hands."""
+        return False
+
     def commands(self) -> Iterable[Command]:
         return ()
 
