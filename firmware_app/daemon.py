@@ -18,10 +18,11 @@ from drivers.linux import LinuxHardware, list_ports
 from drivers.realtime import RealLoop
 from firmware_app import clock_request
 from firmware_app.board.board_state import board_state
-from firmware_app.board.feed import Feed, socket_path
+from firmware_app.board.feed import TOUCH_SOCKET_NAME, Feed, socket_path
 from firmware_app.board.words import board_words
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.chip_register import ChipRegister
+from firmware_app.config.flags import Flags
 from firmware_app.config.source import TableSource
 from firmware_app.config.table_file import TableFile
 from firmware_app.console.host import Host, Repair, Upkeep, attempted
@@ -41,6 +42,8 @@ from firmware_app.reports.describe import describe
 from firmware_app.rescue import is_in_use, rescuing
 from firmware_app.rescue_log import journal_rescue
 from firmware_app.station.view import View
+from firmware_app.touch.endpoint import TouchEndpoint
+from firmware_app.touch.touch_socket import TouchSocket
 
 log = logging.getLogger(__name__)
 
@@ -91,11 +94,17 @@ async def running(
         if_refused.pop_all()
     controller.subscribe(lambda view, outcomes: feed.changed())
     controller.subscribe(watcher)
-    feeding = feed.serving(socket_path(controller.state), lambda: board_state(table_file, controller.view) | words)
     try:
         consoles = Consoles(Host.of(controller, upkeep))
+        touch = TouchEndpoint(controller, consoles.logins) if table_file.setup.screen.controls else None
+
+        def for_the_pages() -> dict[str, Any]:
+            return board_state(table_file, controller.view) | words | {"touch": touch and touch.state()}
+
+        path = socket_path(controller.state)
+        controls = TouchSocket(touch).serving(path.with_name(TOUCH_SOCKET_NAME)) if touch else nullcontext()
         controller.start()
-        async with consoles.listening(), feeding, _floor_endpoint(controller):
+        async with consoles.listening(), controls, feed.serving(path, for_the_pages), _floor_endpoint(controller):
             yield controller
             await _let_a_ticket_finish(controller)
     except PowerCutError:
@@ -135,8 +144,8 @@ async def _let_a_ticket_finish(controller: Controller) -> None:
 class Daemon:
     """Runs the table, or its rescue, and starts it again whenever a console asks."""
 
-    def __init__(self, table: str, state: Path, capture: Path | None, *, rescue: bool) -> None:
-        self._source = TableSource.of(table, state)
+    def __init__(self, table: str, state: Path, capture: Path | None, flags: Flags | None, *, rescue: bool) -> None:
+        self._source = TableSource.of(table, state, flags)
         self._state = state
         self._capture = capture
         self._rescue = rescue
@@ -218,8 +227,10 @@ class Daemon:
             log.warning("%s", printable(line))
 
 
-async def serve(table: str, state: Path, capture: Path | None = None, *, rescue: bool = False) -> None:
-    await Daemon(table, state, capture, rescue=rescue).serve()
+async def serve(
+    table: str, state: Path, capture: Path | None = None, flags: Flags | None = None, *, rescue: bool = False
+) -> None:
+    await Daemon(table, state, capture, flags, rescue=rescue).serve()
 
 
 class _Log:

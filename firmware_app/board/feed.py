@@ -11,6 +11,8 @@ from pathlib import Path
 from firmware_app.unix_socket import unix_socket
 
 SOCKET_NAME = "view.sock"
+TOUCH_SOCKET_NAME = "touch.sock"  # beside it, at a table whose screen has controls
+LONGEST_TOUCH_REQUEST = 4096
 HEARTBEAT_SECONDS = 1.0
 GATHER_SECONDS = 0.02  # the LEDs go first, and a burst of views makes one line
 MOST_CLIENTS = 8

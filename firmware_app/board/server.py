@@ -1,4 +1,4 @@
-"""The board's web server. It only reads the daemon's feed, and takes nothing from a browser."""
+"""The board's web server. It reads the daemon's feed, and takes nothing from a browser unless it has controls."""
 
 import asyncio
 import json
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from aiohttp import web
 
+from firmware_app.board.controls import Controls
 from firmware_app.board.metrics import CONTENT_TYPE, metrics
 from firmware_app.board.stream import Stream as Stream
 from firmware_app.board.words import offline_words
@@ -87,11 +88,19 @@ def board_app(stream: Stream) -> web.Application:
 
 @asynccontextmanager
 async def serving(
-    feed: Path, host: str, port: int, extend: Callable[[web.Application], None] | None = None
+    feed: Path,
+    host: str,
+    port: int,
+    extend: Callable[[web.Application], None] | None = None,
+    *,
+    controls: bool = False,
+    stream: Stream | None = None,
 ) -> AsyncIterator[str]:
     """Yields the board's address."""
-    stream = Stream()
+    stream = stream or Stream()
     app = board_app(stream)
+    if controls:
+        Controls(feed, host).add_to(app)
     if extend:
         extend(app)
     async with web_site(app, host, port, streams=True) as address:

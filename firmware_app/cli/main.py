@@ -26,6 +26,9 @@ from firmware_app.errors import UnusableInputError, printable, suggest
 CAPTURE = click.option(
     "--capture", type=click.Path(path_type=Path), help="Record every wire in this new file, for `croupier replay`."
 )
+NO_DEVICES = click.option("--no-devices", is_flag=True, help="Leave out every device that the table file names.")
+HOST = click.option("--host", default="127.0.0.1", show_default=True, help="Anyone who can reach it sees every page.")
+PORT = click.option("--port", type=click.IntRange(0, 65535), default=8080, show_default=True)
 ROUNDS_AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each round.")
 
 
@@ -53,17 +56,39 @@ def croupier() -> None:
 @click.option("--state", type=FOLDER, required=True, help="The folder of the journal. It is made if it is new.")
 @CAPTURE
 @click.option("--rescue", is_flag=True, help="If the table cannot start, stay up and serve the console.")
-def run(table: str, state: Path, capture: Path | None, rescue: bool) -> None:
+@click.option("--controls", is_flag=True, help="Take commands from the touch screen, as screen.controls does.")
+@NO_DEVICES
+def run(table: str, state: Path, capture: Path | None, rescue: bool, controls: bool, no_devices: bool) -> None:
     """Run the table on its real devices."""
     sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]  # asyncio would load it, and there is no network
     import asyncio
 
-    from firmware_app.daemon import serve
+    from firmware_app import daemon
+    from firmware_app.config.flags import Flags
 
     logging.basicConfig(format="%(message)s")
     for package in ("firmware_app", "drivers"):
         logging.getLogger(package).setLevel(logging.INFO)
-    asyncio.run(serve(table, state, capture, rescue=rescue))
+    asyncio.run(daemon.serve(table, state, capture, Flags(controls, no_devices), rescue=rescue))
+
+
+@croupier.command("serve")
+@click.argument("table")
+@click.option("--state", type=FOLDER, required=True, help="The folder of the journal. It is made if it is new.")
+@HOST
+@PORT
+@NO_DEVICES
+def serve_table(table: str, state: Path, host: str, port: int, no_devices: bool) -> None:
+    """Run the table, its board and the dealer's touch screen, without systemd.
+
+    The preset starter needs no device. With --no-devices, nor does any other table game.
+    """
+    import asyncio
+
+    from firmware_app.cli.serve import serve
+
+    logging.basicConfig(format="%(message)s")
+    sys.exit(asyncio.run(serve(table, state, host, port, no_devices=no_devices)))
 
 
 @croupier.command()
@@ -216,9 +241,10 @@ def console(state: Path) -> None:
 @click.option(
     "--state", type=SOCKET_FOLDER, default="/run/croupier", show_default=True, help="The folder of the table's feed."
 )
-@click.option("--host", default="127.0.0.1", show_default=True, help="Anyone who can reach it sees every page.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8080, show_default=True)
-def board(state: Path, host: str, port: int) -> None:
+@HOST
+@PORT
+@click.option("--controls", is_flag=True, help="Serve the dealer's touch screen too, at /touch.")
+def board(state: Path, host: str, port: int, controls: bool) -> None:
     """Serve the players' board and the dealer's screen."""
     import asyncio
 
@@ -227,7 +253,7 @@ def board(state: Path, host: str, port: int) -> None:
 
     async def serve() -> None:
         stopped = until_stopped()
-        async with server.serving(state / feed.SOCKET_NAME, host, port) as address:
+        async with server.serving(state / feed.SOCKET_NAME, host, port, controls=controls) as address:
             print(f"The board is at {address} and the dealer's screen at /dealer.", flush=True)
             await stopped
 

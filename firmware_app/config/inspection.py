@@ -135,7 +135,8 @@ def _inspect_payments(table_file: TableFile, sheet: OddsSheet, chip: Cents, insp
     read = {spot.bet for antennas in table_file.antennas.values() for spot in antennas}
     if not read:
         inspection.warnings.append("payments.check: the table has no chip readers, so every payment will be unseen.")
-    if setup.payments.check == "stop" and not (setup.console.fitted or (rules.has_keypad and setup.key_switch.fitted)):
+    can_accept = setup.console.fitted or setup.screen.controls or (setup.keypad.fitted and setup.key_switch.fitted)
+    if setup.payments.check == "stop" and not can_accept:
         inspection.warnings.append(
             "payments.check: with no key switch or serial console, only `croupier console` can accept a wrong payment."
         )

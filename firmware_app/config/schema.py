@@ -16,6 +16,7 @@ from firmware_app.config.devices.controls import (
     DoorSection,
     KeypadSection,
     KeySwitchSection,
+    ScreenSection,
 )
 from firmware_app.config.devices.outputs import BuzzerSection, DisplaySection, LightsSection
 from firmware_app.config.devices.results import DiceSection, ShakerSection, ShoeSection, WheelSection
@@ -237,6 +238,7 @@ class Setup(Section, frozen=True):
     readers: dict[str, ReadersSection] = field(default_factory=dict)
     chip_register: Annotated[ChipRegisterSection, needs("readers")] = ChipRegisterSection()
     keypad: KeypadSection = KeypadSection()
+    screen: ScreenSection = ScreenSection()
     card_reader: CardReaderSection = CardReaderSection()
     key_switch: KeySwitchSection = KeySwitchSection()
     door: DoorSection = DoorSection()
@@ -247,6 +249,11 @@ class Setup(Section, frozen=True):
     gpio: GpioSection = GpioSection()
     floor: Floor = Floor()
     backup: BackupSection = BackupSection()
+
+    @property
+    def takes_commands(self) -> bool:
+        """Whether the dealer has any means of giving them."""
+        return self.keypad.fitted or self.screen.controls
 
     @property
     def reader_buses(self) -> dict[str, ReadersSection]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from firmware_app.config.editing import Key, differences, edited
+from firmware_app.config.flags import Flags
 from firmware_app.config.load import LARGEST_FILE, document_of, read_table, table_of
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.text_file import read_text
@@ -56,8 +57,8 @@ class TableSource:
         self._state = state
 
     @classmethod
-    def of(cls, table: str, state: Path) -> "TableSource":
-        return cls(table, partial(_text_of, table), state)
+    def of(cls, table: str, state: Path, flags: Flags | None = None) -> "TableSource":
+        return cls(table, partial(_text_of, table, flags or Flags()), state)
 
     def read(self) -> Reading:
         changed, base = self._kept(CHANGED), self._kept(GIVEN)
@@ -113,8 +114,8 @@ class TableSource:
             replace_file(path, text.encode())
 
 
-def _text_of(table: str) -> str:
-    return read_table(table)[1]
+def _text_of(table: str, flags: Flags) -> str:
+    return flags.applied_to(*read_table(table))
 
 
 def _merged(base: str, changed: str, given: str) -> tuple[str, str]:

@@ -74,7 +74,7 @@ class TableFile:
             hands_after_cut=setup.shoe.hands_after_cut,
             has_shoe=setup.shoe.fitted,
             shoe_deals=setup.shoe.deals_the_hand,
-            has_keypad=setup.keypad.fitted,
+            has_keypad=setup.takes_commands,
             unsensed=tuple(spot for spot in self.spots if spot not in sensed),
             pay_interval=setup.table.pay_interval,
             abandon_after=setup.table.abandon_after,
@@ -116,6 +116,9 @@ class TableFile:
                 raise KeyProblemError(f"{key}.driver", f"a cabinet holds money, and needs its {key}. Set it.")
             section.require_to_suit(self.game, self.setup.game)
         setup = self.setup
+        if not setup.takes_commands and (self.game.needs_keypad or "dice" in self.game.equipment):
+            remedy = "Fit a keypad, or set screen.controls."
+            raise KeyProblemError("keypad.driver", f"this table's {setup.game} needs the dealer's keys. {remedy}")
         if setup.card_reader.fitted and not setup.keypad.fitted:
             raise KeyProblemError("keypad.driver", "the dealer keys the seat of each card that is read. Fit a keypad.")
 

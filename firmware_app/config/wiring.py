@@ -76,7 +76,7 @@ def warnings(table_file: TableFile) -> Iterator[str]:
     if setup.dice.fitted:
         for uid, right in written_backwards([face.upper() for face in setup.dice.faces]).items():
             yield f"dice.faces: {uid} is last byte first, as a phone reports it, and will not be seen. Write {right}."
-    if setup.console.fitted or table_file.is_cabinet:
+    if setup.console.fitted or setup.screen.controls or table_file.is_cabinet:
         return
     if not setup.keypad.fitted:
         yield "keypad: without one, a hand that needs a card keyed or confirmed is void."
@@ -109,5 +109,8 @@ def _other_problems(table_file: TableFile) -> Iterator[str]:
         if name in fields_of(Setup):
             yield f"readers.{name}: another device has that name. Rename this bus."
     source, what = ("wheel", "number") if "wheel" in table_file.game.equipment else ("shoe", "card")
-    if source not in setup.fitted_devices and not setup.keypad.fitted and not table_file.is_cabinet:
-        yield f"{source}.driver and keypad.driver are both none, so no {what} can reach the table. Fit one of them."
+    if source not in setup.fitted_devices and not setup.takes_commands and not table_file.is_cabinet:
+        yield (
+            f"{source}.driver and keypad.driver are both none, so no {what} can reach the table. Fit one of them, "
+            "or set screen.controls."
+        )

@@ -21,32 +21,36 @@ def _user(shell: Shell, action: str, name: str = "", role: str = "") -> None:
             _with_new_password(shell, partial(_add, shell, name, chosen))
         case "password", True, False:
             _with_new_password(shell, partial(_set_password, shell, users.user_name(name)))
+        case "pin", True, False:
+            _with_new_password(shell, partial(_set_pin, shell, users.user_name(name)), "PIN")
         case "remove", True, False:
             name = users.user_name(name)
             remove = partial(_edit, shell, f"user {name} is removed", partial(_remove, name))
             shell.confirm(f"Remove {name}, and end any login of theirs?", remove)
         case _:
-            raise ValueError("Write: user list, user add NAME ROLE, user password NAME or user remove NAME")
+            raise ValueError(
+                "Write: user list, user add NAME ROLE, user password NAME, user pin NAME or user remove NAME"
+            )
 
 
 def _own_password(shell: Shell) -> None:
     name = shell.user
 
     def check(present: str) -> Callback | list[str]:
-        if not users.existing(name, users.load_users(shell.state)).has_password(present):
+        if not users.existing(name, users.load_users(shell.state)).matches(present):
             return ["That is not your password. Nothing was changed."]
         return partial(_with_new_password, shell, partial(_set_password, shell, name))
 
     shell.ask_secret("present password: ", lambda present: shell.work(partial(check, present)))
 
 
-def _with_new_password(shell: Shell, then: Callable[[str], None]) -> None:
+def _with_new_password(shell: Shell, then: Callable[[str], None], what: str = "password") -> None:
     def compare(first: str, second: str) -> None:
         if first != second:
             raise ValueError("The two differ. Nothing was changed.")
         then(first)
 
-    shell.ask_secret("new password: ", lambda first: shell.ask_secret("again: ", partial(compare, first)))
+    shell.ask_secret(f"new {what}: ", lambda first: shell.ask_secret("again: ", partial(compare, first)))
 
 
 def _add(shell: Shell, name: str, role: users.Role, password: str) -> None:
@@ -55,6 +59,10 @@ def _add(shell: Shell, name: str, role: users.Role, password: str) -> None:
 
 def _set_password(shell: Shell, name: str, password: str) -> None:
     _edit(shell, f"user {name} has a new password", partial(users.set_password, name, password))
+
+
+def _set_pin(shell: Shell, name: str, pin: str) -> None:
+    _edit(shell, f"user {name} has a new PIN", partial(users.set_pin, name, pin))
 
 
 def _remove(name: str, known: dict[str, users.User]) -> None:
@@ -80,6 +88,8 @@ def _edit(shell: Shell, act: str, edit: Edit) -> None:
 
 
 COMMANDS = (
-    Command("user list|add|password|remove [NAME] [ROLE]", "supervisor", "Manage the users.", _user, in_rescue=True),
+    Command(
+        "user list|add|password|pin|remove [NAME] [ROLE]", "supervisor", "Manage the users.", _user, in_rescue=True
+    ),
     Command("password", None, "Change your own password, and then log in again.", _own_password, in_rescue=True),
 )

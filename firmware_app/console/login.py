@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import msgspec
 
@@ -18,15 +19,40 @@ log = logging.getLogger(__name__)
 
 FAILURES_FILE = "failed-logins.json"
 STRANGER = "?"  # every name that is no user's, since it may be a password that was typed too soon
+CARDS = "?card"  # a wrong card names nobody, so failures are counted for all cards together
 FAILURES_TO_LOCK = 5
 LOCKOUT_SECONDS = 600.0
 REVIEW_SECONDS = 1.0
 
 Answer = Callable[[users.Role | None, str], None]  # the role, or None and why not
+NamedAnswer = Callable[[str, users.Role | None, str], None]  # the same, after the user's name
+
+
+class _Attempt(NamedTuple):
+    name: str
+    is_right: bool
+    counts_for: str  # whose failures it adds to, and must wait for
+    if_wrong: str
+
+
+def _with_password(name: str, password: str, known: dict[str, users.User]) -> _Attempt:
+    is_right, name = known.get(name, users.nobody()).matches(password), name if name in known else STRANGER
+    return _Attempt(name, is_right, name, "Wrong name or password.")
+
+
+def _with_pin(name: str, pin: str, known: dict[str, users.User]) -> _Attempt:
+    secret = known.get(name, users.nobody()).pin or users.nobody()
+    name = name if name in known else STRANGER
+    return _Attempt(name, secret.matches(pin), name, "Wrong PIN.")
+
+
+def _with_card(card: str, known: dict[str, users.User]) -> _Attempt:
+    owner = users.owner_of(card, known)
+    return _Attempt(owner or STRANGER, owner is not None, CARDS, "That card is nobody's.")
 
 
 class Logins:
-    """Checks passwords, on a worker of its own. It counts failures in a file too, since a rescue has no journal."""
+    """Checks passwords, PINs and cards on a worker. It counts failures in a file too, as a rescue has no journal."""
 
     def __init__(self, host: Host) -> None:
         staff = host.controller.view.staff if host.controller else Staff()
@@ -42,10 +68,17 @@ class Logins:
         self._next_review = Timeout(host.loop)
 
     def log_in(self, name: str, password: str, answer: Answer) -> None:
-        self._worker.submit(partial(self._check, name.strip().lower(), password, answer))
+        attempt = partial(_with_password, name.strip().lower(), password)
+        self._worker.submit(partial(self._check, attempt, lambda _, role, why: answer(role, why)))
+
+    def check_pin(self, name: str, pin: str, answer: NamedAnswer) -> None:
+        self._worker.submit(partial(self._check, partial(_with_pin, name, pin), answer))
+
+    def check_card(self, card: str, answer: NamedAnswer) -> None:
+        self._worker.submit(partial(self._check, partial(_with_card, card), answer))
 
     def watch(self, name: str, end: Callback) -> None:
-        """Calls `end` if the user who has just logged in is removed, or gets another password."""
+        """Calls `end` if the user who has just logged in is removed, or gets another password, PIN or card."""
         if name in self._admitted:
             self._open[end] = name, self._admitted[name]
             self._next_review.start(REVIEW_SECONDS, self.review)
@@ -75,38 +108,37 @@ class Logins:
         else:
             then()
 
-    def _check(self, name: str, password: str, answer: Answer) -> Callback:
+    def _check(self, attempt: Callable[[dict[str, users.User]], _Attempt], answer: NamedAnswer) -> Callback:
         try:
             known = users.load_users(self._host.state)
         except UnusableInputError as error:
-            return partial(answer, None, str(error))
+            return partial(answer, STRANGER, None, str(error))
         if not known:
-            return partial(answer, None, "There are no users yet. Add one with `croupier user add`.")
-        right = known.get(name, users.nobody()).has_password(password)
-        return partial(self._judge, known, name if name in known else STRANGER, right, answer)
+            return partial(answer, STRANGER, None, "There are no users yet. Add one with `croupier user add`.")
+        return partial(self._judge, known, attempt(known), answer)
 
-    def _judge(self, known: dict[str, users.User], name: str, right: bool, answer: Answer) -> None:
+    def _judge(self, known: dict[str, users.User], attempt: _Attempt, answer: NamedAnswer) -> None:
         now = self._loop.now()
-        # The salt is no secret, and shows in the journal that a password was changed.
-        listed = {each: f"{user.role} {user.salt.hex()[:4]}" for each, user in known.items()}
+        name, right, counted, if_wrong = attempt
+        listed = {each: _listed(user) for each, user in known.items()}
         if listed != self._listed:
             self._listed = listed
             self._host.submit(events.UsersListed(listed), None)
-        failures = self._failures.get(name, 0)
+        failures = self._failures.get(counted, 0)
         pause = 2.0**failures if 0 < failures < FAILURES_TO_LOCK else LOCKOUT_SECONDS
         # A Pi's wall clock can be set or can jump, so after a restart the wait begins again in full.
-        if failures and (left := self._failed_at.get(name, self._started_at) + pause - now) > 0:
-            answer(None, f"Too many failed logins. Try again in {int(left) + 1} s.")
+        if failures and (left := self._failed_at.get(counted, self._started_at) + pause - now) > 0:
+            answer(name, None, f"Too many failed logins. Try again in {int(left) + 1} s.")
             return
         self._host.submit(events.Login(right, user=name), None)
-        self._failures[name] = 0 if right else failures + 1
-        if self._failures[name] != failures:
+        self._failures[counted] = 0 if right else failures + 1
+        if self._failures[counted] != failures:
             self._worker.submit(partial(self._store_failures, msgspec.json.encode(self._failures)))
         if right:
             self._admitted[name] = known[name]
         else:
-            self._failed_at[name] = now
-        answer(known[name].role if right else None, "Wrong name or password.")
+            self._failed_at[counted] = now
+        answer(name, known[name].role if right else None, if_wrong)
 
     def _stored_failures(self, journaled: dict[str, int]) -> dict[str, int]:
         try:
@@ -119,3 +151,9 @@ class Logins:
             replace_file(self._host.state / FAILURES_FILE, data)
         except OSError as error:
             log.warning("%s cannot be written: %s", FAILURES_FILE, error)
+
+
+def _listed(user: users.User) -> str:
+    """A salt is no secret, and shows in the journal that a password or a PIN was changed."""
+    pin = f" pin {user.pin.salt.hex()[:4]}" if user.pin else ""
+    return f"{user.role} {user.salt.hex()[:4]}{pin}{' card' if user.card else ''}"

@@ -25,7 +25,7 @@ class Consoles:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._worker = host.loop.worker("console")
-        self._logins = Logins(host)
+        self.logins = Logins(host)
         self._connections: dict[asyncio.StreamWriter, asyncio.Task[object] | None] = {}
         if host.controller:
             for line in self.serial_lines(host.controller.context("console")):
@@ -40,7 +40,7 @@ class Consoles:
         return [line]
 
     def session(self, send: Callable[[bytes], None]) -> Session:
-        return Session(self._host, self._logins, self._worker, send)
+        return Session(self._host, self.logins, self._worker, send)
 
     @asynccontextmanager
     async def listening(self) -> AsyncIterator[None]:

@@ -78,6 +78,7 @@ def alarm_text(alarm: Alarm, view: View) -> str:
 def _task(view: TableView) -> list[str]:
     missing = [*map(_lost, view.lost), *_those_that_hold({"DOOR OPEN": view.door_open, "FLOOR LOST": view.floor_lost})]
     key_card = f"KEY CARD {_words(view.to_key or '')}"
+    offers = [page for offer in view.offers for page in _offer(offer, view)]
     match view.task:
         case Task.BETS:
             shoe = {0: ["SHUFFLE"], 1: ["PLACE BETS", "LAST HAND"], None: ["PLACE BETS"]}
@@ -89,9 +90,10 @@ def _task(view: TableView) -> list[str]:
             return ["CHECK STAKES", *doubts, "IF RIGHT PRESS ENTER"]
         case Task.KEY_CARD:
             return [key_card]
-        case Task.DEAL | Task.CHECK_CARDS if SHOE in view.lost and (view.instruction or view.to_key):
+        case Task.DEAL | Task.CHECK_CARDS if _is_keying_cards(view):
             # A hand that is dealt from the keypad is checked at its end, and needs the tableau until then.
-            return [view.instruction or key_card, _lost(SHOE)]
+            how = _those_that_hold({_lost(SHOE): SHOE in view.lost, "KEY EACH CARD": view.rules.has_keypad})
+            return [view.instruction or key_card, *how, *offers]
         case Task.CHECK_CARDS:
             return [
                 "CHECK CARDS" if "shoe" in view.game.equipment else "CHECK NUMBER",
@@ -109,9 +111,13 @@ def _task(view: TableView) -> list[str]:
         named = ((spot_name(spot, view), led_money(view).brief(most)) for spot, most in view.reserves.items())
         reserves = [AmountPage(name, most, before=f"RESERVE {name}") for name, most in named]
         return [*_SHAKE_PAGES.get(view.shake, [view.instruction]), *reserves]
-    offers = [page for offer in view.offers for page in _offer(offer, view)]
     early = [*payments.mistake_pages(view), *payments.line_pages(view)]
     return [view.instruction, *_those_that_hold({"KEY THE NUMBER": view.needs_number}), *offers, *early]
+
+
+def _is_keying_cards(view: TableView) -> bool:
+    has_more_to_deal = bool(view.instruction or view.to_key)
+    return view.is_by_hand and has_more_to_deal and (SHOE in view.lost or view.task is Task.CHECK_CARDS)
 
 
 def _doubt(name: str, doubt: Doubt, view: TableView) -> list[str]:

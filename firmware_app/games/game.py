@@ -29,6 +29,7 @@ class Hand(Struct, frozen=True):
     cards: tuple[Card | None, ...]
     total: str
     in_turn: bool = False
+    decision: str = ""  # one that its cards do not show, such as "doubled"
 
 
 class Lack(NamedTuple):

@@ -18,6 +18,7 @@ SHOE, WHEEL = "shoe", "wheel"  # the devices whose loss can cost the table a car
 VALIDATOR, PRINTER = "validator", "printer"
 
 Finding = Literal["stacked", "returned", "printed"]
+Correction = Literal["insert", "replace", "remove"]
 BookKind = Literal["float", "fill", "credit", "buy-in", "count"]
 TableWait = Literal["overdraw-window", "pay-interval", "quiet-shoe", "shoe-result", "abandon", "settle", "ball"]
 Wait = Literal[TableWait, "reels", "auto-play", "floor-answer"]
@@ -56,7 +57,7 @@ class ChipSuspect(Entry, frozen=True, tag="chip-suspect"):
 
 
 class ByUser(Entry, frozen=True, kw_only=True):
-    user: str = ""  # who was logged in at the console, if it came from there
+    user: str = ""  # who was logged in at the console or the touch screen, if it came from there
 
 
 class Key(ByUser, frozen=True, tag="key"):
@@ -75,7 +76,15 @@ class CardKeyed(ByUser, frozen=True, tag="card-keyed"):
     number: int | None = None  # a missed card's place in the order of dealing, from 1
 
 
-class AmountKeyed(Entry, frozen=True, tag="amount-keyed"):
+class CardCorrected(ByUser, frozen=True, tag="card-corrected"):
+    """In a check of the cards. `step` counts the round's cards and decisions from 1, as the view lists them."""
+
+    how: Correction
+    step: int  # an inserted card goes before this one
+    card: Card | None = None
+
+
+class AmountKeyed(ByUser, frozen=True, tag="amount-keyed"):
     """It replaces a keyed stake, and adds to insurance. 0 takes either back."""
 
     spot: Spot
@@ -402,7 +411,7 @@ class Archived(Entry, frozen=True, tag="archived"):
 
 
 ShoeEvent = CardDrawn | CardRevealed | Misread | FrameLost | ShoeResult | ShoeRestarted | Overdraw | CardBurnt | CutCard
-DealerEvent = Key | CardKeyed | AmountKeyed
+DealerEvent = Key | CardKeyed | CardCorrected | AmountKeyed
 DeviceEvent = DeviceLost | DeviceBack | DeviceFault | FaultCured | Door | Blind
 ShiftCommand = Shift | DealerChanged | HandOver | Booked | Reversed | Seated
 StaffCommand = (

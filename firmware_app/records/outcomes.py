@@ -184,7 +184,7 @@ class Concealed(Entry, frozen=True, tag="concealed"):
 
 
 class Refused(Entry, frozen=True, tag="refused"):
-    """The answer to a command from the console that is not allowed now. It is no alarm for the table."""
+    """The answer to a user's command that is not allowed now. It is no alarm for the table."""
 
     why: str
 

@@ -43,7 +43,7 @@ class Rules(Struct, frozen=True):
     hands_after_cut: int
     has_shoe: bool
     shoe_deals: bool  # the shoe runs the hand itself, and names each card's place
-    has_keypad: bool
+    has_keypad: bool  # or a touch screen
     unsensed: tuple[Spot, ...]  # spots where the table cannot see whether there is a bet
     pay_interval: float
     abandon_after: float

@@ -56,6 +56,7 @@ def command_name(event: CommandEvent) -> str:
 
 _NAMES: dict[type[CommandEvent], str] = {
     events.AmountKeyed: "stake",
+    events.CardCorrected: "correct-card",
     events.Capture: "capture",
     events.ChipsEnrolled: "enrol",
     events.DealerChanged: "dealer",

@@ -25,7 +25,8 @@ def round_commands(round_: Round, felt: Felt) -> Iterator[Command]:
         yield Command("confirm", "dealer", {}, lambda _: round_.stakes.accept_new_amounts())
     else:
         yield Command("confirm", "dealer", card_to_key, lambda _: round_.confirm(), useful=round_.needs_check)
-    yield Command("stake", "dealer", over, partial(_key_stake, round_, felt), AmountKeyed)
+    takes_a_stake = round_.is_betting or round_.stakes.open_to_keying
+    yield Command("stake", "dealer", over, partial(_key_stake, round_, felt), AmountKeyed, useful=takes_a_stake)
     yield Command("insure", "dealer", {}, partial(_insure, round_), AmountKeyed, useful=round_.offers)
     yield Command("accept", "supervisor", not_held, lambda _: round_.accept())
     yield Command("void", "supervisor", cannot_void, partial(_void, round_))
@@ -59,7 +60,7 @@ def _key_stake(round_: Round, felt: Felt, keyed: AmountKeyed) -> None:
 def _insure(round_: Round, keyed: AmountKeyed) -> None:
     """An amount adds to the seat's insurance, and 0 takes it back while its offer stands."""
     spot, policies = keyed.spot, round_.policies
-    cards_face_up = len(list(filter(None, round_.cards.face_up)))
+    cards_face_up = round_.cards.count_face_up
     policy = next((Policy(spot, offer, cards_face_up) for offer in round_.offers if offer.bet == spot.bet), None)
     if keyed.cents:
         refusal = policies.add(policy, keyed.cents) if policy else "no such insurance is on offer now"

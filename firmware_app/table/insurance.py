@@ -1,5 +1,6 @@
 """The insurance that seats have taken in one round."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from firmware_app.games.bets import Offer, Spot
@@ -17,6 +18,7 @@ class Policies:
     def __init__(self, stakes: Stakes) -> None:
         self._stakes = stakes
         self.taken: dict[Policy, Cents] = {}
+        self._doubted: set[Policy] = set()
 
     def add(self, policy: Policy, amount: Cents) -> str | None:
         """Returns why the whole amount is refused, if it is."""
@@ -35,6 +37,18 @@ class Policies:
 
     def cancel(self, policy: Policy) -> None:
         del self.taken[policy]
+
+    def doubt(self) -> None:
+        """A card has been corrected, so the offers that were taken so far may never have been due."""
+        self._doubted.update(self.taken)
+
+    def withdraw_unfounded(self, offers_made: Container[tuple[int, Offer]]) -> dict[Policy, Cents]:
+        """Cancel each doubted policy that the corrected deal did not offer, and return those with their stakes."""
+        unfounded = [
+            each for each in self.taken if each in self._doubted and (each.moment, each.offer) not in offers_made
+        ]
+        self._doubted.clear()
+        return {policy: self.taken.pop(policy) for policy in unfounded}
 
     def covers(self, spot: Spot) -> bool:
         return any(policy.spot == spot for policy in self.taken)

@@ -128,7 +128,9 @@ class Round:
 
     @property
     def offers(self) -> tuple[Offer, ...]:
-        offers = self.cards.offers if self.task is Task.DEAL and self.stakes.are_final else ()
+        """Cards that the dealer enters are checked only at the end, which would be too late for insurance."""
+        is_by_hand = self.task is Task.CHECK_CARDS and not self.holds and any(each.is_by_hand for each in self.sources)
+        offers = self.cards.offers if (self.task is Task.DEAL or is_by_hand) and self.stakes.are_final else ()
         return tuple(offer for offer in offers if offer.bet in self.rules.bets)
 
     @property
@@ -310,6 +312,9 @@ class Round:
         if (self._unchecked and not self.is_betting) or not self.stakes.are_final:
             return
         if self.is_dealing and self.cards.deal.finished and not self.blockers:
+            for policy, stake in self.policies.withdraw_unfounded(self.cards.offers_made).items():
+                insurance = f"the insurance of {briefly(stake)} at seat {policy.spot.seat}"
+                self.alarm(AlarmCode.BET_REFUSED, f"{insurance} was taken on cards that were wrong")
             self.settle()
         for source in self.sources:
             source.check_leftovers()

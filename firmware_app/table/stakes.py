@@ -87,6 +87,12 @@ class Stakes:
     def keyed(self) -> dict[Spot, Cents]:
         return dict(self._keyed)
 
+    @property
+    def open_to_keying(self) -> frozenset[Spot]:
+        """After the close, the spots whose stakes the dealer may still give. One of no seat stands for every seat."""
+        unvalued = [spot for spot in (*self.played, *self._amounts) if not self._amounts.get(spot)]
+        return frozenset([*self.doubts, *self._covered, *unvalued])
+
     def is_valued(self, spot: Spot) -> bool:
         return bool(self._lying.get(spot))
 

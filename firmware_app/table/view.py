@@ -13,6 +13,7 @@ from firmware_app.games.money import Cents
 from firmware_app.games.roads import Roads, RoadSettings, draw_roads
 from firmware_app.records.outcomes import Settlement, Verdict, verdict
 from firmware_app.station.view import SpotState, Task, View
+from firmware_app.table.cards.dealt import Step
 from firmware_app.table.insurance import Policy
 from firmware_app.table.payments.lines import PaymentList
 from firmware_app.table.round import Round
@@ -40,6 +41,8 @@ class TableView(View, frozen=True, kw_only=True):
     felt: dict[Spot, Cents | None]  # the chips as they lie
     covered: tuple[Spot, ...]  # their presence sensors are, though their readers see no chip
     doubts: dict[Spot, Doubt]  # for the dealer to confirm
+    keyed: dict[Spot, Cents]  # stakes that the dealer has entered
+    open_to_keying: frozenset[Spot]  # after the close
     stakes: dict[Spot, Cents | None]  # those that play, once bets are closed
     dice: tuple[int, ...]
     instruction: str  # the game's own words for the dealer's next act
@@ -67,6 +70,9 @@ class TableView(View, frozen=True, kw_only=True):
     needs_check: bool  # the dealer has yet to say that the cards or the number are right
     # These come from the round's sources.
     overdrawn: int = 0
+    has_kept_card: bool = False  # it opens the next hand
+    is_by_hand: bool = False  # no shoe is heard, so the dealer enters each card
+    steps: tuple[Step, ...] = ()  # of the deal, while its cards are to be checked
     shake: Shake = Shake.NOT_DUE
     shakes: int = 0
     needs_number: bool = False  # no wheel will give it
@@ -92,6 +98,8 @@ def table_view(round_: Round, chips: FeltState, life: ShoeLife, common: dict[str
         felt=dict(chips.felt),
         covered=tuple(chips.covered),
         doubts=dict(round_.stakes.doubts) if round_.task is Task.CHECK_STAKES else {},
+        keyed=round_.stakes.keyed,
+        open_to_keying=round_.stakes.open_to_keying,
         stakes=dict(round_.stakes.played),
         dice=deal.dice if in_play else (),
         instruction=_instruction(round_),

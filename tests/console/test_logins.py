@@ -66,10 +66,10 @@ def test_the_user_commands(state):
     assert [user(*add, password="short")[0], user(*add)[0], user(*add)[0]] == [2, 0, 2]
     assert user("list")[1] == "pit supervisor\n"
     first = users.load_users(state)["pit"]
-    assert (first.cost, first.has_password(PASSWORD), first.has_password("x")) == (1 << 15, True, False)
+    assert (first.cost, first.matches(PASSWORD), first.matches("x")) == (1 << 15, True, False)
     assert (state / "users.json").stat().st_mode & 0o077 == 0
     assert user("password", "pit", "--password-stdin", password="another one")[0] == 0
-    assert users.load_users(state)["pit"].has_password("another one")
+    assert users.load_users(state)["pit"].matches("another one")
     assert [user("remove", "pit")[0], user("remove", "pit")[0], user("list")[1]] == [0, 2, ""]
 
 

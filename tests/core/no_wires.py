@@ -20,7 +20,7 @@ from hal_sim.script.report import RoundReport, codes
 from tests.support import script
 
 RELEASE = "test"
-DEALERS_KEYS = ("confirm", "discard", "keep", "cut-card", "shuffle", "shake")
+DEALERS_KEYS = ("confirm", "discard", "keep", "cut-card", "shuffle", "shake", "check", "burnt")
 SUPERVISORS_KEYS = ("accept", "sign-off", "take-back")
 DECISIONS = ("stand", "double", "split", "surrender")
 
@@ -196,6 +196,9 @@ class CoreBench:
 
     def _step_key_card(self, card, number=None):
         self.send(events.CardKeyed(card, number and int(number)))
+
+    def _step_correct(self, how, step, card=None):
+        self.send(events.CardCorrected(how, int(step), card))
 
     def _step_no_card(self):
         self.send(events.CardKeyed(None))

@@ -16,6 +16,7 @@ from firmware_app.games.cards import DECK
 from firmware_app.records import events, redaction
 from firmware_app.table.cards.dealt import Dealt
 from firmware_app.table.sources.shoe import Shoe
+from firmware_app.touch.screen_state import screen_state
 from tests.core.no_wires import CoreBench
 from tests.floor.caller import LINKED
 from tests.support import ANGEL_EYE
@@ -37,6 +38,8 @@ SQUEEZE = [
     "cards 9C AD KD JC; open player; open banker; cards ?; discard; confirm; next; cards + + + +; open player",
     "cards ? ? ? ?; void; cards + + + +; open player; open banker",
     "unplug shoe; key-card ?; key-card ?; key-card ?; key-card ?",
+    "cards + ? + ?; open player; check; correct remove 1",
+    "cards + ? + ?; open player; check; correct insert 2 ?; correct replace 4 ?",
 ]
 READING_SHOE = [
     *SQUEEZE,
@@ -46,6 +49,7 @@ READING_SHOE = [
 DEALING_SHOE = [
     *SQUEEZE,
     "cards ? ? ? ?; call !",
+    "cards ? ? ? ?; call !; misread",
     "cards + ? + ?; call !; open player",
     "cards ? ? ? ? ?; call !; void",
     "hide player-1; hide banker-1; reveal ? player-1; reveal ? banker-1",
@@ -58,6 +62,7 @@ NIU_NIU = [
     "dice 4 4; cards KS 4H 6C 3D 5D KD QD TD 3S 7H ?; open dealer; open 1",
     "dice 4 4; cards ? ? ? ? ? ? ? ? ? ?; void",
     "close; cards ?; discard; dice 4 4; cards ? ?",
+    "dice 4 4; cards + + + + + ? ? ? ? ?; open dealer; check; correct remove 2; correct insert 11 ?",
 ]
 
 # These move no card to another place, so they may come at any point of a story.
@@ -117,7 +122,8 @@ class Watched(CoreBench):
         """The board and the panels are drawn from the view alone, so they are drawn only of the last."""
         view = self.view
         pages = text.prompt(view), text.totals(view), text.result(view)
-        return self._seen, json.dumps(board_state(self.table_file, view)), pages, self.public_records()
+        screens = json.dumps([board_state(self.table_file, view), screen_state(view)])
+        return self._seen, screens, pages, self.public_records()
 
     def _step_elapse(self, wait):
         self.send(events.Elapsed(wait))

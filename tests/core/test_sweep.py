@@ -20,6 +20,8 @@ from firmware_app.records.rules import Rules
 from firmware_app.station.commands import CommandEvent
 from firmware_app.table.phases import ROUND, Blocker, Phase
 from firmware_app.table.sources.dice import Dice, Shake
+from firmware_app.table.view import TableView
+from firmware_app.touch.screen_state import screen_state
 from tests.core.every_event import MOVES, TICKET, every_event
 from tests.core.no_wires import CoreBench, table_file
 from tests.floor.caller import LINKED
@@ -33,7 +35,7 @@ BAD_ARGUMENTS = re.compile(
     "no card is due|there is no card to take back|.* takes no keyed amount now|the minimum is over the maximum"
     "|a meter cannot stand below its seed|that ticket is unknown, or has been paid|that ticket is in the validator"
     "|this table has no seat 99|no rated player is at seat 1|this shift has no entry 99"
-    "|slip A1 has been entered already|entry 1 is this shift's float.*"
+    "|slip A1 has been entered already|entry 1 is this shift's float.*|there is no such card"
 )
 
 
@@ -290,6 +292,8 @@ class Sweep:
     def _draw(self, view):
         json.dumps(board_state(self.file, view))
         assert text.prompt(view)
+        if isinstance(view, TableView):
+            assert json.loads(json.dumps(screen_state(view)))["heading"]
 
     def _check_phases(self, round_before, core):
         """A round's phase is where the machine's rows have taken it, and a round is left only once it has ended."""

@@ -33,7 +33,7 @@ def test_a_state_folder_passes_the_audit_and_its_round_goes_on(folder, tmp_path)
     found = verify(state)
     assert (found.rounds, found.records, found.head) == (expected["rounds"], expected["records"], expected["head"])
     assert not found.rule_changes
-    assert load_users(state)["pit"].has_password(PASSWORD)
+    assert load_users(state)["pit"].matches(PASSWORD)
     played = play(expected["steps"], state, state / "table.toml")
     assert played
     assert keeps(played, expected["played"])

@@ -17,11 +17,10 @@ from firmware_app.config.devices.base import (
     FilePath,
     Pin,
     PinDriver,
+    SetupSection,
     SwitchSection,
     for_drivers,
 )
-from firmware_app.errors import KeyProblemError
-from firmware_app.games.game import Game
 from firmware_app.games.settings import doc
 
 
@@ -48,14 +47,23 @@ class KeypadSection(DeviceSection, frozen=True):
     def connection(self) -> Connection | None:
         return Connection("USB, as a keyboard", self.port) if self.driver == "usb" else None
 
-    def require_to_suit(self, game: Game, game_name: str) -> None:
-        if not self.fitted and (game.needs_keypad or "dice" in game.equipment):
-            raise KeyProblemError("keypad.driver", f"this table's {game_name} needs the dealer's keys. Fit a keypad.")
-
     def make(self, context: DeviceContext, on_key: Callable[[str], None]) -> Device:
         if self.driver == "matrix":
             return MatrixKeypad(context, self.rows, self.columns, on_key)
         return UsbKeypad(context, self.port, on_key)
+
+
+class ScreenSection(SetupSection, frozen=True):
+    """The dealer's touch screen."""
+
+    equipment = "felt"
+
+    controls: Annotated[
+        bool, doc("Whether the table takes commands from it. `croupier serve` turns this on, whatever is set here.")
+    ] = False
+    idle_minutes: Annotated[int, Meta(ge=1, le=720), doc("A dealer is signed out after this long with no command.")] = (
+        60
+    )
 
 
 class CardReaderSection(DeviceSection, frozen=True):

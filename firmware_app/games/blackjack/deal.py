@@ -78,7 +78,13 @@ class BlackjackDeal(Deal):
     def hands(self) -> tuple[Hand, ...]:
         in_turn = self._box_in_turn()
         return tuple(
-            Hand(self._name(box), tuple(self._cards[place] for place in box.places), _total(box), box is in_turn)
+            Hand(
+                self._name(box),
+                tuple(self._cards[place] for place in box.places),
+                _total(box),
+                box is in_turn,
+                _decision(box.hand),
+            )
             for box in (self._dealer, *self._boxes)
         )
 
@@ -223,6 +229,10 @@ class BlackjackDeal(Deal):
             return "dealer"
         siblings = [each for each in self._boxes if each.seat == box.seat]
         return f"seat {box.seat}{HAND_LETTERS[siblings.index(box)] if len(siblings) > 1 else ''}"
+
+
+def _decision(hand: PlayerHand) -> str:
+    return "doubled" if hand.doubled else "surrendered" if hand.surrendered else ""
 
 
 def _why(hand: PlayerHand) -> str:

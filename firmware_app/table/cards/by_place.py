@@ -3,7 +3,8 @@
 from firmware_app.games.bets import Offer
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Place, TableGame
-from firmware_app.table.cards.dealt import Dealt, Drawn
+from firmware_app.records.events import Correction
+from firmware_app.table.cards.dealt import Dealt, Drawn, Step
 
 
 class DealtByPlace(Dealt):
@@ -12,6 +13,7 @@ class DealtByPlace(Dealt):
         self._drawn: dict[Place, Drawn] = {}
         self._reported: list[Place] = []  # by the shoe, as against keyed
         self._extra: list[Drawn] = []
+        self._loose: list[Drawn] = []  # a correction has moved them, and each takes the next place that is due
         self._unconfirmed: list[Place] = []
         self._guessed: Place | None = None  # of a card keyed before the hidden values could say whose it was
         self._misread = False
@@ -23,7 +25,7 @@ class DealtByPlace(Dealt):
 
     @property
     def count(self) -> int:
-        return len(self._drawn)
+        return len(self._drawn) + len(self._loose)
 
     @property
     def to_key(self) -> Place | None:
@@ -54,8 +56,30 @@ class DealtByPlace(Dealt):
         """Whether the shoe's account of the finished hand differs from ours."""
         if not self.deal.finished:
             return False
-        other_cards = self._contradicted or self._drawn.keys() != self._placed.keys()
+        other_cards = self._contradicted or bool(self._loose) or self._drawn.keys() != self._placed.keys()
         return other_cards or self.call not in (None, self.deal.call())
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(map(self._step_of, self._in_order()))
+
+    @property
+    def can_take_back(self) -> bool:
+        return self._misread or bool(self._unconfirmed and self._unconfirmed[-1] not in self._reported)
+
+    def correct(self, how: Correction, index: int, card: Card | None) -> bool:
+        """The shoe's own account is not changed, so its call or a later report may still hold the round."""
+        cards = self._in_order()
+        if index >= len(cards) + (how == "insert"):
+            return False
+        moved = cards[index:] if how == "insert" else cards[index + 1 :]
+        self._loose = moved if how == "remove" else [Drawn(card), *moved]
+        self._drawn = {place: drawn for place, drawn in self._drawn.items() if drawn in cards[:index]}
+        self._reported = [place for place in self._reported if place in self._drawn]
+        self._unconfirmed.clear()
+        self._guessed, self._misread = None, False
+        self._deal_again()
+        return True
 
     def begins_another_hand(self, card: Card | None, place: Place) -> bool:
         if self.call is not None:
@@ -115,7 +139,7 @@ class DealtByPlace(Dealt):
         if self._misread:
             self._misread = False
             return True
-        if not self._unconfirmed or self._unconfirmed[-1] in self._reported:
+        if not self.can_take_back:
             return False
         del self._drawn[self._unconfirmed.pop()]
         self._guessed = self._guessed if self._guessed in self._drawn else None
@@ -136,7 +160,12 @@ class DealtByPlace(Dealt):
         if guessed and place not in self._drawn and guessed not in (*self._placed, *self._reported):
             self._drawn[place], self._guessed = self._drawn.pop(guessed), None
             self._unconfirmed = [place if each == guessed else each for each in self._unconfirmed]
+        if self._loose and place not in self._drawn:
+            self._drawn[place] = self._loose.pop(0)
         return self._drawn.get(place)
+
+    def _in_order(self) -> list[Drawn]:
+        return [*(self._drawn[place] for place in self._game.places if place in self._drawn), *self._loose]
 
     def _next_place(self) -> Place | None:
         return next((place for place in self._game.places if place not in self._drawn), None)

@@ -3,16 +3,26 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from firmware_app.games.bets import Offer, Spot
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Place, TableGame
+from firmware_app.records.events import Correction
 
 
 @dataclass(eq=False)
 class Drawn:
     card: Card | None  # None until it is read
     shown: bool = False
+
+
+class Step(NamedTuple):
+    """A card or a decision of the deal, as anybody may see it."""
+
+    move: str = ""  # empty for a card
+    place: Place = ""  # empty for a card that is in no hand
+    card: Card | None = None  # None unless it is face up
 
 
 class Dealt(ABC):
@@ -27,6 +37,7 @@ class Dealt(ABC):
         self._in_play: tuple[Spot, ...] = ()
         self.deal = game.new_deal()
         self.last_move = ""
+        self.offers_made: set[tuple[int, Offer]] = set()  # each with the number of cards that were then face up
         self._just_shown = False  # no card has been drawn since the last was turned up
 
     @property
@@ -48,6 +59,22 @@ class Dealt(ABC):
     @abstractmethod
     def overdrawn(self) -> list[Drawn]:
         """The cards that no hand was due, and that are not yet discarded or kept."""
+
+    @property
+    @abstractmethod
+    def steps(self) -> tuple[Step, ...]:
+        """In the order in which they happened."""
+
+    @property
+    @abstractmethod
+    def can_take_back(self) -> bool: ...
+
+    @abstractmethod
+    def correct(self, how: Correction, index: int, card: Card | None) -> bool:
+        """Change the card at this index of `steps`, if there is one, and deal again.
+
+        Hands that were opened after it are face down again, since other cards may now be in them.
+        """
 
     @abstractmethod
     def draw(self, card: Card | None, place: Place | None = None) -> None: ...
@@ -89,6 +116,10 @@ class Dealt(ABC):
         return [drawn.card if drawn.shown else None for drawn in self._placed.values()]
 
     @property
+    def count_face_up(self) -> int:
+        return sum(drawn.shown for drawn in self._placed.values())
+
+    @property
     def in_words(self) -> tuple[str, ...]:
         """The hands as they are on show."""
         hands = self.deal.hands if self.count else ()
@@ -128,6 +159,11 @@ class Dealt(ABC):
         insured, self.deal = self.deal.insured, self._game.new_deal(self._in_play)
         self.deal.insured = insured
         self._placed.clear()
+        self.offers_made.clear()
+
+    def _step_of(self, drawn: Drawn) -> Step:
+        place = next((place for place, each in self._placed.items() if each is drawn), "")
+        return Step("", place, drawn.card if place and drawn.shown else None)
 
     def _catch_up(self) -> None:
         while self._show_a_card() or self._place_a_card():
@@ -138,6 +174,7 @@ class Dealt(ABC):
             if card := self._placed[place].card:
                 self._placed[place].shown = self._just_shown = True
                 self.deal.show(place, card)
+                self.offers_made.update((self.count_face_up, offer) for offer in self.deal.offers)
                 return True
         return False
 

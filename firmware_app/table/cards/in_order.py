@@ -2,7 +2,8 @@
 
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Place, TableGame
-from firmware_app.table.cards.dealt import Dealt, Drawn
+from firmware_app.records.events import Correction
+from firmware_app.table.cards.dealt import Dealt, Drawn, Step
 
 
 class DealtInOrder(Dealt):
@@ -12,6 +13,7 @@ class DealtInOrder(Dealt):
         self._unplaced: list[Drawn] = []
         self._gap: int | None = None  # where among the steps the table was last blind
         self._unconfirmed: list[Drawn] = []
+        self._keyed_unasked: Drawn | None = None  # it can be taken back until something follows it
 
     @property
     def count(self) -> int:
@@ -28,6 +30,31 @@ class DealtInOrder(Dealt):
     @property
     def overdrawn(self) -> list[Drawn]:
         return self._unplaced if self.deal.finished or self.deal.wants_roll else []
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(self._step_of(step) if isinstance(step, Drawn) else Step(step) for step in self._steps)
+
+    @property
+    def can_take_back(self) -> bool:
+        return self._mistake() is not None
+
+    def correct(self, how: Correction, index: int, card: Card | None) -> bool:
+        steps, right = self._steps, Drawn(card)
+        if how == "insert" and index <= len(steps):
+            self._insert(index, right)
+        elif index < len(steps) and isinstance(wrong := steps[index], Drawn):
+            if how == "replace":
+                self._insert(index, right)
+            self._forget(wrong)
+        else:
+            return False
+        if self._game.face_down:
+            for at in reversed(range(index, len(steps))):
+                if isinstance(steps[at], str) and steps[at] not in self._game.can_take_back:
+                    self._delete(at)
+        self._deal_again()
+        return True
 
     def draw(self, card: Card | None, place: Place | None = None) -> None:
         drawn = Drawn(card)
@@ -52,18 +79,18 @@ class DealtInOrder(Dealt):
             return True
         if self._gap is not None:
             missed = Drawn(card)
-            self._steps.insert(self._gap, missed)
-            self._gap += 1
+            self._insert(self._gap, missed)
             self._unconfirmed.append(missed)
             self._deal_again()
             return True
         if self.deal.finished:
             return False
         self.draw(card)
+        self._keyed_unasked = next(step for step in reversed(self._steps) if isinstance(step, Drawn))
         return True
 
     def take_back(self) -> bool:
-        mistake = self._first_unread() or (self._unconfirmed.pop() if self._unconfirmed else None)
+        mistake = self._mistake()
         if mistake is None:
             return False
         self._forget(mistake)
@@ -113,10 +140,24 @@ class DealtInOrder(Dealt):
             return self._placed[self.to_key]
         return next((step for step in self._steps if isinstance(step, Drawn) and not step.card), None)
 
+    def _mistake(self) -> Drawn | None:
+        """The card that `take_back` would forget."""
+        unasked = self._keyed_unasked if self._steps[-1:] == [self._keyed_unasked] else None
+        return self._first_unread() or next(reversed(self._unconfirmed), unasked)
+
+    def _insert(self, index: int, drawn: Drawn) -> None:
+        if self._gap is not None and index <= self._gap:
+            self._gap += 1
+        self._steps.insert(index, drawn)
+
     def _forget(self, drawn: Drawn) -> None:
-        if self._gap is not None and self._steps.index(drawn) < self._gap:
+        self._delete(self._steps.index(drawn))
+        self._unconfirmed = [each for each in self._unconfirmed if each is not drawn]
+
+    def _delete(self, index: int) -> None:
+        if self._gap is not None and index < self._gap:
             self._gap -= 1
-        self._steps.remove(drawn)
+        del self._steps[index]
 
     def _deal_again(self) -> None:
         self._new_deal()

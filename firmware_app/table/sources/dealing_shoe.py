@@ -65,7 +65,9 @@ class DealingShoe(Shoe):
         return False
 
     def moved_on(self) -> None:
-        if not self._cards.moved_on:
+        """A misread alone may be no card at all, so it does not show that a face-down hand has been turned."""
+        only_misreads = all(isinstance(each.event, events.Misread) for each in self._queue.queued)
+        if not self._cards.moved_on and not (only_misreads and self._cards.deal.moves):
             self._cards.move_on()
             self._round.advance()
 

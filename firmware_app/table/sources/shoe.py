@@ -44,6 +44,10 @@ class Shoe(Source):
         return self._life is not self._state.shoe
 
     @property
+    def is_by_hand(self) -> bool:
+        return not self._is_heard
+
+    @property
     def has_misread(self) -> bool:
         return self._state.shoe.first_card_unread
 
@@ -67,11 +71,19 @@ class Shoe(Source):
             "only one card can be kept": state.kept,
             "the deck is to be shuffled": round_.rules.shuffled_every_round,
         }
+        life, no_cards = state.shoe, {"no cards are being dealt": not round_.is_dealing or not cards.count}
+        not_checking = {"the cards are not being checked": not round_.is_dealing or not round_.needs_check}
+        no_burn = {"no cards are to be burnt": life.awaits_first_card or life.to_burn <= 0}
+        counted = {"the shoe counts the burn itself": self._is_heard}
+        card_check = {"the round is over": over and not life.burning}
+        yield Command("card", "dealer", card_check, self._key, events.CardKeyed, useful=self._has_room_for_a_card)
         yield Command(
-            "card", "dealer", {"the round is over": over and not state.shoe.burning}, self._key, events.CardKeyed
+            "no-card", "dealer", {"the round is over": over}, self._key_no_card, events.CardKeyed, cards.can_take_back
         )
-        yield Command("no-card", "dealer", {"the round is over": over}, self._key_no_card, events.CardKeyed)
-        yield Command("cut-card", "dealer", {}, lambda _: state.shoe.cut(round_.rules))
+        yield Command("check", "dealer", no_cards, lambda _: round_.went_blind(), useful=not round_.needs_check)
+        yield Command("correct-card", "dealer", not_checking, self._correct, events.CardCorrected)
+        yield Command("burnt", "dealer", no_burn | counted, lambda _: life.burn_the_rest())
+        yield Command("cut-card", "dealer", {}, lambda _: life.cut(round_.rules), useful=life.hands_left is None)
         yield Command(
             "shuffle", "dealer", {"a hand is in play": round_.is_dealing and cards.count}, lambda _: self._shuffle()
         )
@@ -81,7 +93,13 @@ class Shoe(Source):
         )
 
     def view_fields(self) -> dict[str, Any]:
-        return {"overdrawn": 0 if self._round.is_void else len(self._round.cards.overdrawn)}
+        round_ = self._round
+        return {
+            "overdrawn": 0 if round_.is_void else len(round_.cards.overdrawn),
+            "has_kept_card": bool(self._state.kept),
+            "is_by_hand": self.is_by_hand,
+            "steps": round_.cards.steps if round_.is_dealing and round_.needs_check else (),
+        }
 
     def take(self, report: events.ShoeEvent, felt: Felt) -> None:
         if isinstance(report, events.FrameLost):
@@ -132,6 +150,13 @@ class Shoe(Source):
     def _is_heard(self) -> bool:
         return self._round.rules.has_shoe and events.SHOE not in self._equipment.lost
 
+    @property
+    def _has_room_for_a_card(self) -> bool:
+        cards = self._round.cards
+        may_have_missed_one = self._round.is_dealing and self._round.needs_check and self._is_heard
+        is_due = cards.deal.due or cards.to_key or cards.deal.unread or cards.has_unread
+        return bool(self._state.shoe.burning or is_due or may_have_missed_one)
+
     def _take_hand_report(self, report: events.ShoeEvent, felt: Felt) -> None:
         round_ = self._round
         match report:
@@ -157,6 +182,12 @@ class Shoe(Source):
 
     def _key_no_card(self, event: events.CardKeyed) -> None:
         require(self._round.cards.take_back(), "there is no card to take back")
+        self._round.policies.doubt()
+
+    def _correct(self, event: events.CardCorrected) -> None:
+        is_whole = event.step >= 1 and (event.card is None) == (event.how == "remove")
+        require(is_whole and self._round.cards.correct(event.how, event.step - 1, event.card), "there is no such card")
+        self._round.policies.doubt()
 
     def _remove_overdrawn(self, *, keep: bool) -> Card | None:
         self._overdraws_raised -= 1

@@ -52,6 +52,9 @@ class ShoeLife(Struct):
             self.to_burn += points(card) or 10
         return True
 
+    def burn_the_rest(self) -> None:
+        self.to_burn, self.has_secrets = 0, True
+
     def end_burn(self) -> None:
         self.awaits_first_card, self.first_card_unread, self.to_burn = False, False, 0
 

@@ -36,6 +36,11 @@ class Source:
         """Whether it waits for the dealer to make up for a misread that is no card of the hands."""
         return False
 
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether the dealer enters each card as it is dealt, since no shoe can be heard."""
+        return False
+
     def commands(self) -> Iterable[Command]:
         return ()
 

@@ -1,0 +1,24 @@
+"""What has happened that the dealer must keep in mind, and that needs no remedy."""
+
+from collections.abc import Iterator
+
+from firmware_app.table.view import TableView
+
+
+def notes(view: TableView) -> Iterator[str]:
+    if view.has_kept_card:  # its value is not told, since bets are still to be made
+        yield "A card is kept. It is the first card of the next hand."
+    if (left := view.shoe.hands_left) is not None and "shoe" in view.game.equipment:
+        yield _cut_card(left)
+    for hand in view.hands:
+        if hand.decision:
+            yield f"{hand.name.capitalize()} has {hand.decision}."
+
+
+def _cut_card(hands_left: int) -> str:
+    if hands_left == 0:
+        return "The shoe is finished."
+    more = hands_left - 1
+    if more == 0:
+        return "The cut card is out. This is the last hand."
+    return f"The cut card is out. {'One more hand' if more == 1 else f'{more} more hands'} after this one."

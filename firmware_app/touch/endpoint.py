@@ -1,0 +1,191 @@
+"""Answers the touch screen: who is signed in, and whether a command may go to the table."""
+
+import hashlib
+import secrets
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from drivers.hal import Callback, Timeout
+from firmware_app.console import users
+from firmware_app.console.login import Logins
+from firmware_app.controller.controller import Controller
+from firmware_app.errors import UnusableInputError
+from firmware_app.records import events
+from firmware_app.records.outcomes import Alarm, Outcome, Refused, RoundEnded, Settlement
+from firmware_app.station.commands import CommandEvent
+from firmware_app.table.view import TableView
+from firmware_app.touch import requests
+from firmware_app.touch.requests import Give, ListStaff, Proof, Request, SignIn, SignOut
+from firmware_app.touch.screen_state import screen_state
+
+Json = dict[str, Any]
+Reply = Callable[[Json], None]  # a refusal has the key `refused`, with the words to show
+
+MOVED_ON = "The table has moved on. Look again, and repeat it only if it is still needed."
+NOT_SIGNED_IN = "Sign in first."
+_MOVES_THE_TABLE_ON = events.DealerEvent | events.FromShoe | events.DiceEvent | Settlement | RoundEnded
+
+
+class _Dealer(NamedTuple):
+    name: str
+    token: str  # which only the page that signed in holds
+    serial: str  # public, so that a page can tell whether its sign-in still stands
+
+
+class TouchEndpoint:
+    """One dealer is signed in at a time. Each command names the moment that its page showed, and no other will do."""
+
+    def __init__(self, controller: Controller, logins: Logins) -> None:
+        self._controller = controller
+        self._logins = logins
+        self._worker = controller.loop.worker("touch screen")
+        self._idle = Timeout(controller.loop)
+        self._dealer: _Dealer | None = None
+        self._run = secrets.token_hex(4)  # so that no page from before a restart is current
+        self._commands = 0
+        self._is_giving = False
+        self._is_checking = False
+
+    def state(self) -> Json:
+        """For the feed, which anybody may read."""
+        dealer = self._dealer and {"name": self._dealer.name, "serial": self._dealer.serial}
+        return screen_state(self._view) | {"moment": self.moment, "dealer": dealer}
+
+    @property
+    def moment(self) -> str:
+        """It changes with each command, and with all that a dealer decides on. Chips that move do not change it."""
+        view = self._view
+        deal = view.round, view.task, view.hands, view.dice, view.due, view.to_key, view.steps, view.overdrawn
+        rest = view.needs_check, view.doubts, view.holds, view.unsigned, view.offers, view.settlement, view.shoe
+        return f"{self._run}-{self._commands}-{hashlib.sha256(repr((deal, rest)).encode()).hexdigest()[:16]}"
+
+    def answer(self, request: Request, reply: Reply) -> None:
+        match request:
+            case ListStaff():
+                self._worker.submit(partial(self._list_staff, reply))
+            case SignIn(proof):
+                self._check(proof, reply, partial(self._sign_in, reply))
+            case SignOut(token):
+                if self._signed_in_by(token):
+                    self._sign_out()
+                reply({})
+            case Give():
+                self._give(request, reply)
+
+    @property
+    def _view(self) -> TableView:
+        view = self._controller.view
+        assert isinstance(view, TableView), "a cabinet's table file cannot turn the controls on"
+        return view
+
+    # Who is at the screen.
+
+    def _list_staff(self, reply: Reply) -> Callback:
+        try:
+            known = users.screen_users(users.load_users(self._controller.state))
+        except UnusableInputError:
+            return partial(reply, {"refused": "The file of users cannot be read. Call a technician."})
+        return partial(reply, {"staff": [{"name": name, "role": user.role} for name, user in sorted(known.items())]})
+
+    def _check(self, proof: Proof, reply: Reply, then: Callable[[str, users.Role], None]) -> None:
+        """One at a time, so that guesses cannot queue up in front of the console's logins."""
+
+        def checked(name: str, role: users.Role | None, why: str) -> None:
+            self._is_checking = False
+            if role in ("dealer", "supervisor"):
+                then(name, role)
+            else:
+                reply({"refused": why})
+
+        if self._is_checking:
+            reply({"refused": "Another PIN is being checked. Try again."})
+            return
+        self._is_checking = True
+        if proof.card:
+            self._logins.check_card(proof.card, checked)
+        else:
+            self._logins.check_pin(proof.name, proof.pin, checked)
+
+    def _sign_in(self, reply: Reply, name: str, role: users.Role) -> None:
+        """The books count each round for whoever is signed in."""
+        self._sign_out()
+        self._dealer = dealer = _Dealer(name, secrets.token_hex(16), secrets.token_hex(4))
+        self._logins.watch(name, self._sign_out)
+        self._keep_signed_in()
+        staff = self._view.staff
+        if (staff.next_dealer or staff.dealer) != name:
+            self._controller.submit(events.HandOver(dealer=name, user=name))
+        reply({"token": dealer.token, "serial": dealer.serial})
+
+    def _sign_out(self) -> None:
+        dealer, self._dealer = self._dealer, None
+        self._idle.cancel()
+        self._logins.forget(self._sign_out)
+        if dealer:
+            self._controller.submit(events.Logout(user=dealer.name))
+
+    def _keep_signed_in(self) -> None:
+        self._idle.start(60 * self._controller.table_file.setup.screen.idle_minutes, self._sign_out)
+
+    def _signed_in_by(self, token: str) -> str:
+        """The dealer's name, if this is their token."""
+        dealer = self._dealer
+        return dealer.name if dealer and secrets.compare_digest(token.encode(), dealer.token.encode()) else ""
+
+    # Commands.
+
+    def _give(self, give: Give, reply: Reply) -> None:
+        if refusal := self._refusal(give):
+            reply({"refused": refusal})
+        elif self._view.allowed[give.command] == "dealer":
+            try:
+                event = requests.dealers_event(give, self._signed_in_by(give.token), self._view)
+            except ValueError as error:
+                reply({"refused": str(error)})
+            else:
+                self._submit(give, event, reply)
+        elif give.approval is None:
+            reply({"refused": "A supervisor must approve that."})
+        elif requests.needs_a_reason(give.command) and not (give.reason.strip() and give.reason.isprintable()):
+            reply({"refused": "Give a reason."})
+        else:
+            self._check(give.approval, reply, partial(self._approved, give, reply))
+
+    def _approved(self, give: Give, reply: Reply, name: str, role: users.Role) -> None:
+        """The table may have moved on while the PIN was checked."""
+        if refusal := self._refusal(give) or ("" if role == "supervisor" else f"{name} is not a supervisor."):
+            reply({"refused": refusal})
+        else:
+            self._submit(give, requests.supervisors_event(give, name), reply)
+
+    def _refusal(self, give: Give) -> str:
+        if not self._signed_in_by(give.token):
+            return NOT_SIGNED_IN
+        if self._view.halt:
+            return "Play is stopped."
+        # The core runs ahead of the disk, so what is still being saved would make the view a stale one too.
+        if self._is_giving or self._controller.is_saving(_MOVES_THE_TABLE_ON) or give.moment != self.moment:
+            return MOVED_ON
+        return "" if give.command in requests.on_the_screen(self._view) else "That is not allowed now."
+
+    def _submit(self, give: Give, event: CommandEvent, reply: Reply) -> None:
+        def stored(outcomes: list[Outcome] | None) -> None:
+            self._is_giving = False
+            self._commands += 1
+            refusal = "The disk has failed. Do not repeat it." if outcomes is None else _refusal_in(outcomes, give)
+            reply({"refused": refusal} if refusal else {})
+
+        self._is_giving = True
+        self._keep_signed_in()
+        self._controller.submit(event, stored)
+
+
+def _refusal_in(outcomes: list[Outcome], give: Give) -> str:
+    """Insurance is refused by an alarm, since a keypad has no other way to hear of it."""
+    for outcome in outcomes:
+        if isinstance(outcome, Refused):
+            return f"Refused: {outcome.why}."
+        if isinstance(outcome, Alarm) and give.command == "insure":
+            return f"Refused: {outcome.detail}."
+    return ""

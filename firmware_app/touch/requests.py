@@ -1,0 +1,111 @@
+"""What the touch screen may ask of the table, and the event that each command becomes."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from firmware_app.games.bets import Spot
+from firmware_app.games.cards import parse_card
+from firmware_app.games.money import parse_amount, parse_amount_or_nothing
+from firmware_app.records import events
+from firmware_app.station.commands import CommandEvent
+from firmware_app.table.ratings import player_id
+from firmware_app.table.view import TableView
+
+LONGEST_REASON = 200
+
+Word = Annotated[str, Meta(max_length=64)]
+Text = Annotated[str, Meta(max_length=LONGEST_REASON)]
+
+# The others that a supervisor has need a keyboard, and are the console's.
+SUPERVISORS_COMMANDS = ("accept", "void", "sign-off", "take-back", "hold", "shift open", "shift close")
+
+
+class Proof(Struct, frozen=True):
+    """A name and its PIN, or a card."""
+
+    name: Word = ""
+    pin: Word = ""
+    card: Text = ""
+
+
+class Asking(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True):
+    pass
+
+
+class ListStaff(Asking, frozen=True, tag="staff"):
+    pass
+
+
+class SignIn(Asking, frozen=True, tag="sign-in"):
+    proof: Proof
+
+
+class SignOut(Asking, frozen=True, tag="sign-out"):
+    token: Word
+
+
+class Give(Asking, frozen=True, tag="command"):
+    """One of the commands that the view allows. Each uses only some of the fields after `command`."""
+
+    token: Word
+    moment: Word  # of the table, as the page showed it
+    command: Word
+    card: Word = ""
+    how: events.Correction = "replace"
+    step: Annotated[int, Meta(ge=0, le=999)] = 0
+    seat: Annotated[int, Meta(ge=0, le=99)] = 0
+    bet: Word = ""
+    amount: Word = ""
+    player: Text = ""
+    approval: Proof | None = None
+    reason: Text = ""
+
+
+Request = ListStaff | SignIn | SignOut | Give
+
+
+def on_the_screen(view: TableView) -> list[str]:
+    """The commands that the view allows, and that the screen can give. While play is stopped there are none."""
+    allowed = {} if view.halt else view.allowed
+    return [name for name, role in allowed.items() if role == "dealer" or name in SUPERVISORS_COMMANDS]
+
+
+def dealers_event(give: Give, user: str, view: TableView) -> CommandEvent:
+    """Raises ValueError for a field that cannot be used."""
+    match give.command:
+        case "card":
+            return events.CardKeyed(parse_card(give.card), user=user)
+        case "no-card":
+            return events.CardKeyed(None, user=user)
+        case "correct-card":
+            card = None if give.how == "remove" else parse_card(give.card)
+            return events.CardCorrected(give.how, give.step, card, user=user)
+        case "stake" | "insure":
+            if give.bet not in view.rules.bets:
+                raise ValueError("This table has no such bet.")
+            spot = Spot(_seat(give, view), give.bet)
+            return events.AmountKeyed(spot, parse_amount_or_nothing(give.amount), user=user)
+        case "buy-in":
+            return events.Booked("buy-in", parse_amount(give.amount), seat=_seat(give, view), user=user)
+        case "player":
+            return events.Seated(_seat(give, view), give.player and player_id(give.player), user=user)
+    # A wheel's number settles the round at once, so the dealer is first asked to check it.
+    is_a_number = "wheel" in view.game.equipment and give.command in view.game.keys.values()
+    return events.Key(give.command, to_check=is_a_number, user=user)
+
+
+def supervisors_event(give: Give, user: str) -> CommandEvent:
+    if give.command in ("shift open", "shift close"):
+        return events.Shift(give.command == "shift open", user=user)
+    return events.Key(give.command, supervisor=True, reason=give.reason.strip(), user=user)
+
+
+def needs_a_reason(command: str) -> bool:
+    return not command.startswith("shift")
+
+
+def _seat(give: Give, view: TableView) -> int:
+    if give.seat not in view.rules.all_seats:
+        raise ValueError(f"This table has no seat {give.seat}.")
+    return give.seat
