@@ -1,4 +1,4 @@
-"""A private server of Debian's PostgreSQL, in a temporary folder."""
+"""A private server of PostgreSQL, in a temporary folder. It is Debian's, unless CROUPIER_POSTGRES names another."""
 
 import os
 import shutil
@@ -30,11 +30,18 @@ def query(url, statement, *values):
         return cursor.fetchall() if cursor.description else None
 
 
+def _programs():
+    if named := os.environ.get("CROUPIER_POSTGRES"):
+        assert Path(named, "initdb").exists(), f"CROUPIER_POSTGRES is {named}, which has no initdb."
+        return Path(named).resolve()
+    versions = sorted(Path("/usr/lib/postgresql").glob("*/bin/postgres"), key=lambda path: float(path.parts[-3]))
+    assert versions, "PostgreSQL is missing. Run `make system-packages`."
+    return versions[-1].parent
+
+
 class Server:
     def __init__(self, folder, settings):
-        versions = sorted(Path("/usr/lib/postgresql").glob("*/bin/postgres"), key=lambda path: float(path.parts[-3]))
-        assert versions, "PostgreSQL is missing. Run `make system-packages`."
-        self._programs, self._folder, self._settings = versions[-1].parent, folder, settings
+        self._programs, self._folder, self._settings = _programs(), folder, settings
         self._user = {"user": "postgres", "cwd": folder} if os.geteuid() == 0 else {}  # it refuses to run as root
         self._databases = 0
         self.log = folder / "log"
