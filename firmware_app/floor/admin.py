@@ -90,9 +90,25 @@ def _exists(database: Database, role: str) -> bool:
 
 
 def _own_role(database: Database, table: str) -> str:
-    """Roles belong to the whole cluster, where another floor may have a table of the same name."""
+    """Roles belong to the whole cluster, where another floor may have a table of the same name.
+
+    If the table's role was made by somebody else and is out of reach, the table gets a further one. The floor knows
+    one role for a table, so the old one can then do nothing.
+    """
     digest = hashlib.sha256(f"{database.connection.info.dbname}\0{table}".encode()).hexdigest()
-    return f"croupier_{re.sub('[^a-z0-9]', '_', table.lower())[:32]}_{digest[:12]}"
+    first = f"croupier_{re.sub('[^a-z0-9]', '_', table.lower())[:32]}_{digest[:12]}"
+    role, number = first, 1
+    while _is_out_of_reach(database, role):
+        number += 1
+        role = f"{first}_{number}"
+    return role
+
+
+def _is_out_of_reach(database: Database, role: str) -> bool:
+    """From PostgreSQL 16, CREATEROLE reaches only the roles on which it has the admin option."""
+    if database.connection.info.server_version < 160000 or not _exists(database, role):
+        return False
+    return not database.value("SELECT pg_has_role(%s, 'usage with admin option')", role)
 
 
 def _set_password(database: Database, role: str, password: str) -> None:
