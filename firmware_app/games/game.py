@@ -172,6 +172,11 @@ class Game(ABC):
         """A stored result in words, for the log and reports: a line that sums it up, and then any details."""
         yield ", ".join(f"{key} {_in_words(value)}" for key, value in result.items())
 
+    @classmethod
+    def total_of(cls, cards: Sequence[Card]) -> str:
+        """What a stored hand counts, if its cards alone say so."""
+        return ""
+
     def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
         """The pay table for the board. A line's name starts with the bet, or the family, whose limits it takes."""
         return {}

@@ -1,6 +1,6 @@
 """Baccarat: commission or Super 6, face up or squeezed, with insurance and Power 9."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -13,7 +13,7 @@ from firmware_app.games.baccarat.power9 import POWER9
 from firmware_app.games.baccarat.settings import BaccaratSettings
 from firmware_app.games.baccarat.tableau import SIDES, Coup
 from firmware_app.games.bets import Seats, Spot
-from firmware_app.games.cards import Shoe, point_total
+from firmware_app.games.cards import Card, Shoe, point_total
 from firmware_app.games.chances import Chances, GameChances
 from firmware_app.games.game import Result, TwoSidedGame
 from firmware_app.games.settings import to_one
@@ -48,6 +48,10 @@ class Baccarat(TwoSidedGame):
 
     def new_deal(self, in_play: Collection[Spot] = ()) -> BaccaratDeal:
         return BaccaratDeal(self._pay_table, self.face_down)
+
+    @classmethod
+    def total_of(cls, cards: Sequence[Card]) -> str:
+        return str(point_total(cards))
 
     def headline(self, result: Result) -> str:
         best = max(point_total(result["player"]), point_total(result["banker"]))

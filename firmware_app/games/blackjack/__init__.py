@@ -1,6 +1,6 @@
 """Blackjack, with every card face up and no hole card."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar
 
@@ -10,7 +10,7 @@ from firmware_app.games.blackjack.best_play import best_play_edge
 from firmware_app.games.blackjack.deal import BlackjackDeal
 from firmware_app.games.blackjack.rules import ACE, BlackjackSettings
 from firmware_app.games.blackjack.side_bets import Row, count_deals
-from firmware_app.games.cards import DECK
+from firmware_app.games.cards import DECK, Card
 from firmware_app.games.chances import GameChances, InsuranceCell, Progress, tally
 from firmware_app.games.game import Result, TableGame
 from firmware_app.games.settings import to_one
@@ -42,6 +42,11 @@ class Blackjack(TableGame):
     def new_deal(self, in_play: Collection[Spot] = ()) -> BlackjackDeal:
         playing = [seat for seat in self._seats if Spot(seat, "main") in in_play]
         return BlackjackDeal(self._settings, playing, self._side_bets)
+
+    @classmethod
+    def total_of(cls, cards: Sequence[Card]) -> str:
+        total = rules.best_total(list(map(rules.value, cards)))
+        return f"{total}, bust" if total > 21 else str(total)
 
     def headline(self, result: Result) -> str:
         values = list(map(rules.value, result["dealer"]))
