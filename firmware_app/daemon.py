@@ -34,6 +34,7 @@ from firmware_app.errors import UnusableInputError, abridged, printable, without
 from firmware_app.floor.endpoint import Endpoint
 from firmware_app.floor.endpoint_socket import EndpointSocket
 from firmware_app.floor.messages import SOCKET_NAME
+from firmware_app.floor.theoretical import prepare_edges
 from firmware_app.journal.store import WritableJournal, write_journal
 from firmware_app.records.events import CashOut, Serviced
 from firmware_app.records.outcomes import Outcome
@@ -126,6 +127,7 @@ def _floor_endpoint(controller: Controller) -> AbstractAsyncContextManager[None]
     if not controller.table_file.rules.linked:
         return nullcontext()
     path = socket_path(controller.state).with_name(SOCKET_NAME)
+    controller.loop.worker("edges").submit(partial(prepare_edges, controller.table_file.rules))
     return EndpointSocket(Endpoint(controller), controller.loop.worker("floor")).serving(path)
 
 

@@ -3,7 +3,6 @@
 import getpass
 import json
 import logging
-import re
 import signal
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +12,7 @@ import click
 from firmware_app.cli.exits import FAILED, SOCKET_FOLDER, fail, say
 from firmware_app.errors import KeyProblemError, UnusableInputError, printable
 from firmware_app.floor import require_psycopg
+from firmware_app.floor.ticket_number import ticket_digits
 from firmware_app.games.money import Cents
 from firmware_app.region.notation import Notation, terminal_notation
 from firmware_app.region.reading import read_amount
@@ -98,8 +98,7 @@ def renew(table_id: str, url: str) -> None:
 @click.option("--despite-hold", is_flag=True, help="Pay one that is held by a cabinet which will never report again.")
 def redeem(number: tuple[str, ...], url: str, cashier: str | None, despite_hold: bool) -> None:
     """Redeem a ticket, and say what to pay. The status is 1 if it must not be paid."""
-    digits = re.sub(r"[\s-]", "", "".join(number))
-    if not re.fullmatch(r"[0-9]{18}", digits):
+    if not (digits := ticket_digits("".join(number))):
         raise UnusableInputError("that is not a ticket's number. Give its 18 digits.")
     with _opened(url) as database:
         from firmware_app.floor.admin import cash_ticket
@@ -153,29 +152,35 @@ def currency(code: str | None, url: str) -> None:
 @floor.command()
 @URL
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@click.option("--port", type=click.IntRange(0, 65535), help="Serve it as a page on this port. 0 is any free one.")
-@click.option("--host", default="127.0.0.1", show_default=True, help="Anyone who can reach it sees the page.")
-def pit(url: str, as_json: bool, port: int | None, host: str) -> None:
+@click.option("--port", type=click.IntRange(0, 65535), help="Serve it as pages on this port. 0 is any free one.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Beyond loopback, the pages ask for a login.")
+@click.option("--login", is_flag=True, help="Ask for a login on loopback too, as behind a proxy.")
+def pit(url: str, as_json: bool, port: int | None, host: str, login: bool) -> None:
     """Show every table's state and figures for today, and the meters."""
+    if port is not None:
+        import asyncio
+
+        require_psycopg()
+        asyncio.run(_serve_pit(url, host, port, login))
+        return
     with _opened(url) as database:
         from firmware_app.floor.pit import as_text, in_notation, read_pit
 
         seen, money = read_pit(database), _notation(database)
-    if port is None:
-        say(json.dumps(seen) if as_json else "\n".join(as_text(in_notation(seen, money))))
-    else:
-        import asyncio
-
-        asyncio.run(_serve_pit(url, host, port))
+    say(json.dumps(seen) if as_json else "\n".join(as_text(in_notation(seen, money))))
 
 
-async def _serve_pit(url: str, host: str, port: int) -> None:
+async def _serve_pit(url: str, host: str, port: int, login: bool) -> None:
     from firmware_app.daemon import until_stopped
-    from firmware_app.floor.pit_page import serving
+    from firmware_app.floor.pit_site.server import is_loopback, pit_app
+    from firmware_app.web_site import web_site
 
+    app = pit_app(url, with_login=login or not is_loopback(host))
     stopped = until_stopped()
-    async with serving(url, host, port) as address:
+    async with web_site(app, host, port) as address:
         print(f"The pit's page is at {address}", flush=True)
+        if not is_loopback(host):
+            print("It asks for a database role and its password. This is plain HTTP: see docs/pit.md.", flush=True)
         await stopped
 
 

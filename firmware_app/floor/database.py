@@ -12,6 +12,7 @@ from typing import Any, Self
 import psycopg
 from psycopg import errors, sql
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.rows import dict_row
 
 from firmware_app.errors import UnusableInputError
 
@@ -40,6 +41,10 @@ _ONE_AT_A_TIME = 0x666C6F6F72  # an advisory lock: "floor"
 
 class FloorDownError(UnusableInputError):
     """The floor cannot be reached now. A later try may work."""
+
+
+class WrongAddressError(UnusableInputError):
+    """The server will not admit this role, with this password, to this database."""
 
 
 class NotAllowedError(UnusableInputError):
@@ -89,6 +94,11 @@ class Database:
             cursor = self.connection.execute(statement, values or None)
             return cursor.fetchall() if cursor.description else []
 
+    def rows(self, statement: str, *values: object) -> list[dict[str, Any]]:
+        """Each by the names of its columns."""
+        with self.explaining():
+            return self.connection.cursor(row_factory=dict_row).execute(statement, values or None).fetchall()
+
     def value(self, statement: str, *values: object) -> Any:
         return self.run(statement, *values)[0][0]
 
@@ -127,7 +137,7 @@ class Database:
             cause = cause.replace(secret, "***")
         cause = " ".join(cause.removeprefix("connection failed: ").split()).rstrip(".")
         if is_address:
-            return UnusableInputError(f"{self.name}: {cause}. Check its address.")
+            return WrongAddressError(f"{self.name}: {cause}. Check its address.")
         if isinstance(error, psycopg.OperationalError | errors.ReadOnlySqlTransaction):
             return FloorDownError(f"{self.name} cannot be reached: {cause}.")
         if isinstance(error, errors.InsufficientPrivilege):

@@ -6,8 +6,9 @@ from functools import partial
 from drivers.hal import Callback
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.controller.controller import Controller
-from firmware_app.errors import UnusableInputError
-from firmware_app.floor.messages import Answer, Batch, Cursor, Greeting, Refusal, Status
+from firmware_app.displays.calls import calls
+from firmware_app.errors import UnusableInputError, printable
+from firmware_app.floor.messages import Answer, Batch, Call, Cursor, Greeting, Refusal, Status
 from firmware_app.floor.outbox import Outbox, seeds_of
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.store import FILE_NAME
@@ -16,6 +17,12 @@ from firmware_app.records.outcomes import Alarm, AlarmCode, LateAward, MeterMove
 from firmware_app.station.view import View
 
 _FOR_THE_FLOOR = Alarm | RoundEnded | MeterMoves | LateAward | TicketMoved
+
+MOST_CALLS = 20
+LONGEST_DETAIL = 500
+
+_SHUT = "Have the door shut, or find out who opened it."
+_SIGN_OFF = "A supervisor checks the hand, and signs the jackpot off at the table."
 
 
 class Endpoint:
@@ -81,11 +88,11 @@ class Endpoint:
     def _status_of(self, view: View) -> Status:
         alarms = [alarm.code.value for alarm in view.alarms if alarm.code != AlarmCode.DEVICE_LOST]
         alarms += [f"{device} lost" for device in view.lost]
-        calls = {"door open": view.door_open, "hit pending": view.pending_hits, "jackpot to sign off": view.unsigned}
+        waits = {"door open": view.door_open, "hit pending": view.pending_hits, "jackpot to sign off": view.unsigned}
         stopped = (view.halt or view.pause).lower()
         if isinstance(view, CabinetView) and view.lock_ups:
-            calls["hand pay"], stopped = view.hand_pays, stopped or "locked up"
-        alarms += [call for call, stands in calls.items() if stands]
+            waits["hand pay"], stopped = view.hand_pays, stopped or "locked up"
+        alarms += [wait for wait, stands in waits.items() if stands]
         return Status(
             game=view.rules.game,
             state=stopped or "open",
@@ -94,7 +101,25 @@ class Endpoint:
             seeds=seeds_of(view.rules, view.game) if view.rules.linked else (),
             pending=tuple(moves.serial for moves in view.pending_hits),
             claim=_claim(view),
+            calls=_calls_for_the_pit(view),
         )
+
+
+def _calls_for_the_pit(view: View) -> tuple[Call, ...]:
+    """The dealer's calls, and two more. A floor that hears this is not lost, so that call is left out."""
+    found = [
+        Call(str(call.code), printable(call.detail)[:LONGEST_DETAIL], call.remedy, call.device)
+        for call in calls(view)
+        if call.code != "floor lost"
+    ]
+    further = [
+        Call("jackpot to sign off", f"Seat {award.seat} hit {award.meter} in round {award.round}.", _SIGN_OFF)
+        for award in view.unsigned
+    ]
+    if view.door_open and not isinstance(view, CabinetView):  # a cabinet's is among its lock-ups
+        further.append(Call("door open", "", _SHUT))
+    codes = {call.code for call in found}
+    return tuple(found + [call for call in further if call.code not in codes])[:MOST_CALLS]
 
 
 def _claim(view: View) -> int:

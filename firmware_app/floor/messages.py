@@ -57,6 +57,9 @@ class Round(Message, frozen=True, tag="round"):
     void_reason: str
     bets: tuple[tuple[int, str, Cents | None, Cents | None], ...]  # seat, bet, stake and net
     awards: Cents = 0  # from meters
+    hands: tuple[str, ...] = ()  # as they were last on show, with ?? for a card that was face down
+    rulings: tuple[tuple[str, str, bool], ...] = ()  # for each bet: its verdict, its multiple, and if it is pending
+    theoretical: Decimal | None = None  # in cents
 
 
 class Amendment(Message, frozen=True, tag="amendment"):
@@ -92,6 +95,11 @@ class Ticket(Message, frozen=True, tag="ticket"):
 class Shift(Message, frozen=True, tag="shift"):
     age: int
     open: bool
+    dealer: str = ""  # who takes over with it, if anyone does
+
+
+class Dealer(Message, frozen=True, tag="dealer"):
+    dealer: str
 
 
 class BookEntry(Message, frozen=True, tag="entry"):
@@ -118,7 +126,16 @@ class Rated(Message, frozen=True, tag="rated"):
     seats: tuple[tuple[int, str, Decimal], ...]  # seat, player, and the theoretical win in cents
 
 
-Item = Meters | Moves | Round | Amendment | Alarm | Ticket | Shift | BookEntry | Mistakes | Rated
+Item = Meters | Moves | Round | Amendment | Alarm | Ticket | Shift | Dealer | BookEntry | Mistakes | Rated
+
+
+class Call(Struct, frozen=True):
+    """Something that calls for staff now."""
+
+    code: str
+    detail: str
+    remedy: str
+    device: str = ""
 
 
 class Status(Struct, frozen=True):
@@ -129,6 +146,7 @@ class Status(Struct, frozen=True):
     seeds: tuple[Seed, ...] = ()
     pending: tuple[int, ...] = ()  # the serials of hits that have no price yet
     claim: int = 0  # on a ticket that waits in the cabinet
+    calls: tuple[Call, ...] = ()
 
 
 class Hello(Message, frozen=True, tag="hello"):

@@ -1,7 +1,6 @@
 """What the floor has yet to get from a journal, from a cursor on. It only reads, so any thread may run it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from itertools import chain, islice, pairwise
@@ -9,14 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from firmware_app.errors import printable
-from firmware_app.floor import messages
+from firmware_app.floor import messages, theoretical
 from firmware_app.floor.cursor_key import CursorKey
 from firmware_app.floor.messages import START, Cursor, Hello, Item, Seed
 from firmware_app.games.game import Game
 from firmware_app.journal.chain import DamageError, Gap, Link, Record, genesis, with_gaps
 from firmware_app.journal.damage import describe_gap
 from firmware_app.journal.store import Journal, read_journal
-from firmware_app.records.events import Corrected, JournalDamaged, Salvaged, Shift, Started
+from firmware_app.records.events import Corrected, DealerChanged, JournalDamaged, Salvaged, Shift, Started
 from firmware_app.records.outcomes import (
     Alarm,
     BookEntry,
@@ -47,6 +46,7 @@ _READ = (
     "corrected",
     "ticket",
     "shift",
+    "dealer",
     "handed-over",
     "book-entry",
     "payments-checked",
@@ -103,7 +103,7 @@ class Outbox:
         return Page(self._bookmark.cursor, tuple(each.item for each in batch), len(found) > MOST_ITEMS)
 
     def _rules_at(self, journal: Journal, record: Record) -> RulesSeen:
-        """Only a rating needs them, so they are read when one comes, from where the last reading stopped."""
+        """Only a theoretical win needs them, so they are read for that, from where the last reading stopped."""
         if record.seq < self._rules_read_to:
             self._rules, self._rules_read_to = RulesSeen(), 0
         found = (journal.landmarks(kind, self._rules_read_to, record.seq) for kind in ("rules", "salvaged"))
@@ -171,34 +171,43 @@ def _outgoing(
         assert record
         if not record.is_a(*_READ) or (following and following.is_a("refused")):
             continue
-        entry = record.entry()
+        entry, age = record.entry(), max(0, now - record.at)
         if isinstance(entry, Settlement):
             settlement = entry
         elif isinstance(entry, Rated) and settlement:
             yield _Outgoing(record, _rating(entry, settlement, rules(record)), settlement)
-        elif item := _item(entry, record, settlement, max(0, now - record.at)):
+        elif isinstance(entry, RoundEnded):
+            yield _Outgoing(record, _round(entry, settlement, age, rules(record)), settlement)
+        elif item := _item(entry, record, age):
             yield _Outgoing(record, item, settlement)
 
 
 def _rating(rated: Rated, settlement: Settlement, rules: RulesSeen) -> messages.Rated:
-    edges = rules.edges(settlement.game)
-    theoretical = dict.fromkeys(rated.players, Decimal(0))
-    for bet in (bet for bet in settlement.bets if bet.seat in theoretical):
-        theoretical[bet.seat] += (bet.stake or 0) * Decimal(edges.of(bet.bet))
-    seats = ((seat, player, theoretical[seat]) for seat, player in rated.players.items())
+    seats = ((seat, player, theoretical.of_seat(seat, settlement, rules)) for seat, player in rated.players.items())
     return messages.Rated(rated.round, tuple(seats))
 
 
-def _item(entry: object, record: Record, settlement: Settlement | None, age: int) -> Item | None:
+def _round(ended: RoundEnded, settlement: Settlement | None, age: int, rules: RulesSeen) -> messages.Round:
+    if settlement is None or settlement.round != ended.round:
+        raise DamageError(f"round {ended.round} ended with no settlement")
+    return messages.Round(
+        age=age,
+        round=ended.round,
+        game=settlement.game,
+        result=settlement.result,
+        void_reason=printable(settlement.void_reason),
+        bets=tuple((bet.seat, bet.bet, bet.stake, bet.net) for bet in settlement.bets),
+        awards=sum(award.cents for award in settlement.awards),
+        hands=ended.hands,
+        rulings=tuple((bet.verdict, bet.multiple, bet.pending) for bet in settlement.bets),
+        theoretical=theoretical.of_round(settlement, rules),
+    )
+
+
+def _item(entry: object, record: Record, age: int) -> Item | None:
     match entry:
         case Started(rules=Rules(linked=True) as rules):
             return messages.Meters(seeds_of(rules, rules.load_game()))
-        case RoundEnded(number):
-            if settlement is None or settlement.round != number:
-                raise DamageError(f"round {number} ended with no settlement")
-            bets = tuple((bet.seat, bet.bet, bet.stake, bet.net) for bet in settlement.bets)
-            reason, awards = printable(settlement.void_reason), sum(award.cents for award in settlement.awards)
-            return messages.Round(age, number, settlement.game, settlement.result, reason, bets, awards)
         case MeterMoves(serial, number, contributions, hits, replaces):
             shares = (messages.Share(hit.seat, hit.meter, *Fraction(hit.share).as_integer_ratio()) for hit in hits)
             return messages.Moves(serial, number, contributions, tuple(shares), replaces)
@@ -209,8 +218,10 @@ def _item(entry: object, record: Record, settlement: Settlement | None, age: int
             return messages.Amendment(age, number, *spot, "correction", now - was, words, entry.user, by_cage)
         case Shift(is_open):
             return messages.Shift(age, is_open)
-        case HandedOver(closed_shift=True):
-            return messages.Shift(age, open=False)
+        case HandedOver(closed_shift=True, dealer=name):
+            return messages.Shift(age, open=False, dealer=printable(name))
+        case HandedOver(dealer=name) | DealerChanged(name):
+            return messages.Dealer(printable(name))
         case BookEntry(number, kind, cents, by, slip, _, reverses):
             return messages.BookEntry(age, number, kind, cents, slip, by, reverses)
         case PaymentsChecked(number, dealer, spots):

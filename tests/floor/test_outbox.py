@@ -12,9 +12,9 @@ from firmware_app.floor import messages, outbox
 from firmware_app.floor.messages import START, Alarm, Amendment, Moves, Refusal, Round, Share
 from firmware_app.games.bets import Spot
 from firmware_app.journal.store import read_journal
-from firmware_app.records.events import Corrected, Key
+from firmware_app.records.events import CashOut, Corrected, Key
 from tests.floor.caller import FEED, HIT, linked
-from tests.support import BANKER_NATURAL, BANKER_NATURAL_RESULT, play
+from tests.support import BANKER_NATURAL, BANKER_NATURAL_RESULT, entries, play
 
 
 def test_a_round_and_its_alarms_are_told_once_it_is_over():
@@ -35,6 +35,24 @@ def test_a_lost_device_is_told_at_once():
         table.do("unplug shoe")
         batch = link.batch()
         assert (batch.items[-1].code, batch.status.alarms) == ("device-lost", ("shoe lost",))
+        (call,) = batch.status.calls
+        assert (call.code, call.device, call.detail) == ("device-lost", "shoe", batch.items[-1].detail)
+        table.do("plug shoe; wait 3")
+        assert link.batch().status.calls == ()
+
+
+def test_the_status_has_no_whole_number_of_a_ticket_in_doubt(state):
+    with linked(state=state, table="slot") as (cabinet, link):
+        cabinet.do("bill 20; button cash-out; wait 0.2; fail no-paper; wait 20")
+        status, number = link.batch().status, entries(state, CashOut)[0].ticket
+        assert (number[-4:] in repr(status), number[-5:] in repr(status)) == (True, False)
+
+
+def test_a_void_round_is_told_with_only_the_cards_that_were_turned_up():
+    with linked(table="squeeze") as (table, link):
+        table.do("bet 1 player 50; cards 9S 2D KH 3C; open player; void; next")
+        (round_,) = link.new_items(Round)
+        assert (round_.hands, round_.theoretical) == (("player 9S KH", "banker ?? ??"), None)
 
 
 def test_a_void_after_the_result_is_told_as_the_round_and_takes_its_moves_back():

@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 
 from firmware_app.board.board_state import board_state
 from firmware_app.floor.endpoint import Endpoint
+from firmware_app.floor.theoretical import prepare_edges
 from firmware_app.games.baccarat.deal import BaccaratDeal
 from firmware_app.games.cards import DECK
 from firmware_app.journal.audit import verify
@@ -91,6 +92,8 @@ class Wiretap(Bench, logging.Handler):
 def outputs(settings_, steps, table="squeeze"):
     logger = logging.getLogger()
     with tempfile.TemporaryDirectory() as folder, bench(settings_, Path(folder), table, Wiretap) as tap:
+        if tap.view.rules.linked:
+            prepare_edges(tap.view.rules)  # as the daemon does. It deals, and so logs, only the first time
         level = logger.level
         logger.setLevel(logging.DEBUG)
         logger.addHandler(tap)

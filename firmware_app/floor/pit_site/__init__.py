@@ -1,0 +1,1 @@
+"""The pit as web pages. They are written on the server, from the views that reporting tools use."""
