@@ -1,17 +1,19 @@
-"""The simulated dealer and supervisor. They know the keypad's layout and the shoe's buttons."""
+"""The simulated dealer and supervisor. They give the table its commands, and work the shoe."""
 
 import re
 
-from firmware_app.games.bets import Spot, seat_keys
-from firmware_app.games.cards import Card, rank
-from firmware_app.games.money import Cents, briefly
+from firmware_app.games.bets import Spot
+from firmware_app.games.cards import Card
+from firmware_app.games.money import Cents
 from firmware_app.station.view import Task
 from firmware_app.table.view import TableView
 from hal_sim.devices.angel_eye import AngelEyeShoe
 from hal_sim.devices.chips import UNREGISTERED, UNTAGGED
+from hal_sim.keying import Keying
 from hal_sim.paying import Paying
 from hal_sim.person import KEY_UP_SECONDS, Act, Person, Until
 from hal_sim.rig import Rig
+from hal_sim.tapping import Tapping
 
 CARD_SECONDS = 0.6
 LIGHTS_OUT_SECONDS = 2.0
@@ -19,7 +21,7 @@ SILENCE_SECONDS = 0.25
 
 
 class Dealer(Person):
-    """Works the shoe and the keypad, and remembers the cards that the table has missed."""
+    """Works the shoe and the keypad or the touch screen, and remembers the cards that the table has missed."""
 
     def __init__(self, rig: Rig, card_seconds: float = CARD_SECONDS) -> None:
         super().__init__(rig)
@@ -29,8 +31,30 @@ class Dealer(Person):
         self._drew_blind = False
         self._missed: list[tuple[Card, int]] = []  # drawn unseen and not yet keyed, with its number in the round
         self._put_off: list[tuple[tuple[Card, int], Act]] = []  # a decision, and the missed card that it follows
+        self._overdrawn: list[Card] = []  # with no shoe, the table is never told of these
+        self._kept: list[Card] = []  # one of those, which is entered as the next hand's first
+        self.screen = Tapping(self)
         self.paying = Paying(rig)
         self.angel_eye = rig.shoe if isinstance(rig.shoe, AngelEyeShoe) else None
+
+    @property
+    def gives_commands(self) -> bool:
+        return self.rig.table_file.setup.takes_commands
+
+    @property
+    def uses_screen(self) -> bool:
+        return self.gives_commands and not self.rig.keypad
+
+    @property
+    def has_supervisor(self) -> bool:
+        return self.uses_screen or self.rig.key_switch is not None
+
+    @property
+    def _controls(self) -> Keying | Tapping:
+        return self.screen if self.uses_screen else Keying(self)
+
+    def keys_stake_at(self, spot: Spot) -> bool:
+        return self.uses_screen and self.rig.site(spot) in self.rig.table_file.rules.unsensed
 
     def take_over(self) -> None:
         """Set out the chips, the cards and the door as an earlier run left them."""
@@ -63,7 +87,9 @@ class Dealer(Person):
             self.angel_eye.resume_burn(view.rules.burn, view.shoe.awaits_first_card, view.shoe.to_burn)
 
     def bet(self, spot: Spot, amount: Cents) -> Act:
-        if self.rig.site(spot) in self.rig.table_file.spots:
+        if self.keys_stake_at(spot):
+            yield from self.screen.follow_chips(spot, amount)
+        elif self.rig.site(spot) in self.rig.table_file.spots:
             self.paying.touch(spot, self.table_view)
             self.put_chips(spot, amount)
             yield from self.chips_read()
@@ -71,7 +97,9 @@ class Dealer(Person):
             yield from self.key_amount(spot, amount)
 
     def lift(self, spot: Spot) -> Act:
-        if self.rig.site(spot) in self.rig.table_file.spots:
+        if self.keys_stake_at(spot):
+            yield from self.screen.follow_chips(spot, None)
+        elif self.rig.site(spot) in self.rig.table_file.spots:
             self.paying.touch(spot, self.table_view)
             self.take_chips(spot)
             yield from self.chips_read()
@@ -95,8 +123,7 @@ class Dealer(Person):
         yield KEY_UP_SECONDS
 
     def make(self, move: str) -> Act:
-        keys = {name: key for key, name in self.rig.table_file.game.keys.items()}
-        yield from self.press(keys[move] + ("#" if len(keys[move]) > 1 else ""))
+        yield from self._controls.give(move)
 
     def type_keys(self, keys: str) -> Act:
         """After keying a number, the dealer confirms it before any key that is not about it."""
@@ -111,7 +138,7 @@ class Dealer(Person):
             self.angel_eye.cut_card()
             yield from self.taken_in()
         else:
-            yield from self.press("6#")
+            yield from self.make("cut-card")
 
     def shuffle(self) -> Act:
         """A shoe that deals the hand reports a shuffle by its first card, if the burn has one."""
@@ -121,14 +148,15 @@ class Dealer(Person):
             if self.angel_eye.shuffle(shoe.burn, shoe.burn_cards) and shoe.burn == "by-first-card":
                 yield from self.taken_in()
                 return
-        if self.rig.keypad:
-            yield from self.press("9#")
+        if self.gives_commands:
+            self._kept.clear()
+            yield from self.make("shuffle")
 
     def sign_off(self) -> Act:
-        yield from self._supervise("3")
+        yield from self._supervise("sign-off")
 
     def take_back(self) -> Act:
-        yield from self._supervise("4")
+        yield from self._supervise("take-back")
 
     def in_its_turn(self, act: Act) -> Act:
         """A decision is not keyed until the table has been told of the cards that came before it."""
@@ -138,12 +166,12 @@ class Dealer(Person):
             yield from act
 
     def close(self) -> Act:
-        yield from self.press("A")
+        yield from self.make("close")
 
     def draw(self, card: Card, *, by_mistake: bool = False) -> Act:
         """`by_mistake` tells a shoe that has announced its result that this card opens no new hand."""
         if self.rig.shoe is None:
-            yield from self.key_card(card)
+            yield from self._deal_by_hand(card)
             return
         yield from self._reach_for_card()
         if not self.rig.shoe.cable.plugged:
@@ -181,7 +209,7 @@ class Dealer(Person):
         number = None if missed is None else self._missed.pop(missed)[1] - missed
         asked = number and not self.table_view.settlement and self.probe.round.needs_check
         known = self.probe.round.cards.count
-        yield from self.press(f"C{rank(card)}{'ABCD'['SHCD'.index(card[1])]}{which or (number if asked else '')}#")
+        yield from self._controls.card(card, which or (number if asked else None))
         while self._put_off and self._put_off[0][0] not in self._missed:
             yield from self._put_off.pop(0)[1]
         if self.angel_eye:
@@ -192,34 +220,36 @@ class Dealer(Person):
             yield from self.announce()
 
     def key_amount(self, spot: Spot, amount: Cents) -> Act:
-        bets, seat = self.rig.table_file.bets, seat_keys(spot.seat, self.rig.table_file.seats)
-        number = str(bets.index(spot.bet) + 1).zfill(len(str(len(bets))))
-        yield from self.press(f"D{seat}{number}{briefly(amount).replace('.', 'D')}#")
+        yield from self._controls.amount(spot, amount)
 
     def no_card(self) -> Act:
-        yield from self.press("C0#")
+        yield from self.make("no-card")
 
     def confirm(self) -> Act:
         self._forget_missed()
-        yield from self.press("#")
+        yield from self.make("confirm")
 
     def check_cards_if_asked(self) -> Act:
         """Confirm the cards without a `confirm` step, unless one was drawn while the shoe was unplugged."""
         willing = self.confirms_unasked and not self._drew_blind
-        if self.view.task is Task.CHECK_CARDS and self.rig.keypad and willing and not self.view.halt:
+        if self.view.task is Task.CHECK_CARDS and self.gives_commands and willing and not self.view.halt:
             yield from self.confirm()
 
     def resolve_overdraw(self, *, keep: bool) -> Act:
         if self.angel_eye and self.angel_eye.resolve_overdraw(keep=keep):
             yield from self.taken_in()
-        elif self.rig.keypad:
-            yield from self.press("8" if keep else "7")
+        elif self._overdrawn:
+            card = self._overdrawn.pop(0)
+            if keep and not self._kept and not self.view.rules.shuffled_every_round:
+                self._kept.append(card)
+        elif self.gives_commands:
+            yield from self.make("keep" if keep else "discard")
 
     def accept(self) -> Act:
-        yield from self._supervise("2")
+        yield from self._supervise("accept")
 
     def void_only(self) -> Act:
-        yield from self._supervise("1")
+        yield from self._supervise("void")
         if self.angel_eye and self.table_view.settlement:
             self.angel_eye.abort()
 
@@ -242,6 +272,7 @@ class Dealer(Person):
         reopened = self.view.task is Task.BETS and self.probe.reopened_itself
         if self.view.task is Task.PAY or reopened:
             self._forget_missed()
+            self._overdrawn.clear()
             if self.view.rules.payment_check != "off":
                 yield from self.settle()
             for spot in list(self.rig.stacks):
@@ -251,16 +282,22 @@ class Dealer(Person):
             if self.rig.wheel and self.rig.wheel.state > 2:
                 self.rig.wheel.begin_another_game()
             yield from self.chips_read()
-        if self.rig.keypad:
-            yield from self.press("B")
+        if self.gives_commands:
+            yield from self.make("next")
         else:
             yield Until(lambda: self.view.task is not Task.PAY, self.rig.table_file.setup.table.pay_interval + 1)
 
-    def _supervise(self, choice: str) -> Act:
-        yield from self.turn_key(True)
-        yield from self.press(f"0{choice}#")
-        yield from self.turn_key(False)
+    def _supervise(self, command: str) -> Act:
+        yield from self._controls.supervise(command)
         yield from self.shown()
+
+    def _deal_by_hand(self, card: Card) -> Act:
+        if self.uses_screen and self.view.task is not Task.BETS and "card" not in self.view.allowed:
+            self._overdrawn.append(card)
+            return
+        while self._kept:
+            yield from self.key_card(self._kept.pop())
+        yield from self.key_card(card)
 
     def _note_missed(self, card: Card) -> None:
         probe = self.probe

@@ -14,10 +14,10 @@ STATE_SECONDS = 0.1
 def roll(dealer: Dealer, faces: Sequence[int | None]) -> Act:
     """None is a die that is cocked."""
     rig = dealer.rig
-    if dealer.view.task is Task.BETS and rig.keypad:
+    if dealer.view.task is Task.BETS and dealer.gives_commands:
         yield from dealer.close()
     yield from dealer.shown()
-    if dealer.table_view.shake == "no roll" and rig.keypad:
+    if dealer.table_view.shake == "no roll" and dealer.gives_commands:
         yield from dealer.make("shake")
     yield Until(lambda: dealer.table_view.shake != "ordered", rig.table_file.setup.shaker.seconds + 1)
     readable = "dice" in rig.devices and "dice" not in dealer.view.lost and dealer.table_view.shake == "done"
@@ -27,7 +27,7 @@ def roll(dealer: Dealer, faces: Sequence[int | None]) -> Act:
     rig.dice.rest(*faces)
     if readable:
         yield Until(lambda: dealer.table_view.shake != "done", at_most=5.0)
-    if None not in faces and rig.keypad and (not readable or dealer.table_view.shake == "no roll"):
+    if None not in faces and dealer.gives_commands and (not readable or dealer.table_view.shake == "no roll"):
         yield from dealer.make(roll_move(filter(None, faces)))
 
 
@@ -44,7 +44,7 @@ def spin(dealer: Dealer, number: int | None, pace: float = 0.0) -> Act:
             if state == 4:  # a real ball runs on for longer than a closing sweep
                 yield from dealer.swept()
         yield from dealer.taken_in()
-    if keyed and number is not None and dealer.rig.keypad:
+    if keyed and number is not None and dealer.gives_commands:
         if dealer.view.task is Task.BETS:
             yield from dealer.close()
         yield from dealer.make(f"ball {number}")

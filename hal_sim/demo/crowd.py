@@ -68,7 +68,7 @@ class Crowd:
     def _accept_what_is_left(self) -> Act:
         """A dispute or a wrong payment that somebody else left behind."""
         dealer = self._dealer
-        while dealer.table_view.settlement and "accept" in dealer.view.allowed and dealer.rig.key_switch:
+        while dealer.table_view.settlement and "accept" in dealer.view.allowed and dealer.has_supervisor:
             yield from dealer.accept()
             yield from dealer.next_round()
 
@@ -76,19 +76,24 @@ class Crowd:
         dealer = self._dealer
         while dealer.view.pause:  # somebody is at the console
             yield 0.5
+        number = dealer.view.round
         if dealer.view.task is Task.BETS:
             yield from self._take_bets()
-        yield from self._deal()
-        if dealer.view.pause:
+        yield from self._deal(number)
+        if self._is_broken_off(number):
             return
         yield self._pause(2.0)
         yield from self._take_and_pay()
         yield self._pause(2.0)
-        for _ in dealer.view.unsigned if dealer.rig.key_switch else ():
+        for _ in dealer.view.unsigned if dealer.has_supervisor else ():
             yield from dealer.sign_off()
             yield self._pace * 2.0
         yield from dealer.next_round()
         yield from self._accept_what_is_left()
+
+    def _is_broken_off(self, number: int) -> bool:
+        """By somebody at the console, or by one at the touch screen who has ended the round."""
+        return bool(self._dealer.view.pause) or self._dealer.view.round != number
 
     def _pause(self, seconds: float) -> Until:
         """It ends early if a person is waiting to take over."""
@@ -130,7 +135,11 @@ class Crowd:
             burn = shoe.burn_cards if shoe.burn == "fixed" else 0
         for _ in range(burn):
             yield self._pace * 0.2
-            yield from dealer.draw(self._shoe.pop())
+            card = self._shoe.pop()
+            if dealer.rig.shoe or not dealer.uses_screen or dealer.table_view.shoe.awaits_first_card:
+                yield from dealer.draw(card)
+        if dealer.uses_screen and "burnt" in dealer.view.allowed:
+            yield from dealer.make("burnt")
 
     def _take_bets(self) -> Act:
         dealer = self._dealer
@@ -139,11 +148,15 @@ class Crowd:
             yield from self._new_shoe()
         yield self._pace
         for spot in self._choose_spots():
-            dealer.put_chips(spot, self._choose_stake(spot.bet))
+            stake = self._choose_stake(spot.bet)
+            if dealer.keys_stake_at(spot):
+                yield from dealer.bet(spot, stake)
+            else:
+                dealer.put_chips(spot, stake)
             yield self._pace * 0.4
         yield from dealer.chips_read()
         yield self._pace
-        if dealer.rig.keypad and not dealer.rig.wheel:
+        if dealer.gives_commands and not dealer.rig.wheel:
             yield from dealer.close()
 
     def _choose_stake(self, bet: str) -> Cents:
@@ -166,9 +179,9 @@ class Crowd:
             spots += [Spot(seat, bet) for bet in side if chance.random() < 0.15]
         return spots
 
-    def _deal(self) -> Act:
+    def _deal(self, number: int) -> Act:
         dealer = self._dealer
-        while dealer.view.task is not Task.PAY and not dealer.view.pause:
+        while dealer.view.task is not Task.PAY and not self._is_broken_off(number):
             yield self._pace * (0.6 if self._table_file.game.deals_to_seats else 1.2)
             yield from self._insure()
             yield from self._take_and_pay()
@@ -178,18 +191,23 @@ class Crowd:
     def _insure(self) -> Act:
         """Now and then a seat insures half of what it may."""
         dealer = self._dealer
-        for offer in dealer.table_view.offers if dealer.rig.keypad else ():
-            for spot, chips in list(dealer.rig.stacks.items()):
-                amount = dealer.rig.chips.worth(chips) * offer.cap / 2 // offer.pays // 100 * 100
+        for offer in dealer.table_view.offers if dealer.gives_commands else ():
+            for spot, stake in self._valued_stakes().items():
+                amount = stake * offer.cap / 2 // offer.pays // 100 * 100
                 insurance = Spot(spot.seat, offer.bet)
                 wanted = spot.bet == offer.insures and all(each.spot != insurance for each in dealer.table_view.insured)
-                if wanted and amount and dealer.rig.readers and self._chance.random() < 0.3:
+                if wanted and amount and self._chance.random() < 0.3:
                     yield self._pace * 2.0
                     yield from dealer.bet(insurance, amount)
 
+    def _valued_stakes(self) -> dict[Spot, Cents]:
+        rig = self._dealer.rig
+        read = {spot: rig.chips.worth(chips) for spot, chips in rig.stacks.items()} if rig.readers else {}
+        return read | self._dealer.table_view.keyed
+
     def _next_act(self, view: TableView) -> Act:
         dealer, shoe = self._dealer, self._dealer.angel_eye
-        if view.task is Task.SUPERVISOR and dealer.rig.key_switch:
+        if view.task is Task.SUPERVISOR and dealer.has_supervisor:
             yield from dealer.accept()  # a state folder may hold a shoe that these players never saw
         elif view.task is Task.CHECK_STAKES:
             yield from dealer.confirm()

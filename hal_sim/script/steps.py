@@ -8,7 +8,7 @@ from hal_sim import cabinet_acts, game_acts
 from hal_sim.dealer import Dealer
 from hal_sim.person import Act
 from hal_sim.rig import device_names
-from hal_sim.script import cabinet_steps, exact_steps, expect, mishaps, payment_steps
+from hal_sim.script import cabinet_steps, exact_steps, expect, mishaps, payment_steps, screen_steps
 from hal_sim.script.cabinet_steps import Reader
 from hal_sim.script.simulation import Simulation, Step
 from hal_sim.script.words import Words
@@ -19,12 +19,12 @@ def _spot(words: Words) -> Spot:
         raise ValueError("a cabinet takes no chips. Use bill, lines, line-bet and spin.")
     spot = words.spot()
     if words.table_file.game.bets[spot.bet].kind == "insurance":  # which is keyed
-        words.needs("keypad")
+        words.needs_controls("keypad")
     return spot
 
 
 def _open(words: Words) -> Step:
-    words.needs("keypad")
+    words.needs_controls("keypad")
     moves = words.table_file.game.keys.values()
     hands = [move.removeprefix("open ") for move in moves if move.startswith("open ")]
     hands = [hand for hand in hands if not hand.isdecimal() or int(hand) in words.table_file.seats]
@@ -49,7 +49,7 @@ def _ball(words: Words) -> Step:
 def _decision(move: str) -> Reader:
     def read(words: Words) -> Step:
         if move == "take-back":
-            words.needs("keypad", "key_switch")
+            words.needs_controls("keypad", "key_switch")
         elif move not in words.table_file.game.keys.values():
             raise ValueError(f"{words.table_file.setup.game} has no {move}. Remove the step.")
         return lambda sim: sim.dealer.in_its_turn(game_acts.decide(sim.dealer, move))
@@ -86,12 +86,14 @@ def _quick(words: Words) -> Step:
         raise ValueError("insurance is keyed, and that takes time. Use bet or lift.")
 
     def move(sim: Simulation) -> Act:
+        if sim.dealer.keys_stake_at(spot):
+            yield from sim.dealer.bet(spot, amount) if is_bet else sim.dealer.lift(spot)
+            return
         sim.dealer.paying.touch(spot, sim.table_view)
         if is_bet:
             sim.dealer.put_chips(spot, amount)
         else:
             sim.dealer.take_chips(spot)
-        yield from ()
 
     return move
 
@@ -121,14 +123,14 @@ def _misread(words: Words) -> Step:
 
 
 def _key_card(words: Words) -> Step:
-    words.needs("keypad")
+    words.needs_controls("keypad")
     card = parse_card(words.word().upper())
     number = words.number("a card's number in the round", range(1, 100)) if words.has_more else None
     return lambda sim: sim.dealer.key_card(card, number)
 
 
 def _key_amount(words: Words) -> Step:
-    words.needs("keypad")
+    words.needs_controls("keypad")
     spot, amount = words.spot(), words.amount()
     return lambda sim: sim.dealer.key_amount(spot, amount)
 
@@ -202,7 +204,7 @@ def _next(words: Words) -> Step:
 
 def _plain(act: Callable[[Dealer], Act], *needs: str) -> Reader:
     def read(words: Words) -> Step:
-        words.needs(*needs)
+        words.needs_controls(*needs)
         return lambda sim: act(sim.dealer)
 
     return read
@@ -245,6 +247,7 @@ STEPS: dict[str, Reader] = {
     **payment_steps.STEPS,
     **cabinet_steps.STEPS,
     **exact_steps.STEPS,
+    **screen_steps.STEPS,
     **mishaps.STEPS,
     "expect WHAT VALUE": expect.read,
 }

@@ -102,6 +102,12 @@ class Words:
                 raise ValueError(f"'{word}' is not a byte. Write two hex digits for each, as in 05 30 53.")
         return bytes.fromhex("".join(word.removeprefix("0x") for word in words))
 
+    def needs_controls(self, *sections: str) -> None:
+        """Where there is no keypad, a touch screen stands in for it and for the key switch."""
+        setup = self.table_file.setup
+        if setup.keypad.fitted or not setup.screen.controls:
+            self.needs(*sections)
+
     def needs(self, *sections: str) -> None:
         for section in sections:
             if self.table_file.is_cabinet and section in ("keypad", "presence", "shoe"):

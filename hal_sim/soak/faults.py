@@ -43,7 +43,7 @@ class Faults:
         takes_noise = self._serial_source and (can_confirm or not self._is_scanner)
         if script.happens("power cut", rate, when=can_confirm):
             script.do("power-cut")
-        elif script.happens("cable pulled for a moment", 2 * rate):
+        elif script.happens("cable pulled for a moment", 2 * rate, when=bool(script.sim.rig.devices)):
             spared = self.unplugged if can_confirm else [*self.unplugged, self._source]
             if devices := [name for name in device_names(script.table_file) if name not in spared]:
                 script.do(f"unplug {(device := chance.choice(devices))}", f"plug {device}")

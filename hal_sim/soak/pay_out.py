@@ -54,8 +54,8 @@ class PayOut:
         """The dealer's key comes first if a loser is to be left, since `next` would clear it away."""
         script = self._script
         if "not-collected" in self._findings.values():
-            script.do("press B")
-            self._accept_and(number, "press B")
+            script.do(next_alone := script.button("B", "next"))
+            self._accept_and(number, next_alone)
             script.do(*(f"lift {spot.seat} {spot.bet}" for spot in list(script.sim.rig.stacks)))
         else:
             script.do("next")

@@ -58,11 +58,14 @@ class Players:
     def touch_chips(self) -> None:
         """Perhaps add or lift chips after the close. No stake may change."""
         script, chance = self._script, self._chance
+        all_are_keyed = all(map(script.sim.dealer.keys_stake_at, self._lying))
         if script.happens("late bet", RATE):
             spot = chance.choice(self._table.spots)
+            is_empty = spot not in map(self._site, self._lying)
+            step = "key-amount" if is_empty and script.sim.dealer.keys_stake_at(spot) else "bet"
             if self._may_touch(spot):
-                script.do(f"bet {spot.seat or self._any_seat} {spot.bet} {chance.choice([1, 25])}")
-        elif self._lying and script.happens("bet lifted after the close", RATE):
+                script.do(f"{step} {spot.seat or self._any_seat} {spot.bet} {chance.choice([1, 25])}")
+        elif self._lying and script.happens("bet lifted after the close", RATE, when=not all_are_keyed):
             spot = chance.choice([*self._lying])
             if self._may_touch(spot):
                 script.do(f"lift {spot.seat} {spot.bet}")
@@ -101,7 +104,7 @@ class Players:
         seats = self._table.seats
         for seat in chance.sample(seats, min(len(seats), chance.randint(1, 3))):
             spots = [spot for spot in self._lying if spot.seat == seat]
-            if all(map(self._is_read, spots or [Spot(seat, bet) for bet in self._bets])):
+            if all(map(self._is_valued, spots or [Spot(seat, bet) for bet in self._bets])):
                 self._move_quickly(seat, spots, known)
         if by_key:
             script.do("close")
@@ -150,7 +153,7 @@ class Players:
     def _may_bet(self, spot: Spot) -> bool:
         """Only a reader can tell two colours on one position apart, and only a keypad can tell of an unseen bet."""
         site = self._site(spot)
-        if not self._is_read(spot) and any(self._site(other) == site for other in self._lying):
+        if not self._is_valued(spot) and any(self._site(other) == site for other in self._lying):
             return False
         return self._is_read(spot) or site in self._table.presence or self._script.has("keypad")
 
@@ -172,6 +175,10 @@ class Players:
         is_dead = self._dead and self._site(self._dead) == self._site(spot)
         return bool(buses) and not is_dead and not set(buses) & set(self._faults.unplugged)
 
+    def _is_valued(self, spot: Spot) -> bool:
+        """As soon as it is bet: by a reader, or by the dealer at a touch screen."""
+        return self._is_read(spot) or self._script.sim.dealer.keys_stake_at(spot)
+
     def _stick_a_sensor(self) -> None:
         """A working reader overrules it. With none, a sensor that is stuck covered makes a bet of unknown worth."""
         if self._script.happens("stuck sensor", 4 * RATE, "presence"):
@@ -188,7 +195,7 @@ class Players:
             site = self._site(spot)
             was_read = any(site in wired for wired in self._table.readers.values())
             is_seen = site in self._table.presence or was_read
-            if self._is_read(spot):
+            if self._is_valued(spot):
                 known[spot] = cents
             elif script.has("keypad") and (not is_seen or unplugged or self._dead or self._chance.random() < 0.5):
                 script.do(f"key-amount {spot.seat} {spot.bet} {briefly(cents)}")

@@ -7,12 +7,15 @@ from firmware_app.games.money import briefly
 from firmware_app.station.view import Task
 from hal_sim.soak.account.expected_round import ExpectedRound
 from hal_sim.soak.account.table_actions import DECK
+from hal_sim.soak.card_entry import CardEntry
 from hal_sim.soak.faults import RATE, Faults
 from hal_sim.soak.players import Players
 from hal_sim.soak.shoe import ShoeCare
 from hal_sim.soak.transcript import Transcript
 
 MOST_REMEDIES = 80  # a table that needs more is stuck
+WRONG_KEYS = ("press B", "press A", "press C 1 clear", "press 0 1 enter", "press D 1 clear")
+WRONG_TAPS = ("tap next", "tap close", "tap check")
 
 
 class VoidedError(Exception):
@@ -35,6 +38,7 @@ class RoundDealer:
         self._round = script.view.round
         self._has_keypad = script.has("keypad")
         self._shoe_deals = script.table_file.rules.shoe_deals
+        self._entry = CardEntry(script, faults, shoe.pack) if script.uses_screen and not script.has("shoe") else None
         self._placed: dict[str, str] = {}
         self._missed: list[str] = []  # drawn from a shoe that was unplugged
         self._was_unchecked = False  # as the latest card was drawn
@@ -51,7 +55,10 @@ class RoundDealer:
         self._was_unchecked = not script.is_stored or script.view.task in (Task.CHECK_CARDS, Task.CHECK_STAKES)
         faults.pull("shoe", RATE, when=script.has("keypad", "shoe"))
         card = self._placed[place] = self._pack.take(secret=face_down, wish=wish)
-        if "shoe" in faults.unplugged:
+        if self._entry:
+            if self._entry.enter(card, is_first=len(self._placed) == 1):
+                self.follow_prompt()
+        elif "shoe" in faults.unplugged:
             self._draw_unplugged(card)
         elif script.happens("misread", 2 * RATE, "shoe", "keypad"):
             self.follow_prompt(card)
@@ -142,7 +149,7 @@ class RoundDealer:
         if script.view.task is Task.CHECK_STAKES:
             script.do("confirm")
         if self._is_in_play and self._has_keypad and script.view.task in (Task.BETS, Task.DEAL):
-            script.do("close", f"press 1 {ball} enter")
+            script.do("close", script.button(f"1 {ball} enter", f"ball {ball}"))
         return ball
 
     def finish(self) -> None:
@@ -170,7 +177,9 @@ class RoundDealer:
                 script.do(f"key-card {self._missed.pop(0)}")
             elif asked in placed:
                 self._key(asked)
-            elif view.task is Task.CHECK_CARDS and (is_over or "shoe" not in self._faults.unplugged):
+            elif view.task is Task.CHECK_CARDS and (is_over or self._checks_in_mid_hand()):
+                if self._entry:
+                    self._entry.put_right()
                 script.do("confirm")
             elif view.task is Task.SUPERVISOR and (self._shoe.may_be_held or is_short):
                 script.do("accept")
@@ -180,6 +189,10 @@ class RoundDealer:
     @property
     def _is_in_play(self) -> bool:
         return self._script.view.round == self._round and not self._script.table_view.settlement
+
+    def _checks_in_mid_hand(self) -> bool:
+        """Cards that are entered by hand are mostly checked only at the end."""
+        return self.chance.random() < 0.2 if self._entry else "shoe" not in self._faults.unplugged
 
     def _key(self, place: str) -> None:
         script, card = self._script, self._placed[place]
@@ -208,7 +221,7 @@ class RoundDealer:
 
     def _between_acts(self, often: int = 1) -> None:
         script, rate = self._script, often * RATE
-        if self._missed or (script.view.task is Task.BETS and self._placed):
+        if self._missed or (self._entry and self._entry.left_out) or (script.view.task is Task.BETS and self._placed):
             return
         if not script.is_stored:  # a power cut now loses cards, which the dealer must key at once
             if script.happens("power cut while the disk is behind", 0.1, "keypad"):
@@ -223,7 +236,7 @@ class RoundDealer:
         self._players.touch_chips()
         if script.happens("wrong key", rate, "keypad"):
             self.follow_prompt()
-            script.do(f"press {self.chance.choice(['B', 'A', 'C 1 clear', '0 1 enter', 'D 1 clear'])}")
+            script.do(self.chance.choice(WRONG_TAPS if script.uses_screen else WRONG_KEYS))
         elif script.happens("misread that was no card", rate, "keypad", "shoe", when=self._can_take_back_misread()):
             self.follow_prompt()
             script.do("misread", "no-card")

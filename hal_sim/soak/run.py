@@ -108,7 +108,8 @@ def _require_a_way_to_play(table: TableFile) -> None:
         )
     if table.is_cabinet and setup.key_switch.driver == "none":
         raise UnusableInputError(f"{table.source} has no key switch to sign off a hand pay. Set key_switch.driver.")
-    if not table.is_cabinet and setup.keypad.driver == setup.shoe.driver == setup.wheel.driver == "none":
+    if not table.is_cabinet and not (setup.takes_commands or setup.shoe.fitted or setup.wheel.fitted):
         raise UnusableInputError(
-            f"{table.source} has no shoe, wheel or keypad, so nothing can tell it a result. Fit one of them."
+            f"{table.source} has no shoe, wheel or keypad, so nothing can tell it a result. "
+            "Fit one of them, or set screen.controls."
         )

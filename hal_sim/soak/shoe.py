@@ -111,7 +111,12 @@ class ShoeCare:
             first = pack.take(secret=False)
             script.do(f"cards {first}")
             to_burn = min(10, number(first))
+        is_counted = script.has("shoe") or not script.uses_screen
         for _ in range(to_burn):
             self._faults.inject(can_confirm=script.has("keypad"))
-            script.do(f"cards {pack.take(secret=True)}")
+            card = pack.take(secret=True)
+            if is_counted:
+                script.do(f"cards {card}")
+        if to_burn and not is_counted:
+            script.do("tap burnt")
         self.check_hidden()

@@ -45,8 +45,18 @@ class Transcript:
         """Whether every event so far is on the disk."""
         return not self.sim.dealer.controller.is_saving()
 
+    @property
+    def uses_screen(self) -> bool:
+        return self.sim.dealer.uses_screen
+
     def has(self, *devices: str) -> bool:
-        return all(getattr(self.table_file.setup, device).driver != "none" for device in devices)
+        """Where there is no keypad, a touch screen stands in for it and for the key switch."""
+        stood_in_for = ("keypad", "key_switch") if self.uses_screen else ()
+        return all(name in stood_in_for or getattr(self.table_file.setup, name).driver != "none" for name in devices)
+
+    def button(self, keys: str, command: str) -> str:
+        """The line that gives a command and does nothing else."""
+        return f"tap {command}" if self.uses_screen else f"press {keys}"
 
     def comment(self, text: str) -> None:
         self._lines.write(f"# {text}\n")
