@@ -10,9 +10,9 @@ def notes(view: TableView) -> Iterator[str]:
         yield "A card is kept. It is the first card of the next hand."
     if (left := view.shoe.hands_left) is not None and "shoe" in view.game.equipment:
         yield _cut_card(left)
-    for hand in view.hands:
-        if hand.decision:
-            yield f"{hand.name.capitalize()} has {hand.decision}."
+    for decision in dict.fromkeys(hand.decision for hand in view.hands if hand.decision):
+        seats = [hand.name.removeprefix("seat ") for hand in view.hands if hand.decision == decision]
+        yield f"Seat {seats[0]} has {decision}." if len(seats) == 1 else f"Seats {', '.join(seats)} have {decision}."
 
 
 def _cut_card(hands_left: int) -> str:

@@ -23,6 +23,7 @@ Json = dict[str, Any]
 Reply = Callable[[Json], None]  # a refusal has the key `refused`, with the words to show
 
 MOVED_ON = "The table has moved on. Look again, and repeat it only if it is still needed."
+DISK_FAILED = "The disk has failed. Do not repeat that: it counts once the disk is mended."
 NOT_SIGNED_IN = "Sign in first."
 _MOVES_THE_TABLE_ON = events.DealerEvent | events.FromShoe | events.DiceEvent | Settlement | RoundEnded
 
@@ -144,7 +145,7 @@ class TouchEndpoint:
             except ValueError as error:
                 reply({"refused": str(error)})
             else:
-                self._submit(give, event, reply)
+                self._submit(event, reply)
         elif give.approval is None:
             reply({"refused": "A supervisor must approve that."})
         elif requests.needs_a_reason(give.command) and not (give.reason.strip() and give.reason.isprintable()):
@@ -157,7 +158,7 @@ class TouchEndpoint:
         if refusal := self._refusal(give) or ("" if role == "supervisor" else f"{name} is not a supervisor."):
             reply({"refused": refusal})
         else:
-            self._submit(give, requests.supervisors_event(give, name), reply)
+            self._submit(requests.supervisors_event(give, name), reply)
 
     def _refusal(self, give: Give) -> str:
         if not self._signed_in_by(give.token):
@@ -169,23 +170,26 @@ class TouchEndpoint:
             return MOVED_ON
         return "" if give.command in requests.on_the_screen(self._view) else "That is not allowed now."
 
-    def _submit(self, give: Give, event: CommandEvent, reply: Reply) -> None:
+    def _submit(self, event: CommandEvent, reply: Reply) -> None:
         def stored(outcomes: list[Outcome] | None) -> None:
             self._is_giving = False
             self._commands += 1
-            refusal = "The disk has failed. Do not repeat it." if outcomes is None else _refusal_in(outcomes, give)
+            refusal = DISK_FAILED if outcomes is None else _refusal_in(outcomes, is_insurance=is_insurance)
             reply({"refused": refusal} if refusal else {})
 
+        is_insurance = (
+            isinstance(event, events.AmountKeyed) and self._view.game.bets[event.spot.bet].kind == "insurance"
+        )
         self._is_giving = True
         self._keep_signed_in()
         self._controller.submit(event, stored)
 
 
-def _refusal_in(outcomes: list[Outcome], give: Give) -> str:
+def _refusal_in(outcomes: list[Outcome], *, is_insurance: bool) -> str:
     """Insurance is refused by an alarm, since a keypad has no other way to hear of it."""
     for outcome in outcomes:
         if isinstance(outcome, Refused):
             return f"Refused: {outcome.why}."
-        if isinstance(outcome, Alarm) and give.command == "insure":
+        if isinstance(outcome, Alarm) and is_insurance:
             return f"Refused: {outcome.detail}."
     return ""

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from firmware_app.displays.wording import odds_text
+from firmware_app.games.bets import Offer
 from firmware_app.station.view import Task
 from firmware_app.table.sources.dice import Shake
 from firmware_app.table.view import TableView
@@ -31,7 +32,7 @@ def guide(view: TableView) -> Guide:
             hint = "Count the chips on each marked spot. If its new amount is wrong, tap it and enter the right one."
             return Guide("Check the stakes", hint, ("confirm",))
         case Task.KEY_CARD:
-            return Guide(f"Enter {_place(view.to_key or '')}", "The shoe could not read it.", ("no-card",), "card")
+            return _unread_card(view)
         case Task.SUPERVISOR:
             return Guide("Call a supervisor", "The round is held. Move no cards or chips.", ("accept", "void"))
         case Task.PAY:
@@ -54,6 +55,13 @@ def _burn(view: TableView) -> Guide | None:
     if shoe.to_burn:
         return Guide(f"Burn {shoe.to_burn}", "Discard that many cards, face down.", ("burnt",))
     return None
+
+
+def _unread_card(view: TableView) -> Guide:
+    heading = f"Enter {_place(view.to_key or '')}"
+    if view.is_by_hand:
+        return Guide(heading, "It is face up now.", picker="card")
+    return Guide(heading, "The shoe could not read it.", ("no-card",), "card")
 
 
 def _bets(view: TableView) -> Guide:
@@ -86,9 +94,12 @@ def _dice(view: TableView) -> Guide:
 
 
 def _dealing(view: TableView) -> Guide:
-    hints = [f"Insurance on {each.insures} pays {odds_text(each.pays)}: tap its spot." for each in view.offers]
+    hints = [_insurance(offer) for offer in view.offers]
     if view.is_by_hand and view.to_key:
         return Guide(f"Enter {_place(view.to_key)}", " ".join(hints), view.moves, "card")
+    if "face-down" in view.allowed:
+        hints.insert(0, "Say each time that you deal a card. You enter it once its hand is opened.")
+        return Guide(view.instruction.capitalize(), " ".join(hints), ("face-down", *view.moves))
     if view.is_by_hand and view.due:
         lost = "The shoe is lost. " if view.rules.has_shoe else ""
         hints.insert(0, f"{lost}Enter each card as you deal it.")
@@ -96,6 +107,11 @@ def _dealing(view: TableView) -> Guide:
         hints.insert(0, "Draw a card, or tap the player's decision.")
     heading = view.instruction.capitalize() or "Wait for the shoe"
     return Guide(heading, " ".join(hints), view.moves, "card" if view.is_by_hand and view.due else "")
+
+
+def _insurance(offer: Offer) -> str:
+    on = "" if offer.insures == "main" else f" on {offer.insures.capitalize()}"
+    return f"Insurance{on} pays {odds_text(offer.pays)}{' on a tie' if offer.on_tie else ''}: tap its spot."
 
 
 def _paying(view: TableView) -> Guide:
@@ -110,7 +126,10 @@ def _paying(view: TableView) -> Guide:
         hint += " Any other chips on the bets marked WINS are paid too."
     if view.unsigned:
         hint += " A supervisor signs the jackpot off before it is paid."
-    return Guide(view.headline.title(), hint.strip(), ("sign-off", "next"))
+    result = view.headline.title()
+    if view.game.deals_to_seats:  # its headline is the dealer's hand, cut short for the LEDs
+        result = f"Dealer: {result.removeprefix('D ').removeprefix('Dealer ')}"
+    return Guide(result, hint.strip(), ("sign-off", "next"))
 
 
 def _place(place: str) -> str:

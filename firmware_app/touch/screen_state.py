@@ -13,10 +13,12 @@ from firmware_app.touch.requests import needs_a_reason, on_the_screen
 
 Json = dict[str, Any]
 
+LONGEST_NAME = 8  # that fits on a spot. A longer one gives way to the bet's label
 _LABELS = {
     "close": "No more bets",
     "next": "Next round",
     "card": "Enter a card",
+    "face-down": "Dealt face down",
     "check": "Check the cards",
     "correct-card": "Wrong",
     "burnt": "They are burnt",
@@ -25,6 +27,8 @@ _LABELS = {
     "shake": "Shake again",
     "dice": "Enter the dice",
     "ball": "Enter the number",
+    "player": "Rated player",
+    "buy-in": "Buy-in",
     "sign-off": "Sign off",
     "take-back": "Take back",
     "shift open": "Open the shift",
@@ -85,12 +89,13 @@ def _label(name: str, is_large: bool, view: TableView) -> str:
             return "Clear the last round"
     if name.startswith("open ") and name[-1].isdigit():
         return name.replace("open", "Open seat")
-    return _LABELS.get(name) or name.title().replace("Buy-In", "Buy-in")
+    return _LABELS.get(name) or name.title()
 
 
 def _bet_name(bet: str, view: TableView) -> str:
     declared = view.game.bets[bet]
-    return declared.label if declared.is_declared or view.game.colours else bet.replace("-", " ").capitalize()
+    is_short = len(bet) <= LONGEST_NAME and not declared.is_declared and not view.game.colours
+    return bet.replace("-", " ").capitalize() if is_short else declared.label
 
 
 def _amount(cents: Cents | None) -> str:

@@ -20,7 +20,7 @@ from hal_sim.script.report import RoundReport, codes
 from tests.support import script
 
 RELEASE = "test"
-DEALERS_KEYS = ("confirm", "discard", "keep", "cut-card", "shuffle", "shake", "check", "burnt")
+DEALERS_KEYS = ("confirm", "discard", "keep", "cut-card", "shuffle", "shake", "check", "burnt", "face-down")
 SUPERVISORS_KEYS = ("accept", "sign-off", "take-back")
 DECISIONS = ("stand", "double", "split", "surrender")
 

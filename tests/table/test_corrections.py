@@ -111,3 +111,10 @@ def test_a_correction_is_in_the_record_with_its_user():
     core = CoreBench().do("cards QC 9S; check", events.CardCorrected("replace", 2, "4S", user="day-1"))
     (record,) = [each for each in core.public_records() if each.kind == "card-corrected"]
     assert (record.user, record.fields) == ("day-1", {"how": "replace", "step": 2, "card": "4S"})
+
+
+def test_a_face_down_game_is_dealt_by_hand_with_no_card_entered_before_it_is_turned():
+    core = CoreBench("set shoe.driver none", "squeeze").do("close", *["face-down"] * 4)
+    assert "face-down" not in core.view.allowed
+    core.do("open banker; key-card 4S; key-card 4H; open player; key-card QC; key-card AC; confirm")
+    assert (core.view.settlement.result, core.alarms) == (BANKER_NATURAL_RESULT, [])

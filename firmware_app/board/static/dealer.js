@@ -1,9 +1,11 @@
 // The dealer's screen.
 
+import { alarmBoxes, worded } from "./alarms.js";
 import { attendantsTask, cabinetPanels } from "./attendant.js";
 import { card, el, follow } from "./common.js";
 import { spillsAcross } from "./fit.js";
 import { amount, useMoney } from "./money.js";
+import { followNotices } from "./notice.js";
 import { offline, useWords } from "./words.js";
 
 const MARKS = { pay: "▲", take: "▼", return: "=", "sign off": "★", pending: "…", done: "✓" };
@@ -14,7 +16,6 @@ const NARROWEST = 0.25; // but an amount is never left off the side
 
 const row = (cell, selector, cells) => el(`tr.${selector}`, cells.map((content) => el(cell, content)));
 const betName = ({ labels }, bet) => el("bdi", Object.hasOwn(labels, bet) ? labels[bet] : bet.replace(/^(six-line:\d+)-.*-/, "$1…").replace(":", " "));
-const worded = (state, text) => (Object.hasOwn(state.worded_amounts, text) ? state.worded_amounts[text].map((part, n) => (n % 2 ? amount(part) : part)) : text);
 
 // The prompt's pages, less those that a list here says better.
 function instructions(state) {
@@ -50,13 +51,10 @@ function screen(state) {
   const [next, ...more] = state.cabinet ? attendantsTask(state) : instructions(state);
   const hands = state.hands.map((hand) => el(`.hand.${hand.in_turn ? "in-turn" : ""}`, el("span", `${hand.name} `, el("b", hand.total !== hand.cards[0] && hand.total)), el(".cards", hand.cards.map(card))));
   const reserves = state.result ? [] : state.reserves.map((bet) => row("td", "", [bet.seat, bet.bet, amount(bet.amount)]));
-  const alike = ({ code, remedy }) => state.alarms.filter((alarm) => alarm.code === code && alarm.remedy === remedy);
-  const alarms = state.alarms
-    .filter((alarm) => alike(alarm)[0] === alarm)
-    .map((alarm) => el(".alarm", el("b", `⚠ ${alarm.code}`), alike(alarm).map(({ detail }) => el("span", worded(state, detail))), el("p", alarm.remedy)));
+  const alarms = alarmBoxes(state);
   return [
     el("header", el("h1", state.name), el("span", `Round ${state.round}`)),
-    el(".next.panel", el("strong", worded(state, next)), more.map((page) => el("span", worded(state, page)))),
+    el(".next.panel", el("strong", worded(state, next)), more.map((page) => el("span", worded(state, page))), state.notes.map((note) => el("span.note", note))),
     alarms.length > 0 && el(".alarms", alarms),
     el(
       ".work",
@@ -75,6 +73,7 @@ let shown = null;
 // A dealer has no hand free to scroll, so a full table is drawn smaller.
 function draw(state) {
   shown = state;
+  followNotices(state);
   if (state) useWords(state.words), useMoney(state.money);
   main.replaceChildren(...(state ? screen(state).filter(Boolean) : [offline()]));
   let scale = 1;

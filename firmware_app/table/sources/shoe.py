@@ -272,6 +272,19 @@ class ReadingShoe(Shoe):
         if wait == "overdraw-window":
             self._overdraw_window_is_over = True
 
+    def commands(self) -> Iterator[Command]:
+        yield from super().commands()
+        round_ = self._round
+        if round_.game.face_down and self.is_by_hand:
+            is_due = round_.cards.deal.due and not round_.settlement and not self._state.shoe.burning
+            yield Command("face-down", "dealer", {"no card is due": not is_due}, self._deal_face_down)
+
+    def _deal_face_down(self, key: events.Key) -> None:
+        """The dealer cannot see the card, and is asked for it once its hand is opened."""
+        self._round.begin_deal()
+        self._round.cards.draw(None)
+        self._round.went_blind()
+
     def is_for_next_round(self, report: events.ShoeEvent) -> bool:
         """Once the dealer has asked for the next round, a card is no overdraw, even if a wrong pay keeps this one."""
         return self._overdraw_window_is_over or self._round.is_ending

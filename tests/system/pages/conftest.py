@@ -18,9 +18,9 @@ def visit(browser):
     troubles = []
     with ExitStack() as pages:
 
-        def visit(address, path=""):
+        def visit(address, path="", **options):
             # Each has a window of its own, since a tab in the background draws only once a second.
-            page = pages.enter_context(browser.new_page(viewport={"width": 1280, "height": 720}))
+            page = pages.enter_context(browser.new_page(**{"viewport": {"width": 1280, "height": 720}} | options))
             page.set_default_timeout(PATIENCE_MS)
             page.on("pageerror", troubles.append)
             page.on("request", lambda request: request.url.startswith(address) or troubles.append(request.url))
