@@ -55,11 +55,7 @@ class TouchEndpoint:
 
     @property
     def moment(self) -> str:
-        """It changes with each command, and with all that a dealer decides on. Chips that move do not change it."""
-        view = self._view
-        deal = view.round, view.task, view.hands, view.dice, view.due, view.to_key, view.steps, view.overdrawn
-        rest = view.needs_check, view.doubts, view.holds, view.unsigned, view.offers, view.settlement, view.shoe
-        return f"{self._run}-{self._commands}-{hashlib.sha256(repr((deal, rest)).encode()).hexdigest()[:16]}"
+        return f"{self._run}-{self._commands}-{fingerprint(self._view)}"
 
     def answer(self, request: Request, reply: Reply) -> None:
         match request:
@@ -183,6 +179,13 @@ class TouchEndpoint:
         self._is_giving = True
         self._keep_signed_in()
         self._controller.submit(event, stored)
+
+
+def fingerprint(view: TableView) -> str:
+    """It changes with all that a dealer decides on. Chips that move do not change it."""
+    deal = view.round, view.task, view.hands, view.dice, view.due, view.to_key, view.steps, view.overdrawn
+    rest = view.needs_check, view.doubts, view.holds, view.unsigned, view.offers, view.settlement, view.shoe
+    return hashlib.sha256(repr((deal, rest)).encode()).hexdigest()[:16]
 
 
 def _refusal_in(outcomes: list[Outcome], *, is_insurance: bool) -> str:

@@ -78,7 +78,7 @@ def _label(name: str, is_large: bool, view: TableView) -> str:
     """A large button answers the heading. A small one must say the whole of what it does."""
     match name:
         case "confirm":
-            return "Right" if is_large else "Nothing was missed" if view.task is Task.BETS else "Right so far"
+            return "Right" if is_large else "Right so far" if view.steps else "Nothing was missed"
         case "correct-card" if not is_large:
             return "Correct a card"
         case "ball" if is_large:

@@ -10,7 +10,7 @@ from firmware_app.config.wiring import serial_ports
 
 FOLDER = Path(__file__).parents[2] / "docs/builds"
 BUILDS = {
-    "A screen alone": str(FOLDER / "screen.toml"),
+    "A screen alone": "starter",
     "A shoe and lights": str(FOLDER / "shoe-and-lights.toml"),
     "The smart table": "smart-baccarat",
 }

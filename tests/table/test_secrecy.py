@@ -26,6 +26,8 @@ from firmware_app.records.redaction import finished_only
 from firmware_app.reports.describe import describe, in_words
 from firmware_app.reports.export import event_rows
 from firmware_app.reports.hits import jackpot_hits
+from firmware_app.touch.endpoint import fingerprint
+from firmware_app.touch.screen_state import screen_state
 from hal_sim.probe import Probe
 from tests.console.terminal import PASSWORD, add_users
 from tests.core import no_wires
@@ -64,6 +66,7 @@ class Wiretap(Bench, logging.Handler):
         super().watch(view, outcomes)
         self.hear("view", repr(msgspec.structs.replace(view, game=None)))
         self.hear("board", json.dumps(board_state(self.rig.table_file, view)))
+        self.hear("touch screen", json.dumps([screen_state(view), fingerprint(view)]))
         self.hear("outcomes", [line for outcome in outcomes for line in describe(outcome)])
         if view.rules.linked:
             self.hear_floor(self.link.batch())

@@ -75,6 +75,7 @@ class Shoe(Source):
         not_checking = {"the cards are not being checked": not round_.is_dealing or not round_.needs_check}
         no_burn = {"no cards are to be burnt": life.awaits_first_card or life.to_burn <= 0}
         counted = {"the shoe counts the burn itself": self._is_heard}
+        awaits_cut = life.hands_left is None and not round_.rules.shuffled_every_round
         card_check = {"the round is over": over and not life.burning}
         yield Command("card", "dealer", card_check, self._key, events.CardKeyed, useful=self._has_room_for_a_card)
         yield Command(
@@ -83,7 +84,7 @@ class Shoe(Source):
         yield Command("check", "dealer", no_cards, lambda _: round_.went_blind(), useful=not round_.needs_check)
         yield Command("correct-card", "dealer", not_checking, self._correct, events.CardCorrected)
         yield Command("burnt", "dealer", no_burn | counted, lambda _: life.burn_the_rest())
-        yield Command("cut-card", "dealer", {}, lambda _: life.cut(round_.rules), useful=life.hands_left is None)
+        yield Command("cut-card", "dealer", {}, lambda _: life.cut(round_.rules), useful=awaits_cut)
         yield Command(
             "shuffle", "dealer", {"a hand is in play": round_.is_dealing and cards.count}, lambda _: self._shuffle()
         )

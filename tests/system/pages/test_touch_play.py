@@ -3,6 +3,7 @@
 import os
 import random
 
+import pytest
 from playwright.sync_api import expect
 
 from firmware_app.games.cards import DECK, point_total
@@ -12,8 +13,10 @@ from firmware_app.records.outcomes import BookEntry, Rated, Settlement
 from tests.support import entries
 from tests.system.pages.touch import at_the_screen, served
 
-DECKS = int(os.environ.get("TOUCH_DECKS", "2"))  # a shoe of 8 takes about six minutes
+DECKS = int(os.environ.get("TOUCH_DECKS", "2"))  # the usual 8 takes several minutes
 CARDS_BEHIND_THE_CUT = 16
+
+pytestmark = pytest.mark.timeout(300 * DECKS)
 
 
 def nets(state):
@@ -104,9 +107,12 @@ def test_a_double_tap_and_a_second_page_do_nothing_twice(visit, state):
         dealer.give("No more bets")
         dealer.enter("KS KH 9D 9S 9H")
         # The page's clock stands still, so the second tap comes at once, though the same button is now seat 2's.
-        stand = dealer.button("Stand").bounding_box()
         dealer.page.clock.install()
-        dealer.page.clock.pause_at(dealer.page.evaluate("Date.now()") / 1000 + 2)
+        dealer.page.reload()
+        dealer.sees("Seat 1: 19?")
+        dealer.page.clock.pause_at(dealer.page.evaluate("Date.now()") / 1000 + 60)
+        dealer.sees("Seat 1: 19?")
+        stand = dealer.button("Stand").bounding_box()
         for _ in range(2):
             dealer.page.touchscreen.tap(stand["x"] + 20, stand["y"] + 20)
             dealer.page.clock.run_for(150)

@@ -11,6 +11,8 @@ from tests.support import BANKER_NATURAL_RESULT, entries
 from tests.system.pages.touch import served
 from tests.touch.support import CARDS
 
+pytestmark = pytest.mark.timeout(300)
+
 
 class Shoe:
     """A Bee-Tek shoe, on a pty."""

@@ -1,0 +1,71 @@
+"""A dealer who taps whatever the screen offers can neither crash the table nor leave it with no way on."""
+
+import random
+
+import pytest
+
+from firmware_app.games.cards import DECK
+from firmware_app.records import events
+from firmware_app.station.view import Task
+from firmware_app.touch.requests import Give, dealers_event, on_the_screen, supervisors_event
+from firmware_app.touch.screen_state import screen_state
+from tests.core.no_wires import CoreBench
+from tests.support import ANGEL_EYE
+
+BY_HAND = "set screen.controls true; set shoe.driver none"
+TABLES = [
+    ("starter", ""),
+    ("baccarat", ""),
+    ("baccarat", ANGEL_EYE),
+    ("squeeze", BY_HAND),
+    ("squeeze", ANGEL_EYE),
+    ("dragon-tiger", BY_HAND),
+    ("blackjack", BY_HAND),
+    ("blackjack", ""),
+    ("niu-niu", f"{BY_HAND}; set niu_niu.reveal by-seat; set shaker.driver none; set dice.driver none"),
+    ("roulette", "set wheel.driver none"),
+]
+MOST_TAPS_TO_A_RESULT = 200
+
+
+def tap(core, command, chance):
+    view = core.view
+    seat = chance.choice(view.rules.all_seats[:2])
+    bets = [offer.bet for offer in view.offers] if command == "insure" else view.rules.bets[:2]
+    how, step = chance.choice(["insert", "replace", "remove"]), chance.randint(1, len(view.steps) + 1)
+    give = Give("", "", command, chance.choice(DECK), how, step, seat, chance.choice(bets), "10", "A1", reason="x")
+    is_dealers = view.allowed[command] == "dealer"
+    core.send(dealers_event(give, "day", view) if is_dealers else supervisors_event(give, "pit"))
+
+
+def do_as_it_says(core, chance):
+    """The open picker or the first large button. With neither, the screen is waiting for the shoe."""
+    view, shown = core.view, screen_state(core.view)
+    if control := shown["picker"] or next(iter(shown["buttons"]), ""):
+        commands = [name for name in on_the_screen(view) if control in (name, name.partition(" ")[0])]
+        tap(core, chance.choice(commands), chance)
+    elif view.task is Task.SHOE_RESULT:
+        core.send(events.Elapsed("shoe-result"))
+    else:
+        assert not view.is_by_hand, shown["heading"]
+        core.send(events.CardDrawn(chance.choice(DECK), view.due if view.rules.shoe_deals else None))
+
+
+@pytest.mark.parametrize(("table", "settings"), TABLES)
+def test_after_any_taps_the_screens_own_words_finish_the_round(table, settings):
+    for seed in range(10):
+        chance, core = random.Random(seed), CoreBench(settings, table)
+        for _ in range(40):
+            if chance.random() < 0.5:
+                do_as_it_says(core, chance)
+            elif chance.random() < 0.05 and core.view.rules.has_shoe:
+                core.do("plug shoe" if core.view.lost else "unplug shoe")
+            else:
+                kinds = {name.partition(" ")[0]: name for name in on_the_screen(core.view) if name != "void"}
+                tap(core, chance.choice(list(kinds.values())), chance)
+        number = core.view.round
+        for _ in range(MOST_TAPS_TO_A_RESULT):
+            if core.view.round == number:
+                do_as_it_says(core, chance)
+        assert core.view.round > number, (seed, screen_state(core.view)["heading"])
+        core.finish()
