@@ -42,11 +42,9 @@ class _Page:
     def is_signed_in(self) -> bool:
         return self.endpoint.state()["dealer"] is not None
 
-    def sign_in(self) -> None:
-        """As whoever the books have at the table, since another name would take the table over from them."""
-        staff = self.controller.view.staff
+    def sign_in(self, name: str) -> None:
         replies: list[Json] = []
-        self.endpoint.answer(SignIn(Proof(staff.next_dealer or staff.dealer or DEALER)), replies.append)
+        self.endpoint.answer(SignIn(Proof(name)), replies.append)
         self.token = replies[0]["token"]
 
 
@@ -56,6 +54,7 @@ class Tapping:
     def __init__(self, person: Person) -> None:
         self._person = person
         self._page: _Page | None = None
+        self.names = {SUPERVISOR}  # all that it has acted under
 
     def give(self, command: str) -> Act:
         yield from self._send(_asking(command))
@@ -109,10 +108,19 @@ class Tapping:
             yield from self._person.power_back()
         yield from self._person.shown()
 
+    def _take_a_name(self) -> str:
+        """A sign-in takes the table over, so it keeps the dealer whom a script has named. It is never a real user."""
+        staff = self._person.view.staff
+        named = staff.next_dealer or staff.dealer
+        name = named if named and named not in staff.users else DEALER
+        self.names.add(name)
+        return name
+
     def _signed_in_page(self) -> _Page | None:
-        page = self._page
-        is_live = page and page.controller is self._person.controller and not self._person.power_is_off
-        return page if page and is_live and page.is_signed_in else None
+        page, person = self._page, self._person
+        if page is None or page.controller is not person.controller or person.power_is_off:
+            return None
+        return page if page.is_signed_in else None
 
     def _send(self, give: Give) -> Act:
         person = self._person
@@ -121,7 +129,7 @@ class Tapping:
             if not person.power_is_off:
                 if self._page is None or self._page.controller is not person.controller:
                     self._page = _Page(person.controller)
-                self._page.sign_in()
+                self._page.sign_in(self._take_a_name())
             yield from self._look()
         replies: list[Json] = []
         page.endpoint.answer(replace(give, token=page.token, moment=page.endpoint.moment), replies.append)

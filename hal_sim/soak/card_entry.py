@@ -41,7 +41,7 @@ class CardEntry:
             return True
         elif faults.with_power_cut(f"cards {card}", 0.1, 2 * RATE):
             return True
-        elif script.happens("card entered twice, and removed", 2 * RATE, when="card" in script.view.allowed):
+        elif script.happens("card entered twice, and removed", 6 * RATE, when="card" in script.view.allowed):
             script.do(f"cards {card}")
             script.do(f"correct-card remove {self._steps}")
         return False

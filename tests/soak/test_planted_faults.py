@@ -13,6 +13,7 @@ from firmware_app.games.slot.reels import Machine
 from firmware_app.journal.store import WritableJournal
 from firmware_app.records.outcomes import Settlement
 from firmware_app.reports.shifts import ShiftFigures
+from firmware_app.table.cards.in_order import DealtInOrder
 from firmware_app.table.payments.spot_watch import SpotWatch
 from firmware_app.table.table import Table
 from hal_sim.script.expect import ExpectationError
@@ -24,6 +25,10 @@ def wrong_payout(patch):
     """Banker is paid with no commission."""
     right = BaccaratDeal.payout
     patch.setattr(BaccaratDeal, "payout", lambda *asked: 1 if (pays := right(*asked)) == Fraction(19, 20) else pays)
+
+
+def correction_ignored(patch):
+    patch.setattr(DealtInOrder, "correct", lambda *asked: True)
 
 
 def wrong_line_pay(patch):
@@ -91,6 +96,8 @@ def fills_left_out(patch):
     ("plant", "table", "seed", "harshness", "complaint"),
     [
         (wrong_payout, "baccarat", 3, 1, "expected net"),
+        (wrong_payout, "starter", 3, 1, "expected net"),
+        (correction_ignored, "starter", 1, 4, "expected (net|shown|task|offers)"),
         (wrong_line_pay, "slot", 1, 1, "expected recorded"),
         (dropped_commit, "dragon-tiger", 1, 1, "expected recorded"),
         (leaked_card, "squeeze", 1, 1, "expected hidden .* on the display"),
