@@ -54,7 +54,6 @@ class Tapping:
     def __init__(self, person: Person) -> None:
         self._person = person
         self._page: _Page | None = None
-        self.names = {SUPERVISOR}  # all that it has acted under
 
     def give(self, command: str) -> Act:
         yield from self._send(_asking(command))
@@ -108,13 +107,11 @@ class Tapping:
             yield from self._person.power_back()
         yield from self._person.shown()
 
-    def _take_a_name(self) -> str:
+    def _dealers_name(self) -> str:
         """A sign-in takes the table over, so it keeps the dealer whom a script has named. It is never a real user."""
         staff = self._person.view.staff
         named = staff.next_dealer or staff.dealer
-        name = named if named and named not in staff.users else DEALER
-        self.names.add(name)
-        return name
+        return named if named and named not in staff.users else DEALER
 
     def _signed_in_page(self) -> _Page | None:
         page, person = self._page, self._person
@@ -129,7 +126,7 @@ class Tapping:
             if not person.power_is_off:
                 if self._page is None or self._page.controller is not person.controller:
                     self._page = _Page(person.controller)
-                self._page.sign_in(self._take_a_name())
+                self._page.sign_in(self._dealers_name())
             yield from self._look()
         replies: list[Json] = []
         page.endpoint.answer(replace(give, token=page.token, moment=page.endpoint.moment), replies.append)

@@ -13,12 +13,12 @@ from rich.live import Live
 
 from firmware_app.board import feed, server
 from firmware_app.config.table_file import TableFile
-from firmware_app.console import users
 from firmware_app.daemon import until_stopped
 from firmware_app.records.outcomes import Outcome
 from firmware_app.region.notation import terminal_notation
 from firmware_app.reports.describe import describe
 from firmware_app.station.view import View
+from hal_sim.demo import staff
 from hal_sim.demo.controls import Controls
 from hal_sim.demo.crowd import Crowd
 from hal_sim.demo.picture import picture
@@ -29,7 +29,6 @@ from hal_sim.rig import Rig
 
 HISTORY_LINES = 2
 FRAME_SECONDS = 0.1
-DEMO_PASSWORD = "croupier"
 
 
 class PlainLines:
@@ -83,6 +82,7 @@ async def show(
     port: int,
     capture: Path | None,
 ) -> None:
+    table_file = staff.with_touch_screen(table_file)
     stopped = until_stopped()
     outcomes: list[Outcome] = []
 
@@ -98,9 +98,12 @@ async def show(
     tasks: list[asyncio.Future[None]] = [stopped]
     try:
         await sim.switch_on()
-        _add_demo_users(state)
-        async with server.serving(feed.socket_path(state), "127.0.0.1", port, simulator.add_to) as address:
-            print(f"The board is at {address} and the dealer's screen at /dealer. Play at /sim.", flush=True)
+        has_users = await asyncio.to_thread(staff.add_users, state)  # hashing would hold the devices up
+        has_touch = table_file.setup.screen.controls
+        notice = staff.touch_screen_notice(has_users=has_users) if has_touch else ""
+        serving = server.serving(feed.socket_path(state), "127.0.0.1", port, simulator.add_to, controls=has_touch)
+        async with serving as address:
+            print(f"The board is at {address} and the dealer's screen at /dealer. Play at /sim.{notice}", flush=True)
             tasks += [asyncio.create_task(controls.run(rounds)), asyncio.create_task(simulator.keep_drawing())]
             with open_screen(sim.rig) as screen:
                 done: set[asyncio.Future[None]] = set()
@@ -114,14 +117,6 @@ async def show(
         for task in tasks[1:]:
             task.cancel()
         await sim.close()
-
-
-def _add_demo_users(state: Path) -> None:
-    """The folder is stamped simulated by now, so these can never be a real table's users."""
-    with users.editing_users(state) as known:
-        if not known:
-            known["demo"] = users.new_user("technician", DEMO_PASSWORD)
-            known["pit"] = replace(known["demo"], role="supervisor")
 
 
 def _quickened(table_file: TableFile) -> TableFile:

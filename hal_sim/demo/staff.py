@@ -1,0 +1,38 @@
+"""The demo's users, and the touch screen at which they sign in."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from firmware_app.config.table_file import TableFile
+from firmware_app.console import users
+
+PASSWORD = "croupier"
+PIN = "1234"
+
+
+def with_touch_screen(table_file: TableFile) -> TableFile:
+    """A table that takes no commands has other rules, so it is left as it is."""
+    setup = table_file.setup
+    if table_file.is_cabinet or not setup.takes_commands:
+        return table_file
+    return TableFile(
+        table_file.source, replace(setup, screen=replace(setup.screen, controls=True)), table_file.settings
+    )
+
+
+def add_users(state: Path) -> bool:
+    """Returns whether the folder has them. It is stamped simulated by now, so they can never be a real table's."""
+    with users.editing_users(state) as known:
+        if not known:
+            known["demo"] = users.new_user("technician", PASSWORD)
+            known["pit"] = replace(known["demo"], role="supervisor")
+        if known.keys() == {"demo", "pit"} and known["pit"].role == "supervisor" and not known["pit"].pin:
+            users.set_pin("pit", PIN, known)
+            known["deal"] = replace(users.nobody(), role="dealer", pin=known["pit"].pin)
+        return known.keys() >= {"demo", "pit", "deal"}
+
+
+def touch_screen_notice(*, has_users: bool) -> str:
+    who = f": sign in as deal, and approve as pit, each with the PIN {PIN}" if has_users else ""
+    return f" The touch screen is at /touch{who}."
