@@ -63,17 +63,18 @@ def _table(rig: Rig, view: View) -> RenderableType:
         middle.columns[1].justify = "left"
     else:
         middle.add_row(Group(*(line for hand in hands for line in (Text(), hand))), _road(rig))
-    felt = _layout(rig) if rig.table_file.game.colours else _felt(rig)
+    felt = _layout(rig, view) if rig.table_file.game.colours else _felt(rig, view)
     return Group(middle, felt, Text(LEGEND, "dim"))
 
 
-def _layout(rig: Rig) -> RenderableType:
+def _layout(rig: Rig, view: TableView) -> RenderableType:
     """The numbers' own lights, and then each other position that holds chips."""
     rows = []
     for numbers in (range(3, 37, 3), range(2, 37, 3), range(1, 37, 3)):
         cells = [(0 if numbers[0] == 2 else None), *numbers]
         rows.append(Text(" ").join(Text(" " * 4) if n is None else _number(rig, n) for n in cells))
-    bets = [_spot(rig, spot) + Text(f" {rig.colour_of(spot)} {spot.bet}") for spot in rig.stacks]
+    staked = dict.fromkeys([*rig.stacks, *view.keyed])
+    bets = [_spot(rig, view, spot) + Text(f" {rig.colour_of(spot)} {spot.bet}") for spot in staked]
     return Group(*rows, Text(), Columns(bets, padding=(0, 2)))
 
 
@@ -126,14 +127,14 @@ def _hand(hand: Hand) -> Text:
     return text
 
 
-def _felt(rig: Rig) -> Table:
+def _felt(rig: Rig, view: TableView) -> Table:
     seats = rig.table_file.seats
     felt = Table(box=box.SIMPLE_HEAD, expand=True, pad_edge=False, padding=(0, 0, 0, 1), show_edge=False)
     felt.add_column("", no_wrap=True, width=12)
     for seat in seats:
         felt.add_column(f"seat {seat}", ratio=1, overflow="fold")
     for bet in dict.fromkeys(spot.bet for spot in rig.table_file.spots):
-        felt.add_row(bet, *(_spot(rig, Spot(seat, bet)) for seat in seats))
+        felt.add_row(bet, *(_spot(rig, view, Spot(seat, bet)) for seat in seats))
     return felt
 
 
@@ -144,10 +145,14 @@ def _light(rig: Rig, spot: Spot) -> Text:
     return Text("·", "dim")
 
 
-def _spot(rig: Rig, spot: Spot) -> Text:
+def _spot(rig: Rig, view: TableView, spot: Spot) -> Text:
+    """A keyed stake that has no light is marked as the touch screen has it."""
     money = terminal_notation(rig.table_file.region).unsigned
-    stake = f" {money.brief(rig.chips.worth(rig.stacks[spot]))}" if spot in rig.stacks else ""
-    return Text.assemble(_light(rig, spot), stake)
+    mark = _light(rig, spot)
+    if spot in view.keyed and rig.led(spot) is None:
+        mark = Text(MARKS.get(view.spots.get(spot, ""), "·"), "bold")
+    cents = rig.chips.worth(rig.stacks[spot]) if spot in rig.stacks else view.keyed.get(spot)
+    return Text.assemble(mark, "" if cents is None else f" {money.brief(cents)}")
 
 
 def _reels(view: CabinetView) -> RenderableType:

@@ -34,5 +34,6 @@ def add_users(state: Path) -> bool:
 
 
 def touch_screen_notice(*, has_users: bool) -> str:
-    who = f": sign in as deal, and approve as pit, each with the PIN {PIN}" if has_users else ""
+    """Short, so that the demo's first line takes only two rows above the picture."""
+    who = f": users deal and pit, PIN {PIN}" if has_users else ""
     return f" The touch screen is at /touch{who}."

@@ -3,10 +3,12 @@
 import json
 import random
 import re
+from collections import deque
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
+from rich.console import Console
 
 from firmware_app.config.load import load_table, preset_names
 from firmware_app.console import users
@@ -14,9 +16,10 @@ from firmware_app.records.events import Key, Login, Logout
 from firmware_app.touch.endpoint import MOVED_ON
 from hal_sim.demo import staff
 from hal_sim.demo.crowd import Crowd
+from hal_sim.demo.picture import picture
 from tests.cli.test_real_time import read_until, started
 from tests.hal_sim.test_tapping import NO_SENSORS, ON_THE_SCREEN
-from tests.support import bench, croupier, entries, script
+from tests.support import BANKER_NATURAL, bench, croupier, entries, script
 
 DIRECT = build_opener(ProxyHandler({}))
 
@@ -30,7 +33,7 @@ def ask(address, **request):
 @pytest.mark.parametrize("preset", ["starter", "dragon-tiger"])
 def test_a_person_stays_signed_in_while_the_simulated_dealer_plays(preset, state):
     with started("demo", preset, "--fast", "--seed", 1, "--state", state) as demo:
-        said = read_until(demo, "/touch: sign in as deal, and approve as pit, each with the PIN 1234")
+        said = read_until(demo, "/touch: users deal and pit, PIN 1234")
         address = re.search(r"http://\S+", said)[0]
         assert ask(address, do="staff")["staff"] == [
             {"name": "deal", "role": "dealer"},
@@ -70,6 +73,14 @@ def test_somebody_elses_users_are_left_alone(state):
     with users.editing_users(state) as known:
         users.add("pit", "supervisor", None, known)
     assert (staff.add_users(state), users.load_users(state)) == (False, known)
+
+
+def test_the_terminals_picture_shows_keyed_stakes_and_their_fate():
+    with bench(table="starter") as sim:
+        sim.do(f"bet 1 banker 100; bet 2 player 25; {BANKER_NATURAL}; confirm")
+        console = Console(record=True, width=80)
+        console.print(picture(sim.rig, sim.view, deque()))
+    assert re.findall(r"[▲▼] \d+", console.export_text()) == ["▼ 25", "▲ 100"]
 
 
 def test_a_capture_of_the_demo_on_starter_replays(state, tmp_path):
