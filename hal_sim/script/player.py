@@ -38,6 +38,7 @@ DEAL_NO_CARD = (
     "tray",
     "key-switch",
 )
+PUT_A_CARD_RIGHT = ("no-card", "correct-card")  # so the dealer does not first say that the cards are right
 
 
 def play(script: Script, sim: Simulation) -> None:
@@ -54,7 +55,8 @@ def play(script: Script, sim: Simulation) -> None:
             except ExpectationError as error:
                 sim.reporter.finish(sim.view)
                 raise ExpectationError(f"{line.where}: {error}") from error
-            sim.perform(sim.dealer.check_cards_if_asked())
+            if not (sim.dealer.uses_screen and sim.upcoming in PUT_A_CARD_RIGHT):
+                sim.perform(sim.dealer.check_cards_if_asked())
             sim.catch_floor_up()
         if script.steps and script.steps[-1][0].verb == "auto-play":
             sim.perform(cabinet_acts.watch_auto_play(sim.dealer))

@@ -35,6 +35,7 @@ def money(rounds):
         "bet 1 banker 100; cards 2C 3S 2D 3H; bet 1 banker-insurance 5; bet 1 banker-insurance 5; cards 5S",
         f"bet 1 banker 100; wait 90000; {BANKER_NATURAL}; wait 90000; next; {NATURAL_AND_NEXT}",
         f"bet 1 banker 99999999; bet 2 player 0.01; {BANKER_NATURAL}; settle",
+        f"bet 1 banker 100; key-card 9D; no-card; {BANKER_NATURAL}",
         f"disk slow 2; {NATURAL_AND_NEXT}; disk ok",
         *(f"power-cut-after {count} events; bet 1 banker 100; power-back; {BANKER_NATURAL}" for count in range(1, 5)),
     ],
@@ -93,6 +94,7 @@ def test_a_script_goes_on_with_the_stakes_and_cards_of_the_last(state):
     "steps",
     [
         "cards QC 5S AC; correct-card replace 2 4S; cards 4H",
+        "cards QC 4S AC 5H; correct-card replace 4 4H",
         "cards QC AC; correct-card insert 2 4S; cards 4H",
         "cards QC QC 4S; correct-card remove 2; cards AC 4H",
         "auto-confirm off; cards QC AC 4H; key-card 4S 2; confirm",
