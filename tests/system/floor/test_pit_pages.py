@@ -249,6 +249,7 @@ def test_a_released_floor_keeps_its_rounds_and_grants_and_takes_its_older_links(
     assert page_of(casino, "/round?table=a&round=2").rows("Payments")[0][4] == "Take 10.00"
     sums = "SELECT sum(win), sum(handle_without_edge) FROM floor.quarter_hours"
     assert casino.query(sums) == [("-80.00", "110.00")]
-    assert "The theoretical leaves out" in page_of(casino, "/day").words()
+    ((day,),) = casino.query("SELECT max(day) FROM floor.days")
+    assert "The theoretical leaves out" in page_of(casino, f"/day?day={day}").words()
     veterans = page_of(casino, "/table?table=a", casino.server.url(casino.name, "veteran"))
     assert (len(veterans.rows("Rounds")), "may not read" in veterans.words("Shift")) == (2, True)

@@ -69,6 +69,10 @@ def test_a_manager_settles_a_dispute_reads_the_day_and_looks_a_ticket_up(casino,
         expect(page.locator(".card")).to_have_text(["Q♣", "A♣", "4♠", "4♥"])
 
         page.get_by_role("link", name="Day", exact=True).click()
+        ((day,),) = casino.query("SELECT day FROM floor.days WHERE table_id = %s", LONG_NAME)  # it may have ended since
+        page.get_by_label("Gaming day").fill(str(day))
+        page.get_by_role("button", name="Show").click()
+        expect(page.get_by_role("heading", level=1)).to_have_text(f"The floor, {day}")
         assert_shows(page, "By table", "-1.000.000.000.000 ₫")
         expect(page.get_by_role("img", name="theoretical win")).to_be_visible()
         for path, section in [
