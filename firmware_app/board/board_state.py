@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from firmware_app.board.cabinet_state import cabinet_state
+from firmware_app.board.pay_state import pay_state
 from firmware_app.board.worded_amounts import worded_amounts
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
@@ -28,6 +29,7 @@ Json = dict[str, Any]
 # Every state has every key, so that a program need not ask which kind it has.
 _EMPTY: Json = {
     **{key: [] for key in ("hands", "dice", "seats_won", "offers", "payments", "last_payments", "listed", "reserves")},
+    **{key: [] for key in ("notes", "multiples", "jackpots", "hits")},
     **dict.fromkeys(("void", "last_hand", "shuffling"), False),
     **dict.fromkeys(("result", "roads", "numbers", "cabinet")),
 }
@@ -91,7 +93,7 @@ def _plain_state(table_file: TableFile, view: View) -> Json:
     if isinstance(view, CabinetView):
         return state | {"cabinet": cabinet_state(view)}
     assert isinstance(view, TableView)
-    return state | _table_state(view)
+    return state | _table_state(view) | pay_state(view)
 
 
 def _limits_by_line(view: View) -> dict[str, Limit]:

@@ -6,7 +6,8 @@ from firmware_app.cabinet.state import Choice, LineWin, Reels
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.displays.cabinet_text import amounts, lines_at
 from firmware_app.games.money import briefly, with_cents
-from firmware_app.games.slot.reels import SCATTERED, Machine
+from firmware_app.games.slot.reels import SCATTERED, Machine, Window
+from firmware_app.records.outcomes import AlarmCode
 
 
 def cabinet_state(cabinet: CabinetView) -> dict[str, Any]:
@@ -30,16 +31,24 @@ def cabinet_state(cabinet: CabinetView) -> dict[str, Any]:
         else None,
         "spinning": cabinet.in_play,
         "stops": reels.stops if reels else 0,
-        "window": (reels and reels.window) or machine.window([0] * len(machine.strips)),
+        "window": (reels and reels.window) or _resting_window(machine),
         "wins": _wins(reels, machine) if reels else [],
         "ahead": bool(reels and reels.won > reels.stake),  # a win below the bet is not to be celebrated
         "can_spin": "spin" in cabinet.buttons,
         "busy": "printing" if cabinet.printing else "checking" if cabinet.claim else "",
+        "ticket_refused": any(alarm.code == AlarmCode.TICKET_REFUSED for alarm in cabinet.alarms),
         "free_spins": reels.free_spins_left if reels else 0,
         "auto_play": cabinet.auto_play,
         "lock_ups": list(map(str, cabinet.lock_ups)),
         "hand_pays": [{"amount": briefly(owed.cents)} for owed in cabinet.hand_pays],
     }
+
+
+def _resting_window(machine: Machine) -> Window:
+    """With no game to show, the reels must not look as if they had won."""
+    windows = (machine.window([stop] * len(machine.strips)) for stop in range(min(map(len, machine.strips))))
+    losing = (window for window in windows if not machine.wins(window, len(machine.lines)))
+    return next(losing, machine.window([0] * len(machine.strips)))
 
 
 def _other_bet(reels: Reels, choice: Choice) -> str:

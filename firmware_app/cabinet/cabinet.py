@@ -6,6 +6,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from firmware_app.cabinet.books import Books
+from firmware_app.cabinet.last_game import LastGame
 from firmware_app.cabinet.lock_ups import LockUps
 from firmware_app.cabinet.notes import STACKED_UNASKED, Notes, named
 from firmware_app.cabinet.spins import Spins
@@ -46,6 +47,7 @@ class Cabinet(Station):
         self._cabinet = saved.part(SavedCabinet).cabinet
         self._books = Books(self._cabinet, self._emit)
         self._lock_ups = LockUps(self._cabinet, self._staff, self._equipment)
+        self._last_game = LastGame(self._cabinet)
         self._open_round()
 
     def routes(self) -> Iterator[Route]:
@@ -112,7 +114,7 @@ class Cabinet(Station):
             unsigned=tuple(self._jackpots.unsigned),
             credit=cabinet.credit,
             choice=self._spins.choice,
-            reels=cabinet.reels,
+            reels=self._last_game.on_show,
             in_play=self.bets_are_closed,
             auto_play=cabinet.auto_play,
             buttons=self._spins.buttons,
@@ -172,6 +174,8 @@ class Cabinet(Station):
         self._spins.stop_auto_play_if_stuck()
         if settlement:
             self._next_round(settlement)
+        elif not self.bets_are_closed:
+            self._last_game.note_between_games(self._outcomes)
 
     def _settle(self) -> Settlement | None:
         """Pay the game, if it is over."""

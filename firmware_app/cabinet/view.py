@@ -13,7 +13,7 @@ class CabinetView(View, frozen=True, kw_only=True):
     game: Slot
     credit: Cents
     choice: Choice
-    reels: Reels | None
+    reels: Reels | None  # the game in play, or the last one unless its winner has left
     in_play: bool
     auto_play: bool
     buttons: tuple[str, ...]  # those that would do something now

@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
 
-from firmware_app.games.bets import Bet, Meter, Offer, Part, Payout, Seats, Spot
+from firmware_app.games.bets import Bet, Meter, Offer, Part, Payout, Prize, Seats, Spot
 from firmware_app.games.cards import Card, Shoe, fresh_shoe
 from firmware_app.games.chances import Chances, GameChances, Progress
 from firmware_app.games.roads import RoadSettings
@@ -37,6 +38,22 @@ class Lack(NamedTuple):
 
     key: str
     problem: str  # and its remedy
+
+
+class PayNote(NamedTuple):
+    """A rule that the odds alone do not tell. The board's words for it have the key `note.NAME`."""
+
+    name: str
+    values: Mapping[str, str] = {}  # for the blanks in those words
+    bet: str = ""  # whose name fills the blank {bet}
+
+
+class PrizeSheet(NamedTuple):
+    """What a jackpot bet wins at its highest stake, the best first. The board's words have the keys `prize.NAME`."""
+
+    prizes: Mapping[str, Prize]
+    printed: Mapping[int, Sequence[Card]] = {}  # the cards that are printed at each seat
+    notes: Sequence[PayNote] = ()
 
 
 class Deal(ABC):
@@ -192,6 +209,17 @@ class TableGame(Game):
     @abstractmethod
     def headline(self, result: Result) -> str:
         """The result in a word or two, such as `BANKER 8`."""
+
+    def pay_notes(self, bets: Collection[str]) -> Iterable[PayNote]:
+        """What the board says under the pay table of these bets."""
+        return ()
+
+    def multiples(self, bets: Collection[str]) -> Mapping[str, Mapping[str, Decimal]]:
+        """Where the odds go by the winning hand: for each hand, the best first, the multiple of each bet."""
+        return {}
+
+    def prize_sheet(self, bet: str) -> PrizeSheet:
+        raise ValueError(f"{bet} is not a jackpot bet of this game")
 
     def mark(self, result: Result) -> str:
         """The result as the history keeps it, if the game has one. `roads` describes the marks that it draws."""

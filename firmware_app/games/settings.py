@@ -37,5 +37,9 @@ Odds = Annotated[Decimal, decimal_range("0.01", "100000", places=4)]
 Percent = Annotated[Decimal, decimal_range("0", "100", places=2)]
 
 
+def in_figures(number: Decimal) -> str:
+    return f"{number.normalize():f}"
+
+
 def to_one(odds: Decimal) -> str:
-    return f"{odds.normalize():f} : 1"
+    return f"{in_figures(odds)} : 1"

@@ -2,13 +2,13 @@
 // A layout's `draw` returns the page's class and its parts. It may export `leave`, to stop what it has running.
 
 import { follow } from "./common.js";
-import { fit, spills } from "./fit.js";
+import { fitLegibly, spills } from "./fit.js";
 import { useMoney } from "./money.js";
-import { fitPayTable } from "./pay_table.js";
+import { fitSheets } from "./sheets.js";
 import { offline, useWords } from "./words.js";
 
 // Where words or amounts can be too long. The first may grow taller, and the second may not.
-const NARROW = ".title, .meter, .meter-note, .felt header, .score, .number, .reading > *, .line-wins, .pay-row > span, .offline";
+const NARROW = ".title, .felt header, .road-title, .score, .number, .reading > *, .line-wins, .pay-row > span, .offline";
 const FIXED = ".status, .meters, .tally, .notice, .rules";
 
 const main = document.querySelector("main");
@@ -25,9 +25,9 @@ async function draw(state) {
   const [className, parts] = layout ? layout.draw(state, () => draw(shown)) : ["", [offline()]];
   main.className = className;
   main.replaceChildren(...parts.filter(Boolean));
-  for (const box of main.querySelectorAll(NARROW)) fit(box);
-  for (const box of main.querySelectorAll(FIXED)) fit(box, spills);
-  fitPayTable(main.querySelector(".pays"));
+  for (const box of main.querySelectorAll(NARROW)) fitLegibly(box);
+  for (const box of main.querySelectorAll(FIXED)) fitLegibly(box, spills);
+  fitSheets(main.querySelectorAll(".sheet"));
 }
 
 follow("/events", draw);

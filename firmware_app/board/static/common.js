@@ -38,7 +38,7 @@ export function follow(path, draw) {
   listen();
 }
 
-const SUITS = { S: "♠", H: "♥", C: "♣", D: "♦" };
+export const SUITS = { S: "♠", H: "♥", C: "♣", D: "♦" };
 
 export function card(code) {
   if (!code) return el(".card.back");

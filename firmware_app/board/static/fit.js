@@ -3,6 +3,8 @@
 const SMALLEST = 0.15;
 const HALVINGS = 6;
 
+export const SMALLEST_PX = 12;
+
 const isTooWide = (node) => node.scrollWidth > node.clientWidth + 1 && getComputedStyle(node).textOverflow !== "ellipsis";
 
 // The scroll width takes no notice of what stays within the padding.
@@ -30,4 +32,14 @@ export function fit(box, isOver = spillsAcross, least = SMALLEST) {
     fitsAt(middle) ? (fitting = middle) : (over = middle);
   }
   return fitsAt(fitting);
+}
+
+// The same, but no text falls below SMALLEST_PX unless the box could not hold it at that size.
+// The styles size text as max(its size, var(--least)), so the largest text gives way first.
+export function fitLegibly(box, isOver = spillsAcross) {
+  const setLeast = (pixelsAt) => {
+    for (const child of box.children) child.style.setProperty("--least", `${pixelsAt(Number(child.style.zoom))}px`);
+    return isOver(box);
+  };
+  return fit(box, () => setLeast((zoom) => SMALLEST_PX / zoom)) || fit(box, () => setLeast(() => 0));
 }

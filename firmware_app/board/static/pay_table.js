@@ -1,58 +1,45 @@
-// A table game's pay table. One that is too long to be legible is shown a page at a time.
+// A table game's pay table, the multiples of a game that pays by the hand, and the rules that the odds do not tell.
 
 import { el } from "./common.js";
-import { fit, spills, spillsAcross } from "./fit.js";
 import { amount } from "./money.js";
-import { label, mainPhrase } from "./words.js";
+import { label, mainPhrase, word } from "./words.js";
 
-const LEGIBLE_REM = 1.7;
-const PAGE_MS = 8000;
+export const sheet = (name, ...rows) => el(`.panel.sheet.${name}`, el("table", ...rows));
 
-let turning;
+// A row that is one cell, across all of a sheet's columns.
+export function wideRow(name, columns, ...content) {
+  return el(`tr.${name}`, Object.assign(el("td", ...content), { colSpan: columns }));
+}
+
+export function noteRow({ name, values, bet }, columns) {
+  return wideRow(`note.${name}`, columns, label(`note.${name}`, { ...values, bet: word(`bet.${bet}`) }));
+}
 
 function odds(text) {
   if (text === "push") return mainPhrase("push");
   return text.startsWith("up to ") ? mainPhrase("up-to", { odds: text.slice("up to ".length) }) : text;
 }
 
+// The notes go with the multiples, where the game has those.
 export function payTable(state) {
   const limits = ({ least, most }) => least && [el("span", amount(least), " –"), " ", amount(most)];
-  const rows = state.pays.map((line) => el("tr.line", el("th", label(`bet.${line.bet}`)), el("td", odds(line.pays)), el("td.limits", limits(line))));
-  if (state.differential) rows.push(el("tr.line", el("th", label("differential")), el("td"), el("td.limits", amount(state.differential))));
-  return el(".panel.pays", el("table", el("tr.heading", ["bet", "pays", "limits"].map((key) => el("td", label(key)))), rows));
+  const row = (name, pays, range) => el("tr.line", el("th", label(name)), el("td", pays), el("td.limits", range));
+  return sheet(
+    "pays",
+    el("tr.heading", ["bet", "pays", "limits"].map((key) => el("td", label(key)))),
+    state.pays.map((line) => row(`bet.${line.bet}`, odds(line.pays), limits(line))),
+    state.differential && row("differential", "", amount(state.differential)),
+    state.multiples.length === 0 && state.notes.map((note) => noteRow(note, 3)),
+  );
 }
 
-// `panel` is null on a page that has none.
-export function fitPayTable(panel) {
-  clearTimeout(turning);
-  if (!panel) return;
-  const pixels = (node) => parseFloat(getComputedStyle(node).fontSize);
-  const least = Math.min(1, (LEGIBLE_REM * pixels(document.documentElement)) / pixels(panel));
-  if (fit(panel, spills, least)) return;
-  panel.classList.add("wrapped");
-  if (fit(panel, spills, least)) return;
-  if (spillsAcross(panel) && fit(panel) && !spills(panel)) return;
-  panel.classList.add("paged");
-  panel.style.minHeight = `${panel.getBoundingClientRect().height}px`; // or the felt would move as the pages turn
-  turnPages(panel, pagesOf(panel));
-}
-
-// The fewest pages that fit, each with about as many rows.
-function pagesOf(panel) {
-  const rows = [...panel.querySelectorAll(".line")];
-  const height = (some) => some.reduce((sum, row) => sum + row.getBoundingClientRect().height, 0);
-  const room = height(rows) - (panel.scrollHeight - panel.clientHeight);
-  for (let count = 1; ; count++) {
-    const start = (page) => Math.floor((page * rows.length) / count);
-    const pages = Array.from({ length: count }, (_, page) => rows.slice(start(page), start(page + 1)));
-    if (count >= rows.length || pages.every((page) => height(page) <= room)) return pages;
-  }
-}
-
-// By the clock, so that a new card does not send it back to its first page. A collapsed row keeps the columns' widths.
-function turnPages(panel, pages) {
-  const shown = Math.floor(Date.now() / PAGE_MS) % pages.length;
-  pages.forEach((page, n) => page.forEach((row) => (row.style.visibility = n === shown ? "" : "collapse")));
-  panel.dataset.page = `${shown + 1} / ${pages.length}`;
-  turning = setTimeout(turnPages, PAGE_MS - (Date.now() % PAGE_MS), panel, pages);
+export function multiplesTable({ multiples, notes }) {
+  const bets = Object.keys(multiples[0].pays);
+  const row = ({ hand, pays }) => el("tr", el("th", label(`hand.${hand}`)), bets.map((bet) => el("td", `×${pays[bet]}`)));
+  return sheet(
+    "multiples",
+    el("tr.heading", el("td", label("winning-hand")), bets.map((bet) => el("td", label(`bet.${bet}`)))),
+    multiples.map(row),
+    notes.map((note) => noteRow(note, bets.length + 1)),
+  );
 }

@@ -9,9 +9,18 @@ const FIRST_STOP_MS = 220;
 const NEXT_STOP_MS = 110;
 const LOOP = 12; // symbols of the strip that go round
 
+const roleOf = (name, { wild, scatter }) => (name === wild ? mainText("wild") : name === scatter ? mainText("scatter") : "");
+
+// For a list, where words inside the picture would be too small to read.
+export function smallSymbol(name, table) {
+  const picture = DRAWN.has(name) && symbol(name, {});
+  const words = [!picture && name.toUpperCase(), roleOf(name, table)].filter(Boolean).join(" ");
+  return el("span.small-symbol", picture, words && el("bdi.symbol-name", words));
+}
+
 // A symbol of the house's own has no picture, and shows its name.
-export function symbol(name, { wild, scatter }) {
-  const role = name === wild ? mainText("wild") : name === scatter ? mainText("scatter") : "";
+function symbol(name, table) {
+  const role = roleOf(name, table);
   const words = (text, y, size) => svg("text", { x: 50, y, "font-size": size, ...(text.length * size > 115 && { textLength: 80, lengthAdjust: "spacingAndGlyphs" }) }, text);
   const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0) * 47) % 360, 0);
   const face = DRAWN.has(name)

@@ -36,30 +36,39 @@ function road(name, cells, columns, sides) {
     .map(([column, row, colour, ties, pairs]) =>
       svg("g", { class: `mark ${colour}`, transform: `translate(${10 * (column - first)} ${10 * row})` }, MARKS[name](colour, ties, pairs, sides)),
     );
-  return svg("svg", { class: `road ${name}`, viewBox: `0 0 ${10 * columns} 60` }, svg("path", { d: lines.join(""), class: "grid" }), marks);
+  const grid = svg("svg", { viewBox: `0 0 ${10 * columns} 60` }, svg("path", { d: lines.join(""), class: "grid" }), marks);
+  return el(`.road.${name}`, el(".road-title", label(`road.${name.replace("_", "-")}`)), grid);
 }
 
-const icon = (name, colour, sides) =>
-  svg("svg", { viewBox: "0 0 10 10", class: `icon ${colour}` }, colour !== "." && MARKS[name](colour, 0, "", sides));
+const iconOf = (colour, picture) => svg("svg", { viewBox: "0 0 10 10", class: `icon ${colour}` }, picture);
+const icon = (name, colour) => iconOf(colour, colour !== "." && MARKS[name](colour));
+const swatch = (colour) => iconOf(colour, shape(colour, 0.6, "solid"));
+
+// As many as leave a mark's letter legible.
+function columnsOfRoads() {
+  if (innerWidth < 0.6 * innerHeight) return { beads: 12, big: 24, derived: 18 };
+  if (innerWidth <= innerHeight) return { beads: 14, big: 32, derived: 22 };
+  if (innerWidth <= 1.5 * innerHeight) return { beads: 10, big: 30, derived: 18 };
+  return { beads: 12, big: 36, derived: 28 };
+}
 
 export function roads(state) {
   const sides = state.layout.roads;
   const { counts, ask } = state.roads;
-  const wide = innerWidth > innerHeight;
-  const draw = (name, across, down) => road(name, state.roads[name], wide ? across : down, sides);
-  const derived = innerWidth > 1.5 * innerHeight ? 26 : 14; // a tablet on its side has the height for larger marks
+  const columns = columnsOfRoads();
+  const draw = (name, count) => road(name, state.roads[name], count, sides);
   const count = (bet, sign, number) => el(".count", sign, label(`bet.${bet}`), el("b", number ?? 0));
   const pairs = Object.fromEntries(Object.entries(state.layout.pairs).map(([letter, bet]) => [bet, counts[letter]]));
   const asked = (colour) =>
     el(`.ask.${colour}`, label(`bet.${sides[colour]}`), ["big_eye", "small", "cockroach"].map((name, n) => icon(name, ask[colour][n])));
   return el(
     "section.roads",
-    draw("bead_plate", 10, 12),
-    draw("big", 30, 24),
-    el(".derived", ["big_eye", "small", "cockroach"].map((name) => draw(name, derived, 24))),
+    draw("bead_plate", columns.beads),
+    draw("big", columns.big),
+    el(".derived", ["big_eye", "small", "cockroach"].map((name) => draw(name, columns.derived))),
     el(
       ".tally.panel",
-      el(".counts", Object.entries(sides).map(([colour, key]) => count(key, icon("bead_plate", colour, sides), counts[colour])), Object.entries(pairs).map(([key, number]) => count(key, null, number))),
+      el(".counts", Object.entries(sides).map(([colour, key]) => count(key, swatch(colour), counts[colour])), Object.entries(pairs).map(([key, number]) => count(key, null, number))),
       el(".asks", label("next"), asked("r"), asked("b")),
     ),
   );

@@ -1,8 +1,8 @@
-// What every table game's layout shares: the title, the status line, the meters and the pay table.
+// What every table game's layout shares: the title, the status line, the jackpot and the pay table.
 
 import { el } from "./common.js";
-import { meterLevel } from "./money.js";
-import { payTable } from "./pay_table.js";
+import { jackpotColumn } from "./jackpot.js";
+import { multiplesTable, payTable } from "./pay_table.js";
 import { label, mainPhrase, word } from "./words.js";
 
 function status(state, announce) {
@@ -13,19 +13,25 @@ function status(state, announce) {
   return ["deal", "shoe-result"].includes(state.task) ? ["closed", label("closed")] : ["wait", label("wait")];
 }
 
+function offer({ on, pays, on_tie }) {
+  const name = on === "main" ? label("bet.insurance") : label("side-insurance", { side: word(`bet.${on}`) });
+  return el(".offer", name, el("b", `${pays} : 1`), on_tie && label("on-tie"));
+}
+
+function title(state) {
+  const game = el(".game", label(`game.${state.game}`), state.scheme && el(".scheme", label(`scheme.${state.scheme}`)));
+  return el("header.title", el("h1", state.name), game, el(".round", mainPhrase("round", { number: state.round })));
+}
+
 // `felt` is the layout's own picture. `announce` gives a result's colour class and its words.
 export function tablePage(state, felt, announce) {
   const [mood, words] = status(state, announce);
-  const offers = state.offers.map((offer) =>
-    el(".offer", offer.on === "main" ? label("bet.insurance") : label("side-insurance", { side: word(`bet.${offer.on}`) }), el("b", `${offer.pays} : 1`), offer.on_tie && label("on-tie")),
-  );
-  const meters = Object.entries(state.meters).map(([name, level]) => el(".meter", label(`meter.${name}`), el("b", state.floor_lost && "≈ ", meterLevel(level))));
-  if (meters.length && state.floor_lost) meters.push(el(".meter-note", label("estimates")));
-  const hits = state.pending.map((hit) => el(".hit", label("jackpot-pending", { seat: hit.seat })));
   return [
-    el("header.title", el("h1", state.name), hits.slice(0, 1), hits.length > 1 && el(".hit", `+${hits.length - 1}`), el(".game", label(`game.${state.game}`), state.scheme && el(".scheme", label(`scheme.${state.scheme}`))), el(".round", mainPhrase("round", { number: state.round }))),
-    el(`.status.${mood}`, words, state.last_hand && el(".badge", label("last-hand")), offers),
+    title(state),
+    el(`.status.${mood}`, words, state.last_hand && el(".badge", label("last-hand")), state.offers.map(offer)),
     el("section.felt", felt),
-    el("aside", meters.length > 0 && el(".meters.panel", meters), payTable(state)),
+    state.multiples.length > 0 && multiplesTable(state),
+    jackpotColumn(state),
+    payTable(state),
   ];
 }

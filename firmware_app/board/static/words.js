@@ -35,6 +35,9 @@ function phrases(key, values) {
 
 export const label = (key, values) => el("span.label", phrases(key, values));
 
+// Where both languages are on show, the styles hide the second one's number.
+export const seatLabel = (seat) => label("seat", { seat: (_, place) => (place ? el("span.again", seat) : seat) });
+
 // A mark has room for one sign, and a table that has another language beside English wants that one's.
 export const mark = (name) => textIn(languages.find(({ language }) => language !== "en") ?? languages[0], `mark.${name}`);
 

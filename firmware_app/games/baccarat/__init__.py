@@ -15,7 +15,7 @@ from firmware_app.games.baccarat.tableau import SIDES, Coup
 from firmware_app.games.bets import Seats, Spot
 from firmware_app.games.cards import Card, Shoe, point_total
 from firmware_app.games.chances import Chances, GameChances
-from firmware_app.games.game import Result, TwoSidedGame
+from firmware_app.games.game import PrizeSheet, Result, TwoSidedGame
 from firmware_app.games.settings import to_one
 
 _COLOURS = {"banker": roads.RED, "player": roads.BLUE, "tie": roads.TIE}
@@ -67,6 +67,9 @@ class Baccarat(TwoSidedGame):
             if bet == "banker" and self._pays.banker_seven_pushes:
                 lines["banker three-card-seven"] = "push"
         return lines
+
+    def prize_sheet(self, bet: str) -> PrizeSheet:
+        return self._pay_table.power9.sheet()
 
     def mark(self, result: Result) -> str:
         coup = Coup(result["player"], result["banker"])

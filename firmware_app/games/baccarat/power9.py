@@ -7,6 +7,7 @@ from firmware_app.games.baccarat.settings import Power9
 from firmware_app.games.baccarat.tableau import Coup
 from firmware_app.games.bets import Meter, Prize, Seats
 from firmware_app.games.cards import Card, parse_card
+from firmware_app.games.game import PayNote, PrizeSheet
 from firmware_app.games.money import cents
 
 POWER9 = "power9"
@@ -22,7 +23,6 @@ class Power9Prizes:
     """Power 9's meters and prizes."""
 
     def __init__(self, settings: Power9, seats: Seats) -> None:
-        self._settings = settings
         self.printed = dict(zip(seats, [_printed_cards(text) for text in settings.printed], strict=False))
         if len(set(self.printed.values())) < len(self.printed):
             raise KeyProblemError("power9.printed", "two seats have the same cards. Give each its own.")
@@ -31,24 +31,40 @@ class Power9Prizes:
             "banker": Meter(POWER9, cents(settings.banker_seed), Fraction(settings.banker_percent) / 100),
             "player": Meter(POWER9, cents(settings.player_seed), Fraction(settings.player_percent) / 100),
         }
+        self._prizes = {
+            "both-match": Prize(meter="star"),
+            "banker-matches": Prize(meter="banker"),
+            "player-matches": Prize(meter="player"),
+            f"{settings.other_seat}-other": Prize(cents(settings.other_seat_prize)),
+            "both-suited": Prize(cents(settings.both_suited)),
+            "both-royal": Prize(cents(settings.both_royal)),
+            "one-suited": Prize(cents(settings.one_suited)),
+            "one-royal": Prize(cents(settings.one_royal)),
+        }
+
+    def sheet(self) -> PrizeSheet:
+        face_first = {seat: cards[::-1] for seat, cards in self.printed.items()}
+        return PrizeSheet(self._prizes, face_first, [PayNote("royal-9")])
 
     def prize(self, seat: int, coup: Coup) -> Prize:
         """The first prize that applies, and no other."""
-        settings, own = self._settings, self.printed[seat]
+        own = self.printed[seat]
         player, banker = hands = tuple(sorted(coup.player[:2])), tuple(sorted(coup.banker[:2]))
         if own in hands:
-            return Prize(meter="star" if player == banker else "banker" if banker == own else "player")
+            match = "both-match" if player == banker else "banker-matches" if banker == own else "player-matches"
+            return self._prizes[match]
         other_seats = sum(hand in self.printed.values() for hand in hands)
         royal = sum(map(is_royal_9, hands))
         suited = sum(is_royal_9(hand) and hand[0][1] == hand[1][1] for hand in hands)
-        ladder = (
-            (other_seats >= (2 if settings.other_seat == "both" else 1), settings.other_seat_prize),
-            (suited == 2, settings.both_suited),
-            (royal == 2, settings.both_royal),
-            (suited == 1, settings.one_suited),
-            (royal == 1, settings.one_royal),
-        )
-        return next((Prize(cents(amount)) for applies, amount in ladder if applies), Prize())
+        applies = {
+            "both-other": other_seats == 2,
+            "either-other": other_seats >= 1,
+            "both-suited": suited == 2,
+            "both-royal": royal == 2,
+            "one-suited": suited == 1,
+            "one-royal": royal == 1,
+        }
+        return next((prize for event, prize in self._prizes.items() if applies.get(event)), Prize())
 
 
 def _printed_cards(text: str) -> TwoCards:

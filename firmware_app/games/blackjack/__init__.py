@@ -1,6 +1,6 @@
 """Blackjack, with every card face up and no hole card."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar
 
@@ -12,7 +12,7 @@ from firmware_app.games.blackjack.rules import ACE, BlackjackSettings
 from firmware_app.games.blackjack.side_bets import Row, count_deals
 from firmware_app.games.cards import DECK, Card
 from firmware_app.games.chances import GameChances, InsuranceCell, Progress, tally
-from firmware_app.games.game import Result, TableGame
+from firmware_app.games.game import PayNote, Result, TableGame
 from firmware_app.games.settings import to_one
 from firmware_app.games.side_bets import PayRows, declared
 
@@ -59,6 +59,9 @@ class Blackjack(TableGame):
         lines = {"main": "1 : 1", "main blackjack": f"{blackjack.numerator} : {blackjack.denominator}"}
         others = {bet: rows.in_words for bet, rows in self._side_bets.items()} | {"insurance": to_one(pays.insurance)}
         return lines | {bet: others[bet] for bet in bets if bet != "main"}
+
+    def pay_notes(self, bets: Collection[str]) -> Iterator[PayNote]:
+        yield PayNote("hits-soft-17" if self._settings.blackjack.dealer_hits_soft_17 else "stands-on-17")
 
     def chances(self, decks: int, progress: Progress) -> GameChances:
         pays = self._settings.pays

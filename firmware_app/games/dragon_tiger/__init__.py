@@ -1,6 +1,6 @@
 """Dragon Tiger: one card each, and the higher wins."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from itertools import product
 from typing import Any, ClassVar
@@ -11,8 +11,8 @@ from firmware_app.games.cards import DECK, Shoe
 from firmware_app.games.chances import Chances, GameChances, Outcomes
 from firmware_app.games.dragon_tiger.deal import SIDES, DragonTigerDeal
 from firmware_app.games.dragon_tiger.rules import BETS, DragonTigerSettings, payout
-from firmware_app.games.game import Result, TwoSidedGame
-from firmware_app.games.settings import to_one
+from firmware_app.games.game import PayNote, Result, TwoSidedGame
+from firmware_app.games.settings import in_figures, to_one
 
 _COLOURS = {"dragon": roads.RED, "tiger": roads.BLUE, "tie": roads.TIE}
 
@@ -42,6 +42,20 @@ class DragonTiger(TwoSidedGame):
 
     def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
         return {bet: to_one(getattr(self._pays, bet, self._pays.main)) for bet in bets}
+
+    def pay_notes(self, bets: Collection[str]) -> Iterator[PayNote]:
+        pays = self._pays
+        yield PayNote("suits-rank")
+        if "tie" in bets:
+            yield PayNote("tie-suited" if pays.tie_needs == "rank-and-suit" else "tie-on-rank")
+        if pays.main_loses_on_tie == 50:
+            yield PayNote("tie-takes-half")
+        elif pays.main_loses_on_tie:
+            yield PayNote("tie-takes", {"percent": in_figures(pays.main_loses_on_tie)})
+        else:
+            yield PayNote("tie-returns")
+        if "pair" in bets and not pays.pair_includes_identical:
+            yield PayNote("pair-unsuited")
 
     def mark(self, result: Result) -> str:
         is_pair = result["dragon"][0] == result["tiger"][0]

@@ -1,20 +1,21 @@
 """Niu Niu: five cards against the dealer's, dealt from where two dice say."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, ClassVar
 
 from firmware_app.errors import KeyProblemError
 from firmware_app.games.bets import Bet, Meter, Seats, Spot, seat_keys
 from firmware_app.games.chances import GameChances, Progress
-from firmware_app.games.game import Result, TableGame
+from firmware_app.games.game import PayNote, PrizeSheet, Result, TableGame
 from firmware_app.games.money import cents
 from firmware_app.games.niu_niu import rules
 from firmware_app.games.niu_niu.chances import niu_niu_chances
 from firmware_app.games.niu_niu.deal import ROLLS, NiuNiuDeal, position_name
 from firmware_app.games.niu_niu.hands import HANDS
 from firmware_app.games.niu_niu.rules import JACKPOT, MAIN_BETS, NiuNiuSettings
-from firmware_app.games.settings import to_one
+from firmware_app.games.settings import in_figures, to_one
 
 
 class NiuNiu(TableGame):
@@ -62,6 +63,25 @@ class NiuNiu(TableGame):
     def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
         multiples = {bet: getattr(self._settings.pays, bet) for bet in bets if bet in MAIN_BETS}
         return {bet: f"up to {to_one(max(each))}" for bet, each in multiples.items()}
+
+    def pay_notes(self, bets: Collection[str]) -> Iterator[PayNote]:
+        pays = self._settings.pays
+        multiplied = [bet for bet in bets if bet in ("double", "super") and max(getattr(pays, bet)) > 1]
+        if multiplied and self._settings.niu_niu.losses == "dealer-multiple":
+            yield PayNote("loses-multiple")
+            for bet in multiplied:
+                yield PayNote("loses-up-to", {"times": in_figures(max(getattr(pays, bet)))}, bet)
+        if multiplied and pays.commission:
+            yield PayNote("commission", {"percent": in_figures(pays.commission)})
+
+    def multiples(self, bets: Collection[str]) -> dict[str, dict[str, Decimal]]:
+        by_bet = {bet: getattr(self._settings.pays, bet) for bet in bets if bet in MAIN_BETS}
+        return {hand: {bet: each[place] for bet, each in by_bet.items()} for place, hand in enumerate(HANDS)}
+
+    def prize_sheet(self, bet: str) -> PrizeSheet:
+        jackpot = self._settings.jackpot
+        prizes = {hand.replace("_", "-"): rules.prize_for(jackpot, hand) for hand in rules.JACKPOT_HANDS}
+        return PrizeSheet(prizes, notes=[PayNote("poker-hand")])
 
     def chances(self, decks: int, progress: Progress) -> GameChances:
         return niu_niu_chances(self._settings)

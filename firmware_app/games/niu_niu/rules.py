@@ -15,6 +15,8 @@ from firmware_app.games.settings import Amount, Odds, Percent, Section, doc, for
 
 MAIN_BETS = ("equal", "double", "super")
 JACKPOT = "jackpot"
+METER_HANDS = ("royal_flush", "straight_flush")
+JACKPOT_HANDS = (*METER_HANDS, "four_of_a_kind", "full_house", "flush", "straight", "three_of_a_kind")
 
 ByHand = Annotated[tuple[Odds, ...], Meta(min_length=len(HANDS), max_length=len(HANDS))]
 
@@ -82,9 +84,12 @@ def loss(settings: NiuNiuSettings, bet: str, dealers_hand: str) -> Fraction:
 
 
 def jackpot_prize(jackpot: Jackpot, cards: Sequence[Card]) -> Prize:
-    hand = poker_hand(cards)
+    return prize_for(jackpot, poker_hand(cards))
+
+
+def prize_for(jackpot: Jackpot, hand: str | None) -> Prize:
     if hand is None or not getattr(jackpot, hand):
         return Prize()
-    if hand in ("royal_flush", "straight_flush"):
+    if hand in METER_HANDS:
         return Prize(meter=JACKPOT, share=Fraction(getattr(jackpot, hand)) / 100)
     return Prize(cents(getattr(jackpot, hand)))

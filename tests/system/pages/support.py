@@ -32,7 +32,7 @@ CUT_AMOUNTS = """() => {
             || amounts.some((other) => other !== each && meets(edges(each), edges(other))))
         .map((each) => each.textContent);
 }"""
-# The pay table's lines that are on show, each with the size of its letters in hundredths of the screen.
+ILLEGIBLE = Path(__file__).with_name("legibility.js").read_text()
 
 
 @contextmanager
@@ -54,10 +54,14 @@ def do(simulator, steps):
         simulator.get_by_label("Step").press("Enter")
 
 
+def resize(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    page.evaluate("() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+
+
 def assert_nothing_spills(board, words):
     for width, height in SIZES:
-        board.set_viewport_size({"width": width, "height": height})
-        board.evaluate("() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+        resize(board, width, height)
         expect(board.locator("main")).to_contain_text(words)
         assert board.evaluate(SPILLS) == [], (width, height)
         assert board.evaluate(CUT_AMOUNTS) == [], (width, height)

@@ -2,7 +2,7 @@
 
 import { el, svg } from "../common.js";
 import { amount } from "../money.js";
-import { Reels, symbol } from "../reel_strips.js";
+import { Reels, smallSymbol } from "../reel_strips.js";
 import { label, mainPhrase } from "../words.js";
 
 const WINS_MS = 1500; // from a stop, for its wins to be read before the reels turn again
@@ -46,6 +46,7 @@ function status(state, cabinet) {
   if (cabinet.lock_ups.length) return ["wait", label("attendant")];
   if (cabinet.busy) return ["wait", label(cabinet.busy)];
   if (cabinet.free_spins) return ["free", [...named("free-spins", cabinet.free_spins), cabinet.pay_table.multiplier > 1 && el(".badge", mainPhrase("wins-times", { times: cabinet.pay_table.multiplier }))]];
+  if (cabinet.ticket_refused) return ["refused", [label("ticket-refused"), el(".advice", label("take-ticket"))]];
   if (cabinet.spinning) return ["closed", label("good-luck")];
   if (cabinet.win !== "0" && cabinet.credit !== "0") return [cabinet.ahead ? "open" : "closed", named(cabinet.ahead ? "win" : "paid", amount(cabinet.win))];
   return ["closed", label(cabinet.can_spin ? "press-spin" : "insert")];
@@ -75,7 +76,7 @@ function winningLines({ window, wins, paylines }) {
 function winList({ wins, pay_table, played_bet: played }) {
   const room = WINS_LISTED - Boolean(played);
   const listed = wins.length > room ? wins.slice(0, room - 1) : wins;
-  const entry = (win) => el(".line-win", el("span", win.line ? mainPhrase("line", { number: win.line }) : mainPhrase("any-line")), symbol(win.symbol, pay_table), `×${win.count}`, el("b", amount(win.amount)));
+  const entry = (win) => el(".line-win", el("span", win.line ? mainPhrase("line", { number: win.line }) : mainPhrase("any-line")), smallSymbol(win.symbol, pay_table), `×${win.count}`, el("b", amount(win.amount)));
   const bet = played && mainPhrase(played.lines === 1 ? "played-line" : "played-lines", { count: played.lines, amount: amount(played.line_bet) });
   const more = wins.length - listed.length;
   return el(".line-wins", wins.length > 0 && bet && el(".line-win.played", bet), listed.map(entry), more > 0 && el(".line-win", el("div", "+ ", mainPhrase("more-wins", { count: more }))));
@@ -100,8 +101,8 @@ function payTable({ pay_table: table, window, paylines, lines }) {
     el(
       ".panel.pay-table",
       heading("line-bets"),
-      Object.entries(table.pays).map(([name, pays]) => row(symbol(name, table), pays)),
-      table.scatter && [heading("total-bets"), row(symbol(table.scatter, table), table.scatter_pays), hasFreeSpins && row(el("span", mainPhrase("free-spins")), table.free_spins)],
+      Object.entries(table.pays).map(([name, pays]) => row(smallSymbol(name, table), pays)),
+      table.scatter && [heading("total-bets"), row(smallSymbol(table.scatter, table), table.scatter_pays), hasFreeSpins && row(el("span", mainPhrase("free-spins")), table.free_spins)],
     ),
     el(
       ".panel.rules",

@@ -2,13 +2,10 @@
 
 import { card, die, el } from "../common.js";
 import { tablePage } from "../table_page.js";
-import { label } from "../words.js";
+import { label, seatLabel } from "../words.js";
 
 const totalOf = (state, { total }) =>
   total && (state.layout.named_hands ? label(`hand.${total}`) : total === "BJ" ? label("bet.main blackjack") : total.startsWith("BUST") ? label("bust") : total);
-
-// The number is given once, in the main language.
-const seatLabel = (seat) => label("seat", { seat: (_, place) => (place ? "" : seat) });
 
 // One panel a seat, so that a split moves nobody else's cards.
 function seatPanel(state, seat, hands) {

@@ -8,14 +8,17 @@ import { label, word } from "../words.js";
 
 function twoHands(state) {
   const { sides, cards: places } = state.layout;
+  const most = Math.max(places, ...state.hands.map((hand) => hand.cards.length)); // so that both sides' cards are of one size
   return sides.map((name) => {
     const hand = state.hands.find((each) => each.name === name) ?? { cards: [], total: "" };
     const empty = Array.from({ length: Math.max(0, places - hand.cards.length) }, () => el(".card.place"));
     const won = state.result?.winner === name;
+    const cards = el(".cards", hand.cards.map(card), empty);
+    cards.style.setProperty("--cards", most);
     return el(
       `.side.${name}.${won ? "won" : state.result && state.result.winner !== "tie" ? "lost" : ""}`,
       el("header", label(`bet.${name}`), won && el(".badge", label("won")), el(".total", places > 1 && hand.total)),
-      el(".cards", hand.cards.map(card), empty),
+      el(".room", cards),
     );
   });
 }
