@@ -44,7 +44,10 @@ def test_the_game_that_took_the_last_credit_stays_on_show():
     assert fed("slot", "", f"bill 1; {LOSS}; spin; wait 5")["cabinet"]["stops"] == 1
 
 
-def test_a_refused_ticket_is_shown_until_the_next_game():
-    spent = "bill 20; cash-out; ticket last"
-    steps = [spent, f"{spent}; ticket last", f"{spent}; ticket last; {LOSS}; spin"]
-    assert [fed("slot", "", each)["cabinet"]["ticket_refused"] for each in steps] == [False, True, False]
+@pytest.mark.parametrize(
+    ("steps", "is_shown"),
+    [("wait 60; lines 3", True), (f"{LOSS}; spin", False), ("bill 5", False), ("cash-out", False)],
+)
+def test_a_refused_ticket_is_shown_until_the_player_goes_on(steps, is_shown):
+    refused = "bill 20; cash-out; ticket last; ticket last"
+    assert fed("slot", "", f"{refused}; {steps}")["cabinet"]["ticket_refused"] is is_shown

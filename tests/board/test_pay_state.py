@@ -137,7 +137,7 @@ def notes_in_english(preset, settings):
         ("dragon-tiger", "set pays.main_loses_on_tie 0", "are returned", "lose"),
         ("dragon-tiger", "set pays.tie_needs rank; set pays.tie 8", "wins on equal ranks", "only if suited"),
         ("dragon-tiger", "set pays.pair_includes_identical false", "Pair loses", "returned"),
-        ("niu-niu", "", "Double can lose up to 6 times its stake. Super can lose up to 13 times", "Equal"),
+        ("niu-niu", "", "Double can lose up to 6 stakes. Super can lose up to 13 stakes.", "Equal"),
         ("niu-niu", "set pays.commission 2.5; set table.bets ['super']", "2.5% commission", "Double can"),
         ("niu-niu", "set pays.commission 0", "the dealer's hand", "commission"),
         ("niu-niu", "set niu_niu.losses stake", "5% commission", "lose"),

@@ -167,3 +167,12 @@ def test_check_fails_an_unknown_word_and_warns_of_missing_ones_and_of_another_ta
 def test_the_table_file_names_one_or_two_languages(languages, message, tmp_path):
     with pytest.raises(UnusableInputError, match=f"board.languages: .*{message}"):
         table_with(tmp_path, languages=languages)
+
+
+def test_a_file_from_before_a_word_was_added_still_works_and_has_that_word_in_english(tmp_path):
+    write_words(tmp_path / "vi.csv", lambda key, english: "vi" if key == "language" else f"vi {english}")
+    lines = (tmp_path / "vi.csv").read_text().splitlines()
+    table = table_with(tmp_path, "\n".join(line for line in lines if not line.startswith(("road.", "note.", "prize."))))
+    words = board_words(table)["languages"][0]
+    assert read_languages(table)[0].failures == []
+    assert (words["bets"], words["road.big"]) == ("vi Place your bets", "Big road")

@@ -38,6 +38,12 @@ function printedCards(printed) {
   return [label("printed"), el(".printed-seats", seats)];
 }
 
+function headings(bet, stakes) {
+  const name = label(`bet.${bet}`);
+  if (stakes.length === 1) return el("tr.heading", el("td", name), el("td", el(".stake", label("stake"), amount(stakes[0]))));
+  return [wideRow("heading", stakes.length + 1, name), el("tr.heading", el("th", label("stake")), stakes.map((each) => el("td", amount(each))))];
+}
+
 function prizes({ bet, stakes, prizes: lines, printed, notes }) {
   const columns = stakes.length + 1;
   const figure = (win) => {
@@ -46,10 +52,9 @@ function prizes({ bet, stakes, prizes: lines, printed, notes }) {
   };
   const row = (line) => el("tr.prize", el("th", label(`prize.${line.for}`)), line.wins.map((win) => el("td", figure(win))));
   const hasPercentage = lines.some((line) => line.wins.some((win) => isPercentage(win, stakes)));
-  const stake = (each) => el("td", el(".stake", label("stake"), amount(each)));
   return sheet(
     "prizes",
-    el("tr.heading", el("td", label(`bet.${bet}`)), stakes.map(stake)),
+    headings(bet, stakes),
     lines.map(row),
     hasPercentage && noteRow({ name: "percent" }, columns),
     notes.map((note) => noteRow(note, columns)),

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from firmware_app.board.board_state import board_state
 from firmware_app.board.words import board_words
+from firmware_app.games.cards import DECK
 from firmware_app.table.view import TableView
 from tests.support import bench
 
@@ -48,6 +49,7 @@ FULL_TABLES = {
         "set floor.url postgresql:///floor?host=/nonexistent",
         f"{POWER9}; cards QD 9C 9S QH",
     ),
+    "starter": ("starter", LIMITED, "close; cards TC 3D 2H TS TD 3S"),
     "super6": ("super6", LIMITED, "cards TC 3D 2H TS TD 3S"),
     "smart-baccarat": ("smart-baccarat", LIMITED, "cards TC TD 2H 6S TD"),
     "squeeze": ("squeeze", "", "cards 9C 3D TS QH; open player"),
@@ -55,6 +57,11 @@ FULL_TABLES = {
     "niu-niu open": ("niu-niu", "", ""),
     "niu-niu dealing": ("niu-niu", "", f"{NIU_NIU}; {NIU_NIU_HITS[:-3]}"),
     "niu-niu hits": ("niu-niu", "", f"{NIU_NIU}; {NIU_NIU_HITS}"),
+    "niu-niu of nine seats": (
+        "niu-niu",
+        "set table.seats 9; set table.bets ['super']",
+        f"{bets(9, 'super 10')}; dice 4 4; cards {' '.join(DECK[:50])}",
+    ),
     "blackjack open": ("blackjack", "", ""),
     "blackjack insurance": ("blackjack", "", f"{bets(7, 'main 10')}; cards {'AS 9H TD 5C 6C 7C 8C AH ' * 2}"[:-4]),
     "blackjack resplits": ("blackjack", "", resplits()),

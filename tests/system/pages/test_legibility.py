@@ -1,5 +1,7 @@
 """The players' board at its fullest: what it says, and that no text is under 12 px, cut off or on other text."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -16,14 +18,15 @@ TURNS = """() => Math.max(1, ...[...document.querySelectorAll('.sheet')]
     .map(({ dataset }) => (dataset.language ? 2 : Number(dataset.page?.split('/')[1] ?? 1))))"""
 ROADS = ["Bead plate", "Big road", "Big eye boy", "Small road", "Cockroach pig", "珠盘路"]
 POWER9 = ["Power 9", "Stake 注额 5", "Two suited Royal 9s 双同花皇家9 1500", "1 Q♥ 9♣ 2 Q♦ 9♠", "6 Q♠ 9♦"]
-MULTIPLES = ["Five Small 五小牛 ×1 ×6 ×13", "Niu 7 牛七 ×0.95 ×2 ×7", "Super can lose up to 13 times its stake"]  # noqa: RUF001
-NIU_NIU_PRIZES = ["Stake 注额 2 Stake 注额 5", "Royal flush 同花大顺 40% 100%", "Full house 葫芦 200 500"]
+MULTIPLES = ["Five Small 五小牛 ×1 ×6 ×13", "Niu 7 牛七 ×0.95 ×2 ×7", "Super can lose up to 13 stakes"]  # noqa: RUF001
+NIU_NIU_PRIZES = ["Stake 注额 2 5", "Royal flush 同花大顺 40% 100%", "Full house 葫芦 200 500"]
 SAYS = {
     "baccarat": [*ROADS, *POWER9, "Player insurance", "10 : 1", "on a tie", "Last hand"],
     "baccarat hits": ["Seat 1 号 Banker jackpot 庄累积奖 501.50", "Seat 6 号 5000"],
     "baccarat star": ["Jackpot!", "Seat 1 号 Star jackpot 至尊累积奖 100000.25"],
     "baccarat unsigned": [*POWER9, "Seat 2 号 Round 1 501.50"],
     "baccarat pending": ["Seat 2 jackpot: amount pending", "Link down"],
+    "starter": ["Banker wins"],
     "super6": ["Lucky 6", "Banker wins"],
     "smart-baccarat": ["P-EIGHT", "Differential"],
     "squeeze": ["Player insurance", "9 : 1"],
@@ -31,6 +34,7 @@ SAYS = {
     "niu-niu open": [*MULTIPLES, *NIU_NIU_PRIZES],
     "niu-niu dealing": [*MULTIPLES, *NIU_NIU_PRIZES, "Seat 6"],
     "niu-niu hits": [*MULTIPLES, "Seat 1 号 25000", "Seat 2 号 2500.60", "Seat 6 号 150"],
+    "niu-niu of nine seats": ["Seat 9", "Super can lose"],
     "blackjack open": ["Dealer stands on every 17"],
     "blackjack insurance": ["Insurance 保险 2 : 1 Dealer", "Seat 7"],
     "blackjack resplits": ["7♣ 2♣ 3♣ A♠ A♥ A♦ A♣ A♠ 17"],
@@ -61,7 +65,7 @@ def read_every_turn(board):
 
 
 def test_every_preset_has_a_full_table():
-    assert {preset for preset, _, _ in FULL_TABLES.values()} >= set(preset_names()) - {"starter"}
+    assert {preset for preset, _, _ in FULL_TABLES.values()} >= set(preset_names())
 
 
 @pytest.mark.parametrize("name", FULL_TABLES)
@@ -76,6 +80,14 @@ def test_a_full_board_tells_it_all_legibly(name, visit, tmp_path):
                 expected = ["₫"] if in_dong else SAYS[name]
                 assert [words for words in expected if squeezed(words) not in seen] == [], size
             board.close()
+
+
+def test_the_board_shows_no_digit_of_a_refused_ticket(visit, tmp_path):
+    state = full_table("slot refusal")[0]
+    with board_showing(state, tmp_path) as address:
+        board = visit(address)
+        expect(board.locator(".status")).to_contain_text("Ticket refused")
+        assert not re.search(r"\d", board.locator(".status").inner_text())
 
 
 @pytest.mark.parametrize(
