@@ -10,7 +10,7 @@ function status(state, announce) {
   if (state.void) return ["wait", label("void")];
   if (state.result) return announce(state.result);
   if (state.task === "bets") return state.shuffling ? ["wait", label("shuffling")] : ["open", label("bets")];
-  return ["deal", "shoe-result"].includes(state.task) ? ["closed", label("closed")] : ["wait", label("wait")];
+  return ["deal", "key-card", "shoe-result"].includes(state.task) ? ["closed", label("closed")] : ["wait", label("wait")];
 }
 
 function offer({ on, pays, on_tie }) {
