@@ -56,7 +56,10 @@ class Tapping:
         self._page: _Page | None = None
 
     def give(self, command: str) -> Act:
-        yield from self._send(_asking(command))
+        """The keypad has one key for a misread that was no card and for a wrong entry. The screen has two."""
+        yield from self._look()
+        is_an_undo = command == "no-card" and command not in self._person.view.allowed
+        yield from self._send(_asking("undo" if is_an_undo else command))
 
     def supervise(self, command: str) -> Act:
         yield from self._send(replace(_asking(command), approval=Proof(SUPERVISOR), reason=REASON))
@@ -87,7 +90,7 @@ class Tapping:
 
     def amount(self, spot: Spot, amount: Cents) -> Act:
         is_insurance = self._person.rig.table_file.game.bets[spot.bet].kind == "insurance"
-        give = _asking("insure" if is_insurance else "stake")
+        give = replace(_asking("insure" if is_insurance else "stake"), approval=Proof(SUPERVISOR))  # if it takes one
         yield from self._send(replace(give, seat=spot.seat, bet=spot.bet, amount=briefly(amount)))
 
     def follow_chips(self, spot: Spot, added: Cents | None) -> Act:

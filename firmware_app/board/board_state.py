@@ -13,7 +13,7 @@ from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
 from firmware_app.displays import payments, text
 from firmware_app.displays.calls import calls, passing_notice
-from firmware_app.displays.notes import notes
+from firmware_app.displays.reminders import reminders
 from firmware_app.displays.wording import seat_name
 from firmware_app.games.money import briefly, with_cents
 from firmware_app.games.roads import Roads
@@ -81,7 +81,7 @@ def _plain_state(table_file: TableFile, view: View) -> Json:
         "prompt": [page.upper() for page in text.prompt(view)],
         "alarms": [{"code": call.code, "detail": call.detail, "remedy": call.remedy} for call in calls(view)],
         "notice": {"serial": view.alarm_count, "text": passing_notice(view)},
-        "notes": list(notes(view)) if isinstance(view, TableView) else [],
+        "reminders": list(reminders(view)) if isinstance(view, TableView) else [],
         "lost": view.lost,
         "counters": {
             "settled": counters.rounds,

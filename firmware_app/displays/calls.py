@@ -43,7 +43,7 @@ def calls(view: View) -> list[Call]:
         alarms = [alarm for alarm in alarms if not _has_a_call_already(alarm, view)]
     lost = [_call(alarm, view) for alarm in alarms if alarm.code == AlarmCode.DEVICE_LOST]
     others = [_call(alarm, view) for alarm in alarms if alarm.code != AlarmCode.DEVICE_LOST]
-    return list(dict.fromkeys([*found, *lost, *_floor_calls(view), *others]))
+    return list(dict.fromkeys([*found, *lost, *_floor_calls(view), *_awards(view), *others]))
 
 
 def passing_notice(view: View) -> str:
@@ -67,6 +67,12 @@ def _floor_calls(view: View) -> Iterator[Call]:
     for moves in view.pending_hits:
         for hit in moves.hits:
             yield Call("jackpot pending", f"Seat {hit.seat} hit {hit.meter} in round {moves.round}.", _PENDING)
+
+
+def _awards(view: View) -> Iterator[Call]:
+    for award in view.unsigned:
+        detail = f"Seat {award.seat} hit {award.meter} in round {award.round}."
+        yield Call("jackpot to sign off", detail, "Pay it only once a supervisor has signed it off.")
 
 
 def _has_a_call_already(alarm: Alarm, cabinet: CabinetView) -> bool:

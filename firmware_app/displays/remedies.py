@@ -11,7 +11,7 @@ from firmware_app.table.view import TableView
 
 _CABLE = "Have a technician check its cable and its power."
 _WITHOUT = {
-    "shoe": "Enter each card yourself, as you deal it.",
+    "shoe": "Enter each card yourself, when it is asked for.",
     "wheel": "Enter each number yourself.",
     "dice": "Enter each roll yourself.",
     "shaker": "Shake the dice by hand, and enter the roll.",
@@ -71,7 +71,8 @@ def _of_a_misread(view: TableView) -> str:
     if view.shake is Shake.NO_ROLL:
         return "Shake again, or enter the dice as they lie."
     if view.task is Task.KEY_CARD:
-        return "Enter the card that is asked for. If no card left the shoe, say that instead."
+        may_be_none = " If no card left the shoe, say that instead." if "no-card" in view.allowed else ""
+        return f"Enter the card that is asked for.{may_be_none}"
     if view.needs_check:
         return "Compare the cards that are shown with those on the felt."
     return "Deal on. The card is asked for once it is face up."

@@ -22,7 +22,6 @@ MOST_CALLS = 20
 LONGEST_DETAIL = 500
 
 _SHUT = "Have the door shut, or find out who opened it."
-_SIGN_OFF = "A supervisor checks the hand, and signs the jackpot off at the table."
 
 
 class Endpoint:
@@ -106,20 +105,15 @@ class Endpoint:
 
 
 def _calls_for_the_pit(view: View) -> tuple[Call, ...]:
-    """The dealer's calls, and two more. A floor that hears this is not lost, so that call is left out."""
+    """The dealer's calls, and an open door. A floor that hears this is not lost, so that call is left out."""
     found = [
         Call(str(call.code), printable(call.detail)[:LONGEST_DETAIL], call.remedy, call.device)
         for call in calls(view)
         if call.code != "floor lost"
     ]
-    further = [
-        Call("jackpot to sign off", f"Seat {award.seat} hit {award.meter} in round {award.round}.", _SIGN_OFF)
-        for award in view.unsigned
-    ]
     if view.door_open and not isinstance(view, CabinetView):  # a cabinet's is among its lock-ups
-        further.append(Call("door open", "", _SHUT))
-    codes = {call.code for call in found}
-    return tuple(found + [call for call in further if call.code not in codes])[:MOST_CALLS]
+        found.append(Call("door open", "", _SHUT))
+    return tuple(found[:MOST_CALLS])
 
 
 def _claim(view: View) -> int:

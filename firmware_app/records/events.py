@@ -80,8 +80,9 @@ class CardCorrected(ByUser, frozen=True, tag="card-corrected"):
     """In a check of the cards. `step` counts the round's cards and decisions from 1, as the view lists them."""
 
     how: Correction
-    step: int  # an inserted card goes before this one
+    step: int  # what is inserted goes before this one
     card: Card | None = None
+    move: str = ""  # a decision, in place of a card
 
 
 class AmountKeyed(ByUser, frozen=True, tag="amount-keyed"):

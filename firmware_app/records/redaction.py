@@ -49,7 +49,7 @@ FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
     events.ChipSuspect: _public("spot uid also_on"),
     events.Key: _public("user command supervisor reason to_check"),
     events.CardKeyed: _public("user number", card=_CARD),
-    events.CardCorrected: _public("user how step", card=_CARD),
+    events.CardCorrected: _public("user how step move", card=_CARD),
     events.AmountKeyed: _public("user spot cents"),
     events.Door: _public("open"),
     events.DeviceLost: _public("device reason"),

@@ -117,8 +117,9 @@ def _event(record: PublicRecord, money: Notation) -> str:
             return f"card {card or '??'}" + (f" to {place}" if place else "")
         case events.Key(command):
             return f"key {command}: {event.reason}" if event.reason else f"key {command}"
-        case events.CardCorrected(how, step, card):
-            done = {"insert": f"{card} is put in before", "replace": f"{card} replaces", "remove": "out goes"}[how]
+        case events.CardCorrected(how, step, card, move):
+            right = move or card
+            done = {"insert": f"{right} is put in before", "replace": f"{right} replaces", "remove": "out goes"}[how]
             return f"cards corrected: {done} step {step} of the deal"
         case events.AmountKeyed(spot, amount):
             return f"{money.full(amount)} keyed for {spot}"

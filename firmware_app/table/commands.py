@@ -25,7 +25,7 @@ def round_commands(round_: Round, felt: Felt) -> Iterator[Command]:
         yield Command("confirm", "dealer", {}, lambda _: round_.stakes.accept_new_amounts())
     else:
         yield Command("confirm", "dealer", card_to_key, lambda _: round_.confirm(), useful=round_.needs_check)
-    takes_a_stake = round_.is_betting or round_.stakes.open_to_keying
+    takes_a_stake = round_.is_betting or round_.takes_missed_stakes or round_.stakes.open_to_keying
     yield Command("stake", "dealer", over, partial(_key_stake, round_, felt), AmountKeyed, useful=takes_a_stake)
     yield Command("insure", "dealer", {}, partial(_insure, round_), AmountKeyed, useful=round_.offers)
     yield Command("accept", "supervisor", not_held, lambda _: round_.accept())
@@ -54,7 +54,10 @@ def _take_back(round_: Round, key: Key) -> None:
 
 
 def _key_stake(round_: Round, felt: Felt, keyed: AmountKeyed) -> None:
-    require(round_.stakes.key_amount(keyed.spot, keyed.cents, felt), f"{keyed.spot} takes no keyed amount now")
+    """A missed stake is taken only from a dealer who is signed in, since the keypad does not say who keyed it."""
+    is_missed = bool(keyed.user) and round_.takes_missed_stakes
+    is_taken = round_.stakes.key_amount(keyed.spot, keyed.cents, felt, is_missed=is_missed)
+    require(is_taken, f"{keyed.spot} takes no keyed amount now")
 
 
 def _insure(round_: Round, keyed: AmountKeyed) -> None:

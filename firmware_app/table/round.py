@@ -153,6 +153,12 @@ class Round:
         return self.payments.as_list(awards, is_on_show=is_on_show, is_over=self.phase is Phase.ENDED)
 
     @property
+    def takes_missed_stakes(self) -> bool:
+        """Bets are closed, but nothing has been dealt or rolled. So a spot with no sensor can still be entered."""
+        has_begun = self.cards.count or self.cards.last_move or self.rules.has_wheel
+        return (self.is_closing or self.is_dealing) and not has_begun and bool(self.rules.unsensed)
+
+    @property
     def missing_chips(self) -> dict[Spot, Cents]:
         """What each box lacks for its doubles and splits."""
         return self._raised_stakes.missing(self.stakes, self.cards)

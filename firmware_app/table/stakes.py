@@ -166,13 +166,13 @@ class Stakes:
         self._resolve({spot: doubt.now for spot, doubt in self.doubts.items()})
         self._work_out()
 
-    def key_amount(self, spot: Spot, amount: Cents, felt: Felt) -> bool:
+    def key_amount(self, spot: Spot, amount: Cents, felt: Felt, *, is_missed: bool = False) -> bool:
         """Take the dealer's word for a stake that no reader has valued, or that is in doubt. Returns whether it may."""
         shared = Spot(ANY_SEAT, spot.bet)  # chips of unknown colour, which this makes some seat's
         if spot in self.doubts:
             self.doubts[spot] = self.doubts[spot]._replace(now=amount)
             return True
-        if not self._is_closed:
+        if not self._is_closed or (is_missed and not {spot, shared}.isdisjoint(self._rules.unsensed)):
             allowed = not felt.get(spot) and self._on_offer(spot)
         elif self._covered & {spot, shared}:
             allowed = self._on_offer(spot)

@@ -49,7 +49,7 @@ SUSPECT_CHIP = (AlarmCode.UNKNOWN_CHIP, AlarmCode.DUPLICATE_CHIP)
 # Why a command has no row, in a game that lacks the source that would give it one.
 _LACKING = {
     **dict.fromkeys(("cut-card", "shuffle", "burnt"), "this game has no shoe"),
-    **dict.fromkeys(("card", "no-card", "check", "correct-card"), "this game has no cards"),
+    **dict.fromkeys(("card", "no-card", "undo", "check", "correct-card"), "this game has no cards"),
     **dict.fromkeys(("discard", "keep"), "no card is overdrawn"),
     "shake": "the dice are not due",
 }

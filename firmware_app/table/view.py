@@ -43,6 +43,7 @@ class TableView(View, frozen=True, kw_only=True):
     doubts: dict[Spot, Doubt]  # for the dealer to confirm
     keyed: dict[Spot, Cents]  # stakes that the dealer has entered
     open_to_keying: frozenset[Spot]  # after the close
+    takes_missed_stakes: bool  # on spots that no sensor watches, though bets are closed
     stakes: dict[Spot, Cents | None]  # those that play, once bets are closed
     dice: tuple[int, ...]
     instruction: str  # the game's own words for the dealer's next act
@@ -100,6 +101,7 @@ def table_view(round_: Round, chips: FeltState, life: ShoeLife, common: dict[str
         doubts=dict(round_.stakes.doubts) if round_.task is Task.CHECK_STAKES else {},
         keyed=round_.stakes.keyed,
         open_to_keying=round_.stakes.open_to_keying,
+        takes_missed_stakes=round_.takes_missed_stakes,
         stakes=dict(round_.stakes.played),
         dice=deal.dice if in_play else (),
         instruction=_instruction(round_),

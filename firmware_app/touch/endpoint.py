@@ -11,9 +11,9 @@ from firmware_app.console import users
 from firmware_app.console.login import Logins
 from firmware_app.controller.controller import Controller
 from firmware_app.errors import UnusableInputError
+from firmware_app.games.bets import Spot
 from firmware_app.records import events
 from firmware_app.records.outcomes import Alarm, Outcome, Refused, RoundEnded, Settlement
-from firmware_app.station.commands import CommandEvent
 from firmware_app.table.view import TableView
 from firmware_app.touch import requests
 from firmware_app.touch.requests import Give, ListStaff, Proof, Request, SignIn, SignOut
@@ -135,13 +135,8 @@ class TouchEndpoint:
     def _give(self, give: Give, reply: Reply) -> None:
         if refusal := self._refusal(give):
             reply({"refused": refusal})
-        elif self._view.allowed[give.command] == "dealer":
-            try:
-                event = requests.dealers_event(give, self._signed_in_by(give.token), self._view)
-            except ValueError as error:
-                reply({"refused": str(error)})
-            else:
-                self._submit(event, reply)
+        elif not requests.needs_approval(give.command, Spot(give.seat, give.bet), self._view):
+            self._submit(give, self._signed_in_by(give.token), reply)
         elif give.approval is None:
             reply({"refused": "A supervisor must approve that."})
         elif requests.needs_a_reason(give.command) and not (give.reason.strip() and give.reason.isprintable()):
@@ -154,7 +149,7 @@ class TouchEndpoint:
         if refusal := self._refusal(give) or ("" if role == "supervisor" else f"{name} is not a supervisor."):
             reply({"refused": refusal})
         else:
-            self._submit(requests.supervisors_event(give, name), reply)
+            self._submit(give, name, reply)
 
     def _refusal(self, give: Give) -> str:
         if not self._signed_in_by(give.token):
@@ -166,16 +161,19 @@ class TouchEndpoint:
             return MOVED_ON
         return "" if give.command in requests.on_the_screen(self._view) else "That is not allowed now."
 
-    def _submit(self, event: CommandEvent, reply: Reply) -> None:
+    def _submit(self, give: Give, user: str, reply: Reply) -> None:
         def stored(outcomes: list[Outcome] | None) -> None:
             self._is_giving = False
             self._commands += 1
             refusal = DISK_FAILED if outcomes is None else _refusal_in(outcomes, is_insurance=is_insurance)
             reply({"refused": refusal} if refusal else {})
 
-        is_insurance = (
-            isinstance(event, events.AmountKeyed) and self._view.game.bets[event.spot.bet].kind == "insurance"
-        )
+        try:
+            event = requests.event_of(give, user, self._view)
+        except ValueError as error:
+            reply({"refused": str(error)})
+            return
+        is_insurance = isinstance(event, events.AmountKeyed) and self._view.game.bets[give.bet].kind == "insurance"
         self._is_giving = True
         self._keep_signed_in()
         self._controller.submit(event, stored)

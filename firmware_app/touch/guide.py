@@ -1,5 +1,6 @@
 """What the touch screen tells the dealer to do next, and which controls that takes."""
 
+from collections import Counter
 from typing import Literal, NamedTuple
 
 from firmware_app.displays.wording import odds_text
@@ -39,11 +40,22 @@ def guide(view: TableView) -> Guide:
             return _paying(view)
     if "wheel" in view.game.equipment:
         return _spin(view)
+    if view.game.deals_to_seats and view.takes_missed_stakes and not view.stakes:
+        return Guide("No seat has a stake", "Tap the spot of each seat that plays, and enter its stake.")
+    if view.shake:
+        return _dice(view)
     is_dealing_by_hand = view.is_by_hand and (view.instruction or view.to_key)
     if view.task is Task.CHECK_CARDS and not is_dealing_by_hand:
-        hint = "Compare every card here with those on the felt. Nothing is settled until you do."
-        return Guide("Check the cards", hint, ("confirm", "correct-card"))
-    return _dice(view) if view.shake else _burn(view) or _dealing(view)
+        return Guide("Check the cards", _what_to_compare(view), ("confirm", "correct-card"))
+    return _burn(view) or _dealing(view)
+
+
+def _what_to_compare(view: TableView) -> str:
+    copies = Counter(card for hand in view.hands for card in hand.cards if card)
+    if too_many := [card for card, count in copies.items() if count > view.rules.decks]:
+        return f"{too_many[0]} is here more often than the decks hold it. Compare every card with those on the felt."
+    also = " and the dice" if view.dice else " and decision" if view.game.can_take_back else ""
+    return f"Compare every card{also} with the felt. Nothing is settled until you do."
 
 
 def _burn(view: TableView) -> Guide | None:
@@ -53,7 +65,11 @@ def _burn(view: TableView) -> Guide | None:
     if shoe.awaits_first_card:
         return Guide("Show the shoe's first card", "Draw it, and turn it face up.")
     if shoe.to_burn:
-        return Guide(f"Burn {shoe.to_burn}", "Discard that many cards, face down.", ("burnt",))
+        return Guide(
+            f"Burn {shoe.to_burn}",
+            "Discard that many cards, face down. If the first was entered wrongly, tap Shuffled.",
+            ("burnt",),
+        )
     return None
 
 
@@ -61,7 +77,9 @@ def _unread_card(view: TableView) -> Guide:
     heading = f"Enter {_place(view.to_key or '')}"
     if view.is_by_hand:
         return Guide(heading, "It is face up now.", picker="card")
-    return Guide(heading, "The shoe could not read it.", ("no-card",), "card")
+    return Guide(
+        heading, "The shoe did not read it. If the hands here are wrong, check the cards.", ("no-card",), "card"
+    )
 
 
 def _bets(view: TableView) -> Guide:
@@ -97,12 +115,16 @@ def _dealing(view: TableView) -> Guide:
     hints = [_insurance(offer) for offer in view.offers]
     if view.is_by_hand and view.to_key:
         return Guide(f"Enter {_place(view.to_key)}", " ".join(hints), view.moves, "card")
+    if view.to_key and not view.instruction:
+        return Guide("Wait for the shoe", f"If it does not give {_place(view.to_key)}, enter it.", picker="card")
     if "face-down" in view.allowed:
         hints.insert(0, "Say each time that you deal a card. You enter it once its hand is opened.")
         return Guide(view.instruction.capitalize(), " ".join(hints), ("face-down", *view.moves))
     if view.is_by_hand and view.due:
         lost = "The shoe is lost. " if view.rules.has_shoe else ""
         hints.insert(0, f"{lost}Enter each card as you deal it.")
+        if view.moves and view.needs_check and not view.offers:
+            hints.append("Right so far lists what to take or pay before the result.")
     elif view.due and view.moves:
         hints.insert(0, "Draw a card, or tap the player's decision.")
     heading = view.instruction.capitalize() or "Wait for the shoe"

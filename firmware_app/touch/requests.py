@@ -9,6 +9,7 @@ from firmware_app.games.cards import parse_card
 from firmware_app.games.money import parse_amount, parse_amount_or_nothing
 from firmware_app.records import events
 from firmware_app.station.commands import CommandEvent
+from firmware_app.station.view import Task
 from firmware_app.table.ratings import player_id
 from firmware_app.table.view import TableView
 
@@ -52,6 +53,7 @@ class Give(Asking, frozen=True, tag="command"):
     moment: Word  # of the table, as the page showed it
     command: Word
     card: Word = ""
+    move: Word = ""
     how: events.Correction = "replace"
     step: Annotated[int, Meta(ge=0, le=999)] = 0
     seat: Annotated[int, Meta(ge=0, le=99)] = 0
@@ -71,16 +73,23 @@ def on_the_screen(view: TableView) -> list[str]:
     return [name for name, role in allowed.items() if role == "dealer" or name in SUPERVISORS_COMMANDS]
 
 
-def dealers_event(give: Give, user: str, view: TableView) -> CommandEvent:
-    """Raises ValueError for a field that cannot be used."""
+def needs_approval(command: str, spot: Spot, view: TableView) -> bool:
+    """Once something is known of the result, a dealer alone may not change a stake that they entered."""
+    is_known = view.task is not Task.BETS and not view.takes_missed_stakes
+    is_a_change = command == "stake" and spot in view.keyed and spot not in view.doubts
+    return view.allowed.get(command) == "supervisor" or (is_known and is_a_change)
+
+
+def event_of(give: Give, user: str, view: TableView) -> CommandEvent:
+    """`user` is the supervisor, for a command that one has approved. Raises ValueError for a field that is wrong."""
     match give.command:
         case "card":
             return events.CardKeyed(parse_card(give.card), user=user)
         case "no-card":
             return events.CardKeyed(None, user=user)
         case "correct-card":
-            card = None if give.how == "remove" else parse_card(give.card)
-            return events.CardCorrected(give.how, give.step, card, user=user)
+            card = parse_card(give.card) if give.card else None
+            return events.CardCorrected(give.how, give.step, card, give.move, user=user)
         case "stake" | "insure":
             if give.bet not in view.rules.bets:
                 raise ValueError("This table has no such bet.")
@@ -90,19 +99,17 @@ def dealers_event(give: Give, user: str, view: TableView) -> CommandEvent:
             return events.Booked("buy-in", parse_amount(give.amount), seat=_seat(give, view), user=user)
         case "player":
             return events.Seated(_seat(give, view), give.player and player_id(give.player), user=user)
+        case "shift open" | "shift close":
+            return events.Shift(give.command == "shift open", user=user)
+    if give.command in SUPERVISORS_COMMANDS:
+        return events.Key(give.command, supervisor=True, reason=give.reason.strip(), user=user)
     # A wheel's number settles the round at once, so the dealer is first asked to check it.
     is_a_number = "wheel" in view.game.equipment and give.command in view.game.keys.values()
     return events.Key(give.command, to_check=is_a_number, user=user)
 
 
-def supervisors_event(give: Give, user: str) -> CommandEvent:
-    if give.command in ("shift open", "shift close"):
-        return events.Shift(give.command == "shift open", user=user)
-    return events.Key(give.command, supervisor=True, reason=give.reason.strip(), user=user)
-
-
 def needs_a_reason(command: str) -> bool:
-    return not command.startswith("shift")
+    return command in SUPERVISORS_COMMANDS and not command.startswith("shift")
 
 
 def _seat(give: Give, view: TableView) -> int:

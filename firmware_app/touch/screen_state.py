@@ -9,7 +9,7 @@ from firmware_app.games.money import Cents, briefly
 from firmware_app.station.view import Task
 from firmware_app.table.view import TableView
 from firmware_app.touch.guide import guide
-from firmware_app.touch.requests import needs_a_reason, on_the_screen
+from firmware_app.touch.requests import needs_a_reason, needs_approval, on_the_screen
 
 Json = dict[str, Any]
 
@@ -19,6 +19,8 @@ _LABELS = {
     "next": "Next round",
     "card": "Enter a card",
     "face-down": "Dealt face down",
+    "no-card": "No card left the shoe",
+    "undo": "Undo last card",
     "check": "Check the cards",
     "correct-card": "Wrong",
     "burnt": "They are burnt",
@@ -61,7 +63,9 @@ def screen_state(view: TableView) -> Json:
         "winning": sorted(
             {spot.bet for spot, state in view.spots.items() if state == "win"} if view.pays_unseen else ()
         ),
-        "steps": [step._asdict() for step in view.steps],
+        "takes_new_stakes": view.task is Task.BETS or view.takes_missed_stakes,
+        "steps": list(_steps(view)),
+        "moves_to_insert": [move for move in view.game.can_take_back if _control_of(move) not in _PICKED],
         "decisions": {hand.name: hand.decision for hand in view.hands if hand.decision},
         "awards": [
             {"seat": award.seat, "round": award.round, "amount": briefly(award.cents)} for award in view.unsigned
@@ -83,8 +87,6 @@ def _label(name: str, is_large: bool, view: TableView) -> str:
             return "Correct a card"
         case "ball" if is_large:
             return "Wrong"
-        case "no-card":
-            return "No card left the shoe" if view.task is Task.KEY_CARD and not view.is_by_hand else "Undo last card"
         case "next" if view.task is Task.BETS:
             return "Clear the last round"
     if name.startswith("open ") and name[-1].isdigit():
@@ -98,12 +100,19 @@ def _bet_name(bet: str, view: TableView) -> str:
     return bet.replace("-", " ").capitalize() if is_short else declared.label
 
 
+def _steps(view: TableView) -> Iterator[Json]:
+    """A game may show no hand until all are dealt. Until then, only cards that the dealer has entered are shown."""
+    on_show = {card for hand in view.hands for card in hand.cards}
+    for step in view.steps:
+        yield step._replace(card=step.card if view.is_by_hand or step.card in on_show else None)._asdict()
+
+
 def _amount(cents: Cents | None) -> str:
     return "?" if cents is None else briefly(cents)
 
 
 def _stakes(view: TableView) -> Iterator[Json]:
-    """While bets are open, a spot that is not listed is empty, and takes a keyed stake."""
+    """A spot that is not listed is empty."""
     if view.task is Task.BETS:
         lying = view.felt | {spot: cents for spot, cents in view.keyed.items() if not view.felt.get(spot)}
         keyable = {spot for spot in lying if not view.felt.get(spot)}
@@ -120,6 +129,7 @@ def _stakes(view: TableView) -> Iterator[Json]:
                 "reserve": briefly(view.reserves[spot]) if spot in view.reserves else "",
                 "state": view.spots.get(spot, ""),
                 "command": "stake" if spot in keyable else "",
+                "needs_approval": needs_approval("stake", spot, view),
             }
 
 

@@ -7,7 +7,20 @@ from firmware_app.records.events import Correction
 from hal_sim.script.simulation import Step
 from hal_sim.script.words import Words
 
-_BUTTONS = ("close", "next", "confirm", "check", "burnt", "no-card", "cut-card", "shuffle", "discard", "keep")
+_BUTTONS = (
+    "close",
+    "next",
+    "confirm",
+    "check",
+    "burnt",
+    "no-card",
+    "undo",
+    "face-down",
+    "cut-card",
+    "shuffle",
+    "discard",
+    "keep",
+)
 
 
 def _needs_a_screen(words: Words) -> None:

@@ -26,6 +26,7 @@ def commands(file):
     yield from (events.CardKeyed("9H"), events.CardKeyed("9H", 1), events.CardKeyed("9H", 99), events.CardKeyed(None))
     yield from (events.CardCorrected(how, step, "9H") for how in ("insert", "replace") for step in (0, 2, 99))
     yield from (events.CardCorrected("remove", 1), events.CardCorrected("replace", 1))
+    yield events.CardCorrected("insert", 4, move="stand")
     for spot in (main, Spot(2, main.bet), *insurance):
         yield from (events.AmountKeyed(spot, 500), events.AmountKeyed(spot, 0))
     yield events.AmountKeyed(Spot(9, "no such bet"), 500)

@@ -20,7 +20,7 @@ from hal_sim.script.report import RoundReport, codes
 from tests.support import script
 
 RELEASE = "test"
-DEALERS_KEYS = ("confirm", "discard", "keep", "cut-card", "shuffle", "shake", "check", "burnt", "face-down")
+DEALERS_KEYS = ("confirm", "discard", "keep", "cut-card", "shuffle", "shake", "check", "burnt", "face-down", "undo")
 SUPERVISORS_KEYS = ("accept", "sign-off", "take-back")
 DECISIONS = ("stand", "double", "split", "surrender")
 
@@ -198,7 +198,8 @@ class CoreBench:
         self.send(events.CardKeyed(card, number and int(number)))
 
     def _step_correct(self, how, step, card=None):
-        self.send(events.CardCorrected(how, int(step), card))
+        is_move = card in DECISIONS
+        self.send(events.CardCorrected(how, int(step), None if is_move else card, card if is_move else ""))
 
     def _step_no_card(self):
         self.send(events.CardKeyed(None))

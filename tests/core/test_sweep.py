@@ -35,7 +35,7 @@ BAD_ARGUMENTS = re.compile(
     "no card is due|there is no card to take back|.* takes no keyed amount now|the minimum is over the maximum"
     "|a meter cannot stand below its seed|that ticket is unknown, or has been paid|that ticket is in the validator"
     "|this table has no seat 99|no rated player is at seat 1|this shift has no entry 99"
-    "|slip A1 has been entered already|entry 1 is this shift's float.*|there is no such card"
+    "|slip A1 has been entered already|entry 1 is this shift's float.*|that does not fit the deal at that place"
 )
 
 

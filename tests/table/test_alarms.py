@@ -143,3 +143,10 @@ def test_low_paper_stands_through_spins_until_paper_is_loaded():
         ]
         slot.do("mend printer; wait 5")
         assert (len(slot.rounds), calls(slot.view)) == (2, [])
+
+
+def test_a_jackpot_stands_through_later_rounds_until_it_is_signed_off():
+    core = CoreBench(table="niu-niu").do("bet 1 equal 10; bet 1 jackpot 5; dice 1 1")
+    core.do("cards AS KS TS QS JS 2D 3D 9C 4D 7H; next")
+    assert (core.view.round, standing(core.view)) == (2, ["jackpot to sign off"])
+    assert standing(core.do("sign-off").view) == []

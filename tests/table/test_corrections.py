@@ -4,7 +4,7 @@ import pytest
 
 from firmware_app.displays import text
 from firmware_app.displays.calls import calls
-from firmware_app.displays.notes import notes
+from firmware_app.displays.reminders import reminders
 from firmware_app.records import events
 from tests.core.no_wires import CoreBench
 from tests.support import ANGEL_EYE, BANKER_NATURAL, BANKER_NATURAL_RESULT, bets
@@ -52,15 +52,40 @@ def test_a_card_goes_in_on_either_side_of_a_decision():
         assert [len(hand.cards) for hand in view.hands[1:]] == hands
 
 
-def test_a_decision_is_not_the_dealers_to_remove():
-    core = CoreBench(table="blackjack").do("bet 1 main 10; cards 5S 9D 5H; stand; check; correct remove 4")
-    assert (core.view.steps[3].move, core.alarms) == ("stand", ["bad-move"])
+def test_a_correction_never_gives_one_seats_decision_to_another():
+    core = CoreBench(table="blackjack").do("bet 1 main 100; bet 2 main 100; cards KS KD 9D AH 6H; check")
+    core.do("surrender; correct replace 4 9H")
+    assert ([hand.decision for hand in core.view.hands], core.view.instruction) == (["", "", ""], "SEAT 1: 19?")
+    (paid,) = core.do("stand; surrender; confirm; cards TC").finish()
+    assert {bet["seat"]: bet["net"] for bet in paid["bets"]} == {1: "0.00", 2: "-50.00"}
+
+
+def test_decisions_that_a_correction_dropped_are_put_in_again_at_their_places():
+    core = CoreBench(table="blackjack").do("bet 1 main 100; bet 2 main 100; cards KS 6S 7D AH 5H; double; cards 9C")
+    core.do("check; correct replace 4 9H; correct insert 6 split")
+    assert ([step.move for step in core.view.steps], core.alarms[-1]) == ([""] * 6, "bad-move")
+    (paid,) = core.do("correct insert 6 stand; correct insert 7 double; confirm; cards TC").finish()
+    assert {bet["seat"]: bet["net"] for bet in paid["bets"]} == {1: "100.00", 2: "200.00"}
+
+
+def test_a_wrong_roll_is_removed_and_entered_again_with_cards_out():
+    core = CoreBench("set dice.driver none", "niu-niu").do("bet 1 equal 5; dice 4 4; cards KS 4H; check")
+    assert core.view.steps[1].place == "dealer-card-1"
+    core.do("correct remove 1; dice 1 1; confirm")
+    assert (core.view.dice, [len(hand.cards) for hand in core.view.hands]) == ((1, 1), [0, 2])
+
+
+def test_undo_takes_back_the_last_entry_and_no_other_card():
+    core = CoreBench("set shoe.driver none", "squeeze").do(*["face-down"] * 4)
+    core.do("open banker; key-card 4S; key-card 4H; open player; key-card 9C; undo")
+    assert [hand.cards for hand in core.view.hands] == [(None, None), ("4S", "4H")]
+    assert (core.view.to_key, {"undo", "no-card"} & core.view.allowed.keys()) == ("player-1", set())
 
 
 def test_a_card_that_was_keyed_unasked_can_be_taken_back_until_another_follows():
     core = CoreBench().do("cards QC; key-card 9D; no-card; cards 4S AC 4H")
     assert core.view.settlement.result == BANKER_NATURAL_RESULT
-    assert "no-card" not in CoreBench().do("cards QC; key-card 9D; cards 4S").view.allowed
+    assert "undo" not in CoreBench().do("cards QC; key-card 9D; cards 4S").view.allowed
 
 
 @pytest.mark.parametrize("settings", ["", "set shoe.driver none"])
@@ -104,7 +129,7 @@ def test_with_no_shoe_to_count_a_burn_the_dealer_says_that_it_is_done():
     ],
 )
 def test_what_the_cards_do_not_show_is_named(table, steps, note):
-    assert list(notes(CoreBench(table=table).do(steps).view)) == [note]
+    assert list(reminders(CoreBench(table=table).do(steps).view)) == [note]
 
 
 def test_a_correction_is_in_the_record_with_its_user():
@@ -113,8 +138,9 @@ def test_a_correction_is_in_the_record_with_its_user():
     assert (record.user, record.fields) == ("day-1", {"how": "replace", "step": 2, "card": "4S"})
 
 
-def test_a_face_down_game_is_dealt_by_hand_with_no_card_entered_before_it_is_turned():
-    core = CoreBench("set shoe.driver none", "squeeze").do("close", *["face-down"] * 4)
+@pytest.mark.parametrize("settings", ["", ANGEL_EYE])
+def test_a_face_down_game_is_dealt_by_hand_with_no_card_entered_before_it_is_turned(settings):
+    core = CoreBench(settings, "squeeze").do("unplug shoe; close", *["face-down"] * 4)
     assert "face-down" not in core.view.allowed
     core.do("open banker; key-card 4S; key-card 4H; open player; key-card QC; key-card AC; confirm")
-    assert (core.view.settlement.result, core.alarms) == (BANKER_NATURAL_RESULT, [])
+    assert (core.view.settlement.result, core.alarms) == (BANKER_NATURAL_RESULT, ["device-lost"])

@@ -187,3 +187,18 @@ def test_the_feed_names_no_rated_player_and_holds_no_token(state):
         touch.give("player", seat=2, player="GOLD-77")
         fed = json.dumps(touch.endpoint.state())
         assert (touch.table.view.players, "GOLD" in fed, touch.token in fed) == ({2: "GOLD-77"}, False, False)
+
+
+def test_a_missed_stake_is_entered_until_the_first_card_and_a_later_change_takes_a_supervisor(state):
+    with screen(state, "starter") as touch:
+        touch.sign_in()
+        touch.give("stake", seat=1, bet="player", amount="10")
+        touch.give("close")
+        assert touch.give("stake", seat=1, bet="player", amount="0") == ""
+        assert touch.give("stake", seat=1, bet="banker", amount="10") == ""
+        touch.give("card", card="QC")
+        assert "takes no keyed amount" in touch.give("stake", seat=2, bet="banker", amount="10")
+        assert touch.give("stake", seat=1, bet="banker", amount="5000") == "A supervisor must approve that."
+        assert touch.give("stake", seat=1, bet="banker", amount="100", approval=PIT) == ""
+        assert touch.table.view.stakes == {Spot(1, "banker"): 10000}
+    assert entries(state, events.AmountKeyed)[-1].user == "pit"

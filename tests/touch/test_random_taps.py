@@ -7,9 +7,9 @@ import pytest
 from firmware_app.games.cards import DECK
 from firmware_app.records import events
 from firmware_app.station.view import Task
-from firmware_app.touch.requests import Give, dealers_event, on_the_screen, supervisors_event
+from firmware_app.touch.requests import Give, event_of, on_the_screen
 from firmware_app.touch.screen_state import screen_state
-from tests.core.no_wires import CoreBench
+from tests.core.no_wires import DECISIONS, CoreBench
 from tests.support import ANGEL_EYE
 
 BY_HAND = "set screen.controls true; set shoe.driver none"
@@ -33,9 +33,11 @@ def tap(core, command, chance):
     seat = chance.choice(view.rules.all_seats[:2])
     bets = [offer.bet for offer in view.offers] if command == "insure" else view.rules.bets[:2]
     how, step = chance.choice(["insert", "replace", "remove"]), chance.randint(1, len(view.steps) + 1)
-    give = Give("", "", command, chance.choice(DECK), how, step, seat, chance.choice(bets), "10", "A1", reason="x")
-    is_dealers = view.allowed[command] == "dealer"
-    core.send(dealers_event(give, "day", view) if is_dealers else supervisors_event(give, "pit"))
+    card, move = chance.choice(DECK), ""
+    if command == "correct-card" and (how == "remove" or chance.random() < 0.2):
+        card, move = "", "" if how == "remove" else chance.choice(DECISIONS)
+    give = Give("", "", command, card, move, how, step, seat, chance.choice(bets), "10", "A1", reason="x")
+    core.send(event_of(give, "day", view))
 
 
 def do_as_it_says(core, chance):
@@ -44,6 +46,8 @@ def do_as_it_says(core, chance):
     if control := shown["picker"] or next(iter(shown["buttons"]), ""):
         commands = [name for name in on_the_screen(view) if control in (name, name.partition(" ")[0])]
         tap(core, chance.choice(commands), chance)
+    elif shown["heading"] == "No seat has a stake":
+        tap(core, "stake", chance)
     elif view.task is Task.SHOE_RESULT:
         core.send(events.Elapsed("shoe-result"))
     else:

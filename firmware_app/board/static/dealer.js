@@ -54,7 +54,7 @@ function screen(state) {
   const alarms = alarmBoxes(state);
   return [
     el("header", el("h1", state.name), el("span", `Round ${state.round}`)),
-    el(".next.panel", el("strong", worded(state, next)), more.map((page) => el("span", worded(state, page))), state.notes.map((note) => el("span.note", note))),
+    el(".next.panel", el("strong", worded(state, next)), more.map((page) => el("span", worded(state, page))), state.reminders.map((words) => el("span.reminder", words))),
     alarms.length > 0 && el(".alarms", alarms),
     el(
       ".work",

@@ -64,16 +64,21 @@ class DealtByPlace(Dealt):
         return tuple(map(self._step_of, self._in_order()))
 
     @property
-    def can_take_back(self) -> bool:
-        return self._misread or bool(self._unconfirmed and self._unconfirmed[-1] not in self._reported)
+    def can_undo_entry(self) -> bool:
+        return bool(self._unconfirmed) and self._unconfirmed[-1] not in self._reported
 
-    def correct(self, how: Correction, index: int, card: Card | None) -> bool:
+    def undo_entry(self) -> None:
+        del self._drawn[self._unconfirmed.pop()]
+        self._guessed = self._guessed if self._guessed in self._drawn else None
+        self._deal_again()
+
+    def correct(self, how: Correction, index: int, right: Card | None, move: str) -> bool:
         """The shoe's own account is not changed, so its call or a later report may still hold the round."""
         cards = self._in_order()
-        if index >= len(cards) + (how == "insert"):
+        if move or index >= len(cards) + (how == "insert"):
             return False
         moved = cards[index:] if how == "insert" else cards[index + 1 :]
-        self._loose = moved if how == "remove" else [Drawn(card), *moved]
+        self._loose = moved if how == "remove" else [Drawn(right), *moved]
         self._drawn = {place: drawn for place, drawn in self._drawn.items() if drawn in cards[:index]}
         self._reported = [place for place in self._reported if place in self._drawn]
         self._unconfirmed.clear()
@@ -139,11 +144,9 @@ class DealtByPlace(Dealt):
         if self._misread:
             self._misread = False
             return True
-        if not self.can_take_back:
+        if not self.can_undo_entry:
             return False
-        del self._drawn[self._unconfirmed.pop()]
-        self._guessed = self._guessed if self._guessed in self._drawn else None
-        self._deal_again()
+        self.undo_entry()
         return True
 
     def went_blind(self) -> None:

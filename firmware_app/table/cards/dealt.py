@@ -67,11 +67,15 @@ class Dealt(ABC):
 
     @property
     @abstractmethod
-    def can_take_back(self) -> bool: ...
+    def can_undo_entry(self) -> bool:
+        """Whether the last thing that happened is that the dealer keyed a card, which is not yet confirmed."""
 
     @abstractmethod
-    def correct(self, how: Correction, index: int, card: Card | None) -> bool:
-        """Change the card at this index of `steps`, if there is one, and deal again.
+    def undo_entry(self) -> None: ...
+
+    @abstractmethod
+    def correct(self, how: Correction, index: int, right: Card | None, move: str) -> bool:
+        """Change `steps` at this index, with a card or a move, and deal again. Returns whether that could be done.
 
         Hands that were opened after it are face down again, since other cards may now be in them.
         """

@@ -63,35 +63,45 @@ class Shoe(Source):
             self._round.confirm()
 
     def commands(self) -> Iterator[Command]:
+        yield from self._card_commands()
         round_, cards, state = self._round, self._round.cards, self._state
-        # Once the result stands, only an overdrawn card can still be named.
-        over = round_.settlement and all(drawn.card for drawn in cards.overdrawn)
+        life = state.shoe
+        no_burn = {"no cards are to be burnt": life.awaits_first_card or life.to_burn <= 0}
+        counted = {"the shoe counts the burn itself": self._is_heard}
+        awaits_cut = life.hands_left is None and not round_.rules.shuffled_every_round
+        in_play = {"a hand is in play": round_.is_dealing and cards.count}
         overdrawn = {"no card is overdrawn": not cards.overdrawn or round_.needs_check}
         keepable = {
             "only one card can be kept": state.kept,
             "the deck is to be shuffled": round_.rules.shuffled_every_round,
         }
-        life, no_cards = state.shoe, {"no cards are being dealt": not round_.is_dealing or not cards.count}
-        not_checking = {"the cards are not being checked": not round_.is_dealing or not round_.needs_check}
-        no_burn = {"no cards are to be burnt": life.awaits_first_card or life.to_burn <= 0}
-        counted = {"the shoe counts the burn itself": self._is_heard}
-        awaits_cut = life.hands_left is None and not round_.rules.shuffled_every_round
-        card_check = {"the round is over": over and not life.burning}
-        yield Command("card", "dealer", card_check, self._key, events.CardKeyed, useful=self._has_room_for_a_card)
-        yield Command(
-            "no-card", "dealer", {"the round is over": over}, self._key_no_card, events.CardKeyed, cards.can_take_back
-        )
-        yield Command("check", "dealer", no_cards, lambda _: round_.went_blind(), useful=not round_.needs_check)
-        yield Command("correct-card", "dealer", not_checking, self._correct, events.CardCorrected)
         yield Command("burnt", "dealer", no_burn | counted, lambda _: life.burn_the_rest())
         yield Command("cut-card", "dealer", {}, lambda _: life.cut(round_.rules), useful=awaits_cut)
-        yield Command(
-            "shuffle", "dealer", {"a hand is in play": round_.is_dealing and cards.count}, lambda _: self._shuffle()
-        )
+        yield Command("shuffle", "dealer", in_play, lambda _: self._shuffle())
         yield Command("discard", "dealer", overdrawn, lambda _: self._remove_overdrawn(keep=False))
         yield Command(
             "keep", "dealer", overdrawn | keepable, lambda _: state.kept.append(self._remove_overdrawn(keep=True))
         )
+
+    def _card_commands(self) -> Iterator[Command]:
+        """Those by which the dealer enters and corrects cards."""
+        round_, cards, is_burning = self._round, self._round.cards, self._state.shoe.burning
+        # Once the result stands, only an overdrawn card can still be named.
+        over = round_.settlement and all(drawn.card for drawn in cards.overdrawn)
+        no_hand = {"the round is over": over}
+        no_hand_or_burn = {"the round is over": over and not is_burning}
+        no_entry = {"no card has just been entered": round_.settlement or not cards.can_undo_entry}
+        no_cards = {"no cards are being dealt": not round_.is_dealing or not cards.count}
+        not_checking = {"the cards are not being checked": not round_.is_dealing or not round_.needs_check}
+        has_misread = cards.has_unread and not (self.is_by_hand and round_.game.face_down)
+        yield Command("card", "dealer", no_hand_or_burn, self._key, events.CardKeyed, useful=self._has_room_for_a_card)
+        yield Command("no-card", "dealer", no_hand, self._key_no_card, events.CardKeyed, useful=has_misread)
+        yield Command("undo", "dealer", no_entry, self._undo)
+        yield Command("check", "dealer", no_cards, lambda _: round_.went_blind(), useful=not round_.needs_check)
+        yield Command("correct-card", "dealer", not_checking, self._correct, events.CardCorrected)
+        if round_.game.face_down and self.is_by_hand:
+            is_due = cards.deal.due and not round_.settlement and not is_burning
+            yield Command("face-down", "dealer", {"no card is due": not is_due}, self._deal_face_down)
 
     def view_fields(self) -> dict[str, Any]:
         round_ = self._round
@@ -155,6 +165,8 @@ class Shoe(Source):
     def _has_room_for_a_card(self) -> bool:
         cards = self._round.cards
         may_have_missed_one = self._round.is_dealing and self._round.needs_check and self._is_heard
+        if self.is_by_hand and cards.has_unread and not cards.deal.unread:
+            return False  # it would be taken for one that lies face down
         is_due = cards.deal.due or cards.to_key or cards.deal.unread or cards.has_unread
         return bool(self._state.shoe.burning or is_due or may_have_missed_one)
 
@@ -186,9 +198,21 @@ class Shoe(Source):
         self._round.policies.doubt()
 
     def _correct(self, event: events.CardCorrected) -> None:
-        is_whole = event.step >= 1 and (event.card is None) == (event.how == "remove")
-        require(is_whole and self._round.cards.correct(event.how, event.step - 1, event.card), "there is no such card")
+        is_whole = event.step >= 1 and bool(event.card) + bool(event.move) == (event.how != "remove")
+        is_done = is_whole and self._round.cards.correct(event.how, event.step - 1, event.card, event.move)
+        require(is_done, "that does not fit the deal at that place")
         self._round.policies.doubt()
+
+    def _undo(self, key: events.Key) -> None:
+        self._round.cards.undo_entry()
+        self._round.policies.doubt()
+
+    def _deal_face_down(self, key: events.Key) -> None:
+        """The dealer cannot see the card, and is asked for it once its hand is opened."""
+        round_ = self._round
+        round_.begin_deal()
+        round_.cards.draw(None, round_.cards.deal.due)
+        round_.went_blind()
 
     def _remove_overdrawn(self, *, keep: bool) -> Card | None:
         self._overdraws_raised -= 1
@@ -272,19 +296,6 @@ class ReadingShoe(Shoe):
         super().time_out(wait)
         if wait == "overdraw-window":
             self._overdraw_window_is_over = True
-
-    def commands(self) -> Iterator[Command]:
-        yield from super().commands()
-        round_ = self._round
-        if round_.game.face_down and self.is_by_hand:
-            is_due = round_.cards.deal.due and not round_.settlement and not self._state.shoe.burning
-            yield Command("face-down", "dealer", {"no card is due": not is_due}, self._deal_face_down)
-
-    def _deal_face_down(self, key: events.Key) -> None:
-        """The dealer cannot see the card, and is asked for it once its hand is opened."""
-        self._round.begin_deal()
-        self._round.cards.draw(None)
-        self._round.went_blind()
 
     def is_for_next_round(self, report: events.ShoeEvent) -> bool:
         """Once the dealer has asked for the next round, a card is no overdraw, even if a wrong pay keeps this one."""

@@ -137,9 +137,10 @@ def test_blackjack(visit, state):
         dealer.enter("7H QH")
         dealer.give("Double")
         dealer.reads("Seat 2 has doubled.")
-        dealer.enter("9C")
-        dealer.give("Stand")
-        dealer.enter("7D")
+        dealer.enter("9C 7D")  # seat 3 stood, and the dealer forgot to say so
+        dealer.tap("Correct a card", "Missed card before step 15")
+        dealer.give("Insert stand")
+        dealer.tap("Done")
         dealer.give("Right")
         dealer.sees("Dealer: 18")
         assert dealer.list_of("Seat 2") == ["Main PAY 20"]
@@ -154,9 +155,12 @@ def test_blackjack(visit, state):
 
 def test_dragon_tiger(visit, state):
     with served(visit, state, "dragon-tiger", "--no-devices") as dealer:
-        dealer.stake("Seat 1 Tiger", 25)
+        dealer.stake("Seat 1 Tiger", 52)
         dealer.give("No more bets")
         dealer.enter("4S KH")
+        dealer.tap("Seat 1 Tiger", *"25", "Enter")
+        dealer.reads("Change seat 1's stake on tiger to 25")
+        dealer.approve()
         dealer.give("Right")
         assert dealer.list_of("Seat 1") == ["Tiger PAY 25"]
     assert nets(state) == {(1, "tiger"): 2500}
@@ -183,7 +187,9 @@ def test_niu_niu(visit, state):
         dealer.give("No more bets")
         dealer.give("Die 1: 4", "Die 2: 4", "Enter")
         dealer.sees("Card to dealer")
-        dealer.enter("KS 4H 6C 3D 5D KD QD TD 3S 7H")
+        dealer.enter("KS 4H")
+        dealer.reads("K♠4♥", within=".house")
+        dealer.enter("6C 3D 5D KD QD TD 3S 7H")
         dealer.give("Right")
         assert dealer.list_of("Seat 1") == ["Equal PAY 100"]
     assert nets(state) == {(1, "equal"): 10000}

@@ -146,17 +146,20 @@ def test_a_card_that_the_shoe_never_reported_is_put_in_after_the_dealer_asks_for
         assert_banker_is_paid(dealer, state)
 
 
-def test_a_card_too_many_is_kept_and_named_until_it_is_dealt(table, state):
+def test_a_card_too_many_is_kept_and_named_until_it_is_dealt(table, visit, state):
     with table() as (dealer, shoe):
         shoe.draw("QC 4S AC 4H 9S")
         dealer.sees("A card too many")
         dealer.give("Keep")
         assert_banker_is_paid(dealer, state)
         dealer.give("Next round")
-        dealer.reads("A card is kept. It is the first card of the next hand.")
+        kept = "A card is kept. It is the first card of the next hand."
+        dealer.reads(kept)
+        read_only = visit(dealer.page.url.removesuffix("touch"), "dealer")
+        expect(read_only.locator(".next")).to_contain_text(kept)
         dealer.give("No more bets")
         dealer.sees("Card to banker")
-        expect(dealer.page.locator(".notes p")).to_have_count(0)
+        expect(dealer.page.locator(".reminders p")).to_have_count(0)
 
 
 def test_a_held_round_is_accepted_by_a_supervisor_who_swipes_a_card(table, state):

@@ -26,10 +26,10 @@ function spotButton(seat, spot) {
 }
 
 function spotsOf(seat) {
-  const { state, touch } = screen;
+  const { touch } = screen;
   const listed = touch.spots.filter((spot) => spot.seat === seat.seat);
   const empty = (bet) => ({ bet, amount: "", state: "", command: "stake" });
-  const onFelt = Object.keys(touch.bets).map((bet) => listed.find((spot) => spot.bet === bet) ?? (state.task === "bets" && empty(bet)));
+  const onFelt = Object.keys(touch.bets).map((bet) => listed.find((spot) => spot.bet === bet) ?? (touch.takes_new_stakes && empty(bet)));
   const insurance = listed.filter((spot) => !Object.hasOwn(touch.bets, spot.bet));
   return [...onFelt.filter(Boolean), ...insurance].map((spot) => spotButton(seat, spot));
 }
@@ -44,6 +44,12 @@ function paymentLine(line) {
   return el(`.line.${kind}.${isTotal ? "total" : ""}`, el("span", what), act, why && el("small", why));
 }
 
+// Niu Niu shows no hand until all are dealt, but a dealer must see the cards that they have entered.
+function entered(hand, at) {
+  const place = `${hand.name.replace(" ", "-")}-card-${at + 1}`;
+  return hand.cards.some(Boolean) ? null : screen.touch.steps.find((step) => step.place === place)?.card;
+}
+
 function handBox(hand, title) {
   const decision = screen.touch.decisions[hand.name];
   const total = hand.total !== hand.cards[0] && hand.total;
@@ -51,7 +57,7 @@ function handBox(hand, title) {
   return el(
     `.hand.${hand.in_turn ? "in-turn" : ""}.${won ? "won" : ""}`,
     (title || total || decision) && el("header", el("span", title), el("b", total), decision && el("em", decision)),
-    el(".cards", hand.cards.map(card)),
+    el(".cards", hand.cards.map((code, at) => card(code ?? entered(hand, at)))),
   );
 }
 
@@ -83,7 +89,7 @@ function front() {
   const winning = !touch.is_shared && touch.winning.map((bet) => el(".wins", `${betName(bet)} WINS`));
   return el(
     ".front",
-    el(".notes", state.notes.map((note) => el("p", note))),
+    el(".reminders", state.reminders.map((words) => el("p", words))),
     el(".house", hands.map((hand) => handBox(hand, hand.name)), state.dice.map(die), lines.length > 0 && el(".lines", lines.map(paymentLine))),
     el(".winning", winning),
   );

@@ -38,8 +38,14 @@ function seatChooser(entry, noteOf) {
 export function amountForm(entry) {
   const { command, seat, bet, text } = entry;
   const spotAt = (number) => screen.touch.spots.find((spot) => spot.seat === number && spot.bet === bet);
-  const send = (keyed) => seat && keyed && give(command, { seat, bet, amount: keyed.replace(/\.$/, "") });
+  const send = (keyed) => {
+    if (!seat || !keyed) return;
+    const fields = { seat, bet, amount: keyed.replace(/\.$/, "") };
+    if (spotAt(seat)?.needs_approval) beginApproval(command, fields);
+    else give(command, fields);
+  };
   const hasOne = command !== "buy-in" && spotAt(seat)?.amount;
+  const mayGo = hasOne && (command === "insure" || screen.touch.takes_new_stakes || spotAt(seat).state === "disturbed");
   return [
     el(".subject", el("h2", entry.title), entry.choosesSeat && seatChooser(entry, (each) => amount(spotAt(each.seat)?.amount ?? ""))),
     numberPad({ text, accepts: (next) => AMOUNT.test(next), onText: (next) => change({ text: next }), onEnter: send }, { hasPoint: true }),
@@ -47,7 +53,7 @@ export function amountForm(entry) {
       ".actions",
       el(".echo", text || el("small", seat ? "Enter the amount" : "Tap whose it is")),
       sendingButton(".go", command === "insure" && hasOne ? "Add" : "Enter", () => send(text), { isOff: !seat || !Number(text) }),
-      el(".pair", hasOne && sendingButton(".warn", "No bet", () => send("0")), cancelButton()),
+      el(".pair", mayGo && sendingButton(".warn", "No bet", () => send("0")), cancelButton()),
     ),
   ];
 }
@@ -73,9 +79,9 @@ export function question({ command }) {
   return [el(".question", QUESTIONS[command]), el(".actions", sendingButton(".go.tall", "Yes", () => give(command)), cancelButton())];
 }
 
-export function beginApproval(command) {
+export function beginApproval(command, fields = {}) {
   const { needs_reason } = screen.touch.commands[command];
-  begin({ kind: needs_reason ? "reason" : "approval", command, reason: "", name: "", secret: "" });
+  begin({ kind: needs_reason ? "reason" : "approval", command, fields, reason: "", name: "", secret: "" });
 }
 
 export function supervisorsMenu() {
@@ -84,8 +90,9 @@ export function supervisorsMenu() {
   return [el(".buttons", choices), el(".actions", cancelButton())];
 }
 
-function subject({ command }) {
+function subject({ command, fields }) {
   const [award] = screen.touch.awards;
+  if (command === "stake") return el("h2", `Change seat ${fields.seat}'s stake on ${fields.bet} to `, amount(fields.amount));
   if (command === "sign-off") return el("h2", `Sign off seat ${award.seat}'s jackpot of `, amount(award.amount));
   return el("h2", command.startsWith("shift") ? labelOf(command) : `${labelOf(command)}: round ${screen.state.round}`);
 }
@@ -106,7 +113,7 @@ export function reasonForm(entry) {
 }
 
 export function approvalForm(entry) {
-  const onProof = (approval) => give(entry.command, { approval, reason: entry.reason });
+  const onProof = (approval) => give(entry.command, { ...entry.fields, approval, reason: entry.reason });
   const [names, pad, actions] = proofForm(entry, { roles: ["supervisor"], words: "Approve", onProof });
   actions.append(cancelButton());
   return [el(".subject", subject(entry), el("p", entry.reason || "A supervisor approves this."), names), pad, actions];

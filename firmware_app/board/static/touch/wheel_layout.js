@@ -36,10 +36,10 @@ function chips(stakes) {
 }
 
 function position(bet) {
-  const { entry, state, touch } = screen;
+  const { entry, touch } = screen;
   const [kind, detail] = bet.split(":");
   const stakes = touch.spots.filter((spot) => spot.bet === bet);
-  const isOpen = "stake" in touch.commands && (state.task === "bets" || stakes.some((stake) => stake.command));
+  const isOpen = "stake" in touch.commands && (touch.takes_new_stakes || stakes.some((stake) => stake.command));
   const isEdge = ["split", "street", "corner", "six-line"].includes(kind);
   const colour = kind === "straight" ? pocket(Number(detail)) : ["red", "black"].includes(bet) ? bet : "";
   const title = bet.replace(":", " ");

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from firmware_app.table.view import TableView
 
 
-def notes(view: TableView) -> Iterator[str]:
+def reminders(view: TableView) -> Iterator[str]:
     if view.has_kept_card:  # its value is not told, since bets are still to be made
         yield "A card is kept. It is the first card of the next hand."
     if (left := view.shoe.hands_left) is not None and "shoe" in view.game.equipment:
