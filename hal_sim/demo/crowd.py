@@ -44,7 +44,6 @@ class Crowd:
         yield from ()  # each round ends with a clear felt
 
     def clear_away(self) -> Act:
-        self._set_pace(self._usual_pace)
         yield from self.leave()
 
     def _set_pace(self, pace: float) -> None:
@@ -57,6 +56,8 @@ class Crowd:
         """Take the table back from a person, who may have left it in any state."""
         dealer = self._dealer
         self._shoe = []
+        self._set_pace(self._usual_pace)
+        yield from dealer.turn_key(False)
         for name in [name for name, device in dealer.rig.devices.items() if not device.plugged]:
             yield from dealer.plug(name)
         if dealer.rig.keypad:

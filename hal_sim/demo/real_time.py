@@ -89,6 +89,9 @@ class RealTimeSimulation:
         self._capture = None  # it ends at a power cut, as a real one does
         self.dealer.controller = await self._powered.enter_async_context(daemon)
 
+    async def perform(self, act: Act) -> None:
+        await perform(act)
+
     async def power_cut(self) -> None:
         await self._powered.__aexit__(PowerCutError, PowerCutError(), None)
         # LEDs lose their picture, and a pty must be new before it takes parity again.

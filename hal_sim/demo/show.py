@@ -89,11 +89,13 @@ async def show(
     def watch(view: View, durable: list[Outcome]) -> None:
         outcomes.extend(durable)
 
-    sim = RealTimeSimulation(_quickened(table_file) if fast else table_file, state, watch, capture)
+    settings = _quick_settings(table_file) if fast else {}
+    sim = RealTimeSimulation(_with_settings(table_file, settings), state, watch, capture)
     if seed is not None:
         sim.rig.chance = random.Random(seed)
     people = SlotPlayer if table_file.is_cabinet else Crowd
-    controls = Controls(sim, people(sim.dealer, random.Random(seed), pace=0.0 if fast else 1.0))
+    crowd = people(sim.dealer, random.Random(seed), pace=0.0 if fast else 1.0)
+    controls = Controls(sim, crowd, random.Random(None if seed is None else f"person {seed}"), settings)
     simulator = SimulatorPage(sim.rig, controls)
     tasks: list[asyncio.Future[None]] = [stopped]
     try:
@@ -119,11 +121,17 @@ async def show(
         await sim.close()
 
 
-def _quickened(table_file: TableFile) -> TableFile:
+def _quick_settings(table_file: TableFile) -> dict[str, float]:
     """The shake, the reels, and with no keypad the pay interval, are pauses that nobody can cut short."""
-    setup = table_file.setup
-    table = replace(setup.table, pay_interval=1.0) if setup.keypad.driver == "none" else setup.table
-    setup = replace(setup, table=table, shaker=replace(setup.shaker, seconds=0.3))
     if table_file.is_cabinet:
-        setup = replace(setup, cabinet=replace(setup.cabinet, spin_seconds=0.1))
-    return TableFile(table_file.source, setup, table_file.settings)
+        return {"cabinet.spin_seconds": 0.1}
+    settings = {"shaker.seconds": 0.3} if "dice" in table_file.game.equipment else {}
+    return settings if table_file.setup.keypad.fitted else settings | {"table.pay_interval": 1.0}
+
+
+def _with_settings(table_file: TableFile, settings: dict[str, float]) -> TableFile:
+    setup = table_file.setup
+    for name, value in settings.items():
+        section, key = name.split(".")
+        setup = replace(setup, **{section: replace(getattr(setup, section), **{key: value})})
+    return TableFile(table_file.source, setup, table_file.settings) if settings else table_file

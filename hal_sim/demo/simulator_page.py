@@ -3,6 +3,7 @@
 import asyncio
 import json
 import secrets
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +15,15 @@ from firmware_app.cabinet.view import CabinetView
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import briefly
-from firmware_app.records.redaction import last_digits
+from hal_sim.demo.buttons import buttons, keypad
 from hal_sim.demo.controls import Controls
+from hal_sim.demo.terminal import Terminal
 from hal_sim.devices import printer, validator
 from hal_sim.rig import Rig
 
 STATIC = Path(__file__).with_name("static")
 FRAME_SECONDS = 0.1
-CONSOLE_BYTES = 6000
+MOST_TYPED = 300  # bytes for the console in one request
 TICKETS_ON_SHOW = 6
 LOCAL_HOSTS = ("127.0.0.1", "localhost")
 
@@ -34,9 +36,10 @@ class SimulatorPage:
         self._controls = controls
         self._stream = Stream()
         self._token = secrets.token_hex(16)
-        self._console = b""
+        self._buttons = buttons(rig.table_file)
+        self._terminal = Terminal()
         if rig.console:
-            rig.console.on_bytes = self._hear_console
+            rig.console.on_bytes = self._terminal.feed
 
     def add_to(self, app: web.Application) -> None:
         app.middlewares.append(_only_by_a_local_name)
@@ -48,16 +51,29 @@ class SimulatorPage:
 
     async def keep_drawing(self) -> None:
         while True:
-            self._stream.publish(json.dumps(self._picture()).encode() if self._stream.browsers else b"null")
+            self._stream.publish(json.dumps(self.picture()).encode() if self._stream.browsers else b"null")
             await asyncio.sleep(FRAME_SECONDS)
 
-    def _hear_console(self, data: bytes) -> None:
-        self._console = (self._console + data)[-CONSOLE_BYTES:]
+    async def obey(self, form: Mapping[str, object]) -> None:
+        """Do what one request of the page's asks."""
+        if "take-over" in form:
+            await self._controls.take_over(form["take-over"] == "yes")
+        elif "console" in form and self._rig.console:
+            self._rig.console.send(str(form["console"])[:MOST_TYPED].encode("ascii", "ignore"), chunk=64)
+        elif "random-card" in form:
+            await self._controls.draw_at_random()
+        else:
+            await self._controls.do(str(form.get("step", "")))
 
     async def _script(self, request: web.Request) -> web.Response:
-        return web.Response(
-            text=self._controls.script, headers={"Content-Disposition": "attachment; filename=demo.play"}
-        )
+        turn = request.query.get("turn", "0")
+        if not (turn.isascii() and turn.isdecimal() and len(turn) < 10):
+            raise web.HTTPBadRequest(text="A turn is a number.")
+        try:
+            script = await self._controls.script(int(turn))
+        except UnusableInputError as error:
+            raise web.HTTPNotFound(text=str(error)) from error
+        return web.Response(text=script, headers={"Content-Disposition": "attachment; filename=demo.play"})
 
     async def _act(self, request: web.Request) -> web.Response:
         # Another site can make a browser send a request here, and cannot read the token from the stream.
@@ -67,17 +83,12 @@ class SimulatorPage:
             raise web.HTTPForbidden(text="Use the simulator's own page.")
         form = await request.post()
         try:
-            if "take-over" in form:
-                await self._controls.take_over(form["take-over"] == "yes")
-            elif "console" in form and self._rig.console:
-                self._rig.console.send(str(form["console"])[:300].encode("ascii", "ignore"), chunk=64)
-            else:
-                await asyncio.shield(self._controls.do(str(form.get("step", ""))))
+            await asyncio.shield(self.obey(form))  # a step that has begun is finished, even if the browser leaves
         except UnusableInputError as error:
             raise web.HTTPBadRequest(text=str(error)) from error
         return web.Response(text="")
 
-    def _picture(self) -> dict[str, Any]:
+    def picture(self) -> dict[str, Any]:
         rig, table_file = self._rig, self._rig.table_file
         panels, first = {}, 0
         for name, modules in table_file.setup.display.panels.items():
@@ -95,7 +106,9 @@ class SimulatorPage:
             "money": money_state(table_file.region),
             "bets": table_file.bets,
             "equipment": list(game.equipment),
-            "moves": [move for keys, move in game.keys.items() if len(keys) == 1 and move != "shake"],
+            "buttons": self._buttons,
+            "keypad": keypad(table_file),
+            "key_turned": rig.key_switch.closed[0] if rig.key_switch else None,
             "lights": {str(spot): self._light(spot) for spot in table_file.lights if spot},
             "stacks": [[*spot, briefly(rig.chips.worth(uids))] for spot, uids in rig.stacks.items()],
             "panels": panels,
@@ -103,12 +116,13 @@ class SimulatorPage:
             "buzzing": bool(rig.buzzer and rig.buzzer.sounding),
             "plugged": {name: device.plugged for name, device in rig.devices.items()},
             "cabinet": self._cabinet() if table_file.is_cabinet else None,
-            "console": self._console.decode("ascii", "replace"),
-            "steps": self._controls.steps[-200:],
+            "console": self._terminal.around_the_cursor() if rig.console else None,
+            "steps": self._controls.listing(),
+            "turns": list(self._controls.turns),
         }
 
     def _cabinet(self) -> dict[str, Any]:
-        """Its tickets are the latest first, and show no more of a number than the console would."""
+        """Its tickets are the latest first, and each is the paper itself, so it bears its whole number."""
         rig, view = self._rig, self._controls.view
         tickets = rig.printer.tickets[: -TICKETS_ON_SHOW - 1 : -1]
         return {
@@ -116,7 +130,7 @@ class SimulatorPage:
             "faults": [*validator.FAULTS, *printer.FAULTS],
             "door_open": bool(rig.door and not rig.door.closed[0]),
             "in_play": isinstance(view, CabinetView) and view.in_play,
-            "tickets": [[*filter(None, ticket.lines), last_digits(ticket.number)] for ticket in tickets],
+            "tickets": [{"lines": list(filter(None, ticket.lines)), "number": ticket.number} for ticket in tickets],
         }
 
     def _light(self, spot: Spot) -> list[object]:

@@ -50,6 +50,7 @@ class SlotPlayer:
         self._pace, self._hurried, self._games_left = self._usual_pace, False, 0
         for name in [name for name, device in person.rig.devices.items() if not device.plugged]:
             yield from person.plug(name)
+        yield from person.turn_key(False)
         person.rig.validator.mend()
         person.rig.printer.mend()
         yield from person.move_door(False)

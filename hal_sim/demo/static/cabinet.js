@@ -2,15 +2,21 @@
 
 import { el } from "/static/common.js";
 import { amountText } from "/static/money.js";
-import { $, button, drawLight, group, menu, rig } from "./widgets.js";
+import { $, button, buttonsOf, drawLight, group, menu, rig, supervisorsKey } from "./widgets.js";
 
 const lamps = new Map();
 const tickets = el(".tickets");
 const door = button("Door", () => `door ${rig.cabinet.door_open ? "shut" : "open"}`);
 
-// A step waits for its turn, so a press while the reels turn is dropped here, as the cabinet would drop it.
+// Most steps wait for the reels to stop. So a press while they turn is sent as a bare press if it can stop auto play,
+// and is otherwise dropped, as the cabinet would drop it.
+function stepFor(name, usualStep) {
+  if (!rig.cabinet.in_play) return usualStep;
+  return name === "auto-play" || name === "cash-out" ? `button ${name}` : "";
+}
+
 function deckButton(name, step) {
-  const node = button("", () => (name === "auto-play" || !rig.cabinet.in_play) && step);
+  const node = button("", () => stepFor(name, step));
   node.append(el("i"), name.replace("-", " "));
   Object.assign(node, { className: `deck-button ${name}`, ariaLabel: name });
   lamps.set(name, node);
@@ -26,15 +32,22 @@ export function buildDeck() {
   $("felt").before(document.querySelector("iframe"));
   $("felt").className = "deck";
   $("felt").append(deckButton("cash-out", "cash-out"), ...choosing, ...playing);
-  document.querySelector("aside").prepend($("controls"), el("h2", "Tickets from the printer ", el("small", "click one to put it in")), tickets);
+  $("watch").prepend(el("section", el("h2", "Tickets from the printer ", el("small", "click one to put it in")), tickets));
 }
 
 export function attendantsControls() {
   const fault = menu("Fault", rig.cabinet.faults);
   return [
     group("Bills", rig.cabinet.bills.map((worth) => button(`Bill ${amountText(String(worth))}`, `bill ${worth}`))),
-    group("Faults", fault, button("Fail", () => `fail ${fault.value}`), button("Mend validator"), button("Mend printer"), rig.plugged.door !== undefined && door, button("Sign-off")),
+    group("Faults", fault, button("Fail", () => `fail ${fault.value}`), buttonsOf("faults")),
+    group("Staff", "door" in rig.plugged && door, buttonsOf("pit"), rig.key_turned !== null && supervisorsKey),
   ];
+}
+
+function ticketButton({ lines, number }) {
+  const node = button("", number && `ticket ${number}`); // a test ticket has none
+  node.append(...lines.map((line) => el("span", line)), el("b", number));
+  return node;
 }
 
 export function drawCabinet() {
@@ -43,10 +56,5 @@ export function drawCabinet() {
   const printed = JSON.stringify(rig.cabinet.tickets);
   if (tickets.dataset.printed === printed) return;
   tickets.dataset.printed = printed;
-  const ticketButton = (lines, newer) => {
-    const node = button("", `ticket last${newer ? ` ${newer + 1}` : ""}`);
-    node.append(...lines.map((line) => el("span", line)));
-    return node;
-  };
   tickets.replaceChildren(...rig.cabinet.tickets.map(ticketButton));
 }

@@ -3,9 +3,10 @@
 import { el, pocket } from "/static/common.js";
 import { fit } from "/static/fit.js";
 import { amount, amountText } from "/static/money.js";
-import { $, button, drawLight, group, menu, pick, range, rig } from "./widgets.js";
+import { $, button, buttonsOf, drawLight, group, menu, pick, range, rig, send, supervisorsKey } from "./widgets.js";
 
 const RANKS = [..."A23456789TJQK"];
+const SUITS = { S: "♠", H: "♥", C: "♣", D: "♦" };
 const HALVES = { low: "1 to 18", even: "Even", red: "Red", black: "Black", odd: "Odd", high: "19 to 36" };
 const spots = new Map();
 
@@ -57,24 +58,46 @@ export function buildFelt() {
   $("felt").append(el(".row", "Click a spot to put down", chip, "from", source, rig.shared && colour), layout);
 }
 
+function shoeControls() {
+  const [rank, suit] = [menu("Rank", RANKS), menu("Suit", [..."SHCD"], (code) => SUITS[code])];
+  const random = el("button", "Random card");
+  random.onclick = () => send({ "random-card": "yes" }); // chosen by the demo, as it may be face down
+  const draw = button("Draw", () => `cards ${rank.value}${suit.value}`);
+  return group("Shoe", random, rank, suit, draw, buttonsOf("shoe"));
+}
+
+function diceControls() {
+  const faces = range(1, 6);
+  const dice = [menu("First die", faces), menu("Second die", faces)];
+  const random = button("Random roll", () => `dice ${pick(faces)} ${pick(faces)}`);
+  return group("Dice", random, dice, button("Roll", () => `dice ${dice[0].value} ${dice[1].value}`));
+}
+
+function wheelControls() {
+  const number = menu("Number", range(0, 36));
+  const random = button("Random spin", () => `ball ${pick(range(0, 36))}`);
+  return group("Wheel", random, number, button("Spin", () => `ball ${number.value}`));
+}
+
 export function dealersControls() {
   const has = (equipment) => rig.equipment.includes(equipment);
-  const [rank, suit] = [menu("Rank", RANKS), menu("Suit", [..."SHCD"])];
-  const dice = [menu("First die", range(1, 6)), menu("Second die", range(1, 6))];
-  const number = menu("Number", range(0, 36));
   return [
-    group("Dealer", ["Close", "Settle", "Next", "Confirm", ...rig.moves].map((words) => button(words))),
-    has("shoe") && group("Shoe", button("Random card", () => `cards ${pick(RANKS)}${pick("SHCD")}`), rank, suit, button("Draw", () => `cards ${rank.value}${suit.value}`), button("Misread"), button("Shuffle")),
-    has("dice") && group("Dice", button("Random roll", () => `dice ${pick(range(1, 6))} ${pick(range(1, 6))}`), dice, button("Roll", () => `dice ${dice[0].value} ${dice[1].value}`)),
-    has("wheel") && group("Wheel", button("Random spin", () => `ball ${pick(range(0, 36))}`), number, button("Spin", () => `ball ${number.value}`)),
-    group("Pit", ["Void", "Accept", "Sign-off"].map((words) => button(words))),
+    group("Dealer", buttonsOf("dealer")),
+    has("shoe") && shoeControls(),
+    has("dice") && diceControls(),
+    has("wheel") && wheelControls(),
+    rig.key_turned !== null && group("Pit", buttonsOf("pit"), supervisorsKey),
   ];
 }
 
-export function keypad() {
-  const key = (name) => button(name, `press ${{ "#": "enter", "*": "clear" }[name] ?? name}`);
-  return el(".keypad", [..."123A456B789C*0#D"].map(key));
+function keypadKey({ key, legend, suit, step }) {
+  const node = button("", step);
+  node.append(el("b", key, suit && el("i", suit)), el("small", legend));
+  Object.assign(node, { ariaLabel: key, title: legend });
+  return node;
 }
+
+export const keypad = () => el(".keypad", rig.keypad.map(keypadKey));
 
 // On a shared layout, each seat's stack has its chips' colour.
 function stack([seat, , worth]) {

@@ -3,16 +3,15 @@
 import { el, follow } from "/static/common.js";
 import { useMoney } from "/static/money.js";
 import { attendantsControls, buildDeck, drawCabinet } from "./cabinet.js";
+import { drawConsole } from "./console.js";
 import { buildFelt, dealersControls, drawFelt, keypad } from "./felt.js";
-import { $, button, glow, group, range, rig, send } from "./widgets.js";
-
-const TERMINAL_KEYS = { Enter: "\r", Backspace: "\b", Tab: "\t", ArrowUp: "\x1b[A", ArrowDown: "\x1b[B", ArrowRight: "\x1b[C", ArrowLeft: "\x1b[D" };
+import { $, button, glow, group, range, rig, send, supervisorsKey } from "./widgets.js";
 
 const cables = new Map();
 const canvases = new Map();
 
 function build() {
-  const typed = Object.assign(el("input"), { placeholder: `any step, such as: ${rig.cabinet ? "stops 7 10 18 19 29" : "key-card 9S"}`, ariaLabel: "Step" });
+  const typed = Object.assign(el("input"), { placeholder: `any step, such as: ${rig.cabinet ? "stops 7 10 18 19 29" : "door open"}`, ariaLabel: "Step" });
   typed.onkeydown = (key) => {
     if (key.key === "Enter") send({ step: typed.value }), (typed.value = "");
   };
@@ -20,14 +19,14 @@ function build() {
     cables.set(name, button(name, () => `${rig.plugged[name] ? "unplug" : "plug"} ${name}`));
   }
   rig.cabinet ? buildDeck() : buildFelt();
-  const shared = [group("Cables", [...cables.values()]), group("Other", button("Cut the power", "power-cut"), typed)];
-  $("controls").append(el(".groups", rig.cabinet ? attendantsControls() : dealersControls(), shared), "keypad" in rig.plugged ? keypad() : "");
+  $("controls").append(el(".groups", rig.cabinet ? attendantsControls() : dealersControls()), keypad());
+  $("faults").append(group("Cables", [...cables.values()]), group("Other", button("Cut the power", "power-cut"), typed));
 }
 
 function drawDots(name, columns, rows, colourAt, words, picture) {
   if (!canvases.has(name)) {
     canvases.set(name, Object.assign(el(`canvas.${name}`), { width: columns * 8, height: rows * 8, role: "img" }));
-    canvases.get(name).style.width = `${columns * (name === "road" ? 0.8 : 0.4)}rem`;
+    canvases.get(name).style.width = `${columns * (name === "road" ? 0.5 : 0.3)}rem`;
     $("panels").append(el("figure", canvases.get(name), el("figcaption", name)));
   }
   const canvas = canvases.get(name);
@@ -46,15 +45,22 @@ function drawDots(name, columns, rows, colourAt, words, picture) {
   }
 }
 
-// The console only ever returns the carriage and writes over, so this much of a terminal is enough.
-const screen = (text) => text.split("\n").map((line) => line.split("\r").reduce((under, over) => over + under.slice(over.length), "").trimEnd()).join("\n");
+function drawSteps() {
+  const text = rig.steps.join("\n");
+  if ($("steps").textContent !== text) Object.assign($("steps"), { textContent: text, scrollTop: 1e6 });
+}
 
-function showText(id, text) {
-  if ($(id).textContent !== text) Object.assign($(id), { textContent: text, scrollTop: 1e6 });
+// The latest turn has the main link, and each earlier one its number.
+function drawScriptLinks() {
+  if ($("scripts").dataset.turns === String(rig.turns)) return;
+  $("scripts").dataset.turns = rig.turns;
+  const link = (turn, words) => Object.assign(el("a", words), { href: `/sim/script?turn=${turn}`, download: "" });
+  const earlier = rig.turns.slice(0, -1).map((turn) => link(turn, `Turn ${turn}`));
+  $("scripts").replaceChildren(...rig.turns.slice(-1).map((turn) => link(turn, "Save as a script")), ...earlier);
 }
 
 function draw(next) {
-  $("felt").disabled = $("controls").disabled = next?.dealing !== "person";
+  for (const id of ["felt", "controls", "faults"]) $(id).disabled = next?.dealing !== "person";
   $("title").textContent = next ? `Simulator: ${next.table}` : "The demo is not running";
   if (!next) return;
   if (rig.token && rig.token !== next.token) return location.reload(); // another demo, perhaps of another game
@@ -70,13 +76,11 @@ function draw(next) {
   if (first) build();
   rig.cabinet ? drawCabinet() : drawFelt();
   for (const [name, node] of cables) node.ariaPressed = !rig.plugged[name];
-  showText("console", screen(rig.console));
-  showText("steps", rig.steps.join("\n"));
+  supervisorsKey.ariaChecked = rig.key_turned;
+  drawConsole();
+  drawSteps();
+  drawScriptLinks();
 }
 
 $("take-over").onclick = () => send({ "take-over": rig.dealing === "person" ? "no" : "yes" });
-$("console").onkeydown = (key) => {
-  const typed = TERMINAL_KEYS[key.key] ?? (key.key.length === 1 && !key.ctrlKey && !key.metaKey && key.key);
-  if (typed) key.preventDefault(), send({ console: typed });
-};
 follow("/sim/events", draw);

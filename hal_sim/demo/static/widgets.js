@@ -19,7 +19,7 @@ export function send(fields) {
 }
 
 // A step that is a function is asked for at each click, and may give none.
-export function button(words, step = words.toLowerCase()) {
+export function button(words, step) {
   const node = el("button", words);
   node.onclick = () => {
     const text = typeof step === "function" ? step() : step;
@@ -27,6 +27,11 @@ export function button(words, step = words.toLowerCase()) {
   };
   return node;
 }
+
+export const buttonsOf = (groupName) => rig.buttons[groupName].map(([words, step]) => button(words, step));
+
+export const supervisorsKey = button("Supervisor's key", () => `key-switch ${rig.key_turned ? "off" : "on"}`);
+supervisorsKey.role = "switch";
 
 export function menu(name, choices, wordsFor = String) {
   const node = el("select", choices.map((choice) => new Option(wordsFor(choice), choice)));
