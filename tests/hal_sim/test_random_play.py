@@ -111,13 +111,12 @@ class Clicker:
         if page.picture()["cabinet"]:
             await page.do("button cash-out; 60")
             return
-        while "face down" in page.script() or page.sim.dealer.angel_eye:
-            for step in ("plug keypad", "plug key_switch", "press clear", "discard", "void-only", "next", "shuffle"):
-                await page.send(step=step)
-            if "face down" not in page.script():
-                return
-            await page.send(random_card="yes")
-            page.pause(40)
+        if "face down" in page.script() or page.sim.dealer.angel_eye:
+            for command in ("void", "accept", "next", "shuffle"):
+                page.sim.dealer.controller.submit(Key(command, supervisor=True, reason="the end", user="sue"))
+                page.pause(5)
+            await page.send(step="next")
+        assert "face down" not in page.script()
 
 
 async def play_at_random(table, seed):
