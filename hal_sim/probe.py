@@ -35,6 +35,11 @@ class Probe:
         return self._core.station.view()
 
     @property
+    def last_seq(self) -> int:
+        """Of the latest record, which may not be durable yet."""
+        return self._pipeline._head.seq
+
+    @property
     def round_in_play(self) -> int | None:
         return self._core.state.round if self._core.station.bets_are_closed else None
 

@@ -31,7 +31,7 @@ def buttons(table_file: TableFile) -> dict[str, list[tuple[str, str]]]:
         moves = [move for move in _moves(table_file).values() if not move.startswith(("dice ", "ball "))]
         groups = {
             "dealer": ["close", "settle", "next", "confirm", *moves],
-            "shoe": ["misread", "shuffle"] if "shoe" in table_file.game.equipment else [],
+            "shoe": ["misread", "shuffle", "tap burnt"] if "shoe" in table_file.game.equipment else [],
             "pit": ["void-only", "accept", "sign-off"],
         }
     return {name: [(_words(step), step) for step in _playable(steps, table_file)] for name, steps in groups.items()}
@@ -63,7 +63,7 @@ def _moves(table_file: TableFile) -> dict[str, str]:
 
 
 def _words(step: str) -> str:
-    return step.removesuffix("-only").capitalize()
+    return step.removeprefix("tap ").removesuffix("-only").capitalize()
 
 
 def _playable(steps: Iterable[str], table_file: TableFile) -> list[str]:

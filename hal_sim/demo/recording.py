@@ -48,6 +48,7 @@ class Recording:
         self._waits: Counter[str] = Counter()
         self._latest_wait: WaitEnded | None = None
         self._acting: Entry | None = None
+        self._made_by_the_step: set[int] = set()
         self.seq = seq  # of the last record that has been taken
         self.entries: list[Entry] = []
 
@@ -59,7 +60,11 @@ class Recording:
         self._acting = self._add([step], listed, now)
         return self._acting
 
+    def note_made_by_the_step(self, seqs: range) -> None:
+        self._made_by_the_step.update(seqs)
+
     def end_step(self, now: float) -> None:
+        self._made_by_the_step.clear()
         if self._acting:
             self._acting.ended, self._acting = now, None
         self._latest_wait = None  # the step itself waits for it
@@ -74,7 +79,7 @@ class Recording:
             if name := wait_ended_by(record):
                 self._waits[name] += 1
                 self._latest_wait = WaitEnded(name, self._waits[name], record.at / 1000)
-            elif self._is_from_the_rig(entry):
+            elif record.seq in self._made_by_the_step or self._is_from_the_rig(entry):
                 self._take_from_the_rig(record.at / 1000)
             elif not isinstance(entry, Outcome):
                 is_refused = any(isinstance(each, Refused) for each in entries[index + 1 : index + 2])
@@ -119,8 +124,8 @@ class Recording:
     def _take_from_staff(self, event: events.Entry, at: float, *, is_refused: bool, face_down: bool) -> None:
         steps = [] if is_refused else self._staff.to_repeat(event)
         lines = listed = steps or [_left_out(event, is_refused=is_refused)]
-        if steps and face_down and getattr(event, "card", None):
-            listed = ["console card ??"]  # somebody else may have keyed it
+        if face_down and (card := getattr(event, "card", None)):
+            listed = [line.replace(card, "??") for line in lines]  # somebody else may have keyed it
         elif isinstance(event, events.Login | events.Logout | events.UsersListed):
             listed = []
         if not self.is_full:

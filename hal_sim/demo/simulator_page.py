@@ -14,7 +14,8 @@ from firmware_app.board.server import Handler, Stream, page
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.bets import Spot
-from firmware_app.games.money import briefly
+from firmware_app.games.money import Cents, briefly
+from firmware_app.table.view import TableView
 from hal_sim.demo.buttons import buttons, keypad
 from hal_sim.demo.controls import Controls
 from hal_sim.demo.terminal import Terminal
@@ -110,7 +111,7 @@ class SimulatorPage:
             "keypad": keypad(table_file),
             "key_turned": rig.key_switch.closed[0] if rig.key_switch else None,
             "lights": {str(spot): self._light(spot) for spot in table_file.lights if spot},
-            "stacks": [[*spot, briefly(rig.chips.worth(uids))] for spot, uids in rig.stacks.items()],
+            "stacks": [[*spot, briefly(cents)] for spot, cents in self._stacks().items()],
             "panels": panels,
             "road": rig.road(),
             "buzzing": bool(rig.buzzer and rig.buzzer.sounding),
@@ -120,6 +121,15 @@ class SimulatorPage:
             "steps": self._controls.listing(),
             "turns": list(self._controls.turns),
         }
+
+    def _stacks(self) -> dict[Spot, Cents]:
+        """A stake that is only keyed at the touch screen has no simulated chips, and is drawn all the same."""
+        rig, view = self._rig, self._controls.view
+        stacks = {spot: rig.chips.worth(uids) for spot, uids in rig.stacks.items()}
+        if not isinstance(view, TableView) or not rig.table_file.setup.screen.controls:
+            return stacks
+        stakes = (view.keyed | view.stakes).items()
+        return {spot: cents for spot, cents in stakes if cents and rig.site(spot) in view.rules.unsensed} | stacks
 
     def _cabinet(self) -> dict[str, Any]:
         """Its tickets are the latest first, and each is the paper itself, so it bears its whole number."""

@@ -60,6 +60,8 @@ class StaffSteps:
                 return [self._key(event)]
             case events.CardKeyed(None):
                 return ["command no-card"]
+            case events.CardCorrected(how, step, card):
+                return [f"correct-card {how} {step} {card or ''}".strip()]
             case events.AmountKeyed(spot, cents):
                 return [f"command stake {spot.seat} {spot.bet} {briefly(cents)}"]
             case events.TicketCashed(number):

@@ -17,6 +17,7 @@ from hal_sim.demo.cards_left import CardsLeft
 from hal_sim.demo.real_time import RealTimeSimulation
 from hal_sim.demo.recording import Entry, Recording
 from hal_sim.demo.staff_steps import StaffSteps, ticket_name
+from hal_sim.person import Act
 from hal_sim.script.cabinet_steps import ticket_named
 from hal_sim.script.parse import Line, parse_step
 from hal_sim.script.simulation import Simulation
@@ -140,7 +141,9 @@ class Turn:
             if sim.dealer.angel_eye and rules.burn == "by-first-card":  # that card is how it reports a shuffle
                 await self._burn_a_card()
         for _ in range(LONGEST_BURN):
-            if sim.dealer.probe.is_burning:
+            if not sim.rig.shoe and "burnt" in sim.view.allowed and not sim.table_view.shoe.awaits_first_card:
+                await self._act("command burnt", listed=[])
+            elif sim.dealer.probe.is_burning:
                 await self._burn_a_card()
 
     async def _burn_a_card(self) -> None:
@@ -159,15 +162,32 @@ class Turn:
         sim = self._sim
         line, step = parse_step(text, sim.rig.table_file)
         act = None if line.verb == "power-cut" else step(cast(Simulation, sim))
+        await sim.perform(self._table_at_rest())
         self._catch_up()
         entry = self._recording.begin_step(text, listed, self._now)
         try:
-            await (sim.perform(act) if act else sim.power_cut())
+            await (sim.perform(self._noting_its_taps(act)) if act else sim.power_cut())
             await sim.perform(sim.dealer.shown())
         finally:
             self._catch_up()
             self._recording.end_step(self._now)
         return entry
+
+    def _table_at_rest(self) -> Act:
+        """A script's step never begins during the sweep that a command at the console has started."""
+        yield from self._sim.dealer.swept()
+        yield from self._sim.dealer.shown()
+
+    def _noting_its_taps(self, act: Act) -> Act:
+        """The simulated dealer may use the touch screen, under the name of a person who is signed in there."""
+        dealer = self._sim.dealer
+        while True:
+            before = dealer.probe.last_seq
+            wait = next(act, None)
+            self._recording.note_made_by_the_step(range(before + 1, dealer.probe.last_seq + 1))
+            if wait is None:
+                return
+            yield wait
 
     def _require_room(self) -> None:
         if self._recording.is_full:

@@ -16,7 +16,7 @@ CLICKS = 70
 PAUSES = [0.02, 0.1, 0.2, 0.4, 0.7, 1.3] * 8 + [4, 16]
 TABLES = {
     **dict.fromkeys(("baccarat", "squeeze", "smart-baccarat", "dragon-tiger", "blackjack", "niu-niu"), ""),
-    **dict.fromkeys(("roulette", "slot"), ""),
+    **dict.fromkeys(("roulette", "slot", "starter"), ""),
     "baccarat with an Angel Eye": ANGEL_EYE,
     "baccarat with no keypad": "set keypad.driver none; set key_switch.driver none; set table.bets ['player', 'tie']",
     "super6 in euros": "set money.currency EUR; set money.locale de_DE",
@@ -36,14 +36,14 @@ class Clicker:
     async def click(self):
         page, chance = self.page, self.chance
         picture, luck = page.picture(), chance.random()
-        if luck < 0.06:
+        if luck < 0.06 and picture["console"]:
             await page.type(chance.choice(AT_THE_CONSOLE))
         elif luck < 0.1 and not picture["cabinet"]:
             self.touch_the_screen()
         else:
             step = self.helpful(picture) if luck < 0.62 else self.any_control(picture)
             await (page.send(random_card="yes") if step == "?" else page.send(step=step))
-        if "login:" in picture["console"][0][-10:]:
+        if picture["console"] and "login:" in picture["console"][0][-10:]:
             await page.log_in()
         page.pause(chance.choice(PAUSES))
 
@@ -73,10 +73,10 @@ class Clicker:
 
     def any_control(self, picture):
         chance = self.chance
-        cable = chance.choice([name for name in picture["plugged"] if name != "console"])
+        cable = chance.choice([name for name in picture["plugged"] if name != "console"] or [""])
         choices = [
             *[chance.choice([step for group in picture["buttons"].values() for _, step in group])] * 3,
-            f"{'unplug' if picture['plugged'][cable] else 'plug'} {cable}",
+            f"{'unplug' if picture['plugged'].get(cable) else 'plug'} {cable}",
             chance.choice(["power-cut", f"key-switch {'off' if picture['key_turned'] else 'on'}"]),
         ]
         if cabinet := picture["cabinet"]:
@@ -128,6 +128,7 @@ async def play_at_random(table, seed):
         return assert_replays_alike(page)
 
 
+@pytest.mark.timeout(100 * len(SEEDS))
 @pytest.mark.parametrize("table", TABLES)
 def test_random_play_replays_alike(table):
     results = [result for seed in SEEDS for result in asyncio.run(play_at_random(table, seed))]

@@ -110,6 +110,23 @@ def test_a_screens_commands_are_steps():
     assert bets == [(1, "main", "10.00", "10.00", None)]
 
 
+def test_a_persons_taps_are_steps_and_the_simulated_dealers_are_not():
+    async def story():
+        async with taken_over("starter") as page:
+            await page.do("bet 3 banker 100; cards QC 9S; tap check")
+            assert page.picture()["stacks"] == [[3, "banker", "100"]]
+            page.sim.dealer.controller.submit(events.CardCorrected("replace", 2, "4S", user="script-dealer"))
+            await page.do("1; confirm; cards AC 4H; confirm")
+            return page.picture()["steps"], assert_replays_alike(page)
+
+    listed, [(_, _, bets, _)] = asyncio.run(story())
+    assert listed[1:] == [
+        *("bet 3 banker 100", "cards QC 9S", "tap check"),
+        *("correct-card replace 2 4S", "confirm", "cards AC 4H", "confirm"),
+    ]
+    assert bets == [(3, "banker", "100.00", "95.00", None)]
+
+
 def test_a_stake_that_came_from_no_device_is_a_step():
     async def story():
         async with taken_over("baccarat", settings="set readers {}; set presence.driver none") as page:

@@ -86,7 +86,7 @@ export function dealersControls() {
     has("shoe") && shoeControls(),
     has("dice") && diceControls(),
     has("wheel") && wheelControls(),
-    rig.key_turned !== null && group("Pit", buttonsOf("pit"), supervisorsKey),
+    rig.buttons.pit.length > 0 && group("Pit", buttonsOf("pit"), rig.key_turned !== null && supervisorsKey),
   ];
 }
 

@@ -20,7 +20,7 @@ function build() {
   }
   rig.cabinet ? buildDeck() : buildFelt();
   $("controls").append(el(".groups", rig.cabinet ? attendantsControls() : dealersControls()), keypad());
-  $("faults").append(group("Cables", [...cables.values()]), group("Other", button("Cut the power", "power-cut"), typed));
+  $("faults").append(cables.size ? group("Cables", [...cables.values()]) : "", group("Other", button("Cut the power", "power-cut"), typed));
 }
 
 function drawDots(name, columns, rows, colourAt, words, picture) {
