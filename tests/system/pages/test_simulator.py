@@ -56,7 +56,7 @@ def test_a_person_plays_the_table_and_saves_a_script_that_plays_the_same(visit, 
         simulator.get_by_role("button", name="A", exact=True).click()
         expect(spot).to_have_attribute("data-light", "closed")
         simulator.get_by_role("button", name="shoe", exact=True).click()
-        expect(dealer.locator(".alarm")).to_contain_text("Check its cable")
+        expect(dealer.locator(".alarm")).to_contain_text("check its cable")
         simulator.get_by_role("button", name="shoe", exact=True).click()
         simulator.get_by_label("Rank").select_option("Q")
         simulator.get_by_role("button", name="Draw").click()
