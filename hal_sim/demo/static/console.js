@@ -41,10 +41,13 @@ document.addEventListener("paste", (paste) => {
   if (document.activeElement === screen) send({ console: paste.clipboardData.getData("text").slice(0, MOST_PASTED) });
 });
 
+const showLastLine = () => (screen.scrollTop = screen.scrollHeight);
+addEventListener("resize", showLastLine);
+
 export function drawConsole() {
   const [before, under, after] = rig.console ?? ["This table has no serial console.", "", ""];
   if (screen.dataset.text === JSON.stringify(rig.console)) return;
   screen.dataset.text = JSON.stringify(rig.console);
   screen.replaceChildren(before, el("mark", under), after);
-  screen.scrollTop = screen.scrollHeight;
+  showLastLine();
 }
