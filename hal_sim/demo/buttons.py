@@ -29,9 +29,10 @@ def buttons(table_file: TableFile) -> dict[str, list[tuple[str, str]]]:
         groups = {"faults": ["mend validator", "mend printer"], "pit": ["sign-off"]}
     else:
         moves = [move for move in _moves(table_file).values() if not move.startswith(("dice ", "ball "))]
+        burnt = [] if table_file.setup.shoe.fitted else ["tap burnt"]
         groups = {
             "dealer": ["close", "settle", "next", "confirm", *moves],
-            "shoe": ["misread", "shuffle", "tap burnt"] if "shoe" in table_file.game.equipment else [],
+            "shoe": ["misread", "shuffle", *burnt] if "shoe" in table_file.game.equipment else [],
             "pit": ["void-only", "accept", "sign-off"],
         }
     return {name: [(_words(step), step) for step in _playable(steps, table_file)] for name, steps in groups.items()}

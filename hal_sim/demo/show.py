@@ -82,7 +82,6 @@ async def show(
     port: int,
     capture: Path | None,
 ) -> None:
-    table_file = staff.with_touch_screen(table_file)
     stopped = until_stopped()
     outcomes: list[Outcome] = []
 
@@ -90,7 +89,10 @@ async def show(
         outcomes.extend(durable)
 
     settings = _quick_settings(table_file) if fast else {}
-    sim = RealTimeSimulation(_with_settings(table_file, settings), state, watch, capture)
+    if staff.with_touch_screen(table_file).setup.screen.controls:
+        settings["screen.controls"] = True
+    table_file = _with_settings(table_file, settings)
+    sim = RealTimeSimulation(table_file, state, watch, capture)
     if seed is not None:
         sim.rig.chance = random.Random(seed)
     people = SlotPlayer if table_file.is_cabinet else Crowd

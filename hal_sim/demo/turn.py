@@ -1,7 +1,7 @@
 """One turn of a person's at the simulated table, from taking over to handing back."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -17,13 +17,14 @@ from hal_sim.demo.cards_left import CardsLeft
 from hal_sim.demo.real_time import RealTimeSimulation
 from hal_sim.demo.recording import Entry, Recording
 from hal_sim.demo.staff_steps import StaffSteps, ticket_name
-from hal_sim.person import Act
+from hal_sim.person import Act, Until
 from hal_sim.script.cabinet_steps import ticket_named
 from hal_sim.script.parse import Line, parse_step
 from hal_sim.script.simulation import Simulation
 
 STEPS_ON_SHOW = 200
 LONGEST_BURN = 100
+PTY_SECONDS = 10.0
 WAIT_FOR_THE_REELS = ("spin", "handle", "max-bet", "cash-out")
 UNSEEN_CARD = "cards ??"
 
@@ -102,8 +103,10 @@ class Turn:
         if is_blind and sim.view.game.face_down:
             raise UnusableInputError("The shoe is unplugged, so you must key the card in. Choose it, and press Draw.")
         card, is_burnt = self._pick(), sim.dealer.probe.is_burning
-        face_up = self._face_up()
+        face_up, seq = self._face_up(), sim.dealer.probe.last_seq
         entry = await self._draw([card], listed=[UNSEEN_CARD])
+        if sim.rig.shoe:
+            await self._wait_for(lambda: is_blind or sim.dealer.probe.last_seq > seq)
         if self._face_up().count(card) > face_up.count(card) or (is_blind and not is_burnt):
             entry.listed = [f"cards {card}"]
         elif not is_burnt and self._first_unseen is None:
@@ -147,7 +150,9 @@ class Turn:
                 await self._burn_a_card()
 
     async def _burn_a_card(self) -> None:
+        sim, before = self._sim, self._sim.table_view.shoe
         entry = await self._draw([self._pick()], listed=[])
+        await self._wait_for(lambda: sim.table_view.shoe != before)  # or one card too many would start the deal
         entry.lines[0] += "  # burnt"
 
     async def _draw(self, cards: list[Card], listed: list[str]) -> Entry:
@@ -172,6 +177,11 @@ class Turn:
             self._catch_up()
             self._recording.end_step(self._now)
         return entry
+
+    async def _wait_for(self, condition: Callable[[], bool]) -> None:
+        """A pty may still hold a card when its cable is idle."""
+        await self._sim.perform(iter([Until(condition, PTY_SECONDS)]))
+        await self._sim.perform(self._table_at_rest())
 
     def _table_at_rest(self) -> Act:
         """A script's step never begins during the sweep that a command at the console has started."""
@@ -228,7 +238,7 @@ class Turn:
     def _heading(self) -> list[str]:
         source = self._sim.rig.table_file.source
         table = source if source in preset_names() else f'"{Path(source).resolve()}"'
-        return [f"table {table}", *(f"set {key} {value}" for key, value in self._settings.items())]
+        return [f"table {table}", *(f"set {key} {str(value).lower()}" for key, value in self._settings.items())]
 
     def _not_carried_over(self) -> Iterator[str]:
         view = self._sim.view

@@ -164,6 +164,7 @@ def test_random_clicks_give_a_script_that_replays_alike(visit, tmp_path, state):
         (each.result, each.bets, each.meters) for each in on_the_page
     ]
     assert ALIKE in text
+    assert "\nset screen.controls true\n" in text
     assert any(each.result and each.bets for each in replayed)
 
 
