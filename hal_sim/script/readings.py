@@ -140,7 +140,10 @@ def _outputs(sim: Simulation) -> Iterator[tuple[str, str]]:
     view, rig, console = sim.view, sim.rig, sim.console
     pages = [*text.prompt(view), *text.totals(view), *text.result(view)]
     yield "the display", "\n".join([*pages, *(rig.panel(name) for name in ("prompt", "totals", "result"))]).upper()
-    yield "the board", json.dumps(board_state(rig.table_file, view))
+    board = board_state(rig.table_file, view)
+    for jackpot in board.get("jackpots", ()):
+        del jackpot["printed"]  # these cards are on the felt's design, and come from no shoe
+    yield "the board", json.dumps(board)
     yield "the console", console.ask("status") + "\n" + console.ask("faults")
     log = console.ask("log", "20")  # an earlier round may have had a card of the same name, face up
     yield "the console's log", log if rig.table_file.is_cabinet else log.partition(f" #{view.round} ")[2]
