@@ -61,8 +61,8 @@ class Players:
         all_are_keyed = all(map(script.sim.dealer.keys_stake_at, self._lying))
         if script.happens("late bet", RATE):
             spot = chance.choice(self._table.spots)
-            is_empty = spot not in map(self._site, self._lying)
-            step = "key-amount" if is_empty and script.sim.dealer.keys_stake_at(spot) else "bet"
+            is_too_late = spot not in map(self._site, self._lying) and not script.table_view.takes_missed_stakes
+            step = "key-amount" if is_too_late and script.sim.dealer.keys_stake_at(spot) else "bet"
             if self._may_touch(spot):
                 script.do(f"{step} {spot.seat or self._any_seat} {spot.bet} {chance.choice([1, 25])}")
         elif self._lying and script.happens("bet lifted after the close", RATE, when=not all_are_keyed):
