@@ -100,6 +100,7 @@ class SimulatorPage:
         return {
             "token": self._token,
             "table": table_file.setup.table.id,
+            "has_touch_screen": table_file.setup.screen.controls,
             "dealing": self._controls.dealing,
             "seats": list(game.colours.values() or table_file.seats),
             "seat_numbers": list(game.colours or table_file.seats),

@@ -67,6 +67,7 @@ function draw(next) {
   const first = !rig.token;
   Object.assign(rig, next);
   useMoney(rig.money);
+  $("touch-link").hidden = !rig.has_touch_screen;
   document.body.classList.toggle("buzzing", rig.buzzing);
   $("take-over").textContent = { simulated: "Take over", "handing over": "Finishing the round…", person: "Hand back" }[rig.dealing];
   for (const [name, { dots, text }] of Object.entries(rig.panels)) {

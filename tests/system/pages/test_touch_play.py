@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from firmware_app.games.cards import DECK, point_total
 from firmware_app.journal.audit import verify
 from firmware_app.records import events
-from firmware_app.records.outcomes import BookEntry, Rated, Settlement
+from firmware_app.records.outcomes import BookEntry, Rated, Settlement, SignedOff
 from tests.support import entries
 from tests.system.pages.touch import at_the_screen, served
 
@@ -193,6 +193,23 @@ def test_niu_niu(visit, state):
         dealer.give("Right")
         assert dealer.list_of("Seat 1") == ["Equal PAY 100"]
     assert nets(state) == {(1, "equal"): 10000}
+
+
+def test_a_jackpot_is_paid_once_a_supervisor_has_signed_it_off(visit, state):
+    with served(visit, state, "niu-niu", "--no-devices") as dealer:
+        dealer.stake("Seat 1 Equal", 10)
+        dealer.stake("Seat 1 Jackpot", 5)
+        dealer.give("No more bets")
+        dealer.give("Die 1: 1", "Die 2: 1", "Enter")
+        dealer.enter("AS KS TS QS JS 2D 3D 9C 4D 7H")
+        dealer.give("Right")
+        dealer.reads("Pay it only once a supervisor has signed it off.", within=".alarm")
+        dealer.tap("Sign off")
+        dealer.reads("Sign off seat 1's jackpot of 25001")
+        dealer.approve("Cards and player checked")
+        expect(dealer.page.locator(".alarm")).to_have_count(0)
+        assert "Jackpot PAY 25001 jackpot award" in dealer.list_of("Seat 1")
+    assert (entries(state, events.Key)[-1].user, len(entries(state, SignedOff))) == ("pit", 1)
 
 
 def test_roulette(visit, state):

@@ -1,6 +1,7 @@
 """Each mishap is put right in Chromium by doing what the touch screen says, at a table with a shoe on a cable."""
 
 import os
+import signal
 from contextlib import contextmanager
 
 import pytest
@@ -10,6 +11,7 @@ from firmware_app.records.outcomes import Settlement
 from tests.support import BANKER_NATURAL_RESULT, entries
 from tests.system.pages.touch import served
 from tests.touch.support import CARDS
+from tests.touch.test_serve import daemon_of
 
 pytestmark = pytest.mark.timeout(300)
 
@@ -143,6 +145,21 @@ def test_a_card_that_the_shoe_never_reported_is_put_in_after_the_dealer_asks_for
         dealer.pick("4S")
         dealer.give("Insert 4♠")
         dealer.give("Done", "Right")
+        assert_banker_is_paid(dealer, state)
+
+
+def test_after_a_crash_the_dealer_signs_in_again_and_checks_the_cards(table, state):
+    with table() as (dealer, shoe):
+        shoe.draw("QC 4S")
+        expect(dealer.page.locator(".cloth .card")).to_have_count(2)
+        os.kill(daemon_of(dealer.serving), signal.SIGKILL)
+        dealer.sign_in()
+        dealer.sees("Check the cards")
+        dealer.tap("Wrong", "Missed card at the end")
+        dealer.pick("AC")
+        dealer.give("Insert A♣")
+        dealer.give("Done", "Right")
+        shoe.draw("4H")
         assert_banker_is_paid(dealer, state)
 
 

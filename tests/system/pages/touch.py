@@ -30,6 +30,8 @@ FAULTS = """(least) => {
 
 
 class Dealer:
+    serving = None  # the process of `croupier serve`, if there is one
+
     def __init__(self, page):
         self.page = page
 
@@ -95,6 +97,7 @@ def served(visit, state, table, *flags):
     add_staff(state)
     with started("serve", table, "--state", state, "--port", 0, *flags) as serving:
         dealer = at_the_screen(visit, address_of(serving))
+        dealer.serving = serving
         yield dealer
         serving.terminate()
         assert serving.wait() == 0
