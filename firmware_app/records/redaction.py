@@ -37,7 +37,7 @@ def _frame(frame: str, concealed: bool) -> str:
     return ""  # the shoe's raw bytes name the card
 
 
-_CARD, _PLACE, _CALL = _if_concealed(MASK), _if_concealed(None), _if_concealed((MASK,))
+_CARD, _PLACE = _if_concealed(MASK), _if_concealed(None)
 
 FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
     events.Started: _public("release rules sweeps"),
@@ -82,7 +82,7 @@ FIELDS: dict[type[Entry], dict[str, Mask | None]] = {
     events.CardRevealed: _public(card=_CARD, place=_PLACE, frame=_frame),
     events.Misread: _public("reason", frame=_frame),
     events.FrameLost: _public(frame=_frame),
-    events.ShoeResult: _public(call=_CALL, frame=_frame),
+    events.ShoeResult: _public("call", frame=_frame),  # a concealed one is left out whole
     events.ShoeRestarted: _public(frame=_frame),
     events.Overdraw: _public("fate", card=_CARD, frame=_frame),
     events.CardBurnt: _public("starts_shoe", card=_CARD, frame=_frame),
@@ -171,8 +171,18 @@ def redact(stored: Iterable[tuple[int, int, int, Event | Outcome]]) -> Iterator[
         if not isinstance(entry, Concealed):
             held.append(PublicRecord(seq, at, round_number, masked(entry)))
         elif held and not isinstance(held[0].entry, Outcome):
-            held[0] = held[0]._replace(entry=masked(held[0].entry, concealed=True), concealed=True)
+            held[:1] = _concealed(held[0])
     yield from held
+
+
+def _concealed(record: PublicRecord) -> list[PublicRecord]:
+    """A dealing shoe knows the face-down cards. That it calls a hand, or finds a card too many, would tell of them."""
+    entry = record.entry
+    if isinstance(entry, events.ShoeResult):
+        return []
+    if isinstance(entry, events.Overdraw) and entry.fate == "drawn":
+        entry = events.CardDrawn(entry.card)
+    return [record._replace(entry=masked(entry, concealed=True), concealed=True)]
 
 
 def finished_only(records: Iterable[PublicRecord]) -> Iterator[PublicRecord]:

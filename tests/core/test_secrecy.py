@@ -193,9 +193,13 @@ def test_it_finds_a_void_hand_in_the_record_of_its_round(monkeypatch):
     assert find_a_leak(TABLES["reading shoe"])
 
 
-@pytest.mark.parametrize(
-    ("kind", "field"), [(events.CardDrawn, "card"), (events.CardDrawn, "frame"), (events.ShoeResult, "call")]
-)
+def test_it_finds_a_concealed_call_that_is_left_in_the_records(monkeypatch):
+    concealed = redaction._concealed
+    monkeypatch.setattr(redaction, "_concealed", lambda record: concealed(record) or [record])
+    assert find_a_leak(TABLES["dealing shoe"])
+
+
+@pytest.mark.parametrize(("kind", "field"), [(events.CardDrawn, "card"), (events.CardDrawn, "frame")])
 def test_it_finds_a_secret_field_that_is_declared_public(kind, field, monkeypatch):
     monkeypatch.setitem(redaction.FIELDS[kind], field, None)
     assert find_a_leak(TABLES["dealing shoe"])

@@ -263,16 +263,12 @@ def test_a_hands_first_card_is_not_taken_for_the_shown_card_of_a_burn(state):
     assert "9S" not in str([in_words(each) for each in history(state)])
 
 
-def test_a_void_hand_keeps_the_shoes_own_call(state):
+@pytest.mark.parametrize("more", ["", "5D", "5D 6D 7D"])
+def test_a_void_hand_is_not_told_to_have_been_a_natural(state, more):
     def recalled(cards):
-        play(f"{ANGEL_EYE}; cards {cards}; void", state / cards, "squeeze")
-        return [in_words(each) for each in history(state / cards) if each.kind == "shoe-result"]
+        play(f"{ANGEL_EYE}; cards {cards} {more}; void", state / cards, "squeeze")
+        return [line for each in history(state / cards) for line in in_words(each)]
 
-    assert recalled("9S 2D KH 3C") == recalled("2D 9S 2C KH") != []
-
-
-def test_a_face_down_overdrawn_card_does_not_count_toward_an_impossible_card():
-    first = "cards 9S 2D KH 3C 8H; open player; open banker; discard; next"
-    second = "cards 8H 4D KC 3D; open player; open banker; next"
-    rounds = no_wires.play(f"set shoe.decks 1; {first}; {second}", table="squeeze")
-    assert [(each["status"], each["alarms"]) for each in rounds] == [("settled", ["overdraw"]), ("settled", [])]
+    natural = recalled("9S 2D KH 3C")
+    assert natural == recalled("2D 9S 2C KH") == recalled("2S 2D KH KC")
+    assert natural.count("card ??") == 4 + len(more.split())
