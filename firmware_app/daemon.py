@@ -41,7 +41,7 @@ from firmware_app.records.outcomes import Outcome
 from firmware_app.release import release_name
 from firmware_app.reports.describe import describe
 from firmware_app.rescue import is_in_use, rescuing
-from firmware_app.rescue_log import journal_rescue
+from firmware_app.rescue_log import forget_rescue, journal_rescue
 from firmware_app.station.view import View
 from firmware_app.touch.endpoint import TouchEndpoint
 from firmware_app.touch.touch_socket import TouchSocket
@@ -190,6 +190,7 @@ class Daemon:
                 notify("READY=1\nSTATUS=running" if self._rescue else "READY=1")
                 feed_watchdog(controller.loop, lambda: controller.view.halt != STALLED)
                 await self._until_told()
+            forget_rescue(self._state)  # a stop commits what is left, and calls no receipt
 
     async def _run_rescue(self, fault: str) -> None:
         async with rescuing(fault, self._state, self._upkeep([]), self._hardware_for) as loop:

@@ -58,21 +58,22 @@ class RescueLog:
 
 def journal_rescue(state: Path, api: Api, off_the_loop: Callable[[Callback], None]) -> None:
     """The file goes only once the journal has all of it."""
-    path = state / FILE_NAME
-
-    def remove() -> None:
-        try:
-            path.unlink(missing_ok=True)
-        except OSError as error:
-            log.error("%s cannot be removed, and will be journaled again: %s", path, error)
 
     def journaled(outcomes: list[Outcome] | None) -> None:
         if outcomes is not None:
-            off_the_loop(remove)
+            off_the_loop(partial(forget_rescue, state))
 
-    kept = _load(path)
+    kept = _load(state / FILE_NAME)
     for count, event in enumerate(kept, 1):
         api.submit(event, journaled if count == len(kept) else None)
+
+
+def forget_rescue(state: Path) -> None:
+    path = state / FILE_NAME
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        log.error("%s cannot be removed, and will be journaled again: %s", path, error)
 
 
 def _load(path: Path) -> list[Kept]:

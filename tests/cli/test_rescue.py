@@ -9,6 +9,7 @@ import tty
 from contextlib import contextmanager
 from functools import partial
 
+import msgspec
 import pytest
 
 from drivers.device import DeviceContext
@@ -113,6 +114,15 @@ def test_a_file_with_three_faults_is_mended_and_all_of_it_is_journaled(site):
     assert [each.user for each in acts] == ["", *["tech"] * 5]
     assert all(each.act.startswith("in rescue at") for each in acts)
     assert not (site.state / "rescue.json").exists()
+
+
+def test_a_rescue_is_journaled_once_though_the_table_is_stopped_as_it_starts(site):
+    acts = [Serviced(f"in rescue: act {number}") for number in range(2000)]  # so many that the stop comes first
+    (site.state / "rescue.json").write_bytes(msgspec.json.encode(acts))
+    for _ in range(2):
+        with site.running():
+            pass
+    assert entries(site.state, Serviced) == acts
 
 
 @pytest.mark.parametrize("spoil", [lambda file: file.write_bytes(b"\0\1\2"), lambda file: file.unlink()])
