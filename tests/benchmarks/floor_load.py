@@ -24,9 +24,8 @@ from firmware_app.floor import outbox
 from firmware_app.floor.database import Database, migrate, open_floor
 from firmware_app.floor.link import METER_POLL_SECONDS, Link, follow
 from firmware_app.floor.messages import START, Batch, Cursor, Hello, Status
-from firmware_app.records.events import Chips
+from firmware_app.records.events import CardDrawn, Chips, Key, Swept
 from tests.benchmarks.coups import BETS, coups
-from tests.benchmarks.long_journal import events_of
 from tests.floor.journals import POWER9, write_live_journal
 from tests.system.postgres import query, running_server
 
@@ -73,12 +72,12 @@ class StandIn:
 
 def journal_items(rounds):
     """Seeded baccarat, with a bet on Power 9 beside the four that every benchmark has."""
-    events = []
+    events, stakes = [], BETS | {POWER9: 500}
     for coup in coups(rounds):
-        for event in events_of(coup):
-            events.append(event)
-            if isinstance(event, Chips) and event.spot == next(iter(BETS)):
-                events.append(Chips(POWER9, 500 if event.cents else 0))
+        events += [Key("shuffle"), *map(CardDrawn, coup.burn)] if coup.burn else []
+        events += [Chips(spot, cents) for spot, cents in stakes.items()]
+        events += [Key("close"), Swept(), *map(CardDrawn, coup.cards)]
+        events += [*(Chips(spot, 0) for spot in stakes), Key("next")]
     with tempfile.TemporaryDirectory() as folder:
         write_live_journal(Path(folder), events)
         reader, page, items = outbox.Outbox(Path(folder)), outbox.Page(START, (), True), ()
