@@ -6,7 +6,7 @@ import logging
 import os
 import signal
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, nullcontext
 from functools import cache, partial
 from pathlib import Path
@@ -43,8 +43,6 @@ from firmware_app.reports.describe import describe
 from firmware_app.rescue import is_in_use, rescuing
 from firmware_app.rescue_log import forget_rescue, journal_rescue
 from firmware_app.station.view import View
-from firmware_app.touch.endpoint import TouchEndpoint
-from firmware_app.touch.touch_socket import TouchSocket
 
 log = logging.getLogger(__name__)
 
@@ -97,15 +95,14 @@ async def running(
     controller.subscribe(watcher)
     try:
         consoles = Consoles(Host.of(controller, upkeep))
-        touch = TouchEndpoint(controller, consoles.logins) if table_file.setup.screen.controls else None
+        controls, touch_state = _touch_screen(controller, consoles)
 
         def for_the_pages() -> dict[str, Any]:
-            return board_state(table_file, controller.view) | words | {"touch": touch and touch.state()}
+            return board_state(table_file, controller.view) | words | {"touch": touch_state()}
 
-        path = socket_path(controller.state)
-        controls = TouchSocket(touch).serving(path.with_name(TOUCH_SOCKET_NAME)) if touch else nullcontext()
+        feeding = feed.serving(socket_path(controller.state), for_the_pages)
         controller.start()
-        async with consoles.listening(), controls, feed.serving(path, for_the_pages), _floor_endpoint(controller):
+        async with consoles.listening(), controls, feeding, _floor_endpoint(controller):
             yield controller
             await _let_a_ticket_finish(controller)
     except PowerCutError:
@@ -121,6 +118,19 @@ async def running(
             f"{journal.path} cannot be written: {error}. Input since the fault was never shown, and is lost. "
             "Mend the disk; the dealer will be asked to check the cards."
         ) from error
+
+
+def _touch_screen(
+    controller: Controller, consoles: Consoles
+) -> tuple[AbstractAsyncContextManager[None], Callable[[], object]]:
+    """Its socket, and its part of the feed. A table with no controls does not load its code."""
+    if not controller.table_file.setup.screen.controls:
+        return nullcontext(), lambda: None
+    from firmware_app.touch.endpoint import TouchEndpoint
+    from firmware_app.touch.touch_socket import TouchSocket
+
+    endpoint = TouchEndpoint(controller, consoles.logins)
+    return TouchSocket(endpoint).serving(socket_path(controller.state).with_name(TOUCH_SOCKET_NAME)), endpoint.state
 
 
 def _floor_endpoint(controller: Controller) -> AbstractAsyncContextManager[None]:

@@ -1,4 +1,4 @@
-"""The touch screen's page, and the one route by which its requests go on to the daemon, which judges them."""
+"""The one route by which the touch screen's requests go on to the daemon, which judges them."""
 
 import asyncio
 import ipaddress
@@ -10,7 +10,6 @@ from aiohttp import web
 
 from firmware_app.board.feed import LONGEST_TOUCH_REQUEST, TOUCH_SOCKET_NAME
 
-PAGE = Path(__file__).with_name("static") / "touch.html"
 ANSWER_SECONDS = 15.0  # the daemon gives up on a commit after ten
 NO_ANSWER = "The table did not answer. Look at the screen before you repeat anything."
 
@@ -21,14 +20,7 @@ class Controls:
         machine = socket.gethostname().lower()
         self._names = {"localhost", host.lower(), machine, f"{machine}.local"}
 
-    def add_to(self, app: web.Application) -> None:
-        app.router.add_get("/touch", self._page)
-        app.router.add_post("/touch/ask", self._ask)
-
-    async def _page(self, request: web.Request) -> web.StreamResponse:
-        return web.FileResponse(PAGE)
-
-    async def _ask(self, request: web.Request) -> web.Response:
+    async def ask(self, request: web.Request) -> web.Response:
         self._refuse_other_sites(request)
         if request.content_length is None or request.content_length >= LONGEST_TOUCH_REQUEST:
             raise web.HTTPRequestEntityTooLarge(LONGEST_TOUCH_REQUEST, request.content_length or 0)

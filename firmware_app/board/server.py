@@ -11,7 +11,7 @@ from aiohttp import web
 
 from firmware_app.board.controls import Controls
 from firmware_app.board.metrics import CONTENT_TYPE, metrics
-from firmware_app.board.stream import Stream as Stream
+from firmware_app.board.stream import Stream
 from firmware_app.board.words import offline_words
 from firmware_app.web_site import web_site
 
@@ -100,7 +100,8 @@ async def serving(
     stream = stream or Stream()
     app = board_app(stream)
     if controls:
-        Controls(feed, host).add_to(app)
+        app.router.add_get("/touch", page(STATIC / "touch.html"))
+        app.router.add_post("/touch/ask", Controls(feed, host).ask)
     if extend:
         extend(app)
     async with web_site(app, host, port, streams=True) as address:

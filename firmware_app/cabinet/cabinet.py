@@ -214,8 +214,8 @@ class Cabinet(Station):
             self._tickets.cash_out(event)
 
     def _condition(self, event: events.Condition) -> None:
-        was = self._cabinet.faults.get(event.device)
-        self._alarms.cure(lambda alarm: (alarm.device, alarm.detail) == (event.device, was))
+        if was := self._cabinet.faults.get(event.device):
+            self._alarms.cure_fault(event.device, was)
         self._lock_ups.note_condition(event.device, event.fault)
         if event.fault:
             self._emit(Alarm(AlarmCode.DEVICE_FAULT, event.fault, device=event.device))

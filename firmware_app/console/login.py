@@ -36,8 +36,9 @@ class _Attempt(NamedTuple):
 
 
 def _with_password(name: str, password: str, known: dict[str, users.User]) -> _Attempt:
-    is_right, name = known.get(name, users.nobody()).matches(password), name if name in known else STRANGER
-    return _Attempt(name, is_right, name, "Wrong name or password.")
+    secret = known.get(name, users.nobody())
+    name = name if name in known else STRANGER
+    return _Attempt(name, secret.matches(password), name, "Wrong name or password.")
 
 
 def _with_pin(name: str, pin: str, known: dict[str, users.User]) -> _Attempt:

@@ -36,6 +36,9 @@ class Alarms:
         for oldest in [alarm for alarm, lasts in self._lasts.items() if not lasts][:-MOST_OF_A_ROUND]:
             del self._lasts[oldest]
 
+    def cure_fault(self, device: str, meaning: str) -> None:
+        self.cure(lambda alarm: (alarm.device, alarm.detail) == (device, meaning))
+
     def end_round(self, goes_on: Callable[[Alarm], object]) -> None:
         self.cure(lambda alarm: not (self._lasts[alarm] or goes_on(alarm)))
 

@@ -264,7 +264,7 @@ class Station(ABC):
         raise_alarm(Alarm(AlarmCode.DEVICE_FAULT, event.meaning, device=event.device))
 
     def _fault_cured(self, event: events.FaultCured) -> None:
-        self._alarms.cure(lambda alarm: (alarm.device, alarm.detail) == (event.device, event.meaning))
+        self._alarms.cure_fault(event.device, event.meaning)
 
     def _door(self, event: events.Door) -> None:
         self._equipment.move_door(event.open)

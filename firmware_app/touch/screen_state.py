@@ -52,7 +52,6 @@ def screen_state(view: TableView) -> Json:
             for name, role in commands.items()
         },
         "dice_count": view.game.dice,
-        "deals_to_seats": view.game.deals_to_seats,
         "is_shared": bool(view.game.colours),
         "seats": [
             {"seat": seat, "name": seat_name(seat, view), "is_rated": seat in view.players}
@@ -67,9 +66,7 @@ def screen_state(view: TableView) -> Json:
         "steps": list(_steps(view)),
         "moves_to_insert": [move for move in view.game.can_take_back if _control_of(move) not in _PICKED],
         "decisions": {hand.name: hand.decision for hand in view.hands if hand.decision},
-        "awards": [
-            {"seat": award.seat, "round": award.round, "amount": briefly(award.cents)} for award in view.unsigned
-        ],
+        "awards": [{"seat": award.seat, "amount": briefly(award.cents)} for award in view.unsigned],
     }
 
 

@@ -10,7 +10,8 @@ from typing import Any
 from aiohttp import web
 
 from firmware_app.board.board_state import money_state
-from firmware_app.board.server import Handler, Stream, page
+from firmware_app.board.server import Handler, page
+from firmware_app.board.stream import Stream
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.bets import Spot

@@ -40,10 +40,14 @@ export function follow(path, draw) {
 
 export const SUITS = { S: "♠", H: "♥", C: "♣", D: "♦" };
 
+export const rankOf = (code) => code[0].replace("T", "10");
+export const cardName = (code) => rankOf(code) + SUITS[code[1]];
+export const cardColour = (code) => ("HD".includes(code[1]) ? "red" : "black");
+
 export function card(code) {
   if (!code) return el(".card.back");
-  const face = el(`.card.${"HD".includes(code[1]) ? "red" : "black"}`);
-  face.append(el("b", code[0].replace("T", "10")), el("i", SUITS[code[1]]));
+  const face = el(`.card.${cardColour(code)}`);
+  face.append(el("b", rankOf(code)), el("i", SUITS[code[1]]));
   return face;
 }
 

@@ -1,6 +1,6 @@
 // A table's jackpot: its meters, who has won, and what can be won.
 
-import { SUITS, el } from "./common.js";
+import { cardColour, cardName, el } from "./common.js";
 import { amount, meterLevel } from "./money.js";
 import { noteRow, sheet, wideRow } from "./pay_table.js";
 import { label, mainPhrase, seatLabel, word } from "./words.js";
@@ -33,7 +33,7 @@ function hits(state, bet) {
 const isPercentage = (win, stakes) => win.meter && (win.percent !== "100" || stakes.length > 1);
 
 function printedCards(printed) {
-  const face = (code) => el(`b.${"HD".includes(code[1]) ? "red" : "black"}`, code[0].replace("T", "10") + SUITS[code[1]]);
+  const face = (code) => el(`b.${cardColour(code)}`, cardName(code));
   const seats = printed.map(({ seat, cards }) => el(".printed-seat", el("span", seat), el(".faces", cards.map(face))));
   return [label("printed"), el(".printed-seats", seats)];
 }

@@ -1,7 +1,7 @@
 // Putting the cards right: the deal is laid out in its order, and one step of it is put in, replaced or taken out.
 
-import { card, el } from "../common.js";
-import { cardGrid, cardName } from "./pickers.js";
+import { card, cardName, el } from "../common.js";
+import { cardGrid } from "./pickers.js";
 import { give } from "./requests.js";
 import { button, cancelButton, change, screen, sendingButton } from "./screen.js";
 

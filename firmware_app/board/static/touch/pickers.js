@@ -1,21 +1,18 @@
 // Choosing a card, a roll or a number. Each is shown, and counts only once its button is tapped.
 
-import { card, die, el, pocket } from "../common.js";
+import { card, cardColour, cardName, die, el, pocket, rankOf } from "../common.js";
 import { give } from "./requests.js";
 import { begin, button, cancelButton, screen, sendingButton } from "./screen.js";
 
 const RANKS = "A23456789TJQK";
-const SUITS = { S: ["♠", "spades"], H: ["♥", "hearts"], C: ["♣", "clubs"], D: ["♦", "diamonds"] };
-
-const rankOf = (code) => code[0].replace("T", "10");
-export const cardName = (code) => `${rankOf(code)}${SUITS[code[1]][0]}`;
+const SUIT_NAMES = { S: "spades", H: "hearts", C: "clubs", D: "diamonds" };
 
 export function cardGrid(chosen, onCard) {
   const cell = (code) => {
-    const options = { isOn: code === chosen, name: `${rankOf(code)} of ${SUITS[code[1]][1]}` };
-    return button(`.pick.${"HD".includes(code[1]) ? "red" : "black"}`, cardName(code), () => onCard(code), options);
+    const options = { isOn: code === chosen, name: `${rankOf(code)} of ${SUIT_NAMES[code[1]]}` };
+    return button(`.pick.${cardColour(code)}`, cardName(code), () => onCard(code), options);
   };
-  return el(".card-grid", Object.keys(SUITS).flatMap((suit) => [...RANKS].map((rank) => cell(rank + suit))));
+  return el(".card-grid", Object.keys(SUIT_NAMES).flatMap((suit) => [...RANKS].map((rank) => cell(rank + suit))));
 }
 
 // `entry` is null while the picker is open because the table asks for it, and nothing is chosen yet.
