@@ -16,7 +16,8 @@ from firmware_app.journal.progress import Tell, silent, with_progress
 from firmware_app.journal.replay import Turn, replay, sound_link, turns_and_gaps
 from firmware_app.journal.store import ARCHIVES, FILE_NAME, Journal, journal_files, read_journal, require_journal
 from firmware_app.records.events import Salvaged
-from firmware_app.records.outcomes import RoundEnded
+from firmware_app.records.outcomes import Concealed, RoundEnded
+from firmware_app.records.redaction import RECORDS_OF_A_CALL, is_left_out_if_concealed
 from firmware_app.release import release_name
 
 
@@ -26,7 +27,7 @@ class Findings:
 
     kind: str = ""
     rounds: int = 0
-    records: int = 0
+    records: int = 0  # without those that reports leave out, since their number would tell of face-down cards
     head: str = ""
     head_round: int = 0  # the last that the head covers: burnt cards keep it back until their shoe ends
     rule_changes: dict[int, str] = field(default_factory=dict)  # a round, and the release that played it
@@ -51,7 +52,7 @@ def _verify(journal: Journal, progress: Tell) -> Findings:
     core: Core | None = None
     snapshot_seq = None
     all_ours, is_after_gap = True, False
-    public_seq = shoe_number = 0
+    ended_seq = head_seq = shoe_number = left_out = 0
     items = turns_and_gaps(with_progress(journal.sound_records(), journal.head.seq, progress))
     for turn, following in pairwise(chain(items, [None])):
         if not isinstance(turn, Turn):
@@ -62,9 +63,12 @@ def _verify(journal: Journal, progress: Tell) -> Findings:
                 raise DamageError(turn.why)
             core, is_after_gap = None, True
             continue
+        if is_left_out_if_concealed(turn.event) and Concealed() in turn.stored:
+            left_out += RECORDS_OF_A_CALL
         ended = [(offset, each) for offset, each in enumerate(turn.stored, 1) if isinstance(each, RoundEnded)]
         for offset, stored in ended:
-            findings.rounds, findings.records = stored.round, turn.record.seq + offset
+            ended_seq = turn.record.seq + offset
+            findings.rounds, findings.records = stored.round, ended_seq - left_out
             snapshot_seq = turn.record.seq + len(turn.stored)
         if isinstance(turn.event, Salvaged):
             findings.salvages.append(turn.event.notes)
@@ -85,10 +89,10 @@ def _verify(journal: Journal, progress: Tell) -> Findings:
                 )
             findings.rule_changes.setdefault(turn.record.round, release)
         if core.station.shoe_number != shoe_number or (ended and not core.station.has_secrets):
-            public_seq, findings.head_round = findings.records, findings.rounds
+            head_seq, findings.head_round = ended_seq, findings.rounds
         shoe_number = core.station.shoe_number
     _verify_snapshot(journal, snapshot_seq, core.snapshot if core and all_ours else None)
-    if link := journal.link(public_seq):
+    if link := journal.link(head_seq):
         findings.head = link.hash.hex()
     return findings
 

@@ -11,6 +11,7 @@ from firmware_app.records.outcomes import Alarm, AlarmCode, Concealed, Outcome, 
 
 MASK = "??"
 MONEY_ALARMS = (AlarmCode.TICKET_REFUSED, AlarmCode.BILL_REFUSED)
+RECORDS_OF_A_CALL = 2  # a shoe's call of a face-down hand, and the `Concealed` that follows it
 
 Stored = TypeVar("Stored", bound=Entry)
 Mask = Callable[[Any, bool], Any]  # what to show for a value, given whether its event is `Concealed`
@@ -133,6 +134,12 @@ class PublicRecord(NamedTuple):
     entry: Event | Outcome
     concealed: bool = False
     refused: bool = False  # a command that was not carried out
+    left_out: int = 0  # how many of the records that were read before it are left out whole
+
+    @property
+    def public_seq(self) -> int:
+        """`seq` would skip where a record is left out, and so tell that there was one."""
+        return self.seq - self.left_out
 
     @property
     def kind(self) -> str:
@@ -162,6 +169,7 @@ def masked(entry: Stored, *, concealed: bool = False) -> Stored:
 def redact(stored: Iterable[tuple[int, int, int, Event | Outcome]]) -> Iterator[PublicRecord]:
     """An event is held back until its outcomes have been read, since they say whether it is concealed or refused."""
     held: list[PublicRecord] = []
+    left_out = 0
     for seq, at, round_number, entry in stored:
         if not isinstance(entry, Outcome):
             yield from held
@@ -169,20 +177,26 @@ def redact(stored: Iterable[tuple[int, int, int, Event | Outcome]]) -> Iterator[
         if isinstance(entry, Refused) and held:
             held[0] = held[0]._replace(refused=True)
         if not isinstance(entry, Concealed):
-            held.append(PublicRecord(seq, at, round_number, masked(entry)))
+            held.append(PublicRecord(seq, at, round_number, masked(entry), left_out=left_out))
+        elif held and is_left_out_if_concealed(held[0].entry):
+            held = [each._replace(left_out=left_out + 1) for each in held[1:]]
+            left_out += RECORDS_OF_A_CALL
         elif held and not isinstance(held[0].entry, Outcome):
-            held[:1] = _concealed(held[0])
+            held[0] = _concealed(held[0])
     yield from held
 
 
-def _concealed(record: PublicRecord) -> list[PublicRecord]:
-    """A dealing shoe knows the face-down cards. That it calls a hand, or finds a card too many, would tell of them."""
+def is_left_out_if_concealed(entry: Entry) -> bool:
+    """A dealing shoe knows the face-down cards. That it calls a hand after four of them would tell of a natural."""
+    return isinstance(entry, events.ShoeResult)
+
+
+def _concealed(record: PublicRecord) -> PublicRecord:
+    """That a dealing shoe finds a card too many would tell of the face-down cards too."""
     entry = record.entry
-    if isinstance(entry, events.ShoeResult):
-        return []
     if isinstance(entry, events.Overdraw) and entry.fate == "drawn":
         entry = events.CardDrawn(entry.card)
-    return [record._replace(entry=masked(entry, concealed=True), concealed=True)]
+    return record._replace(entry=masked(entry, concealed=True), concealed=True)
 
 
 def finished_only(records: Iterable[PublicRecord]) -> Iterator[PublicRecord]:

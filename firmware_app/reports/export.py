@@ -41,7 +41,8 @@ def bet_rows(records: Iterable[PublicRecord]) -> Iterator[Row]:
 def event_rows(records: Iterable[PublicRecord]) -> Iterator[Row]:
     for each in records:
         text = "; ".join(line.strip() for line in in_words(each))
-        yield each.seq, clock_time(each.at, NO_REGION), each.round, each.kind, each.user, text, json.dumps(each.fields)
+        time = clock_time(each.at, NO_REGION)
+        yield each.public_seq, time, each.round, each.kind, each.user, text, json.dumps(each.fields)
 
 
 def player_rows(ratings: dict[str, Rating]) -> Iterator[Row]:

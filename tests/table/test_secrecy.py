@@ -272,3 +272,14 @@ def test_a_void_hand_is_not_told_to_have_been_a_natural(state, more):
     natural = recalled("9S 2D KH 3C")
     assert natural == recalled("2D 9S 2C KH") == recalled("2S 2D KH KC")
     assert natural.count("card ??") == 4 + len(more.split())
+
+
+@pytest.mark.parametrize("ending", ["void; cards 9C AD KD JC; open player; open banker; next", "unplug shoe"])
+def test_the_numbers_of_records_do_not_tell_that_a_face_down_hand_was_called(state, ending):
+    def numbers(cards):
+        play(f"{ANGEL_EYE}; cards {cards}; {ending}", state / cards, "squeeze")
+        exported = [(seq, kind) for seq, _, _, kind, *_ in event_rows(finished_only(history(state / cards)))]
+        assert [seq for seq, _ in exported] == sorted({seq for seq, _ in exported})
+        return exported, verify(state / cards).records
+
+    assert numbers("9S 2D KH 3C") == numbers("2S 2D KH KC")
