@@ -115,6 +115,8 @@ def _event(record: PublicRecord, money: Notation) -> str:
             return "the spots have been read again"
         case events.CardDrawn(card, place):
             return f"card {card or '??'}" + (f" to {place}" if place else "")
+        case events.DiceRead():
+            return f"dice {' '.join(map(str, event.faces))}"
         case events.Key(command):
             return f"key {command}: {event.reason}" if event.reason else f"key {command}"
         case events.CardCorrected(how, step, card, move):

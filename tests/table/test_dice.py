@@ -5,6 +5,8 @@ import pytest
 from drivers.dice import DiceReader
 from firmware_app.journal import chain
 from firmware_app.records.events import DiceRead
+from firmware_app.records.redaction import PublicRecord
+from firmware_app.reports.describe import in_words
 from hal_sim.clock import VirtualLoop
 from hal_sim.devices.dice import Dice
 from hal_sim.devices.feig import FeigReaders
@@ -31,6 +33,11 @@ def test_each_die_is_read_once_and_stored_in_order(up):
     (roll,), doubts = read(*up)
     stored = chain.append(chain.genesis("simulated"), 0, 1, roll).entry()
     assert (stored.faces, doubts) == (up, [])
+
+
+def test_a_roll_is_worded_by_its_faces():
+    said = [in_words(PublicRecord(1, 0, 1, DiceRead.of(up))) for up in ((6,), (2, 5), (6, 1, 4))]
+    assert said == [["dice 6"], ["dice 2 5"], ["dice 6 1 4"]]
 
 
 @pytest.mark.parametrize("up", [(None,), (None, 2, 3), (1, 2, None)])
