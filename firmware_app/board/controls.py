@@ -9,9 +9,11 @@ from pathlib import Path
 from aiohttp import web
 
 from firmware_app.board.feed import LONGEST_TOUCH_REQUEST, TOUCH_SOCKET_NAME
+from firmware_app.web_site import require_own_name, require_own_page
 
 ANSWER_SECONDS = 15.0  # the daemon gives up on a commit after ten
 NO_ANSWER = "The table did not answer. Look at the screen before you repeat anything."
+NOT_OUR_PAGE = "Use the touch screen's own page."
 
 
 class Controls:
@@ -36,18 +38,13 @@ class Controls:
         return web.Response(body=answer, content_type="application/json")
 
     def _refuse_other_sites(self, request: web.Request) -> None:
-        """A browser sends JSON to another site only with that site's leave, and this one gives none.
+        # A browser sends JSON to another site only if that site allows it, and this one does not.
+        if request.content_type != "application/json":
+            raise web.HTTPForbidden(text=NOT_OUR_PAGE)
+        require_own_page(request, NOT_OUR_PAGE)
+        require_own_name(request, self._is_this_machine, "Open the touch screen by this machine's own name or address.")
 
-        A site that points its own name at this machine would count as this site, so the name is checked too.
-        """
-        origin = request.headers.get("Origin")
-        if request.content_type != "application/json" or origin not in (None, f"http://{request.host}"):
-            raise web.HTTPForbidden(text="Use the touch screen's own page.")
-        if not self._is_this_machine(request.host):
-            raise web.HTTPForbidden(text="Open the touch screen by this machine's own name or address.")
-
-    def _is_this_machine(self, host: str) -> bool:
-        name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+    def _is_this_machine(self, name: str) -> bool:
         try:
             ipaddress.ip_address(name)
         except ValueError:

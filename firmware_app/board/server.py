@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from firmware_app.board.controls import Controls
 from firmware_app.board.metrics import CONTENT_TYPE, metrics
 from firmware_app.board.stream import Stream
 from firmware_app.board.words import offline_words
-from firmware_app.web_site import web_site
+from firmware_app.web_site import Handler, web_site
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +21,6 @@ STATIC = Path(__file__).with_name("static")
 SILENCE_SECONDS = 3.0  # the daemon speaks every second
 RETRY_SECONDS = 0.5
 LONGEST_LINE = 1 << 20
-
-Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'self'",
@@ -44,7 +42,8 @@ async def follow(path: Path, stream: Stream) -> None:
             finally:
                 writer.close()
         except (OSError, ValueError) as error:
-            if trouble != (trouble := repr(error)):
+            if repr(error) != trouble:
+                trouble = repr(error)
                 log.info("no word from the table at %s: %s", path, trouble)
         stream.publish(b"null")
         await asyncio.sleep(RETRY_SECONDS)

@@ -10,13 +10,14 @@ from typing import Any
 from aiohttp import web
 
 from firmware_app.board.board_state import money_state
-from firmware_app.board.server import Handler, page
+from firmware_app.board.server import page
 from firmware_app.board.stream import Stream
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import Cents, briefly
 from firmware_app.table.view import TableView
+from firmware_app.web_site import Handler, require_own_name, require_own_page
 from hal_sim.demo.buttons import buttons, keypad
 from hal_sim.demo.controls import Controls
 from hal_sim.demo.terminal import Terminal
@@ -28,6 +29,7 @@ FRAME_SECONDS = 0.1
 MOST_TYPED = 300  # bytes for the console in one request
 TICKETS_ON_SHOW = 6
 LOCAL_HOSTS = ("127.0.0.1", "localhost")
+NOT_OUR_PAGE = "Use the simulator's own page."
 
 
 class SimulatorPage:
@@ -78,11 +80,11 @@ class SimulatorPage:
         return web.Response(text=script, headers={"Content-Disposition": "attachment; filename=demo.play"})
 
     async def _act(self, request: web.Request) -> web.Response:
-        # Another site can make a browser send a request here, and cannot read the token from the stream.
-        if not secrets.compare_digest(
-            request.headers.get("X-Token", "").encode("utf-8", "replace"), self._token.encode()
-        ):
-            raise web.HTTPForbidden(text="Use the simulator's own page.")
+        require_own_page(request, NOT_OUR_PAGE)
+        # The token comes in the stream, so another site cannot know it, nor a page left open from an earlier demo.
+        token = request.headers.get("X-Token", "").encode("utf-8", "replace")
+        if not secrets.compare_digest(token, self._token.encode()):
+            raise web.HTTPForbidden(text=NOT_OUR_PAGE)
         form = await request.post()
         try:
             await asyncio.shield(self.obey(form))  # a step that has begun is finished, even if the browser leaves
@@ -152,7 +154,5 @@ class SimulatorPage:
 
 @web.middleware
 async def _only_by_a_local_name(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """A site that points its own name at this machine would otherwise be this page's own origin."""
-    if request.host.partition(":")[0] not in LOCAL_HOSTS:
-        raise web.HTTPForbidden(text="Open the demo by its own address.")
+    require_own_name(request, lambda name: name in LOCAL_HOSTS, "Open the demo by its own address.")
     return await handler(request)

@@ -6,7 +6,7 @@ import logging
 import math
 import re
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -27,6 +27,7 @@ from firmware_app.floor.pit_site.round_page import round_page
 from firmware_app.floor.pit_site.sessions import Attempts, Sessions
 from firmware_app.floor.pit_site.table_page import table_page
 from firmware_app.floor.pit_site.ticket_page import ticket_page
+from firmware_app.web_site import Handler, require_own_name, require_own_page
 
 FRESH_SECONDS = 1.0  # however many browsers show a page to one role, the database is asked no more often
 MOST_READINGS = 4  # at once, each with a connection to the database
@@ -38,7 +39,6 @@ COOKIE = "croupier-pit"
 PAGES = {"/": overview, "/day": day_page, "/table": table_page, "/rounds": rounds_page, "/round": round_page}
 
 Writer = Callable[[Reader, Query], Page]
-Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 _STATIC = Path(__file__).with_name("static")
 _HEADERS = {
@@ -181,21 +181,15 @@ def _go_to(path: str) -> web.Response:
 
 @web.middleware
 async def _refuse_other_sites(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """A browser says where a form came from, and a page cannot make it lie."""
     if request.method == "POST":
-        site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")
-        # Browsers send the first only over HTTPS and on loopback.
-        is_own = site == "same-origin" if site else origin is None or origin.partition("://")[2] == request.host
-        if not is_own:
-            raise web.HTTPForbidden(text="This form came from another site.")
+        require_own_page(request, "This form came from another site.", may_be_proxied=True)
     return await handler(request)
 
 
 @web.middleware
 async def _refuse_other_names(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """With no login, any site could otherwise point its own name at this computer, and read the pages."""
-    if not is_loopback(re.sub(r":[0-9]+$", "", request.host).strip("[]")):
-        raise web.HTTPForbidden(text="With no login, the pit answers only as localhost. Behind a proxy, use --login.")
+    refusal = "With no login, the pit answers only as localhost. Behind a proxy, use --login."
+    require_own_name(request, is_loopback, refusal)
     return await handler(request)
 
 
