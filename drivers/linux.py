@@ -4,7 +4,6 @@ import asyncio
 import fcntl
 import logging
 import os
-import secrets
 import termios
 import threading
 from collections.abc import Callable
@@ -77,10 +76,12 @@ class LinuxHardware:
         return _Smbus(bus)
 
     def random_below(self, limit: int) -> int:
+        import secrets  # it loads OpenSSL, and only a cabinet draws numbers
+
         return secrets.randbelow(limit)  # the kernel's generator, with no modulo bias
 
     def secret_below(self, limit: int) -> int:
-        return secrets.randbelow(limit)
+        return self.random_below(limit)
 
     def open_pins(self) -> GpioPins:
         return GpioPins(self.pin_factory())

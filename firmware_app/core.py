@@ -4,7 +4,6 @@ from typing import Self
 
 import msgspec
 
-from firmware_app.cabinet.cabinet import Cabinet
 from firmware_app.cabinet.state import SavedCabinet, Ticket
 from firmware_app.records.events import Event, Started
 from firmware_app.records.outcomes import Outcome
@@ -12,7 +11,6 @@ from firmware_app.records.rules import Rules
 from firmware_app.records.snapshot import SavedState
 from firmware_app.station.station import Station, StationState
 from firmware_app.table.sources.queue import ReportQueue
-from firmware_app.table.table import Table
 
 
 class Core:
@@ -60,4 +58,10 @@ class Core:
         return bool(rules.cabinet) != bool(self.station.rules.cabinet)
 
     def _open_station(self) -> Station:
-        return Cabinet(self._saved) if self.state.rules.cabinet else Table(self._saved)
+        if self.state.rules.cabinet:
+            from firmware_app.cabinet.cabinet import Cabinet
+
+            return Cabinet(self._saved)
+        from firmware_app.table.table import Table
+
+        return Table(self._saved)

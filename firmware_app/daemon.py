@@ -12,7 +12,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from drivers.cabinet.printer import BUSY_POLL_SECONDS, longest_ticket_seconds
 from drivers.hal import Hardware
 from drivers.linux import LinuxHardware, list_ports
 from drivers.realtime import RealLoop
@@ -31,16 +30,11 @@ from firmware_app.controller.api import STALLED, Watcher
 from firmware_app.controller.controller import Controller
 from firmware_app.controller.watchdog import feed_watchdog, notify
 from firmware_app.errors import UnusableInputError, abridged, printable, without_passwords
-from firmware_app.floor.endpoint import Endpoint
-from firmware_app.floor.endpoint_socket import EndpointSocket
-from firmware_app.floor.messages import SOCKET_NAME
-from firmware_app.floor.theoretical import prepare_edges
 from firmware_app.journal.store import WritableJournal, write_journal
 from firmware_app.records.events import CashOut, Serviced
 from firmware_app.records.outcomes import Outcome
 from firmware_app.release import release_name
 from firmware_app.reports.describe import describe
-from firmware_app.rescue import is_in_use, rescuing
 from firmware_app.rescue_log import forget_rescue, journal_rescue
 from firmware_app.station.view import View
 
@@ -136,6 +130,11 @@ def _touch_screen(
 def _floor_endpoint(controller: Controller) -> AbstractAsyncContextManager[None]:
     if not controller.table_file.rules.linked:
         return nullcontext()
+    from firmware_app.floor.endpoint import Endpoint
+    from firmware_app.floor.endpoint_socket import EndpointSocket
+    from firmware_app.floor.messages import SOCKET_NAME
+    from firmware_app.floor.theoretical import prepare_edges
+
     path = socket_path(controller.state).with_name(SOCKET_NAME)
     controller.loop.worker("edges").submit(partial(prepare_edges, controller.table_file.rules))
     return EndpointSocket(Endpoint(controller), controller.loop.worker("floor")).serving(path)
@@ -143,6 +142,9 @@ def _floor_endpoint(controller: Controller) -> AbstractAsyncContextManager[None]
 
 async def _let_a_ticket_finish(controller: Controller) -> None:
     """A stop in mid-print would leave the player with a whole ticket that is worthless."""
+    if not controller.table_file.is_cabinet:
+        return
+    from drivers.cabinet.printer import BUSY_POLL_SECONDS, longest_ticket_seconds
 
     def may_be_printing() -> bool:
         view = controller.view
@@ -173,6 +175,8 @@ class Daemon:
             try:
                 await self._run_table()
             except (UnusableInputError, OSError) as error:
+                from firmware_app.rescue import is_in_use
+
                 if not self._rescue or self._stopped.done() or is_in_use(self._state):
                     raise
                 await self._run_rescue(printable(abridged(without_passwords(str(error)))))
@@ -203,6 +207,8 @@ class Daemon:
             forget_rescue(self._state)  # a stop commits what is left, and calls no receipt
 
     async def _run_rescue(self, fault: str) -> None:
+        from firmware_app.rescue import rescuing
+
         async with rescuing(fault, self._state, self._upkeep([]), self._hardware_for) as loop:
             log.error("croupier %s is in rescue, and serves only its console: %s", release_name(), fault)
             notify(f"READY=1\nSTATUS=rescue: {' '.join(fault.split())[:LONGEST_STATUS]}")

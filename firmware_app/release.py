@@ -1,10 +1,10 @@
 """The name of the running release, as the journal records it."""
 
-import hashlib
 from functools import cache
 from pathlib import Path
 
 from firmware_app import VERSION
+from firmware_app.sha256 import sha256
 
 
 def deciding_sources() -> list[Path]:
@@ -20,7 +20,7 @@ def release_name() -> str:
 
     A rules fix changes the name even if nobody raises the version, so the audit can tell it from tampering.
     """
-    digest = hashlib.sha256()
+    digest = sha256()
     for source in deciding_sources():
         digest.update(source.read_bytes())
     return f"{VERSION}+{digest.hexdigest()[:8]}"

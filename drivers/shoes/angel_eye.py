@@ -7,7 +7,6 @@ from operator import xor
 from drivers.shoes import reports
 from drivers.shoes.reports import Heard, Report
 
-BAUD = 4800
 LONGEST_FRAME = 12
 
 _FRAME = re.compile(rb"\x05([0-9][A-Za-z][^\x03\x05]{0,6}\x03)([0-9A-F]{2})")

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from drivers.keyboard import LOST, KeyboardCodec
 from drivers.shoes.reports import GIVE_UP_SECONDS, PAUSE_SECONDS, Drawn, Garbled, Heard, Unread
 
-BAUD = 9600
 LONGEST_CODE = 32
 LONGEST_SCAN = 2 * LONGEST_CODE  # with a prefix, and any noise
 

@@ -4,7 +4,6 @@ import re
 
 from drivers.shoes.reports import GIVE_UP_SECONDS, Drawn, Fault, Garbled, Heard, Notice, Report, Unread
 
-BAUD = 9600
 SAME_MISREAD_SECONDS = 0.5  # one bad card can bring both an alarm and a failed read
 LONGEST_MESSAGE = 160
 

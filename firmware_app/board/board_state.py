@@ -6,7 +6,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from firmware_app.board.cabinet_state import cabinet_state
 from firmware_app.board.pay_state import pay_state
 from firmware_app.board.worded_amounts import worded_amounts
 from firmware_app.cabinet.view import CabinetView
@@ -91,6 +90,8 @@ def _plain_state(table_file: TableFile, view: View) -> Json:
         },
     }
     if isinstance(view, CabinetView):
+        from firmware_app.board.cabinet_state import cabinet_state
+
         return state | {"cabinet": cabinet_state(view)}
     assert isinstance(view, TableView)
     return state | _table_state(view) | pay_state(view)

@@ -6,13 +6,14 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from firmware_app.cabinet.books import Books
+from firmware_app.cabinet.lamps import lamps
 from firmware_app.cabinet.last_game import LastGame
 from firmware_app.cabinet.lock_ups import LockUps
 from firmware_app.cabinet.notes import STACKED_UNASKED, Notes, named
 from firmware_app.cabinet.spins import Spins
 from firmware_app.cabinet.state import SavedCabinet, Ticket
 from firmware_app.cabinet.tickets import Tickets
-from firmware_app.cabinet.view import CabinetView, lamps
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.games.money import briefly, with_cents
 from firmware_app.games.slot import SPIN, Slot
 from firmware_app.records import events

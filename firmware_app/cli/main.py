@@ -7,17 +7,14 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import click
 
 from firmware_app import VERSION
-from firmware_app.cli.audit import audit
-from firmware_app.cli.backup import backup, restore
 from firmware_app.cli.exits import FAILED, FOLDER, SOCKET_FOLDER, UNUSABLE, fail, say
-from firmware_app.cli.floor import floor
-from firmware_app.cli.soak import soak
-from firmware_app.cli.user import user
+from firmware_app.cli.unused_modules import keep_out_unused_modules
 from firmware_app.config.load import load_table, preset_names, read_table
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import require_sound_wiring
@@ -31,6 +28,15 @@ HOST = click.option("--host", default="127.0.0.1", show_default=True, help="Anyo
 PORT = click.option("--port", type=click.IntRange(0, 65535), default=8080, show_default=True)
 ROUNDS_AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each round.")
 
+MODULE_OF_COMMAND = {
+    "audit": "audit",
+    "backup": "backup",
+    "restore": "backup",
+    "floor": "floor",
+    "soak": "soak",
+    "user": "user",
+}
+
 
 def main() -> None:
     try:
@@ -42,7 +48,19 @@ def main() -> None:
         fail(UNUSABLE, f"croupier: {error}. Check the disk, and where the output goes.")
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class LoadsOnDemand(click.Group):
+    """A command that has a module of its own is imported when it is asked for, so `run` loads none of them."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted({*self.commands, *MODULE_OF_COMMAND})
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if module := MODULE_OF_COMMAND.get(cmd_name):
+            self.add_command(getattr(import_module(f"firmware_app.cli.{module}"), cmd_name))
+        return super().get_command(ctx, cmd_name)
+
+
+@click.group(cls=LoadsOnDemand, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION)
 def croupier() -> None:
     """A controller for casino tables.
@@ -60,7 +78,7 @@ def croupier() -> None:
 @NO_DEVICES
 def run(table: str, state: Path, capture: Path | None, rescue: bool, controls: bool, no_devices: bool) -> None:
     """Run the table on its real devices."""
-    sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]  # asyncio would load it, and there is no network
+    keep_out_unused_modules()
     import asyncio
 
     from firmware_app import daemon
@@ -277,14 +295,6 @@ def set_clock(request: Path) -> None:
     from firmware_app.clock_request import obey
 
     obey(request)
-
-
-croupier.add_command(audit)
-croupier.add_command(soak)
-croupier.add_command(floor)
-croupier.add_command(user)
-croupier.add_command(backup)
-croupier.add_command(restore)
 
 
 def _about(preset: str) -> str:

@@ -17,7 +17,6 @@ from firmware_app.games.bets import ANY_SEAT, DEALERS_LIGHT, Spot, seats_in_word
 from firmware_app.games.game import TwoSidedGame
 from firmware_app.games.money import Rounding, cents
 from firmware_app.games.settings import Section
-from firmware_app.games.slot import BUTTONS
 from firmware_app.records.rules import Limit, Rules
 
 UNUSED = "-"
@@ -43,6 +42,8 @@ class TableFile:
         if self.game.deals_to_seats:
             lit.append(DEALERS_LIGHT)
         if self.is_cabinet:
+            from firmware_app.games.slot import BUTTONS
+
             lit += [Spot(ANY_SEAT, button) for button in BUTTONS]
         self.lights = self._wired("lights", setup.lights, setup.lights.spots, lit)
         self.readers = {name: self._reader_spots(name, bus) for name, bus in setup.reader_buses.items()}

@@ -1,5 +1,6 @@
 """Reading text as people save it."""
 
+import codecs
 import logging
 from pathlib import Path
 
@@ -12,6 +13,16 @@ _ENCODINGS = ["utf-8", "sloppy-windows-1252"]
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of undecodable bytes in an empty file
 
 
+@codecs.register
+def _codec_from_ftfy(name: str) -> codecs.CodecInfo | None:
+    """ftfy takes 4 MB, so it is imported only when its codec is first asked for."""
+    if name != "sloppy_windows_1252":
+        return None
+    from ftfy.bad_codecs import search_function
+
+    return search_function(name)
+
+
 def read_text(path: Path, largest: int) -> str:
     try:
         with path.open("rb") as file:
@@ -22,7 +33,6 @@ def read_text(path: Path, largest: int) -> str:
 
 def decode_text(data: bytes, source: str, largest: int, save_as: str = "UTF-8") -> str:
     """Any line ends, with or without a byte-order mark, in UTF-8, UTF-16 or Windows' own encoding."""
-    import ftfy.bad_codecs  # noqa: F401 (it registers sloppy-windows-1252)
     from bs4 import UnicodeDammit
 
     if len(data) > largest:

@@ -7,7 +7,6 @@ from functools import partial
 
 from drivers.hal import Callback, Timeout, Worker
 from firmware_app.config.table_file import TableFile
-from firmware_app.console.catalogue import commands_for, completions
 from firmware_app.console.command import MENDERS, Activity, choose
 from firmware_app.console.editor import COLUMNS, KeyDecoder, LineEditor
 from firmware_app.console.host import Host, Upkeep
@@ -249,6 +248,8 @@ class Session:
         self._prompt()
 
     def _obey(self, line: str) -> None:
+        from firmware_app.console.catalogue import commands_for  # so a table where nobody logs in loads no command
+
         if not (words := line.split()):
             return
         commands = commands_for(None)
@@ -297,7 +298,11 @@ class Session:
             self._prompt()
 
     def _complete(self, words: list[str]) -> Iterable[str]:
-        return completions(self, self.role, words) if self.user else ()
+        if not self.user:
+            return ()
+        from firmware_app.console.catalogue import completions
+
+        return completions(self, self.role, words)
 
     def _write(self, text: str) -> None:
         self._send(text.encode("ascii"))

@@ -1,8 +1,6 @@
 """The users of the console and the touch screen, in `users.json` in the state folder. There is no default one."""
 
 import fcntl
-import hashlib
-import hmac
 import os
 import re
 from collections.abc import Iterator
@@ -37,7 +35,12 @@ class Secret(msgspec.Struct, frozen=True, omit_defaults=True):
             raise ValueError("a password's cost is damaged")
 
     def matches(self, text: str) -> bool:
-        return hmac.compare_digest(self.digest, _hashed(text, self.salt, self.cost))
+        return self.has_digest(_hashed(text, self.salt, self.cost))
+
+    def has_digest(self, digest: bytes) -> bool:
+        import hmac
+
+        return hmac.compare_digest(self.digest, digest)
 
 
 class User(Secret, frozen=True):
@@ -106,7 +109,7 @@ def set_card(name: str, card: str | None, known: dict[str, User]) -> None:
 def owner_of(card: str, known: dict[str, User]) -> str | None:
     cards = {name: user.card for name, user in known.items() if user.card}
     digests = {key: _hashed(card, *key) for key in {(each.salt, each.cost) for each in cards.values()}}
-    owners = (name for name, each in cards.items() if hmac.compare_digest(each.digest, digests[each.salt, each.cost]))
+    owners = (name for name, each in cards.items() if each.has_digest(digests[each.salt, each.cost]))
     return next(owners, None)
 
 
@@ -151,4 +154,6 @@ def _secret(text: str, salt: bytes | None = None) -> Secret:
 
 
 def _hashed(password: str, salt: bytes, cost: int) -> bytes:
+    import hashlib  # it loads OpenSSL, which the daemon has no other use for
+
     return hashlib.scrypt(password.encode(), salt=salt, n=cost, r=8, p=1, maxmem=2048 * cost + (1 << 20))

@@ -16,7 +16,6 @@ from firmware_app.config.wiring import serial_ports
 from firmware_app.controller.api import Receipt, Watcher
 from firmware_app.controller.backup_watch import BackupWatch
 from firmware_app.controller.bet_sensors import PRESENCE, BetSensors
-from firmware_app.controller.cabinet_io import CabinetIo
 from firmware_app.controller.capturing import Capturing
 from firmware_app.controller.commit_pipeline import CommitPipeline
 from firmware_app.controller.dealer_input import DealerInput
@@ -80,7 +79,11 @@ class Controller:
         self._waits = Waits(loop, pipeline, self._outputs.prompt, self._elapsed)
         self._sensors = BetSensors(context, table_file, loop, self.view, pipeline.post)
         self._dice = DiceInput(context, table_file, self.submit)
-        self._cabinet = CabinetIo(context, table_file, pipeline) if table_file.is_cabinet else None
+        self._cabinet = None
+        if table_file.is_cabinet:
+            from firmware_app.controller.cabinet_io import CabinetIo
+
+            self._cabinet = CabinetIo(context, table_file, pipeline)
         controls = self._cabinet or DealerInput(context, table_file, loop, self._outputs, self, capturing.note_card)
         self._devices: list[Device] = [
             *self._dice.devices,

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from firmware_app.controller.bet_sensors import BetSensors
-from firmware_app.controller.cabinet_io import CabinetIo
 from firmware_app.controller.capturing import Capturing
 from firmware_app.controller.floor_contact import FloorContact
 from firmware_app.controller.outputs import Outputs
 from firmware_app.controller.wire_trace import TracedHardware
 from firmware_app.records.events import Event
+
+if TYPE_CHECKING:
+    from firmware_app.controller.cabinet_io import CabinetIo
 
 
 @dataclass
@@ -19,7 +22,7 @@ class Diagnostics:
     wires: TracedHardware
     sensors: BetSensors
     outputs: Outputs
-    cabinet: CabinetIo | None
+    cabinet: "CabinetIo | None"
     capturing: Capturing
     floor: FloorContact
     shoe_tester: Callable[[Event], None] | None = None

@@ -1,16 +1,18 @@
 """The devices that give a round its result, and their reports as the table's events."""
 
 from collections.abc import Callable, Sequence
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from drivers.device import Device, DeviceContext
 from drivers.shoes import reports
-from drivers.wheel import spins
 from firmware_app.config.table_file import TableFile
 from firmware_app.games.cards import Card
 from firmware_app.records import events
-from firmware_app.table.sources.dice import Shake
+from firmware_app.table.sources.shake import Shake
 from firmware_app.table.view import TableView
+
+if TYPE_CHECKING:
+    from drivers.wheel import spins
 
 
 def shoe_event(report: reports.Report, frame: str) -> events.Event:
@@ -36,7 +38,7 @@ def shoe_event(report: reports.Report, frame: str) -> events.Event:
     return events.Blind("a report from the shoe was in doubt")
 
 
-def post_wheel_report(post: Callable[[events.Event], None], report: spins.Report) -> None:
+def post_wheel_report(post: Callable[[events.Event], None], report: "spins.Report") -> None:
     if report.what != "fault" and report.what != "reset":
         post(events.WheelReport(report.what, report.spin, report.number, report.text, report.stale, frame=report.frame))
 

@@ -1,12 +1,10 @@
 """What to do about an alarm, in words that fit its device and what the table is waiting for."""
 
-from drivers.cabinet.printer import PAPER_IS_LOW
-from drivers.cabinet.validator import READS_NO_TICKETS
-from firmware_app.cabinet.notes import STACKED_UNASKED
+from firmware_app.cabinet.view import CabinetView
 from firmware_app.displays.faults import FAULTS
 from firmware_app.records.outcomes import Alarm, AlarmCode
 from firmware_app.station.view import Task, View
-from firmware_app.table.sources.dice import Shake
+from firmware_app.table.sources.shake import Shake
 from firmware_app.table.view import TableView
 
 _CABLE = "Have a technician check its cable and its power."
@@ -18,35 +16,25 @@ _WITHOUT = {
     "presence": "Play goes on. Enter any stake that is not shown.",
     "lights": "Play goes on. Take and pay by the list.",
 }
-_OF_A_FAULT = {
-    PAPER_IS_LOW: "Load paper soon. Play goes on.",
-    READS_NO_TICKETS: "Send players with tickets to the cashier. Have a technician check the validator's model.",
-    STACKED_UNASKED.detail: "Open the door, and compare the stacker with the meters. A supervisor repays the player.",
-}
 _OF_A_DEVICE = {
     "backup": "Play goes on. Have a technician check the backup's disk.",
     "shoe": "Clear the shoe's own error, and then do as the screen says.",
     "wheel": "Clear the wheel's own error, and then do as the screen says.",
 }
-# The ledger's reasons, the floor's or the cabinet's own, by a word of each.
-_OF_A_TICKET = {
-    ("unknown", "paid", "redeemed"): "Do not pay it. If the player disputes that, a cashier can look it up.",
-    ("expired",): "It is no longer valid. Only a supervisor or the cashier may honour it.",
-    ("held",): "Do not pay it: another cabinet has claimed it. A cashier can look it up.",
-}
 
 
 def remedy(alarm: Alarm, view: View) -> str:
+    if isinstance(view, CabinetView):
+        from firmware_app.displays.cabinet_remedies import cabinet_remedy
+
+        if own := cabinet_remedy(alarm):
+            return own
     general = FAULTS[alarm.code][1]
     match alarm.code:
         case AlarmCode.DEVICE_LOST:
             return _without(alarm.device, view) or general
         case AlarmCode.DEVICE_FAULT:
-            return _OF_A_FAULT.get(alarm.detail) or _OF_A_DEVICE.get(alarm.device, general)
-        case AlarmCode.TICKET_REFUSED:
-            why = alarm.detail.rpartition(": ")[2].replace(",", " ").split()
-            fitting = (text for words, text in _OF_A_TICKET.items() if not set(words).isdisjoint(why))
-            return next(fitting, "Nothing was taken from it. The player may try again, or take it to the cashier.")
+            return _OF_A_DEVICE.get(alarm.device, general)
         case AlarmCode.MISREAD if isinstance(view, TableView):
             return _of_a_misread(view)
         case AlarmCode.RESULT_MISMATCH if alarm.code not in getattr(view, "holds", ()):

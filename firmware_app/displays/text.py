@@ -9,7 +9,7 @@ from firmware_app.games.game import Hand
 from firmware_app.records.events import SHOE
 from firmware_app.records.outcomes import Alarm, Award
 from firmware_app.station.view import Task, View
-from firmware_app.table.sources.dice import Shake
+from firmware_app.table.sources.shake import Shake
 from firmware_app.table.stakes import Doubt
 from firmware_app.table.view import TableView
 

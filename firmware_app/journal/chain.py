@@ -1,6 +1,5 @@
 """A journal's records, and the hashes that chain each to all before it."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -8,6 +7,7 @@ import msgspec
 
 from firmware_app.records.events import Event
 from firmware_app.records.outcomes import Outcome, RoundEnded
+from firmware_app.sha256 import sha256
 
 Kind = Literal["live", "simulated"]
 
@@ -74,7 +74,7 @@ class Gap(NamedTuple):
 
 def genesis(kind: str) -> Link:
     """The chain starts from the folder's stamp, so that restamping it breaks every link."""
-    return Link(0, hashlib.sha256(f"croupier journal {kind}".encode()).digest())
+    return Link(0, sha256(f"croupier journal {kind}".encode()).digest())
 
 
 def append(previous: Link, at: int, round_number: int, entry: Event | Outcome) -> Record:
@@ -138,4 +138,4 @@ def checked(records: Iterable[Record], start: Link, head: Link) -> Iterator[Reco
 
 def _digest(previous: bytes, *fields: object) -> bytes:
     """JSON keeps the fields apart, and tells a number from the same digits as text."""
-    return hashlib.sha256(previous + _ENCODER.encode(fields)).digest()
+    return sha256(previous + _ENCODER.encode(fields)).digest()

@@ -34,12 +34,9 @@ from firmware_app.table.payments.lines import PaymentList
 from firmware_app.table.phases import Blocker
 from firmware_app.table.ratings import Ratings
 from firmware_app.table.round import Round
-from firmware_app.table.sources.dealing_shoe import DealingShoe
-from firmware_app.table.sources.dice import Dice
 from firmware_app.table.sources.queue import MOST_QUEUED, Queued, ReportQueue
 from firmware_app.table.sources.shoe import ReadingShoe, ShoeState
 from firmware_app.table.sources.source import Source
-from firmware_app.table.sources.wheel import Wheel, WheelState
 from firmware_app.table.stakes import FeltState
 from firmware_app.table.view import TableView, table_view
 
@@ -204,10 +201,16 @@ class Table(Station):
         cards = by_place or DealtInOrder(game)
         self.round = round_ = Round(self._state, rules, game, cards, self._chips, jackpots, self._emit)
         if "dice" in game.equipment:
+            from firmware_app.table.sources.dice import Dice
+
             round_.sources.append(Dice(round_, self._emit))
         if "wheel" in game.equipment:
+            from firmware_app.table.sources.wheel import Wheel, WheelState
+
             round_.sources.append(Wheel(round_, self._saved.part(WheelState), self._equipment))
         if by_place:
+            from firmware_app.table.sources.dealing_shoe import DealingShoe
+
             round_.sources.append(DealingShoe(round_, self._shoe, self._equipment, by_place, self._queue))
         elif "shoe" in game.equipment:
             round_.sources.append(ReadingShoe(round_, self._shoe, self._equipment))

@@ -17,7 +17,7 @@ from firmware_app.table.cards.dealt import Step
 from firmware_app.table.insurance import Policy
 from firmware_app.table.payments.lines import PaymentList
 from firmware_app.table.round import Round
-from firmware_app.table.sources.dice import Shake
+from firmware_app.table.sources.shake import Shake
 from firmware_app.table.sources.shoe_life import ShoeLife
 from firmware_app.table.stakes import Doubt, Felt, FeltState
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from firmware_app.displays.wording import odds_text
 from firmware_app.games.bets import Offer
 from firmware_app.station.view import Task
-from firmware_app.table.sources.dice import Shake
+from firmware_app.table.sources.shake import Shake
 from firmware_app.table.view import TableView
 
 Picker = Literal["", "card", "dice", "ball"]

@@ -19,7 +19,8 @@ from firmware_app.records.outcomes import Alarm, AlarmCode, Concealed, Outcome, 
 from firmware_app.records.rules import Rules
 from firmware_app.station.commands import CommandEvent
 from firmware_app.table.phases import ROUND, Blocker, Phase
-from firmware_app.table.sources.dice import Dice, Shake
+from firmware_app.table.sources.dice import Dice
+from firmware_app.table.sources.shake import Shake
 from firmware_app.table.view import TableView
 from firmware_app.touch.screen_state import screen_state
 from tests.core.every_event import MOVES, TICKET, every_event

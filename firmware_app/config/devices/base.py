@@ -48,6 +48,7 @@ class SetupSection(Section, frozen=True):
 class DeviceSection(SetupSection, frozen=True):
     """A device, which is absent until its `driver` is set. Each has a `make`, which builds that driver.
 
+    `make` imports a driver that many tables lack, so that the daemon loads only those of its table file.
     In these methods `key` is the section's place in the table file, such as "shoe" or "readers.chips".
     """
 

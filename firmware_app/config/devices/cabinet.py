@@ -1,13 +1,10 @@
 """The devices that only a cabinet has."""
 
 from collections.abc import Callable, Iterator
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
 
-from drivers.cabinet import id003, validator
-from drivers.cabinet.bills import Bills
-from drivers.cabinet.printer import MOST_BYTES, TicketPrinter, ticket_bytes
 from drivers.cabinet.ticket import Layout
 from drivers.device import DeviceContext
 from drivers.hal import SerialPort
@@ -17,6 +14,10 @@ from firmware_app.errors import KeyProblemError
 from firmware_app.games.game import Game
 from firmware_app.games.money import LARGEST_AMOUNT
 from firmware_app.games.settings import doc
+
+if TYPE_CHECKING:
+    from drivers.cabinet.printer import TicketPrinter
+    from drivers.cabinet.validator import Report, Validator
 
 _FULLEST_TICKET = ("N" * 64, "T" * 15, "9" * 16, "D" * 32)  # the name, the title, the amount and the date
 
@@ -69,9 +70,13 @@ class ValidatorSection(PortSection, frozen=True):
         bool, doc("Check the bills against its own table. Turn this off only for a validator that gives none.")
     ] = True
 
-    def make(self, context: DeviceContext, on_report: Callable[[validator.Report], None]) -> validator.Validator:
+    def make(self, context: DeviceContext, on_report: Callable[["Report"], None]) -> "Validator":
+        from drivers.cabinet import id003
+        from drivers.cabinet.bills import Bills
+        from drivers.cabinet.validator import Validator
+
         bills = Bills(self.bills, self.country, self.check_bills)
-        return validator.Validator(context, SerialPort(self.port, id003.BAUD, "E"), bills, on_report)
+        return Validator(context, SerialPort(self.port, id003.BAUD, "E"), bills, on_report)
 
 
 class PrinterSection(PortSection, frozen=True):
@@ -96,6 +101,10 @@ class PrinterSection(PortSection, frozen=True):
         return Layout(self.ticket_length_mm, self.ticket_width_mm, self.narrow_bar_mm, self.bar_length_mm, self.dpi)
 
     def require_to_suit(self, game: Game, game_name: str) -> None:
+        if not self.fitted:
+            return
+        from drivers.cabinet.printer import MOST_BYTES, ticket_bytes
+
         if self.layout.spare_dots(len(_FULLEST_TICKET)) < 0:
             raise KeyProblemError(
                 "printer.ticket_length_mm", "the text and the barcode do not fit. Raise it, or lower narrow_bar_mm."
@@ -106,5 +115,7 @@ class PrinterSection(PortSection, frozen=True):
                 f"a ticket would take {size} bytes, and the most is {MOST_BYTES}. Lower it, or narrow_bar_mm.",
             )
 
-    def make(self, context: DeviceContext, on_condition: Callable[[str], None]) -> TicketPrinter:
+    def make(self, context: DeviceContext, on_condition: Callable[[str], None]) -> "TicketPrinter":
+        from drivers.cabinet.printer import TicketPrinter
+
         return TicketPrinter(context, SerialPort(self.port, self.baud), self.layout, on_condition)

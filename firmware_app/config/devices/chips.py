@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from drivers.bets.hc165 import ShiftChain
 from drivers.bets.mcp23017 import INPUTS_PER_CHIP, Expanders
 from drivers.bets.reader_bus import INVENTORY_SECONDS, OnRead, ReaderBus
 from drivers.bets.reading import Antenna, reading_seconds
@@ -89,6 +88,8 @@ class PresenceSection(DeviceSection, frozen=True):
         if self.driver == "mcp23017":
             return Expanders(context, inputs, sensing, I2C_BUS, self.addresses)
         if self.driver == "74hc165":
+            from drivers.bets.hc165 import ShiftChain
+
             return ShiftChain(context, inputs, sensing, self.chip_select, self.load_pin)
         return Switches(context, self.pins, sensing)
 

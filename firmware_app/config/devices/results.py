@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
 from drivers.device import Device, DeviceContext
-from drivers.dice import DiceReader, Shaker
 from drivers.hal import SerialPort
-from drivers.shoes import angel_eye, barcode, bee_tek, reports
+from drivers.shoes import reports
 from drivers.shoes.shoe import Shoe
-from drivers.wheel import cammegh, spins
-from drivers.wheel.port import Wheel
 from firmware_app.config.devices.base import (
     Baud,
     Connection,
@@ -29,28 +28,36 @@ from firmware_app.games.game import Game
 from firmware_app.games.settings import doc
 from firmware_app.records.rules import Burn
 
+if TYPE_CHECKING:
+    from drivers.dice import DiceReader, Shaker
+    from drivers.wheel import spins
+
 USUAL_BAUD = 9600
 
 
 class ShoeModel(NamedTuple):
     """One make of shoe."""
 
-    make_codec: Callable[["ShoeSection", str], reports.Codec]  # from its section, and its last frame before a restart
+    module: str  # in drivers.shoes. It is imported only for a table that has this shoe
+    # Given that module, the shoe's section, and its last frame before a restart.
+    make_codec: Callable[[ModuleType, "ShoeSection", str], reports.Codec]
     baud: int = USUAL_BAUD
     deals_the_hand: bool = False  # it gives each card's place, and calls the result
     is_keyboard: bool = False
 
 
 SHOES = {
-    "bee-tek": ShoeModel(lambda shoe, last_frame: bee_tek.BeeTekCodec(), bee_tek.BAUD),
+    "bee-tek": ShoeModel("bee_tek", lambda module, shoe, last_frame: module.BeeTekCodec()),
     "angel-eye": ShoeModel(
-        lambda shoe, last_frame: angel_eye.AngelEyeCodec(last_frame), angel_eye.BAUD, deals_the_hand=True
+        "angel_eye", lambda module, shoe, last_frame: module.AngelEyeCodec(last_frame), baud=4800, deals_the_hand=True
     ),
     "barcode": ShoeModel(
-        lambda shoe, last_frame: barcode.BarcodeCodec(shoe.barcodes(), shoe.repeat_seconds), barcode.BAUD
+        "barcode", lambda module, shoe, last_frame: module.BarcodeCodec(shoe.barcodes(), shoe.repeat_seconds)
     ),
     "barcode-keyboard": ShoeModel(
-        lambda shoe, last_frame: barcode.KeyboardBarcodeCodec(shoe.barcodes(), shoe.repeat_seconds), is_keyboard=True
+        "barcode",
+        lambda module, shoe, last_frame: module.KeyboardBarcodeCodec(shoe.barcodes(), shoe.repeat_seconds),
+        is_keyboard=True,
     ),
 }
 
@@ -115,7 +122,9 @@ class ShoeSection(PortSection, frozen=True):
     def barcodes(self) -> Mapping[str, str]:
         """Each code's card. Raises KeyProblemError if `codes` is not a whole deck."""
         if self.codes is None:
-            return barcode.STANDARD_CODES
+            from drivers.shoes.barcode import STANDARD_CODES
+
+            return STANDARD_CODES
         codes: dict[str, str] = {}
         for code, card in self.codes.items():
             try:
@@ -129,7 +138,8 @@ class ShoeSection(PortSection, frozen=True):
         return codes
 
     def require_to_suit(self, game: Game, game_name: str) -> None:
-        self.barcodes()
+        if self.codes is not None:
+            self.barcodes()
         if game.most_decks and self.decks > game.most_decks:
             raise KeyProblemError(
                 "shoe.decks", f"{self.decks} is too many for {game_name}. It must be {game.most_decks}."
@@ -146,7 +156,8 @@ class ShoeSection(PortSection, frozen=True):
     def make(self, context: DeviceContext, last_frame: str, on_report: Callable[[reports.Report, str], None]) -> Shoe:
         model = SHOES[self.driver]
         port = self.port if model.is_keyboard else SerialPort(self.port, self.baud or model.baud)
-        return Shoe(context, port, model.make_codec(self, last_frame), on_report)
+        codec = model.make_codec(import_module(f"drivers.shoes.{model.module}"), self, last_frame)
+        return Shoe(context, port, codec, on_report)
 
 
 class ShakerSection(PinSection, frozen=True):
@@ -158,7 +169,9 @@ class ShakerSection(PinSection, frozen=True):
     pin: Annotated[Pin, doc("Its GPIO number, not its place on the header.")] = 16
     seconds: Annotated[float, Meta(ge=0.2, le=20), doc("The length of a shake.")] = 2.0
 
-    def make(self, context: DeviceContext) -> Shaker:
+    def make(self, context: DeviceContext) -> "Shaker":
+        from drivers.dice import Shaker
+
         return Shaker(context, self.pin)
 
 
@@ -184,7 +197,9 @@ class DiceSection(PortSection, frozen=True):
 
     def make(
         self, context: DeviceContext, on_roll: Callable[[Sequence[int]], None], on_doubt: Callable[[str], None]
-    ) -> DiceReader:
+    ) -> "DiceReader":
+        from drivers.dice import DiceReader
+
         faces = [uid.upper() for uid in self.faces]
         return DiceReader(context, SerialPort(self.port, self.baud, "E"), faces, on_roll, on_doubt)
 
@@ -201,6 +216,9 @@ class WheelSection(PortSection, frozen=True):
     )
     port: Annotated[FilePath, doc("Its name in /dev/serial/by-id.")] = "/dev/serial/by-id/the-wheel"
 
-    def make(self, context: DeviceContext, last_frame: str, on_report: Callable[[spins.Report], None]) -> Device:
+    def make(self, context: DeviceContext, last_frame: str, on_report: Callable[["spins.Report"], None]) -> Device:
+        from drivers.wheel import cammegh
+        from drivers.wheel.port import Wheel
+
         codec = cammegh.CammeghCodec(self.model, last_frame)
         return Wheel(context, SerialPort(self.port, cammegh.BAUD), codec, self.mode == "status", on_report)

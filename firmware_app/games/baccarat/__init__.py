@@ -2,12 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from firmware_app.games import roads
-from firmware_app.games.baccarat.chances import RowChances, power9_chances
 from firmware_app.games.baccarat.deal import PLACES, BaccaratDeal
-from firmware_app.games.baccarat.insurance_chances import insurance_cells
 from firmware_app.games.baccarat.paytable import PayTable
 from firmware_app.games.baccarat.power9 import POWER9
 from firmware_app.games.baccarat.settings import BaccaratSettings
@@ -17,6 +15,9 @@ from firmware_app.games.cards import Card, Shoe, point_total
 from firmware_app.games.chances import Chances, GameChances
 from firmware_app.games.game import PrizeSheet, Result, TwoSidedGame
 from firmware_app.games.settings import to_one
+
+if TYPE_CHECKING:  # play needs no odds, so their code is loaded by the methods that use it
+    from firmware_app.games.baccarat.chances import RowChances
 
 _COLOURS = {"banker": roads.RED, "player": roads.BLUE, "tie": roads.TIE}
 
@@ -79,6 +80,9 @@ class Baccarat(TwoSidedGame):
         return "".join([_COLOURS[result["winner"]], *pairs])
 
     def chances_from(self, shoe: Shoe) -> GameChances:
+        from firmware_app.games.baccarat.chances import power9_chances
+        from firmware_app.games.baccarat.insurance_chances import insurance_cells
+
         bets = self._row_chances.of(self._pay_table.rows, shoe)
         if POWER9 in self.bets:
             bets[POWER9] = power9_chances(self._pay_table.power9, shoe)
@@ -93,7 +97,9 @@ class Baccarat(TwoSidedGame):
         return self._row_chances.of(bets, shoe)
 
     @cached_property
-    def _row_chances(self) -> RowChances:
+    def _row_chances(self) -> "RowChances":
+        from firmware_app.games.baccarat.chances import RowChances
+
         return RowChances(self._pay_table)
 
 

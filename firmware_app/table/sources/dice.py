@@ -1,7 +1,6 @@
 """Dice, in any number, and their shaker."""
 
 from collections.abc import Iterator
-from enum import StrEnum
 from typing import Any
 
 from firmware_app.games.game import roll_move
@@ -11,18 +10,9 @@ from firmware_app.records.outcomes import AlarmCode, ShakeOrdered
 from firmware_app.station.commands import Command
 from firmware_app.station.station import Emit
 from firmware_app.table.round import Round
+from firmware_app.table.sources.shake import Shake
 from firmware_app.table.sources.source import Source
 from firmware_app.table.stakes import Felt
-
-
-class Shake(StrEnum):
-    NOT_DUE = ""
-    ORDERED = "ordered"
-    DONE = "done"
-    IN_DOUBT = "in doubt"  # a restart cut it short, and only the dealer orders another
-    NO_ROLL = "no roll"
-    ROLLED = "rolled"
-
 
 _AT_REST = (Shake.DONE, Shake.IN_DOUBT, Shake.NO_ROLL)
 

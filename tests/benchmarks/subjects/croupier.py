@@ -5,9 +5,10 @@ Each transfer on a stand-in is one system call, as it is on a Pi.
 
 # ruff: noqa: E402
 import os
-import sys
 
-sys.modules["ssl"] = None  # as `croupier run` does, which the imports below would get ahead of
+from firmware_app.cli.unused_modules import keep_out_unused_modules
+
+keep_out_unused_modules()  # as `croupier run` does, which the imports below would get ahead of
 
 import wires
 
