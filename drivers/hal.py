@@ -19,6 +19,13 @@ class Worker(Protocol):
 
     def submit(self, job: Job) -> None: ...
 
+    def submit_first(self, job: Callable[[Callback], Callback | None]) -> None:
+        """Let the job go ahead of the caller, until it calls its argument to say that it is about to block.
+
+        Python runs one thread at a time, so after a plain `submit` the job would wait for the caller's next work.
+        The caller is held for a millisecond at most.
+        """
+
     def repeat(self, seconds: float, job: Job) -> None:
         """Run a job now and at every interval. A worker has one such job."""
 

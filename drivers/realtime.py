@@ -4,10 +4,13 @@ import asyncio
 import queue
 import threading
 import time
+from collections.abc import Callable
+from functools import partial
 
 from drivers.hal import Callback, Job, Timer
 
 STOP_SECONDS = 10.0  # an SD card's flush can stall for several
+HEAD_START_SECONDS = 0.001
 
 
 class RealLoop:
@@ -23,6 +26,8 @@ class RealLoop:
         return time.time()
 
     def later(self, seconds: float, callback: Callback) -> Timer:
+        if not seconds:
+            return self.asyncio.call_soon(self._call, callback)
         return self.asyncio.call_later(seconds, self._call, callback)
 
     def from_thread(self, callback: Callback) -> None:
@@ -56,6 +61,12 @@ class ThreadWorker:
 
     def submit(self, job: Job) -> None:
         self._jobs.put(job)
+
+    def submit_first(self, job: Callable[[Callback], Callback | None]) -> None:
+        about_to_block = threading.Lock()  # it wakes a thread sooner than an Event does
+        about_to_block.acquire()
+        self.submit(partial(job, about_to_block.release))
+        about_to_block.acquire(timeout=HEAD_START_SECONDS)
 
     def repeat(self, seconds: float, job: Job) -> None:
         def begin() -> None:

@@ -1,9 +1,11 @@
 """WS2812 LEDs, driven from SPI0's data pin."""
 
+import threading
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from drivers.device import BusDevice, DeviceContext
+from drivers.hal import Callback
 
 Colour = tuple[int, int, int]  # red, green, blue
 
@@ -31,14 +33,17 @@ def frame_size(leds: int) -> int:
 class Strip(BusDevice):
     def __init__(self, context: DeviceContext, leds: int) -> None:
         super().__init__(context, REFRESH_SECONDS)
-        self._frame = encode([(0, 0, 0)] * leds)
+        self._frame = self._prepared = encode([(0, 0, 0)] * leds)
+        self._frame_lock = threading.Lock()
         self._sent = b""
 
     def show(self, colours: Sequence[Colour]) -> None:
-        frame = encode(colours)
-        if frame != self._frame:
-            self._frame = frame
-            self.worker.submit(partial(self.attempt, self._send_if_new))
+        self.prepare(colours)()
+
+    def prepare(self, colours: Sequence[Colour]) -> Callback:
+        """Returns what shows these colours. Any thread may call that, and it does nothing once others are prepared."""
+        self._prepared = frame = encode(colours)
+        return partial(self._release, frame)
 
     def connect(self) -> None:
         self._spi = self.hold(self.hardware.open_spi(0, 0, HERTZ))
@@ -51,6 +56,13 @@ class Strip(BusDevice):
     def service(self) -> None:
         self._sent = self._frame
         self._spi.write(self._sent)
+
+    def _release(self, frame: bytes) -> None:
+        with self._frame_lock:
+            if frame is not self._prepared or frame == self._frame:
+                return
+            self._frame = frame
+        self.worker.submit(partial(self.attempt, self._send_if_new))
 
     def _send_if_new(self) -> None:
         if self._sent is not self._frame:

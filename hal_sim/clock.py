@@ -85,6 +85,9 @@ class InlineWorker:
     def submit(self, job: Job) -> None:
         self._loop.later(self._loop.clock.stalls.get(self._name, 0), partial(self._do, job))
 
+    def submit_first(self, job: Callable[[Callback], Callback | None]) -> None:
+        self.submit(partial(job, lambda: None))
+
     def repeat(self, seconds: float, job: Job) -> None:
         def again() -> None:
             self._loop.later(seconds, again)

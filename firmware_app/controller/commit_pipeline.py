@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -33,6 +34,17 @@ STALLED_SECONDS = 10.0
 RETRY_SECONDS = 1.0
 MARK_SYNC_SECONDS = 1.0  # less than a ticket takes to print
 _OF_MONEY = Escrowed | NoteMoved | Printed
+
+
+@dataclass
+class _Batch:
+    """One commit. The loop adds what it will show while the disk is flushing it."""
+
+    records: list[chain.Record]
+    snapshot: chain.Snapshot | None
+    outcomes: int  # how many of the pending ones it holds
+    view: View | None = None
+    show_lights: Callback | None = None
 
 
 class CommitPipeline:
@@ -69,6 +81,7 @@ class CommitPipeline:
         self.view = core.station.view()
         self.on_sweep: Callable[[Sweep | None], None] = lambda sweep: None  # called at once when `sweep` changes
         self.on_post: Callable[[Event], None] = lambda event: None
+        self.prepare_lights: Callable[[View], Callback] = lambda view: lambda: None
         if recovered:
             self.post(started)
         else:
@@ -139,18 +152,25 @@ class CommitPipeline:
             self._loop.later(0, self._send_batch)  # so that all from one read is committed together
 
     def _send_batch(self) -> None:
-        done = partial(self._committed, len(self._pending), len(self._outcomes), self._core.station.view())
+        batch = _Batch(list(self._pending), self._snapshot, len(self._outcomes))
+        self._worker.submit_first(partial(self._commit, batch))
+        batch.view = self._core.station.view()
+        batch.show_lights = self.prepare_lights(batch.view)
         self._deadline.start(STALLED_SECONDS, partial(self._halt, STALLED, "a commit has not returned"))
-        self._worker.submit(partial(self._commit, list(self._pending), self._snapshot, done))
 
-    def _commit(self, records: list[chain.Record], snapshot: chain.Snapshot | None, done: Callback) -> Callback:
+    def _commit(self, batch: _Batch, before_flush: Callback) -> Callback:
+        """It runs on the worker, and releases the lights without waiting for the loop."""
         try:
-            self._journal.commit(records, snapshot)
+            self._journal.commit(batch.records, batch.snapshot, before_flush)
         except sqlite3.Error as error:
             return partial(self._failed, error)
-        return done
+        if batch.show_lights:  # a quick disk may finish first, and then the loop shows them
+            batch.show_lights()
+        return partial(self._committed, batch)
 
-    def _committed(self, records: int, outcomes: int, view: View) -> None:
+    def _committed(self, batch: _Batch) -> None:
+        records, outcomes, view = len(batch.records), batch.outcomes, batch.view
+        assert view, "the loop takes the view before it can be called back"
         self._deadline.cancel()
         if not self._mark_is_unsynced:
             self._mark_is_unsynced = True

@@ -76,6 +76,7 @@ class Controller:
             on_lasting_fault=self._lasting_fault,
         )
         self._outputs = Outputs(context, table_file, loop, self.view)
+        pipeline.prepare_lights = self._outputs.prepare_lights
         self._waits = Waits(loop, pipeline, self._outputs.prompt, self._elapsed)
         self._sensors = BetSensors(context, table_file, loop, self.view, pipeline.post)
         self._dice = DiceInput(context, table_file, self.submit)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from drivers.device import Device, DeviceContext
-from drivers.hal import Loop
+from drivers.hal import Callback, Loop
 from drivers.ws2812 import Colour
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.table_file import TableFile
@@ -46,10 +46,15 @@ class Outputs:
             self.devices.append(chain)
         self.show(view)
 
+    def prepare_lights(self, view: View) -> Callback:
+        """Draw the lights for a view that may not be shown yet. Returns what shows them, from any thread."""
+        if not self._strip or self._testing_lights:
+            return lambda: None
+        road = self._road.colours(view) if self._road and isinstance(view, TableView) else []
+        return self._strip.prepare(self._lights.colours(view) + road)
+
     def show(self, view: View, *, quietly: bool = False) -> None:
-        if self._strip and not self._testing_lights:
-            road = self._road.colours(view) if self._road and isinstance(view, TableView) else []
-            self._strip.show(self._lights.colours(view) + road)
+        self.prepare_lights(view)()
         alarm = view.latest_alarm if view.alarm_count != self.shown.alarm_count else None
         if alarm or (view.halt and not self.shown.halt and not quietly):
             self.sound(ALARM)

@@ -6,7 +6,7 @@ import logging
 import os
 import sqlite3
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from itertools import islice
@@ -198,11 +198,14 @@ class WritableJournal(Journal):
 
     mark_file: BinaryIO
 
-    def commit(self, records: Sequence[Record], snapshot: Snapshot | None) -> None:
+    def commit(
+        self, records: Sequence[Record], snapshot: Snapshot | None, before_flush: Callable[[], None] = lambda: None
+    ) -> None:
         """Returns once all of it is durable. After an error none of it is, and it may be tried again."""
         with self._database:
             self._database.execute("BEGIN IMMEDIATE")
             add_records(self._database, records, snapshot)
+            before_flush()
         self._mark_end(records)
 
     def commit_archive(self, archived: Archived, records: Sequence[Record]) -> None:

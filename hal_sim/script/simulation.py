@@ -64,14 +64,16 @@ class JournalOnSimulatedDisk(WritableJournal):
     full = False
     real_error: sqlite3.Error | None = None  # from the disk under the simulation, which no script can mend
 
-    def commit(self, records: Sequence[Record], snapshot: Snapshot | None) -> None:
+    def commit(
+        self, records: Sequence[Record], snapshot: Snapshot | None, before_flush: Callable[[], None] = lambda: None
+    ) -> None:
         if self.full:
             raise sqlite3.OperationalError("database or disk is full")
         if self.disk and self.disk.errors:
             self.disk.errors -= 1
             raise sqlite3.OperationalError("disk I/O error")
         try:
-            super().commit(records, snapshot)
+            super().commit(records, snapshot, before_flush)
         except sqlite3.Error as error:
             self.real_error = error
             raise

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import asynccontextmanager
 
+from drivers.ws2812 import frame_size
 from tests.benchmarks.coups import BETS, TABLE
 from tests.benchmarks.process import ENVIRONMENT, SUBJECTS, WORK, process
 
@@ -12,9 +13,9 @@ MACHINE = WORK / "mpf-machine"
 
 
 @asynccontextmanager
-async def baseline():
+async def baseline(leds):
     async with process() as bare:
-        await bare.start(sys.executable, SUBJECTS / "baseline.py")
+        await bare.start(sys.executable, SUBJECTS / "baseline.py", str(frame_size(leds)))
         yield bare
 
 

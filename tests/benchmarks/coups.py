@@ -1,6 +1,7 @@
 """The seeded baccarat that every benchmark plays."""
 
 import random
+from fractions import Fraction
 from typing import NamedTuple
 
 from firmware_app.config.load import load_table
@@ -16,6 +17,7 @@ class Coup(NamedTuple):
     burn: list[str]  # if it is the first of a shoe
     cards: list[str]
     winner: str
+    payouts: dict[Spot, Fraction]
 
 
 def coups(count):
@@ -30,4 +32,4 @@ def coups(count):
             cards.append(shoe.pop())
             deal.place_card()
             deal.show(place, cards[-1])
-        yield Coup(burn, cards, deal.result()["winner"])
+        yield Coup(burn, cards, deal.result()["winner"], {spot: deal.payout(spot) for spot in BETS})

@@ -42,7 +42,7 @@ class Process:
         systemd = self._held.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK))
         systemd.bind(f"{sockets}/notify")
         lights, far_end = map(self._held.enter_context, socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET))
-        self._loop.add_reader(lights, lambda: self._frames.put_nowait(lights.recv(8192)))
+        self._loop.add_reader(lights, lambda: self._frames.put_nowait(lights.recv(16384)))
         self._held.callback(self._loop.remove_reader, lights)
         environment |= {
             "BENCH_FOLDER": str(self.folder),
@@ -55,12 +55,15 @@ class Process:
         self.child = subprocess.Popen(
             command, env=ENVIRONMENT | environment, pass_fds=[far_end.fileno()], stdout=log, stderr=log
         )
-        self._held.callback(self.child.wait)
-        self._held.callback(self.child.terminate)
+        self._held.callback(self.stop)
         await self._within_patience(self._loop.sock_recv(systemd, 64), "say that it is ready")
         self.start_seconds = time.monotonic() - begun
         self._loop.add_reader(systemd, systemd.recv, 64)
         self._held.callback(self._loop.remove_reader, systemd)
+
+    def stop(self):
+        self.child.terminate()
+        self.child.wait()
 
     async def frame(self, wanted):
         """When, in nanoseconds, the process sent the next frame that is wanted."""

@@ -40,11 +40,11 @@ def dropped_commit(patch):
     """The disk says that a result is stored, and it is not."""
     right = WritableJournal.commit
 
-    def commit(journal, records, snapshot):
+    def commit(journal, records, *rest):
         if any(isinstance(record.entry(), Settlement) and record.round == 2 for record in records):
             journal.head = records[-1].link
         else:
-            right(journal, records, snapshot)
+            right(journal, records, *rest)
 
     patch.setattr(WritableJournal, "commit", commit)
 

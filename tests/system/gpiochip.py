@@ -5,9 +5,11 @@ import os
 import select
 import socket
 import struct
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from tests.system.header import Header
 
@@ -160,6 +162,12 @@ class Gpiochip:
         elif claim and claim.flags & (RISING if high else FALLING):
             with suppress(BrokenPipeError):  # the line has just been released
                 os.write(claim.pipe, struct.pack("QII32x", time.monotonic_ns(), 1 if high else 2, gpio))
+
+
+def build_preload(folder):
+    library, source = folder / "gpiochip.so", Path(__file__).with_suffix(".c")
+    subprocess.run(["gcc", "-Wall", "-Werror", "-shared", "-fPIC", "-o", library, source], check=True)
+    return library
 
 
 @contextmanager

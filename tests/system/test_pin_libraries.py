@@ -6,14 +6,12 @@ These wait for what the daemon does on its pins, and never for a time.
 import os
 import subprocess
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
 from firmware_app.records.events import AmountKeyed, CardKeyed, Door, Key, Shaken
 from tests.support import CROUPIER, entries
-from tests.system.debian_image import run
-from tests.system.gpiochip import HEADER_CHIP, stand_in
+from tests.system.gpiochip import HEADER_CHIP, build_preload, stand_in
 from tests.system.header import GROUND
 from tests.system.terminal import Terminal
 
@@ -109,9 +107,7 @@ class Pi:
 
 @pytest.fixture(scope="module")
 def preload(tmp_path_factory):
-    library = tmp_path_factory.mktemp("preload") / "gpiochip.so"
-    run("gcc", "-Wall", "-Werror", "-shared", "-fPIC", "-o", library, Path(__file__).with_name("gpiochip.c"))
-    return library
+    return build_preload(tmp_path_factory.mktemp("preload"))
 
 
 @pytest.fixture(params=["lgpio", "rpigpio"])

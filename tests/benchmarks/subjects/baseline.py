@@ -3,10 +3,11 @@
 import asyncio
 import os
 import sqlite3
+import sys
 
 import wires
 
-FRAME = bytes(3412)  # as long as the baccarat preset's
+FRAME = bytes(int(sys.argv[1]))  # as long as the preset's
 
 
 async def main():

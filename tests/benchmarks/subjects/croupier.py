@@ -18,7 +18,7 @@ from firmware_app.cli.main import main
 
 
 class Spi:
-    largest_transfer = 4096
+    largest_transfer = 65536
 
     def __init__(self, bus):
         self._nowhere = os.open(os.devnull, os.O_WRONLY)
@@ -86,5 +86,7 @@ if os.environ.get("INSTANT_SENSORS"):
 
     feig_line.GAP_SECONDS = PresenceSection.settle_seconds = 0
 
-linux.LinuxHardware, linux.open_pin_factory = BenchHardware, mock_pins
+linux.LinuxHardware = BenchHardware
+if "STAND_IN_PI" not in os.environ:
+    linux.open_pin_factory = mock_pins
 main()
