@@ -92,6 +92,10 @@ class Part(NamedTuple):
     def is_lost(self) -> bool:
         return self.payout == -self.stakes
 
+    @property
+    def loses_more_than_lies(self) -> bool:
+        return self.payout is not None and self.payout.numerator < -self.stakes * self.payout.denominator
+
 
 class Offer(Struct, frozen=True):
     """Insurance that can be taken now."""

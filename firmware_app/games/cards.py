@@ -10,6 +10,7 @@ Shoe = Counter[Card]  # the copies of each card that are in it
 RANKS = "A23456789TJQK"  # lowest first
 SUITS = "DCHS"  # lowest first
 DECK = tuple(Card(rank + suit) for suit in SUITS for rank in RANKS)
+_POINTS = {rank: number if number < 10 else 0 for number, rank in enumerate(RANKS, 1)}
 
 
 def fresh_shoe(decks: int) -> Shoe:
@@ -36,8 +37,7 @@ def strength(card: Card) -> tuple[int, int]:
 
 def points(card: Card) -> int:
     """A card's worth in baccarat: tens and faces count nothing."""
-    number = rank(card)
-    return number if number < 10 else 0
+    return _POINTS[card[0]]
 
 
 def point_total(cards: Iterable[Card]) -> int:

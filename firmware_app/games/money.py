@@ -3,7 +3,6 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
-from math import ceil, floor
 
 from msgspec import Struct
 
@@ -59,9 +58,16 @@ class Rounding(Struct, frozen=True):
 
     def net(self, stake: Cents, multiple: Fraction) -> Cents:
         """The player's gain or loss on a stake that wins or loses this multiple of itself."""
-        if -1 < multiple < 0:
-            return min(stake, self._round(stake * (1 + multiple))) - stake
-        return self._round(stake * multiple) if multiple > 0 else floor(stake * multiple)
+        # In integers, which are several times quicker than fractions. It is on the way from a card to the lights.
+        gain, denominator = stake * multiple.numerator, multiple.denominator
+        if multiple.numerator > 0:
+            return self._round(gain, denominator)
+        if -denominator < multiple.numerator < 0:  # a part of the stake is refunded
+            return min(stake, self._round(stake * denominator + gain, denominator)) - stake
+        return gain // denominator
 
-    def _round(self, amount: Fraction) -> Cents:
-        return (ceil if self.up else floor)(amount / self.unit) * self.unit
+    def _round(self, numerator: int, denominator: int) -> Cents:
+        units, remainder = divmod(numerator, denominator * self.unit)
+        if self.up and remainder:
+            units += 1
+        return units * self.unit

@@ -57,10 +57,8 @@ class PayRows:
     def __init__(self, *rows: PayRow) -> None:
         self._conditions = [row.conditions for row in rows]
         self._odds = [row.pays for row in rows]
-
-    @property
-    def depends_on(self) -> set[str]:
-        return {name for conditions in self._conditions for name in conditions}
+        self._payouts = [Fraction(odds) for odds in self._odds]
+        self.depends_on = {name for conditions in self._conditions for name in conditions}
 
     @property
     def in_words(self) -> str:
@@ -78,7 +76,7 @@ class PayRows:
 
     def payout(self, facts: Facts) -> Fraction:
         row = self.deciding_row(facts)
-        return LOSE if row is None else Fraction(self._odds[row])
+        return LOSE if row is None else self._payouts[row]
 
     def never_reached(self, possible: Iterable[Facts]) -> list[int]:
         """The numbers, from 1, of the rows that decide none of these."""

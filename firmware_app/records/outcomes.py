@@ -19,7 +19,7 @@ CabinetMeter = Literal["bills-in", "tickets-in", "coin-in", "coin-out", "tickets
 def verdict(gain: Payout | int) -> Verdict:
     if isinstance(gain, Prize):
         return "win" if gain.flat or gain.meter else "lose"
-    return "win" if gain > 0 else "lose" if gain < 0 else "push"
+    return "win" if gain.numerator > 0 else "lose" if gain.numerator < 0 else "push"
 
 
 class AlarmCode(StrEnum):
@@ -72,7 +72,9 @@ class SettledBet(Struct, frozen=True, array_like=True, omit_defaults=True):
     def at_odds(cls, rounding: Rounding, spot: Spot, stake: Cents | None, multiple: Fraction) -> Self:
         net = None if stake is None else rounding.net(stake, multiple)
         # A win that is rounded down to nothing is still a win.
-        return cls(*spot, stake, net, verdict(multiple if net is None or multiple > 0 else net), str(multiple))
+        return cls(
+            *spot, stake, net, verdict(multiple if net is None or multiple.numerator > 0 else net), str(multiple)
+        )
 
     @property
     def spot(self) -> Spot:

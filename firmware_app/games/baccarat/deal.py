@@ -61,6 +61,7 @@ class BaccaratDeal(Deal):
         self._deals_face_down = face_down
         self._face_down: set[Place] = set()
         self._cards: dict[Place, Card | None] = {}
+        self._coup = Coup((), ())  # the cards that are face up
         self.state = TABLEAU.start
 
     @property
@@ -97,7 +98,7 @@ class BaccaratDeal(Deal):
     def offers(self) -> tuple[Offer, ...]:
         if len(self._cards) < 4 or self.finished or self.unread:
             return ()
-        return self._pay_table.insurance.offers(self._coup())
+        return self._pay_table.insurance.offers(self._coup)
 
     def decided(self, spot: Spot) -> bool:
         sides = self._pay_table.decided_by_two_cards_of(spot.bet)
@@ -116,20 +117,22 @@ class BaccaratDeal(Deal):
 
     def show(self, place: Place, card: Card) -> None:
         self._cards[place] = card
+        player, banker = (tuple(filter(None, self._hand(side))) for side in SIDES)
+        self._coup = Coup(player, banker)
         self._follow_tableau()
 
     def result(self) -> Result:
-        coup = self._coup()
+        coup = self._coup
         return {"winner": coup.winner, "player": list(coup.player), "banker": list(coup.banker)}
 
     def payout(self, spot: Spot) -> Payout:
-        return self._pay_table.payout(spot, self._coup())
+        return self._pay_table.payout(spot, self._coup)
 
     def insurance_payout(self, offer: Offer) -> Fraction:
-        return self._pay_table.insurance.payout(offer, self._coup())
+        return self._pay_table.insurance.payout(offer, self._coup)
 
     def call(self) -> frozenset[str]:
-        coup = self._coup()
+        coup = self._coup
         return frozenset({coup.winner, *(f"{side}-pair" for side in SIDES if coup.has_pair(side))})
 
     # The machine's conditions.
@@ -160,10 +163,7 @@ class BaccaratDeal(Deal):
         return tuple(card for place, card in self._cards.items() if place.startswith(side))
 
     def _face_up(self, side: Side) -> tuple[Card, ...]:
-        return tuple(card for card in self._hand(side) if card)
+        return self._coup.hand(side)
 
     def _total(self, side: Side) -> int:
         return point_total(self._face_up(side))
-
-    def _coup(self) -> Coup:
-        return Coup(self._face_up("player"), self._face_up("banker"))

@@ -1,5 +1,6 @@
 """What a bet's conditions can ask of a coup."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from firmware_app.games.baccarat.tableau import Coup, is_natural, winner
@@ -57,6 +58,7 @@ def facts_from(ending: Ending, pairs: Pairs) -> CoupFacts:
     )
 
 
+@lru_cache(maxsize=1)  # every bet asks about the same coup
 def facts_of(coup: Coup) -> CoupFacts:
     ending = Ending(point_total(coup.player), point_total(coup.banker), len(coup.player), len(coup.banker))
     player, banker = _pair(coup.player), _pair(coup.banker)

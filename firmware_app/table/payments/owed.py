@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import groupby
 from math import ceil
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from firmware_app.records.outcomes import SettledBet, Settlement
 from firmware_app.table.insurance import Policies
 from firmware_app.table.payments.lines import JACKPOT, LOST, PUSH, VOID, WON, WON_NOTHING, Line
 from firmware_app.table.stakes import Stakes
+
+_fraction = lru_cache(maxsize=256)(Fraction)  # reading one from text is slow, and a table has few odds
 
 
 class Owed(NamedTuple):
@@ -64,12 +67,12 @@ class Reckoning:
 
     def _parts_of(self, bet: SettledBet) -> Sequence[Part]:
         """In a replay, an earlier release's settlement stands even where this one's deal differs."""
-        whole, parts = Fraction(bet.multiple), self._deal.parts(bet.spot) if self._deal.finished else ()
+        whole, parts = _fraction(bet.multiple), self._deal.parts(bet.spot) if self._deal.finished else ()
         return parts if parts and sum(part.payout or 0 for part in parts) == whole else [Part(whole)]
 
     def _of_parts(self, spot: Spot, stake: Cents | None, parts: Sequence[Part]) -> Owed:
         bet, decided = self._bets[spot.bet], [part for part in parts if part.payout is not None]
-        loses_more = any((part.payout or 0) < -part.stakes for part in parts)
+        loses_more = any(part.loses_more_than_lies for part in decided)
         return Owed(
             spot,
             [self._line(spot, bet, stake, part) for part in decided],
@@ -79,13 +82,14 @@ class Reckoning:
         )
 
     def _line(self, spot: Spot, bet: Bet, stake: Cents | None, part: Part, odds: str = "", serial: int = 0) -> Line:
-        multiple = part.payout or Fraction(0)
+        multiple = part.payout
+        assert multiple is not None, "a part has a line only once it is decided"
         lying, net = stake and stake * part.stakes, stake and self._rounding.net(stake, multiple)
         if not multiple or net == 0:
             return Line(
                 "return", spot, WON_NOTHING if multiple > 0 else PUSH, lying, lying, "0", part.name, odds, serial
             )
-        if multiple < 0:
+        if multiple.numerator < 0:
             return Line("take", spot, part.why or LOST, lying, net and -net, str(multiple), part.name, odds, serial)
         commission = max(0, ceil(multiple) * stake - net) if bet.commission and stake and net else 0
         return Line("pay", spot, part.why or WON, lying, net, str(multiple), part.name, odds, serial, commission)
@@ -94,7 +98,7 @@ class Reckoning:
         offers = (policy.offer for policy in self._policies.taken if policy.spot == spot)
         odds = [str(offer.pays) for offer in offers]
         lines = [
-            self._line(spot, self._bets[spot.bet], row.stake, Part(Fraction(row.multiple)), at, serial)
+            self._line(spot, self._bets[spot.bet], row.stake, Part(_fraction(row.multiple)), at, serial)
             for serial, (row, at) in enumerate(zip(rows, odds + [""] * len(rows), strict=False))
         ]
         return Owed(spot, lines, None)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec import Struct, field
 
-from firmware_app.games.cards import Card, points, rank
+from firmware_app.games.cards import SUITS, Card, points, rank
 from firmware_app.records.rules import Rules
 
 UNSHUFFLED_RUN = 8
@@ -73,6 +73,9 @@ class ShoeLife(Struct):
 
     def looks_unshuffled(self, cards: Sequence[Card | None]) -> bool:
         """Whether one of these cards ends a long run of one suit, up or down."""
+        suits = "".join(card[1] if card else " " for card in (*self.latest, *cards))
+        if not any(suit * UNSHUFFLED_RUN in suits for suit in SUITS):
+            return False
         steps = [_step(first, second) for first, second in pairwise([*self.latest, *cards])]
         runs = (steps[start : start + UNSHUFFLED_RUN - 1] for start in range(len(steps) - UNSHUFFLED_RUN + 2))
         return any(set(run) in ({1}, {-1}) for run in runs)
