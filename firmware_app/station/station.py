@@ -241,6 +241,8 @@ class Station(ABC):
             self._go_on_after_loss(event, voids_result=False)
         if alarm := self._damage_alarm:
             self._raise_lasting(alarm)
+        if event.next_round:
+            self._saved.take_snapshot()  # again, so that a restart has the count of that alarm too
 
     def _salvaged(self, event: events.Salvaged) -> None:
         self._equipment.clear_damage()

@@ -5,6 +5,8 @@ import pytest
 
 from firmware_app.core import Core
 from firmware_app.journal.store import read_journal
+from firmware_app.records.events import JournalDamaged
+from tests.core.no_wires import CoreBench
 from tests.released.test_released import FOLDERS, HERE
 
 
@@ -29,3 +31,8 @@ def test_every_field_of_a_released_snapshot_survives_being_opened_and_saved(fold
 def test_the_comparison_notices_a_field_that_is_gone_or_changed():
     then, now = {"shoe": {"seen": 1, "marks": []}, "round": 2}, {"shoe": {"seen": 1, "new": 0}, "round": 3}
     assert lost(then, now) == ["snapshot.shoe.marks", "snapshot.round"]
+
+
+def test_the_snapshot_after_a_lost_end_counts_its_alarm():
+    core = CoreBench().do(JournalDamaged("it has lost its end", next_round=9)).core
+    assert Core(core.snapshot).state.counters.alarms == core.state.counters.alarms == {"journal-damaged": 1}
