@@ -176,6 +176,11 @@ def test_face_down_cards_make_no_difference(name):
     assert find_a_leak(TABLES[name]) is None
 
 
+@pytest.mark.parametrize("guess", ["QC", "9H"])
+def test_a_keyed_card_is_refused_alike_whether_or_not_it_lies_face_down(guess):
+    CoreBench(ANGEL_EYE, "squeeze").do(f"cards QC 4S AC 4H; key-card {guess}; expect alarm bad-move")
+
+
 @pytest.mark.parametrize("name", ["reading shoe, one deck, linked", "dealing shoe, one deck", "niu-niu by seat"])
 def test_it_finds_an_alarm_that_goes_by_face_down_cards(name, monkeypatch):
     check = Shoe.check

@@ -132,7 +132,8 @@ class DealtByPlace(Dealt):
     def key(self, card: Card, number: int | None) -> bool:
         place = self.to_key or self.deal.due or next(iter(self.deal.unread), None)
         if place is None:
-            return card in self.on_felt  # the shoe gave the missing card before the dealer could
+            # The shoe gave the missing card before the dealer could. A face-down card must not answer to a guess.
+            return card in self.face_up
         if self._hides_values and place != self.deal.due and place not in self._drawn:
             self._guessed = place
         self._misread = False
