@@ -41,6 +41,9 @@ class Device(ABC):
     def connect(self) -> None:
         """Open the wire and set the device up, passing every handle through `hold`."""
 
+    def set_idle(self, is_idle: bool) -> None:  # noqa: B027
+        """Nothing is happening at the table, so a driver that polls may do so less often."""
+
     def hold(self, handle: Handle) -> Handle:
         return self._handles.enter_context(closing(handle))
 
@@ -103,6 +106,12 @@ class BusDevice(Device):
 
     def start(self) -> None:
         self.worker.repeat(self._interval, partial(self.attempt, self.service))
+
+    def set_interval(self, seconds: float) -> None:
+        """Call it from the worker. With a new interval, the device is next serviced at once."""
+        if seconds != self._interval:
+            self._interval = seconds
+            self.start()
 
     def attempt(self, job: Callable[[], Callback | None]) -> Callback | None:
         """Do a job on the wire, or first connect if it is time to try that."""

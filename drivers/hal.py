@@ -27,7 +27,7 @@ class Worker(Protocol):
         """
 
     def repeat(self, seconds: float, job: Job) -> None:
-        """Run a job now and at every interval. A worker has one such job."""
+        """Run a job now and at every interval. A worker has one such job, which this replaces."""
 
 
 class Loop(Protocol):

@@ -70,7 +70,7 @@ class ThreadWorker:
 
     def repeat(self, seconds: float, job: Job) -> None:
         def begin() -> None:
-            self._interval, self._repeating = seconds, job
+            self._interval, self._repeating, self._due = seconds, job, 0.0
 
         self.submit(begin)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 
-from drivers.hal import Callback, Job
+from drivers.hal import Callback, Job, Timeout
 
 EPOCH = 1_800_000_000.0  # the wall time at which every virtual run starts
 
@@ -81,6 +81,7 @@ class InlineWorker:
     def __init__(self, name: str, loop: VirtualLoop) -> None:
         self._name = name
         self._loop = loop
+        self._repeating = Timeout(loop)
 
     def submit(self, job: Job) -> None:
         self._loop.later(self._loop.clock.stalls.get(self._name, 0), partial(self._do, job))
@@ -90,10 +91,10 @@ class InlineWorker:
 
     def repeat(self, seconds: float, job: Job) -> None:
         def again() -> None:
-            self._loop.later(seconds, again)
+            self._repeating.start(seconds, again)
             self._do(job)
 
-        self._loop.later(0, again)
+        self._repeating.start(0, again)
 
     def _do(self, job: Job) -> None:
         if (follow_up := job()) and self._loop.alive:

@@ -17,6 +17,7 @@ TRIES = 3
 WATCH_SECONDS = 0.2  # between readings of an antenna that is watched
 REST_SECONDS = 0.25  # between readings of the resting antennas, which take it in turn
 REVIVE_SECONDS = 1.0  # the same for those that have failed
+IDLE_WATCH_SECONDS, IDLE_REST_SECONDS = 3.0, 5.0  # in place of the first two, while the table is idle
 
 OnRead = Callable[[int, Tags | None, float], None]
 
@@ -55,8 +56,10 @@ class ReaderBus(FeigLine):
         self._selected: dict[int, tuple[int, ...]] = {}  # each reader's channels, where they are known
         self._silences: Counter[int] = Counter()
         self._pause = Timeout(self.loop)
+        self._is_paused = False
         self._is_idle = False
-        self._rest_until = self._revive_at = 0.0
+        self._resting_read_at = -inf
+        self._revive_at = 0.0
 
     def hurry(self, index: int) -> None:
         """Read it as soon as those that were hurried before it have been."""
@@ -70,6 +73,10 @@ class ReaderBus(FeigLine):
         if not is_resting:
             self._wake()
 
+    def set_idle(self, is_idle: bool) -> None:
+        self._is_idle = is_idle
+        self._wake()
+
     def connected(self) -> None:
         """The bus is back once its readers answer."""
         for status in self._statuses:
@@ -80,7 +87,7 @@ class ReaderBus(FeigLine):
     def broke(self, error: OSError) -> None:
         super().broke(error)
         self._pause.cancel()
-        self._is_idle = False
+        self._is_paused = False
         self._hurried.clear()
         self._selected.clear()
         for index, status in enumerate(self._statuses):
@@ -88,7 +95,7 @@ class ReaderBus(FeigLine):
             self._on_read(index, None, self.loop.now())
 
     def _wake(self) -> None:
-        if self._is_idle:
+        if self._is_paused:
             self._pause.start(0, self._read_next)
 
     def _read_next(self) -> None:
@@ -99,7 +106,7 @@ class ReaderBus(FeigLine):
         index = next(iter(self._hurried), None)
         if index is None:
             index = min(due, key=lambda index: (due_at[index], statuses[index].read_at), default=None)
-        self._is_idle = index is None
+        self._is_paused = index is None
         if index is None:
             self._pause.start(min(due_at) - now, self._read_next)
         else:
@@ -109,8 +116,8 @@ class ReaderBus(FeigLine):
         if status.failures >= TRIES:
             return self._revive_at
         if status.is_resting and status.tags is not None:
-            return self._rest_until
-        return status.read_at + self.watch_seconds
+            return self._resting_read_at + (IDLE_REST_SECONDS if self._is_idle else REST_SECONDS)
+        return status.read_at + (IDLE_WATCH_SECONDS if self._is_idle else self.watch_seconds)
 
     def _reading(self, index: int) -> Generator[Request, Reply, None]:
         antenna, status = self._antennas[index], self._statuses[index]
@@ -186,4 +193,4 @@ class ReaderBus(FeigLine):
         if status.failures >= TRIES:
             self._revive_at = now + REVIVE_SECONDS
         elif status.is_resting:
-            self._rest_until = now + REST_SECONDS
+            self._resting_read_at = now

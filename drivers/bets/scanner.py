@@ -8,6 +8,7 @@ from drivers.hal import Callback
 from drivers.switches import Sensing
 
 SCAN_SECONDS = 0.025
+IDLE_SCAN_SECONDS = 0.125
 
 
 class Debouncer:
@@ -19,6 +20,10 @@ class Debouncer:
         self._sample: int | None = None
         self._moved_at: dict[int, float] = {}
         self._reported: dict[int, bool] = {}
+
+    @property
+    def is_settling(self) -> bool:
+        return bool(self._moved_at)
 
     def feed(self, sample: int, now: float) -> list[tuple[int, bool]]:
         if sample != self._sample:
@@ -41,10 +46,15 @@ class Scanner(BusDevice):
         self.inputs = inputs
         self.sensing = sensing
         self._debouncer = Debouncer(inputs, sensing.debounce)
+        self._is_idle = False
 
     @abstractmethod
     def sample(self) -> int:
         """The level of every input, the first in bit 0."""
+
+    def set_idle(self, is_idle: bool) -> None:
+        self._is_idle = is_idle
+        self.worker.submit(self._choose_interval)
 
     def close(self) -> None:
         super().close()
@@ -52,7 +62,11 @@ class Scanner(BusDevice):
 
     def service(self) -> Callback | None:
         changes = self._debouncer.feed(self.sample(), self.loop.now())
+        self._choose_interval()
         return partial(self._announce, changes) if changes else None
+
+    def _choose_interval(self) -> None:
+        self.set_interval(IDLE_SCAN_SECONDS if self._is_idle and not self._debouncer.is_settling else SCAN_SECONDS)
 
     def _announce(self, changes: list[tuple[int, bool]]) -> None:
         for index, high in changes:

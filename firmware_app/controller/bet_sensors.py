@@ -13,11 +13,12 @@ from drivers.hal import Loop, Timeout
 from firmware_app.config.chip_register import ChipRegister
 from firmware_app.config.table_file import TableFile
 from firmware_app.controller.chip_values import ChipValues
+from firmware_app.controller.idle_watch import IdleWatch
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import Cents
 from firmware_app.records.events import Chips, Event, Swept
 from firmware_app.station.station import Sweep
-from firmware_app.station.view import View
+from firmware_app.station.view import Task, View
 from firmware_app.table.view import TableView
 
 PRESENCE = "presence"
@@ -70,6 +71,8 @@ class BetSensors:
             bus = table_file.setup.readers[name].make(context(name), list(antennas.values()), on_read)
             self._antennas |= {spot: (bus, index) for index, spot in enumerate(antennas)}
             self.devices.append(bus)
+        self._bets_are_open = False
+        self._idle_watch = IdleWatch(loop, self.devices, self._may_idle)
         self._spots = list(dict.fromkeys([*self._antennas, *filter(None, wired)]))  # in the order of their wiring
         self._forget_unwatched()
         if isinstance(view, TableView):
@@ -83,14 +86,19 @@ class BetSensors:
 
     def show(self, view: TableView) -> None:
         self._values.note_losers(view.losers_lying)
+        self._bets_are_open = view.task is Task.BETS
+        if not self._bets_are_open:
+            self._idle_watch.note_activity()
 
     def presence_lost(self) -> None:
+        self._idle_watch.note_activity()
         self._present.clear()
         self._steer(self._spots)
         self.publish_all()
 
     def follow(self, sweep: Sweep | None) -> None:
         """Begin this sweep, and drop any other. The core is being applied to, so nothing is posted until later."""
+        self._idle_watch.note_activity()
         self._sweep = None
         if sweep is None:
             self._sweep_timer.start(0, self.publish_all)
@@ -129,6 +137,7 @@ class BetSensors:
 
     def watch_all(self, watching: bool) -> None:
         """Let no spot rest, so that a test of the readers does not depend on the presence sensors."""
+        self._idle_watch.note_activity()
         self._watches_all = watching
         self._steer(self._spots)
 
@@ -136,6 +145,7 @@ class BetSensors:
 
     def _presence(self, index: int, present: bool) -> None:
         if spot := self._table_file.presence[index]:
+            self._idle_watch.note_activity()
             self._present[spot] = present
             if present:
                 self._missed_chips.discard(spot)
@@ -146,6 +156,8 @@ class BetSensors:
 
     def _read(self, spots: list[Spot], index: int, tags: Tags | None, began_at: float) -> None:
         spot = spots[index]
+        if tags != self._values.tags.get(spot):
+            self._idle_watch.note_activity()
         self._read_at[spot] = began_at
         if began_at >= self._changed_at.get(spot, inf):
             del self._changed_at[spot]
@@ -154,6 +166,11 @@ class BetSensors:
         affected = self._values.take(spot, tags)
         self._steer([spot])
         self._publish(sorted(affected))
+
+    def _may_idle(self) -> bool:
+        """Where no presence sensor works, only the reader can find a new bet, so it must keep its pace."""
+        is_sensed = all(spot in self._present for spot in self._antennas)
+        return self._bets_are_open and is_sensed and not (self._sweep or self._watches_all or self._covered_since)
 
     def _has_reader(self, spot: Spot) -> bool:
         """One that works, or that has yet to be tried."""

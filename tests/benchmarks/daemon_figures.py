@@ -3,7 +3,9 @@
 import asyncio
 import os
 from statistics import median, quantiles
+from typing import NamedTuple
 
+from firmware_app.controller.idle_watch import IDLE_AFTER_SECONDS
 from firmware_app.journal.store import FILE_NAME
 from tests.benchmarks.baselines import baseline, mpf
 from tests.benchmarks.coups import coups
@@ -105,35 +107,49 @@ async def _start_seconds(preset, state=None, *, as_a_file=False):
         return table.daemon.start_seconds
 
 
+class Use(NamedTuple):
+    """Over some seconds in which nothing moves."""
+
+    ours: float  # a share of one core
+    theirs: float
+    written: int
+
+
 async def idle(mpf_command, seconds):
     figures = []
     for preset in PRESETS:
-        ours, theirs, written = await _idle(preset, mpf_command, seconds)
-        mpf_figure, target = f"MPF, which scans nothing: {theirs:.2%}", f"at most {MOST_IDLE:.1%}"
+        at_first, use = await _use(preset, mpf_command, seconds)
+        _, with_lgpio = await _use(preset, mpf_command, seconds, lgpio=True)
+        ours, written = f"{use.ours:.2%}", at_first.written + use.written
+        mpf_figure, target = f"MPF, which scans nothing: {use.theirs:.2%}", f"at most {MOST_IDLE:.1%}"
         figures += [
-            Figure(of(preset, "Idle CPU, of one core"), f"{ours:.2%}", mpf_figure, target, ours <= MOST_IDLE),
+            Figure(of(preset, "Idle CPU, of one core"), ours, mpf_figure, target, use.ours <= MOST_IDLE),
+            Figure(of(preset, "Idle CPU with the real lgpio"), f"{with_lgpio.ours:.2%}", f"mock pins: {ours}"),
+            Figure(of(preset, "CPU until the table counts as idle"), f"{at_first.ours:.2%}", f"idle: {ours}"),
             Figure(of(preset, "Idle disk writes"), f"{written:,} bytes", "", "none", not written),
         ]
-        with_lgpio, _, _ = await _idle(preset, mpf_command, seconds, lgpio=True)
-        figures.append(
-            Figure(of(preset, "Idle CPU with the real lgpio"), f"{with_lgpio:.2%}", f"mock pins: {ours:.2%}")
-        )
     return figures
 
 
-async def _idle(preset, mpf_command, seconds, *, lgpio=False):
-    """Our share of a core, MPF's, and the bytes that we wrote."""
-    async with live_table(preset, lgpio=lgpio) as table, mpf(mpf_command) as machine:
+async def _use(preset, mpf_command, seconds, *, lgpio=False):
+    """Just after the chips went down, and then once the table is idle."""
+    async with mpf(mpf_command) as machine, live_table(preset, lgpio=lgpio) as table:
         await table.await_chips()
-        daemon = table.daemon
+        await asyncio.sleep(1)  # for the first readings to be journaled
+        at_first = await _use_over(IDLE_AFTER_SECONDS - 2, table, machine)
+        await asyncio.sleep(2)
+        use = await _use_over(seconds, table, machine)
+        assert "device-lost" not in (table.daemon.folder / "log").read_text(), "a device was missing"
+    return at_first, use
 
-        def readings():
-            return daemon.cpu_seconds(), machine.cpu_seconds(), daemon.bytes_written(), table.requests
 
-        before = readings()
-        await asyncio.sleep(seconds)
-        ours, theirs, written, polls = (now - then for now, then in zip(readings(), before, strict=True))
-        assert "device-lost" not in (daemon.folder / "log").read_text(), "a device was missing"
+async def _use_over(seconds, table, machine):
+    def readings():
+        return table.daemon.cpu_seconds(), machine.cpu_seconds(), table.daemon.bytes_written(), table.readings_of_bets()
+
+    before = readings()
+    await asyncio.sleep(seconds)
+    ours, theirs, written, polls = (now - then for now, then in zip(readings(), before, strict=True))
     assert before[2], "this kernel does not count a process's writes"
-    assert polls > 20 * seconds, "the readers were not being polled"
-    return ours / seconds, theirs / seconds, written
+    assert polls >= seconds // 4, "the stacks were not being read"
+    return Use(ours / seconds, theirs / seconds, written)

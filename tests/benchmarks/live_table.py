@@ -40,7 +40,6 @@ class LiveTable:
         self.daemon = daemon
         self.state = state
         self.table_file = table_file = load_table(preset)
-        self.requests = 0  # that the readers have had
         self.readers = [self._fit_readers(name) for name in table_file.readers]
         self._keypad = daemon.cable("the-keypad")
         daemon.cable("the-card-reader")
@@ -90,6 +89,10 @@ class LiveTable:
         self._lay_stakes()
         return milliseconds
 
+    def readings_of_bets(self):
+        """How often the least read of the stacks has been read."""
+        return min(self._readings())
+
     async def use_console(self):
         with users.editing_users(self.state) as known:
             users.add("tech", "technician", PASSWORD, known)
@@ -102,20 +105,18 @@ class LiveTable:
     def _fit_readers(self, name):
         section = self.table_file.setup.readers[name]
         bus = self.daemon.cable(Path(section.port).name, SerialPort("", section.baud, "E"))
-        readers = FeigReaders(bus, range(1, len(self.table_file.readers[name]) + 1), section.multiplexers)
-        answer = bus.on_bytes
+        return FeigReaders(bus, range(1, len(self.table_file.readers[name]) + 1), section.multiplexers)
 
-        def count_and_answer(request):
-            self.requests += 1
-            answer(request)
-
-        bus.on_bytes = count_and_answer
-        return readers
+    def _antenna(self, spot):
+        buses = zip(self.readers, self.table_file.readers.values(), strict=True)
+        return next((bus, spots.index(spot) + 1) for bus, spots in buses if spot in spots)
 
     def _lay(self, spot, chips):
-        for bus, spots in zip(self.readers, self.table_file.readers.values(), strict=True):
-            if spot in spots:
-                bus.tags[spots.index(spot) + 1] = chips
+        bus, number = self._antenna(spot)
+        bus.tags[number] = chips
+
+    def _readings(self):
+        return [bus.inventories[number] for bus, number in map(self._antenna, BETS)]
 
     def _lay_stakes(self):
         for spot, stacks in self._stakes.items():
@@ -135,8 +136,11 @@ class LiveTable:
 
     async def _close(self):
         """So that the closing sweep is over before any card is timed."""
+        before = self._readings()
         self._press("A")
         await self.daemon.frame(self._shows("closed"))
+        while any(now == then for now, then in zip(self._readings(), before, strict=True)):
+            await asyncio.sleep(QUIET_SECONDS)
         await asyncio.sleep(SWEEP_SECONDS)
 
     def _press(self, keys):
