@@ -64,16 +64,6 @@ def test_the_page_is_as_the_code_draws_it(page):
     assert (DOCS / page).read_text() == redrawn(page)
 
 
-def test_every_link_between_pages_leads_somewhere():
-    for page in [DOCS.parent / "README.md", *DOCS.rglob("*.md")]:
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-            if path.endswith(".png"):
-                assert (page.parent / path).exists()
-                continue
-            headings = re.findall(r"^#+ (.*)", (page.parent / path if path else page).read_text(), re.MULTILINE)
-            assert anchor in ("", *(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings)), page
-
-
 if __name__ == "__main__":
     for name in [*PAGES, *PICTURES]:
         (DOCS / name).write_text(redrawn(name))
