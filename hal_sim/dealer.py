@@ -27,6 +27,7 @@ class Dealer(Person):
         super().__init__(rig)
         self.card_seconds = card_seconds
         self._last_card_at = -card_seconds
+        self._round_of_last_card = 0
         self.confirms_unasked = True
         self._drew_blind = False
         self._missed: list[tuple[Card, int]] = []  # drawn unseen and not yet keyed, with its number in the round
@@ -214,7 +215,9 @@ class Dealer(Person):
             yield from self._put_off.pop(0)[1]
         if self.angel_eye:
             was_unread = self.angel_eye.key_in(card)
-            is_new = self.probe.round.cards.count > known
+            # A card that a power cut or a lost frame kept from the table is one that the shoe has counted already.
+            dealt = self.angel_eye.cards_dealt(even_if_announced=self._round_of_last_card == self.view.round)
+            is_new = self.probe.round.cards.count > max(known, dealt - len(self._missed))
             if not was_unread and missed is None and is_new and not self.angel_eye.cable.plugged:
                 self.angel_eye.draw(card)  # it did leave the shoe, though no step said so
             yield from self.announce()
@@ -318,4 +321,4 @@ class Dealer(Person):
             yield from self.taken_in()
             yield SILENCE_SECONDS
         yield from self.taken_in()
-        self._last_card_at = self.rig.loop.now()
+        self._last_card_at, self._round_of_last_card = self.rig.loop.now(), self.view.round

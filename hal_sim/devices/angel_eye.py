@@ -49,6 +49,10 @@ class AngelEyeShoe(Shoe):
     def hand_is_dealt(self) -> bool:
         return self._due() is None and HIDDEN not in self._hand.values()
 
+    def cards_dealt(self, *, even_if_announced: bool) -> int:
+        """Of its latest hand."""
+        return len(self._hand) if even_if_announced or not self._announced else 0
+
     def resume(self, cards: Sequence[str | None], seq: int, *, announced: bool) -> None:
         """Carry on from a hand that lies on the felt."""
         self._seq = seq

@@ -4,7 +4,7 @@ import pytest
 
 from firmware_app.errors import UnusableInputError
 from hal_sim.script.expect import ExpectationError
-from tests.support import BANKER_NATURAL, BANKER_NATURAL_RESULT, bets, one_round, play, script
+from tests.support import ANGEL_EYE, BANKER_NATURAL, BANKER_NATURAL_RESULT, bets, one_round, play, script
 
 
 @pytest.mark.parametrize(
@@ -51,3 +51,15 @@ def test_a_card_that_is_face_up_is_not_hidden():
 def test_a_step_that_cannot_be_used_is_refused_with_its_line(step):
     with pytest.raises(UnusableInputError, match="line 2"):
         script(step)
+
+
+@pytest.mark.parametrize("loss", ["disk full; cards 9S; unplug shoe; power-cut; disk ok", "line shoe drop 1; cards 9S"])
+@pytest.mark.parametrize("keying", ["key-card 9S; cards TC QD AH", "cards TC QD AH; key-card 9S"])
+def test_a_card_that_is_keyed_while_an_angel_eye_is_unplugged_does_not_leave_the_shoe_twice(loss, keying):
+    """The shoe would take the hand's last card for the first of the next hand."""
+    first, second = play(
+        f"{ANGEL_EYE}; {loss}; unplug shoe; close; {keying}; key-card TC; key-card QD; key-card AH; "
+        f"confirm; plug shoe; next; {BANKER_NATURAL}"
+    )
+    assert first["result"] == {"winner": "player", "player": ["9S", "QD"], "banker": ["TC", "AH"]}
+    assert (second["result"], second["alarms"]) == (BANKER_NATURAL_RESULT, [])
