@@ -13,7 +13,7 @@ from firmware_app.cli.exits import FAILED, fail
 from firmware_app.config.load import load_table
 
 if TYPE_CHECKING:
-    from hal_sim.soak.run import Tally
+    from hal_sim.soak.transcript import Tally
 
 MOST_LINES_SHOWN = 200
 ROUNDS_A_LINE = 500

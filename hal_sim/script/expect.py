@@ -8,7 +8,7 @@ from firmware_app.games.money import with_cents
 from firmware_app.games.slot import BUTTONS
 from firmware_app.records.outcomes import AlarmCode, Checked
 from hal_sim.person import Act
-from hal_sim.script.readings import READINGS
+from hal_sim.script import floor_steps, readings
 from hal_sim.script.report import on_show
 from hal_sim.script.simulation import Simulation, Step
 from hal_sim.script.words import Words
@@ -16,6 +16,7 @@ from hal_sim.script.words import Words
 LIGHTS = ("off", "bet", "closed", "due", "disturbed", "win", "lose", "push")
 PANELS = ("prompt", "totals", "result", "meters", "history", "credit", "bet", "win")
 OTHERS = ("winner", "net", "round", "alarm", "light", "lamp", "console", "checked")
+READINGS = readings.READINGS | floor_steps.READINGS
 PAGES_SECONDS = 15.0  # how long to watch a panel that turns its pages
 
 

@@ -4,14 +4,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from drivers.hal import Timeout
-from firmware_app.controller.controller import Controller
 from firmware_app.errors import UnusableInputError
 from firmware_app.floor.database import Database, FloorDownError, open_floor, parse_address
-from firmware_app.floor.endpoint import Endpoint
 from firmware_app.floor.link import Link
 from firmware_app.floor.messages import Answer, Batch, Cursor, Greeting, Refusal
-from hal_sim.person import Act, Until
+from hal_sim.script.link_turns import LinkTurns
 from hal_sim.script.simulation import Simulation
 
 PATIENCE_SECONDS = 30.0  # these are of real time
@@ -19,26 +16,14 @@ SLOW_FAILURE_SECONDS = 1.0
 REST_SECONDS = 60.0  # after a slow failure, so that a silent host does not cost every step a timeout
 
 
-class SimulatedLink:
-    """Runs the floor link inside a simulation, in place of its process."""
+class DatabaseLink(LinkTurns):
+    """Runs the real link inside a simulation."""
 
     def __init__(self, sim: Simulation) -> None:
-        self._sim = sim
-        self._controller: Controller | None = None
+        super().__init__(sim)
         self._database: Database | None = None
         self._link: Link | None = None
-        self._is_due = False
         self._rests_until = 0.0
-
-    def catch_up(self) -> Act:
-        dealer = self._sim.dealer
-        self._is_due = True
-        while self._is_due:  # the power may fail before its turn
-            if self._controller is not dealer.controller:
-                self._attach(dealer.controller)
-            self._schedule_turn()
-            yield Until(lambda: not self._is_due or self._controller is not dealer.controller)
-        yield from dealer.taken_in()
 
     def ask(self, cursor: Cursor) -> Batch | Refusal:
         return self._endpoint.ask(cursor)()
@@ -51,22 +36,9 @@ class SimulatedLink:
             self._database.connection.close()
         self._database = self._link = None
 
-    def _attach(self, controller: Controller) -> None:
-        """Start afresh with a new controller, since the link loses power with its table."""
-        self.hang_up()
-        self._controller, self._endpoint, self._turn = controller, Endpoint(controller), Timeout(controller.loop)
-        self._endpoint.on_change = self._schedule_turn
-
-    def _schedule_turn(self) -> None:
-        self._is_due = True
-        self._turn.start(0, self._take_turn)
-
-    def _take_turn(self) -> None:
-        self._is_due = False
+    def _reach_floor(self) -> bool:
         tries = 2 if self._link else 1  # a server that has restarted shows only when the old connection is used
-        if not any(self._sim.floor_is_plugged and self._exchange() for _ in range(tries)):
-            self.hang_up()
-            self._endpoint.lost()
+        return any(self._exchange() for _ in range(tries))
 
     def _exchange(self) -> bool:
         if (began := time.monotonic()) < self._rests_until:
@@ -98,7 +70,7 @@ class SimulatedLink:
 def linked(sim: Simulation, url: str) -> Iterator[None]:
     """Enter it before the simulation is opened."""
     parse_address(url)
-    floor = SimulatedLink(sim)
+    floor = DatabaseLink(sim)
     sim.floor = floor.catch_up
     try:
         yield

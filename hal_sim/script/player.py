@@ -8,7 +8,9 @@ from firmware_app.station.view import Task
 from hal_sim import cabinet_acts
 from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import Script, step_of
+from hal_sim.script.simulated_link import SimulatedLink
 from hal_sim.script.simulation import Simulation
+from hal_sim.simulated_floor import ADDRESS, SimulatedFloor
 
 BEGIN_A_ROUND = (
     "bet",
@@ -70,6 +72,10 @@ def play(script: Script, sim: Simulation) -> None:
 def on_its_floor(sim: Simulation) -> AbstractContextManager[None]:
     url = sim.rig.table_file.setup.floor.url
     if url is None:
+        return nullcontext()
+    if url == ADDRESS:
+        sim.simulated_floor = SimulatedFloor()
+        sim.floor = SimulatedLink(sim, sim.simulated_floor).catch_up
         return nullcontext()
     require_psycopg()
     from hal_sim.script.floor import linked

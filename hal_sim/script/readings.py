@@ -63,6 +63,8 @@ def _balance(sim: Simulation) -> str:
     rig, cabinet = sim.rig, sim.dealer.probe.cabinet
     worth = partial(face_value, region=rig.table_file.region)
     printed = {ticket.number: worth(ticket) for ticket in rig.printer.tickets}
+    if sim.simulated_floor:  # other cabinets have printed some
+        printed = {number: ticket.cents for number, ticket in sim.simulated_floor.tickets.items()} | printed
     bills = rig.table_file.setup.validator.bills
     stacked = (
         100 * bills[note - 1] if isinstance(note, int) else printed.get(note, 0) for note in rig.validator.stacked
@@ -145,6 +147,8 @@ def _outputs(sim: Simulation) -> Iterator[tuple[str, str]]:
         del jackpot["printed"]  # these cards are on the felt's design, and come from no shoe
     yield "the board", json.dumps(board)
     yield "the console", console.ask("status") + "\n" + console.ask("faults")
+    if sim.simulated_floor and not rig.table_file.is_cabinet:  # the floor keeps a cabinet's tickets
+        yield "the floor", " ".join(sim.simulated_floor.told[view.round])
     log = console.ask("log", "20")  # an earlier round may have had a card of the same name, face up
     yield "the console's log", log if rig.table_file.is_cabinet else log.partition(f" #{view.round} ")[2]
 
@@ -153,7 +157,7 @@ def _report(sim: Simulation) -> Iterator[tuple[str, str]]:
     yield "the round's recall", sim.console.ask("recall", str(sim.view.round - 1))
 
 
-def _secrets(outputs: Callable[[Simulation], Iterable[tuple[str, str]]], words: Words) -> tuple[str, Reading]:
+def find_secrets(outputs: Callable[[Simulation], Iterable[tuple[str, str]]], words: Words) -> tuple[str, Reading]:
     of_tickets = words.table_file.is_cabinet and words.choice("a cabinet's secret", ["tickets"])
     cards = set() if of_tickets else {parse_card(word.upper()) for word in words.rest()}
 
@@ -189,8 +193,8 @@ READINGS: dict[str, Callable[[Words], tuple[str, Reading]]] = {
     "last-alarms": partial(_line, lambda sim: " ".join(sim.reporter.last_alarms) or "none"),
     "tray": partial(_line, lambda sim: with_cents(sim.rig.tray.count())),
     "audit": partial(_line, _audit),
-    "hidden": partial(_secrets, _outputs),
-    "unreported": partial(_secrets, _report),
+    "hidden": partial(find_secrets, _outputs),
+    "unreported": partial(find_secrets, _report),
     "till": partial(_cabinet_line, _till),
     "stacker": partial(_cabinet_line, lambda sim: str(len(sim.rig.validator.stacked))),
     "paper": partial(_cabinet_line, lambda sim: str(len(sim.rig.printer.tickets))),

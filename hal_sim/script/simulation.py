@@ -32,6 +32,7 @@ from hal_sim.person import Act, Until
 from hal_sim.rig import Rig
 from hal_sim.script.report import Reporter, RoundReport, codes
 from hal_sim.script.typist import Typist
+from hal_sim.simulated_floor import SimulatedFloor
 
 _COMMANDS = {command.name: command for command in (*status.COMMANDS, *cabinet.COMMANDS)}
 EXACT_WAIT_SECONDS = 120.0  # beyond this a wait goes in jumps, or a day of idle polling would take minutes
@@ -136,6 +137,7 @@ class Simulation:
         self.upcoming = ""  # what the dealer will do next
         self.floor: Callable[[], Act] | None = None  # lets the floor link catch up
         self.floor_is_plugged = True
+        self.simulated_floor: SimulatedFloor | None = None
 
     @property
     def view(self) -> View:

@@ -3,11 +3,12 @@
 from firmware_app.games.money import briefly
 from hal_sim.script.readings import round_in_words
 from hal_sim.soak.account import slot
-from hal_sim.soak.account.expected_round import in_cents
+from hal_sim.soak.account.expected_round import ExpectedRound, ExpectedTotals, Row, in_cents
 from hal_sim.soak.account.slot import ExpectedMoney
 from hal_sim.soak.cabinet_staff import Attendant, Cashier
-from hal_sim.soak.faults import RATE
-from hal_sim.soak.transcript import Transcript
+from hal_sim.soak.faults import Faults
+from hal_sim.soak.floor_link import Played
+from hal_sim.soak.transcript import RATE, Transcript
 
 MOST_NOTES = 12  # for one game, before the player settles for the least bet
 
@@ -19,16 +20,21 @@ class CabinetRounds:
         self._script = script
         self._keys = keys = script.keys
         self._money = ExpectedMoney()
-        self._attendant = Attendant(script, self._money)
-        self._cashier = Cashier(script, self._attendant, self._money)
+        faults = Faults(script)
+        self._floor = faults.floor
+        self._attendant = Attendant(script, faults, self._money)
+        self._cashier = Cashier(script, self._attendant, self._money, self._floor)
         self._line_bets = sorted(map(in_cents, keys["slot"]["line_bets"]))
         self._spin_seconds = keys["cabinet"]["spin_seconds"]
         self._machine, self._lines, self._line_bet = keys["slot"]["games"][0].lower(), 1, self._line_bets[0]
         self._on_auto = False
 
-    def play_round(self, number: int) -> bool:
+    def play_round(self) -> bool:
         """Returns whether it was settled, which a cabinet's always is."""
         script, money = self._script, self._money
+        if self._floor:
+            self._floor.before_round()
+        number = script.view.round
         button = "auto-play" if self._on_auto else self._get_ready()
         lines, line_bet = self._bet(button)
         stake = lines * line_bet
@@ -41,11 +47,21 @@ class CabinetRounds:
             self._play(button, number)
         result = {"machine": self._machine, "lines": lines, **paid, "free_spins": free, "pay": pay}
         script.expect(f"round {number + 1}")
-        script.expect(f"recorded {round_in_words(result, [(1, 'spin', stake, pay * line_bet - stake, '')])}")
+        expected = ExpectedRound(self._keys, [], ExpectedTotals())
+        expected.rows.append(Row(1, "spin", stake, pay * line_bet - stake, ""))
+        script.expect(f"recorded {round_in_words(result, expected.rows)}")
+        if self._floor:
+            self._floor.add(Played(number, result, expected, []))
+            self._floor.check()
         self._attendant.check_money()
         self._attendant.pay_by_hand()
         script.expect("task bets")
         return True
+
+    def finish(self) -> None:
+        if self._floor:
+            self._floor.finish()
+            self._attendant.check_money()
 
     def _get_ready(self) -> str:
         """Returns the button that will start the game."""

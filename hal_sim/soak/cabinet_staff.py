@@ -8,11 +8,13 @@ from firmware_app.games.money import briefly, with_cents
 from firmware_app.region.local_time import zone_of
 from hal_sim.devices import printer, validator
 from hal_sim.devices.printer import Ticket
+from hal_sim.script.floor_steps import tickets_in_words
 from hal_sim.script.readings import face_value, till_in_words
 from hal_sim.soak.account.expected_round import in_cents
 from hal_sim.soak.account.slot import ExpectedMoney
-from hal_sim.soak.faults import RATE, Faults
-from hal_sim.soak.transcript import Transcript
+from hal_sim.soak.faults import Faults
+from hal_sim.soak.floor_link import FloorLink
+from hal_sim.soak.transcript import RATE, Transcript
 
 SETTLE_SECONDS = 12  # for a note that was left in escrow to come back, or a silent printer to be given up
 FAULTS = {"validator": validator.FAULTS, "printer": printer.FAULTS}
@@ -24,10 +26,10 @@ PRINT_MILLISECONDS = 2000
 class Attendant:
     """Causes and mends a cabinet's faults, signs off hand pays, and checks the money."""
 
-    def __init__(self, script: Transcript, money: ExpectedMoney) -> None:
+    def __init__(self, script: Transcript, faults: Faults, money: ExpectedMoney) -> None:
         self._script = script
         self._money = money
-        self._faults = Faults(script)
+        self._faults = faults
 
     def with_mishaps(self, line: str, act: str, device: str, milliseconds: int, rate: float) -> bool:
         """Do a step of about this length, perhaps with faults, and then mend them. Returns whether there were any."""
@@ -75,17 +77,20 @@ class Attendant:
     def check_money(self) -> None:
         money = self._money
         self._script.expect(f"till {till_in_words(money.meters, money.credit, money.hand_pays)}")
-        self._script.expect(f"balance {with_cents(-money.void_paper)}")
+        self._script.expect(f"balance {with_cents(money.imbalance)}")
+        if self._faults.floor and self._faults.floor.is_well:
+            self._script.expect(f"floor tickets {tickets_in_words(money.unpaid)}")
 
 
 class Cashier:
     """Puts money in and takes it out. It counts by the stacker and the paper, never by what the cabinet says."""
 
-    def __init__(self, script: Transcript, attendant: Attendant, money: ExpectedMoney) -> None:
+    def __init__(self, script: Transcript, attendant: Attendant, money: ExpectedMoney, floor: FloorLink | None) -> None:
         keys = script.keys
         self._script = script
         self._attendant = attendant
         self._money = money
+        self._floor = floor
         self._stacker = script.sim.rig.validator.stacked
         self._paper = script.sim.rig.printer.tickets
         self._most_credit = in_cents(keys["cabinet"]["most_credit"])
@@ -99,6 +104,12 @@ class Cashier:
             self._insert_ticket(chance.choice(worthless))
         elif script.happens("forged ticket", 0.02):
             self._insert(f"ticket {chance.randrange(10**18)}", 0, "forged", is_good=False)
+        elif script.happens("floor: another cabinet's ticket", 0.05, when=bool(self._floor)):
+            self._insert_anothers_ticket()
+        elif script.happens("floor: ticket cashed at the cage", 0.05, when=bool(unpaid) and self._floor_knows_all):
+            script.do(f"floor cashes {self._name(unpaid[-1])}")
+            del self._money.unpaid[unpaid[-1].number]
+            self._insert_ticket(unpaid[-1])
         elif unpaid and chance.random() < 0.4:
             self._insert_ticket(chance.choice(unpaid))
         else:
@@ -120,7 +131,7 @@ class Cashier:
             script.expect(f"last-ticket {briefly(cents)}")
             if by_hand and script.chance.random() < 0.5:
                 money.hand_pays.append(cents)
-                money.void_paper += cents
+                money.imbalance -= cents
             else:
                 if by_hand:
                     script.do("found printed")
@@ -129,26 +140,49 @@ class Cashier:
         script.expect("hidden tickets")
         self._attendant.pay_by_hand()
 
+    @property
+    def _floor_knows_all(self) -> bool:
+        return self._floor is not None and self._floor.is_well
+
+    def _name(self, ticket: Ticket) -> str:
+        """Its number would differ when the script is played again."""
+        return f"last {len(self._paper) - self._paper.index(ticket)}"
+
+    def _insert_anothers_ticket(self) -> None:
+        chance = self._script.chance
+        number, cents = str(chance.randrange(10**17, 10**18)), chance.randint(1, 20_000)
+        self._script.do(f"floor issues {number} {briefly(cents)}")
+        self._money.unpaid[number] = cents
+        for _ in range(chance.randint(1, 2)):
+            self._insert(f"ticket {number}", cents, number, is_good=number in self._money.unpaid)
+
     def _insert_ticket(self, ticket: Ticket) -> None:
         region = self._script.sim.rig.table_file.region
         until = next(found[0] for line in ticket.lines if (found := re.search(r"\d{4}-\d\d-\d\d \d\d:\d\d", line)))
         expires = datetime.fromisoformat(until).replace(tzinfo=zone_of(region))
         left = expires.timestamp() - self._script.sim.rig.loop.wall_time()
         if abs(left) > 120:  # the paper gives its last minute, and not the second
-            line = f"ticket last {len(self._paper) - self._paper.index(ticket)}"
-            is_good = left > 0 and ticket.number in self._money.unpaid
-            self._insert(line, face_value(ticket, region), ticket.number, is_good=is_good)
+            is_in_date = left > 0 or bool(self._floor)  # the floor goes by its own clock, which nobody sets
+            is_good = is_in_date and ticket.number in self._money.unpaid
+            self._insert(f"ticket {self._name(ticket)}", face_value(ticket, region), ticket.number, is_good=is_good)
 
     def _insert(self, line: str, cents: int, ticket: str, *, is_good: bool) -> None:
         script, count = self._script, len(self._stacker)
         is_good = is_good and self._money.credit + cents <= self._most_credit
+        floor = self._floor if ticket else None
+        if floor:
+            floor.disturb(2 * MONEY_RATE)
+            is_good = is_good and not floor.is_silent
         had_mishap = self._attendant.with_mishaps(line, "note", "validator", NOTE_MILLISECONDS, MONEY_RATE)
+        had_mishap = had_mishap or (floor is not None and not floor.is_well)
         is_stacked = is_good and (not had_mishap or len(self._stacker) > count)
         script.expect(f"stacker {count + is_stacked}")
         if LockUp(Cause.NOTE_IN_DOUBT) in script.cabinet.lock_ups and had_mishap:
             script.do(f"found {'stacked' if is_stacked else 'returned'}")
         if is_stacked:
             self._money.take_in(cents, ticket)
+            if floor:
+                script.note("floor: ticket paid by its consent")
         elif not had_mishap:
             script.expect(f"alarm {'ticket' if ticket else 'bill'}-refused")
         self._attendant.check_money()

@@ -1,9 +1,9 @@
 """Cards that are entered on the touch screen of a table with no shoe, and the mistakes that are made in that."""
 
 from hal_sim.soak.account.table_actions import DECK
-from hal_sim.soak.faults import RATE, Faults
+from hal_sim.soak.faults import Faults
 from hal_sim.soak.shoe import Pack
-from hal_sim.soak.transcript import Transcript
+from hal_sim.soak.transcript import RATE, Transcript
 
 
 class CardEntry:

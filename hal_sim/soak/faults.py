@@ -2,9 +2,9 @@
 
 from hal_sim.devices.shoes import SCAN_ENDINGS
 from hal_sim.rig import device_names
-from hal_sim.soak.transcript import Transcript
+from hal_sim.soak.floor_link import FloorLink
+from hal_sim.soak.transcript import RATE, Transcript
 
-RATE = 0.005  # of most mishaps, at each moment when one could come
 NEVER_NOISE = b"\r\n*[<"  # on a line with no checksum, these could make a message of it
 
 
@@ -16,6 +16,7 @@ class Faults:
         self._chance = script.chance
         self._repairs: dict[str, None] = {}  # the script lines that `mend` will run, in order
         self.unplugged: list[str] = []  # until the hand is over
+        self.floor = FloorLink(script, script.sim.simulated_floor) if script.sim.simulated_floor else None
         setup = script.table_file.setup
         self._source = "wheel" if script.has("wheel") else "shoe"
         self._buses = [*script.table_file.readers, *filter(script.has, ("dice", "validator", "printer"))]
@@ -40,6 +41,8 @@ class Faults:
     def inject(self, *, can_confirm: bool, rate: float = RATE) -> None:
         """Cause at most one mishap. The table may lose sight of the shoe only if the dealer `can_confirm` the cards."""
         script, chance = self._script, self._chance
+        if self.floor:
+            self.floor.disturb(2 * rate)
         takes_noise = self._serial_source and (can_confirm or not self._is_scanner)
         if script.happens("power cut", rate, when=can_confirm):
             script.do("power-cut")

@@ -4,9 +4,9 @@ from firmware_app.games.bets import Spot
 from firmware_app.games.money import briefly, with_cents
 from firmware_app.region.notation import notation_of
 from hal_sim.soak.account.expected_round import ExpectedRound, Row
-from hal_sim.soak.faults import RATE, Faults
+from hal_sim.soak.faults import Faults
 from hal_sim.soak.players import Players
-from hal_sim.soak.transcript import Transcript
+from hal_sim.soak.transcript import RATE, Transcript
 
 OPENER = 100_000_000
 CHIP = 2500
@@ -62,6 +62,7 @@ class PayOut:
             self._accept_and(number, "next")
         for spot, finding in self._findings.items():
             script.expect(f"checked {spot.seat} {spot.bet} {finding}")
+            script.note(f"payment: found {finding}")
         self._lost += sum(self._wrong.values())
 
     def count_the_tray(self) -> None:
@@ -87,10 +88,10 @@ class PayOut:
 
     def _pay(self, spot: Spot, stake: int, net: int) -> None:
         script, chance, where = self._script, self._chance, f"{spot.seat} {spot.bet}"
-        if script.happens("overpaid", 8 * RATE):
+        if script.happens("payment: too much", 8 * RATE):
             script.do(f"pay {where} {briefly(net + CHIP)}", self._settle_wait, "expect alarm wrong-pay")
             self._put_right_or_leave(spot, [f"take {where} {briefly(CHIP)}"], "over", CHIP)
-        elif script.happens("paid short", 8 * RATE, when=net > 1):
+        elif script.happens("payment: too little", 8 * RATE, when=net > 1):
             paid = chance.randrange(1, net)
             script.do(f"pay {where} {briefly(paid)}", f"lift {where}", "expect alarm wrong-pay")
             mend = [f"bet {where} {briefly(stake + paid)}", f"pay {where} {briefly(net - paid)}"]
@@ -112,9 +113,9 @@ class PayOut:
 
     def _take(self, spot: Spot, stake: int, net: int) -> None:
         script, where = self._script, f"{spot.seat} {spot.bet}"
-        if script.happens("loser paid", 4 * RATE):
+        if script.happens("payment: loser paid", 4 * RATE):
             script.do(f"pay {where} {briefly(stake)}", self._settle_wait, "expect alarm wrong-pay", f"take {where}")
-        elif script.happens("loser left", 8 * RATE, "keypad"):
+        elif script.happens("payment: loser left", 8 * RATE, "keypad"):
             script.do(f"overlook {where}")
             self._findings[spot], self._wrong[spot] = "not-collected", stake
         else:

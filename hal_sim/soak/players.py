@@ -3,8 +3,8 @@
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import briefly
 from hal_sim.soak.account.expected_round import ExpectedRound, Place
-from hal_sim.soak.faults import RATE, Faults
-from hal_sim.soak.transcript import Transcript
+from hal_sim.soak.faults import Faults
+from hal_sim.soak.transcript import RATE, Transcript
 
 RUSH_SHARE = 0.25  # of rounds
 TOP_UP = 2500
@@ -98,14 +98,16 @@ class Players:
         """
         script, chance = self._script, self._chance
         by_key = chance.random() < RUSH_SHARE
-        if not by_key and not script.happens("rush with no key for the close", 16 * RATE):
+        if not by_key and not script.happens("rush: with no key for the close", 16 * RATE):
             return
         script.comment("a rush at the close")
-        seats = self._table.seats
+        seats, before = self._table.seats, dict(known)
         for seat in chance.sample(seats, min(len(seats), chance.randint(1, 3))):
             spots = [spot for spot in self._lying if spot.seat == seat]
             if all(map(self._is_valued, spots or [Spot(seat, bet) for bet in self._bets])):
                 self._move_quickly(seat, spots, known)
+        if known != before:
+            script.note(f"rush: chips moved just before {'the key' if by_key else 'the first card or the ball'}")
         if by_key:
             script.do("close")
 

@@ -8,10 +8,10 @@ from firmware_app.station.view import Task
 from hal_sim.soak.account.expected_round import ExpectedRound
 from hal_sim.soak.account.table_actions import DECK
 from hal_sim.soak.card_entry import CardEntry
-from hal_sim.soak.faults import RATE, Faults
+from hal_sim.soak.faults import Faults
 from hal_sim.soak.players import Players
 from hal_sim.soak.shoe import ShoeCare
-from hal_sim.soak.transcript import Transcript
+from hal_sim.soak.transcript import RATE, Transcript
 
 MOST_REMEDIES = 80  # a table that needs more is stuck
 WRONG_KEYS = ("press B", "press A", "press C 1 clear", "press 0 1 enter", "press D 1 clear")

@@ -2,9 +2,7 @@
 
 import tempfile
 import traceback
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import TextIO
@@ -14,14 +12,15 @@ from firmware_app.config.table_file import TableFile
 from firmware_app.errors import UnusableInputError
 from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import parse_script
-from hal_sim.script.player import opened
+from hal_sim.script.player import on_its_floor, opened
 from hal_sim.script.simulation import Simulation
+from hal_sim.simulated_floor import ADDRESS
 from hal_sim.soak.account import GAMES
 from hal_sim.soak.cabinet_rounds import CabinetRounds
 from hal_sim.soak.table_rounds import TableRounds
-from hal_sim.soak.transcript import Transcript
+from hal_sim.soak.transcript import Tally, Transcript
 
-ROUNDS_A_JOURNAL = 2_000  # then a new one, so that `play` gets through a failure's script in a minute or two
+ROUNDS_A_JOURNAL = 250  # then a new one, since each start, salvage and backup reads the whole journal
 
 
 class BrokenPromiseError(Exception):
@@ -32,13 +31,6 @@ class BrokenPromiseError(Exception):
         self.script = script
 
 
-@dataclass
-class Tally:
-    rounds: int = 0
-    voids: int = 0
-    mishaps: Counter[str] = field(default_factory=Counter)
-
-
 class Soak:
     """One seeded run of `croupier soak` on one table."""
 
@@ -47,13 +39,18 @@ class Soak:
         if any("\n" in word for setting in settings for word in setting):
             raise UnusableInputError("--set: a key and its value become one line of a script. Remove the line break.")
         named = table if table.lower() in preset_names() else f'"{Path(table).resolve()}"'
-        self._heading = "".join([f"table {named}\n", *(f"set {key} {value}\n" for key, value in settings)])
-        self._table_file = parse_script(self._heading, "the table and its --set", Path()).table_file
+        self._heading = _heading(named, settings)
+        self._script = parse_script(self._heading, "the table and its --set", Path())
+        if self._script.table_file.setup.floor.url not in (None, ADDRESS):
+            # Neither the soak nor its script may reach a real floor, or show its password.
+            others = [(key, value) for key, value in settings if key.lower().partition(".")[0] != "floor"]
+            self._heading = _heading(named, [*others, ("floor.url", ADDRESS)])
+            self._script = parse_script(self._heading, "the table and its --set", Path())
         self._chance = Random(seed)
         self._harshness = harshness
         self.tally = Tally()
         self.stopping = False
-        _require_a_way_to_play(self._table_file)
+        _require_a_way_to_play(self._script.table_file)
 
     def play(self, rounds: int) -> Iterator[int]:
         """Gives the count after each round. Raises BrokenPromiseError at the first check that fails."""
@@ -71,21 +68,26 @@ class Soak:
                     raise BrokenPromiseError(_in_words(error), self._heading + lines.read()) from error
 
     def _fill_a_journal(self, state: Path, lines: TextIO, rounds: int) -> Iterator[int]:
-        with opened(Simulation(self._table_file, state, lambda report: None)) as sim:
-            script = Transcript(sim, lines, self._chance, self.tally.mishaps, self._harshness)
+        sim = Simulation(self._script.table_file, state, lambda report: None)
+        sim.given = self._script.given
+        with on_its_floor(sim), opened(sim):
+            script = Transcript(sim, lines, self._chance, self.tally, self._harshness)
             script.do("auto-confirm off")
-            game = CabinetRounds(script) if self._table_file.is_cabinet else TableRounds(script)
-            number = 0
-            while number < min(rounds, ROUNDS_A_JOURNAL) and not self.stopping:
-                number += 1
-                script.comment(f"round {number}")
-                if not game.play_round(number):
+            game = CabinetRounds(script) if script.table_file.is_cabinet else TableRounds(script)
+            for _ in range(min(rounds, ROUNDS_A_JOURNAL)):
+                script.comment(f"round {self.tally.rounds + 1}")
+                if not game.play_round():
                     self.tally.voids += 1
                 self.tally.rounds += 1
                 yield self.tally.rounds
-            if isinstance(game, TableRounds):
-                game.finish()
-            script.expect(f"audit {number} rounds")
+                if self.stopping:
+                    break
+            game.finish()
+            script.expect(f"audit {script.view.round - 1} rounds")
+
+
+def _heading(table: str, settings: Sequence[tuple[str, str]]) -> str:
+    return "".join([f"table {table}\n", *(f"set {key} {value}\n" for key, value in settings)])
 
 
 def _in_words(error: Exception) -> str:
@@ -101,10 +103,6 @@ def _require_a_way_to_play(table: TableFile) -> None:
         raise UnusableInputError(
             f"the soak cannot check {setup.game}, as it has no account of that game's rules. "
             f"Add one to hal_sim/soak/account, or soak one of: {', '.join(GAMES)}, slot."
-        )
-    if table.rules.linked:
-        raise UnusableInputError(
-            f"{table.source} is linked to a floor, and a soak plays a table by itself. Add: --set floor {{}}"
         )
     if table.is_cabinet and setup.key_switch.driver == "none":
         raise UnusableInputError(f"{table.source} has no key switch to sign off a hand pay. Set key_switch.driver.")

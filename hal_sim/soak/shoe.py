@@ -3,8 +3,8 @@
 from random import Random
 
 from hal_sim.soak.account.table_actions import DECK, number
-from hal_sim.soak.faults import RATE, Faults
-from hal_sim.soak.transcript import Transcript
+from hal_sim.soak.faults import Faults
+from hal_sim.soak.transcript import RATE, Transcript
 
 LONGEST_ROUND = 60  # cards, with room to spare
 

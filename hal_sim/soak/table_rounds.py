@@ -9,12 +9,13 @@ from firmware_app.station.view import Task
 from hal_sim.script.readings import round_in_words, totals_in_words
 from hal_sim.soak.account import GAMES
 from hal_sim.soak.account.expected_round import ExpectedRound, ExpectedTotals
-from hal_sim.soak.faults import RATE, Faults
+from hal_sim.soak.faults import Faults
+from hal_sim.soak.floor_link import Played
 from hal_sim.soak.pay_out import PayOut
 from hal_sim.soak.players import Players
 from hal_sim.soak.round_dealer import RoundDealer, VoidedError
 from hal_sim.soak.shoe import ShoeCare
-from hal_sim.soak.transcript import Transcript
+from hal_sim.soak.transcript import RATE, Transcript
 
 LONGEST_MISHAP_SECONDS = 15
 
@@ -27,6 +28,7 @@ class TableRounds:
         self._script = script
         self._faults = Faults(script)
         self._faults.set_devices_up()
+        self._floor = self._faults.floor
         self._shoe = ShoeCare(script, self._faults)
         self._totals = ExpectedTotals()
         self._pay_out = PayOut(script, self._faults) if table.rules.payment_check != "off" else None
@@ -34,10 +36,14 @@ class TableRounds:
         # Whether a result stays on show for long enough to be checked after a mishap.
         self._has_time = not table.rules.reopens_itself or table.rules.pay_interval > LONGEST_MISHAP_SECONDS
 
-    def play_round(self, number: int) -> bool:
+    def play_round(self) -> bool:
         """Returns whether it was settled."""
         script, faults = self._script, self._faults
         self._mishaps_before = self._mishaps_before[1], script.mishaps.total()
+        if self._floor:
+            self._floor.before_round()
+            self._floor.check()
+        number = script.view.round
         expected = ExpectedRound(script.keys, script.table_file.bets, self._totals)
         players = Players(script, faults, expected)
         dealer = RoundDealer(script, faults, self._shoe, players, expected)
@@ -60,12 +66,34 @@ class TableRounds:
             self._next(expected, players, number)
         script.expect(f"round {number + 1}")
         script.expect("task bets")
-        script.expect(f"recorded {round_in_words(result, expected.rows)}")
-        script.expect(f"books {totals_in_words(**asdict(self._totals))}")
+        self._check_record(Played(number, result, expected, self._shoe.pack.unseen))
+        self.check_books()
         self._shoe.end_round()
         return result is not None
 
+    def check_books(self) -> None:
+        self._script.expect(self._books(self._totals))
+
+    def _books(self, totals: ExpectedTotals) -> str:
+        figures = asdict(totals) | ({"meters": self._floor.levels} if self._floor else {})
+        return f"books {totals_in_words(**figures)}"
+
+    def _check_record(self, played: Played) -> None:
+        """If a hit's price came while the round was ending, the journal may hold it with the price or as pending."""
+        number, result, expected, _ = played
+        is_as_last_seen = self._script.holds(f"recorded {round_in_words(result, expected.rows)}")
+        if self._floor:
+            self._floor.price(number, expected)
+        if not is_as_last_seen:
+            self._script.expect(f"recorded {round_in_words(result, expected.rows)}")
+        if self._floor:
+            self._floor.add(played)
+            self._floor.check()
+
     def finish(self) -> None:
+        if self._floor:
+            self._floor.finish()
+            self.check_books()
         if self._pay_out:
             self._pay_out.count_the_tray()
 
@@ -95,7 +123,7 @@ class TableRounds:
         self._shoe.overdraw()
         self._faults.inject(can_confirm=True, rate=2 * RATE)
         self._faults.mend()
-        if script.mishaps.total() != mishaps:
+        if script.mishaps.total() != mishaps or expected.unpriced:
             self._check_result(expected, result)
         self._check_lights(expected)
         self._shoe.check_hidden()
@@ -106,6 +134,8 @@ class TableRounds:
 
     def _check_result(self, expected: ExpectedRound, result: dict[str, Any]) -> None:
         script = self._script
+        if self._floor and self._floor.price(script.view.round, expected):
+            script.note("floor: hit priced in its round")
         script.expect("task pay" + "".join(f", {name} lost" for name in script.view.lost))
         places = [(row.seat, row.bet) for row in expected.rows]
         for row in expected.rows:
@@ -118,7 +148,7 @@ class TableRounds:
         for row in expected.rows:
             spot = Spot(row.seat, row.bet)
             is_out = self._pay_out and all(line.state == "done" for line in lines if line.spot == spot)
-            if row.net and script.sim.rig.led(spot) is not None and not is_out:
+            if row.net and script.sim.rig.led(spot) is not None and not is_out and spot not in expected.unpriced:
                 script.expect(f"light {row.seat} {row.bet} {'win' if row.net > 0 else 'lose'}")
 
     def _next(self, expected: ExpectedRound, players: Players, number: int) -> None:

@@ -1,6 +1,7 @@
 """The script that a soak writes as it goes. Each line is read and acted out just as `play` would."""
 
 from collections import Counter
+from dataclasses import dataclass, field
 from random import Random
 from typing import TextIO
 
@@ -14,16 +15,27 @@ from hal_sim.script.parse import parse_step
 from hal_sim.script.simulation import Simulation
 from hal_sim.soak.account.expected_round import Keys
 
+RATE = 0.005  # of most mishaps, at each moment when one could come
+
+
+@dataclass
+class Tally:
+    rounds: int = 0
+    voids: int = 0
+    mishaps: Counter[str] = field(default_factory=Counter)
+    notes: Counter[str] = field(default_factory=Counter)  # of the rarer things that are no mishaps
+
 
 class Transcript:
     """Acts out script lines and writes them down. It also draws and counts the mishaps."""
 
-    def __init__(self, sim: Simulation, lines: TextIO, chance: Random, mishaps: Counter[str], harshness: int) -> None:
+    def __init__(self, sim: Simulation, lines: TextIO, chance: Random, tally: Tally, harshness: int) -> None:
         self.sim = sim
         self.table_file = sim.rig.table_file
         self.keys: Keys = msgspec.to_builtins(self.table_file.setup) | msgspec.to_builtins(self.table_file.settings)
         self.chance = chance
-        self.mishaps = mishaps
+        self.mishaps = tally.mishaps
+        self._tally = tally
         self._lines = lines
         self._harshness = harshness
         sim.upcoming = "cards"  # no line here depends on the one after it
@@ -65,6 +77,7 @@ class Transcript:
         for line in lines:
             self._lines.write(line + "\n")
             self._act(line)
+            self.sim.catch_floor_up()
 
     def expect(self, what: str) -> None:
         """An `expect` that passes takes no time and changes nothing, so only a failing one is written down."""
@@ -73,6 +86,18 @@ class Transcript:
         except ExpectationError:
             self._lines.write(f"expect {what}\n")
             raise
+
+    def holds(self, what: str) -> bool:
+        """For where more than one thing may be expected."""
+        try:
+            self._act(f"expect {what}")
+        except ExpectationError:
+            return False
+        return True
+
+    def note(self, what: str) -> None:
+        """Count something that is no mishap, and so excuses no alarm."""
+        self._tally.notes[what] += 1
 
     def happens(self, mishap: str, rate: float, *needs: str, when: bool = True) -> bool:
         """Whether this mishap happens now. It cannot unless `when` holds and the table has the devices in `needs`.

@@ -54,7 +54,6 @@ def test_a_failure_gives_its_seed_and_a_script_that_play_fails_on(croupier, monk
         (["baccarat", "--harshness", "9"], "--harshness"),
         (["baccarat", "--set", "shoe.drive", "barcode"], "shoe.drive"),
         (["baccarat", "--set", "shoe.decks", "6\ncards 9S"], "one line"),
-        (["baccarat", "--set", "floor.url", "postgresql:///floor"], "linked to a floor"),
         (["baccarat", "--set", "shoe.driver", "none", "--set", "keypad.driver", "none"], "keypad"),
     ],
 )

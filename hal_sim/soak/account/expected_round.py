@@ -1,5 +1,6 @@
 """The soak's own arithmetic: what one round's bets should pay, and the totals over all rounds."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -41,6 +42,12 @@ class Meter(NamedTuple):
     share: Fraction  # of each stake
 
 
+class Hit(NamedTuple):
+    seat: int
+    meter: str
+    share: Fraction  # of the meter
+
+
 class ExpectedRound:
     """One round's stakes, and what each should win or lose."""
 
@@ -56,7 +63,11 @@ class ExpectedRound:
         self._meters = _meters(keys, bets)
         totals.meters = totals.meters or {name: meter.seed for name, meter in self._meters.items()}
         self._levels = dict(totals.meters)
-        self._hits = 0
+        self._is_linked = keys["floor"]["url"] is not None
+        self._is_in_totals = False
+        self.contributions: Counter[str] = Counter()
+        self.hits: list[Hit] = []
+        self.unpriced: list[Place] = []  # bets that have hit a meter of the floor's
 
     def limits(self, bet: str) -> tuple[int, int]:
         is_main = bet in ("player", "banker", "dragon", "tiger", "main", "equal", "double", "super")
@@ -115,20 +126,36 @@ class ExpectedRound:
     def feed_meters(self, bet: str) -> None:
         for seat in self.seats_on(bet):
             for name, meter in self._meters.items():
-                self._levels[name] += int((self.stakes[seat, bet] or 0) * meter.share)
+                cents = int((self.stakes[seat, bet] or 0) * meter.share)
+                self._levels[name] += cents
+                self.contributions[name] += cents
 
     def award(self, seat: int, bet: str, prize: Fraction | int, meter: str = "") -> None:
         """`prize` is cents, or the part of a meter, for the highest stake. The stake is collected."""
         stake = self.stakes[seat, bet] or 0
-        won = int(prize * Fraction(stake, max(self.fixed_stakes(bet))) * (self._levels[meter] if meter else 1))
+        share = prize * Fraction(stake, max(self.fixed_stakes(bet)))
+        won = int(share * (self._levels[meter] if meter else 1))
         if meter:
             self._levels[meter] = max(self._levels[meter] - won, self._meters[meter].seed)
-            self._hits += 1
+            self.hits.append(Hit(seat, meter, share))
+        if meter and self._is_linked:
+            self.unpriced.append((seat, bet))
+            won = 0
         self.rows.append(Row(seat, bet, stake, won - stake, ""))
+
+    def take_prices(self, prices: tuple[int, ...]) -> None:
+        """The floor gives one for each hit, before the round has ended or after."""
+        won = dict(zip(self.unpriced, prices, strict=True))
+        self.rows = [row._replace(net=row.net and row.net + won.get((row.seat, row.bet), 0)) for row in self.rows]
+        self.unpriced = []
+        if self._is_in_totals:
+            self.totals.win -= sum(prices)
+            self.totals.unsigned += len(prices)
 
     def void(self) -> None:
         every = [*((*place, stake) for place, stake in self.stakes.items()), *self.insurance]
         self.rows = [Row(seat, bet, stake, stake and 0, "0") for seat, bet, stake in every]
+        self.contributions, self.hits, self.unpriced = Counter(), [], []
         self.totals.void += 1
 
     def add_to_totals(self) -> None:
@@ -136,8 +163,9 @@ class ExpectedRound:
         totals.settled += 1
         totals.handle += sum(row.stake or 0 for row in self.rows)
         totals.win -= sum(row.net or 0 for row in self.rows)
-        totals.unsigned += self._hits
+        totals.unsigned += len(self.hits) - len(self.unpriced)
         totals.meters = self._levels
+        self._is_in_totals = True
 
     def _net(self, stake: int, multiple: Fraction) -> int:
         if multiple > 0:

@@ -58,13 +58,15 @@ class ExpectedMoney:
     credit: int = 0
     meters: dict[str, int] = field(default_factory=lambda: dict.fromkeys(METERS, 0))
     hand_pays: list[int] = field(default_factory=list)  # that wait for an attendant
-    unpaid: set[str] = field(default_factory=set)  # the tickets that are worth money
-    void_paper: int = 0  # what is written on tickets that were paid by hand instead
+    unpaid: dict[str, int] = field(default_factory=dict)  # the tickets that are worth money, and what each is worth
+    # How far the paper and the stacker must differ from the books: for tickets that were paid by hand instead, and
+    # for what a damaged journal has lost.
+    imbalance: int = 0
 
     def take_in(self, cents: int, ticket: str = "") -> None:
         self.meters["tickets-in" if ticket else "bills-in"] += cents
         self.credit += cents
-        self.unpaid.discard(ticket)
+        self.unpaid.pop(ticket, None)
 
     def play(self, stake: int, won: int, hand_pay_over: int) -> None:
         self.meters["coin-in"] += stake
@@ -77,7 +79,7 @@ class ExpectedMoney:
 
     def issue(self, ticket: str, cents: int) -> None:
         self.meters["tickets-out"] += cents
-        self.unpaid.add(ticket)
+        self.unpaid[ticket] = cents
 
     def pay_by_hand(self) -> None:
         self.meters["hand-pays"] += self.hand_pays.pop(0)
