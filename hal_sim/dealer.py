@@ -256,6 +256,13 @@ class Dealer(Person):
         if self.angel_eye and self.table_view.settlement:
             self.angel_eye.abort()
 
+    def drop_hand(self) -> None:
+        """The table has given the round up."""
+        self._forget_missed()
+        self._overdrawn.clear()
+        if self.angel_eye:
+            self.angel_eye.abort()
+
     def void(self) -> Act:
         yield from self.void_only()
         if self.table_view.settlement:

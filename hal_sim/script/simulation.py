@@ -132,7 +132,7 @@ class Simulation:
         self.given: str | None = None  # the table file's text, if a script has named one
         self._source = TableSource(table_file.source, lambda: self.given or commented(table_file), state)
         self._restarts: list[Repair | None] = []  # that a console has asked for
-        self._reply_at_restart = ""
+        self.reply_at_restart = ""
         self.capture: Path | None = None  # for the next start
         self.upcoming = ""  # what the dealer will do next
         self.floor: Callable[[], Act] | None = None  # lets the floor link catch up
@@ -153,7 +153,7 @@ class Simulation:
 
     @property
     def console_reply(self) -> str:
-        return self.typist.reply if self.typist else self._reply_at_restart
+        return self.typist.reply if self.typist else self.reply_at_restart
 
     @property
     def alarms(self) -> list[str]:
@@ -185,7 +185,7 @@ class Simulation:
         self.dealer.controller = controller
         self.host = Host.of(controller, Upkeep(self._source, self._restarts.append, self.rig.list_ports))
         Consoles(self.host)
-        self.typist, self._reply_at_restart = None, ""
+        self.typist, self.reply_at_restart = None, ""
         controller.start()
 
     def note_table_file(self) -> None:
@@ -204,21 +204,26 @@ class Simulation:
         self.switch_off()
         said = attempted(repair) if repair else []
         table_file = self._source.read().playable()
-        rewired = repair is not None or _wiring(table_file) != _wiring(self.rig.table_file)
+        rewired = _wiring(table_file) != _wiring(self.rig.table_file)
         if rewired:
             self.rig = self.reporter.rig = Rig(table_file, VirtualLoop(self.clock))
             self.dealer = Dealer(self.rig)
         self.rig.table_file = table_file
         self.switch_on()
         self.note_table_file()
-        self._reply_at_restart = "\n".join([reply, *said])
+        self.reply_at_restart = "\n".join([reply, *said])
         if rewired:
             self.dealer.take_over()
-        if repair:  # it has ended the round that was being reported
-            self.report_the_round_so_far()
+        if repair:
+            self.after_salvage()
         yield from self.dealer.all_sensors_read()
         if table_file.is_cabinet:
             yield from cabinet_acts.devices_polled(self.dealer)
+
+    def after_salvage(self) -> None:
+        """It has ended the round that was being dealt and reported. The chips, the tray and the paper stay."""
+        self.dealer.drop_hand()
+        self.report_the_round_so_far()
 
     def report_the_round_so_far(self) -> None:
         """An earlier run may have left a round with alarms, or printed tickets since its last game."""

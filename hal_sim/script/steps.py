@@ -8,7 +8,16 @@ from hal_sim import cabinet_acts, game_acts
 from hal_sim.dealer import Dealer
 from hal_sim.person import Act
 from hal_sim.rig import device_names
-from hal_sim.script import cabinet_steps, exact_steps, expect, floor_steps, mishaps, payment_steps, screen_steps
+from hal_sim.script import (
+    cabinet_steps,
+    damage_steps,
+    exact_steps,
+    expect,
+    floor_steps,
+    mishaps,
+    payment_steps,
+    screen_steps,
+)
 from hal_sim.script.cabinet_steps import Reader
 from hal_sim.script.simulation import Simulation, Step
 from hal_sim.script.words import Words
@@ -250,5 +259,6 @@ STEPS: dict[str, Reader] = {
     **screen_steps.STEPS,
     **mishaps.STEPS,
     **floor_steps.STEPS,
+    **damage_steps.STEPS,
     "expect WHAT VALUE": expect.read,
 }

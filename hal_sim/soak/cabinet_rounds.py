@@ -1,5 +1,7 @@
 """Game after game at a slot cabinet, each checked against the soak's own calculation."""
 
+from copy import deepcopy
+
 from firmware_app.games.money import briefly
 from hal_sim.script.readings import round_in_words
 from hal_sim.soak.account import slot
@@ -8,6 +10,7 @@ from hal_sim.soak.account.slot import ExpectedMoney
 from hal_sim.soak.cabinet_staff import Attendant, Cashier
 from hal_sim.soak.faults import Faults
 from hal_sim.soak.floor_link import Played
+from hal_sim.soak.technician import Technician
 from hal_sim.soak.transcript import RATE, Transcript
 
 MOST_NOTES = 12  # for one game, before the player settles for the least bet
@@ -24,6 +27,7 @@ class CabinetRounds:
         self._floor = faults.floor
         self._attendant = Attendant(script, faults, self._money)
         self._cashier = Cashier(script, self._attendant, self._money, self._floor)
+        self._technician = Technician(script, self, self._floor)
         self._line_bets = sorted(map(in_cents, keys["slot"]["line_bets"]))
         self._spin_seconds = keys["cabinet"]["spin_seconds"]
         self._machine, self._lines, self._line_bet = keys["slot"]["games"][0].lower(), 1, self._line_bets[0]
@@ -34,6 +38,9 @@ class CabinetRounds:
         script, money = self._script, self._money
         if self._floor:
             self._floor.before_round()
+        if not self._on_auto:
+            self._technician.between_rounds()
+            self._technician.begin_round(self.copy_books())
         number = script.view.round
         button = "auto-play" if self._on_auto else self._get_ready()
         lines, line_bet = self._bet(button)
@@ -59,9 +66,37 @@ class CabinetRounds:
         return True
 
     def finish(self) -> None:
+        if self._on_auto:
+            self._script.do("button auto-play")
+        self._technician.salvage()
         if self._floor:
             self._floor.finish()
             self._attendant.check_money()
+
+    # The technician's `Books`.
+
+    def copy_books(self) -> ExpectedMoney:
+        return deepcopy(self._money)
+
+    def go_back(self, possible: list[ExpectedMoney]) -> None:
+        (earlier,) = possible
+        self._money.go_back(earlier, forgets_tickets=self._floor is None)
+
+    def count_void(self) -> None:
+        """No stake was in it."""
+
+    def check_books(self) -> None:
+        self._attendant.check_money()
+
+    def before_loss(self) -> None:
+        """A cabinet has no shift to close."""
+
+    def after_loss(self) -> None:
+        """The choice of game and bet may have gone back too."""
+        self._choose(self._machine, self._lines, self._line_bet)
+
+    def after_void(self) -> None:
+        """There is no shoe to shuffle."""
 
     def _get_ready(self) -> str:
         """Returns the button that will start the game."""

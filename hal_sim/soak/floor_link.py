@@ -56,6 +56,10 @@ class FloorLink:
         """What the meters must show. While the link has trouble they are an estimate, which is not checked."""
         return self._floor.levels if self.is_well else self._script.view.meters
 
+    @property
+    def hits_priced(self) -> int:
+        return sum(map(len, self._floor.prices.values()))
+
     def before_round(self) -> None:
         if self._script.chance.random() < RECOVERY:
             self.mend()

@@ -27,7 +27,14 @@ class PayOut:
         self._lost = 0  # to the mistakes that were left wrong
         self._wrong: dict[Spot, int] = {}  # in this round, with what each costs
         self._findings: dict[Spot, str] = {}
-        script.do("console shift open", f"tray in {briefly(OPENER)}", f"console float {briefly(OPENER)}")
+        script.do(f"tray in {briefly(OPENER)}")
+        self.open_shift()
+
+    def open_shift(self) -> None:
+        script, self._lost = self._script, 0
+        if script.view.staff.in_shift:
+            script.do("console shift close")
+        script.do("console shift open", f"console float {with_cents(script.sim.rig.tray.count())}")
 
     def move_the_books(self) -> None:
         script, amount = self._script, briefly(self._chance.randrange(1, 200) * 500)

@@ -56,7 +56,8 @@ class ShoeCare:
         self._shoe = script.table_file.setup.shoe
         self._has_cards = "shoe" in script.table_file.game.equipment
         self._can_report = script.has("keypad") or self._shoe.driver == "angel-eye"
-        self._hands_left: int | None = 0  # so that even a short run has a burn
+        self._hands_left: int | None = None  # until the cut card comes
+        self._must_shuffle = True  # so that even a short run has a burn
         self.kept = ""  # an overdrawn card that opens the next hand
         self.may_be_held = False  # the shuffle was forgotten, so the table may ask for a supervisor
         self.pack = Pack(self._shoe.decks, script.chance)
@@ -69,6 +70,8 @@ class ShoeCare:
             return
         if self._shoe.shuffled_every_round:
             pack.shuffle()
+        elif self._must_shuffle:
+            self._shuffle()
         elif self._hands_left == 0 or pack.is_low:
             is_spent = script.table_view.shoe.hands_left == 0 and not pack.is_low
             self.may_be_held = script.happens("shuffle forgotten", 0.1, "keypad", "key_switch", when=is_spent)
@@ -78,6 +81,10 @@ class ShoeCare:
             self._hands_left = 1 + self._shoe.hands_after_cut
             if self._can_report:
                 script.do("cut-card")
+
+    def start_afresh(self) -> None:
+        """The next round begins with a shuffle, whatever the table says."""
+        self.kept, self._must_shuffle = "", True
 
     def check_hidden(self) -> None:
         if unseen := self.pack.unseen:
@@ -102,7 +109,7 @@ class ShoeCare:
     def _shuffle(self) -> None:
         script, pack = self._script, self.pack
         pack.shuffle()
-        self._hands_left = None
+        self._hands_left, self._must_shuffle = None, False
         if not self._can_report:
             return
         script.do("shuffle")

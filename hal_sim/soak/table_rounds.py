@@ -1,6 +1,6 @@
 """Round after round at a table with a dealer, each checked against the soak's own calculation."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from firmware_app.games.bets import Spot
@@ -15,6 +15,7 @@ from hal_sim.soak.pay_out import PayOut
 from hal_sim.soak.players import Players
 from hal_sim.soak.round_dealer import RoundDealer, VoidedError
 from hal_sim.soak.shoe import ShoeCare
+from hal_sim.soak.technician import Technician
 from hal_sim.soak.transcript import RATE, Transcript
 
 LONGEST_MISHAP_SECONDS = 15
@@ -32,6 +33,7 @@ class TableRounds:
         self._shoe = ShoeCare(script, self._faults)
         self._totals = ExpectedTotals()
         self._pay_out = PayOut(script, self._faults) if table.rules.payment_check != "off" else None
+        self._technician = Technician(script, self, self._floor)
         self._mishaps_before = (0, 0)  # as the last two rounds began
         # Whether a result stays on show for long enough to be checked after a mishap.
         self._has_time = not table.rules.reopens_itself or table.rules.pay_interval > LONGEST_MISHAP_SECONDS
@@ -43,6 +45,9 @@ class TableRounds:
         if self._floor:
             self._floor.before_round()
             self._floor.check()
+        if script.has("keypad"):  # or nobody could say that the shoe was shuffled, or check the cards
+            self._technician.between_rounds()
+        self._technician.begin_round(self._books_if_void)
         number = script.view.round
         expected = ExpectedRound(script.keys, script.table_file.bets, self._totals)
         players = Players(script, faults, expected)
@@ -61,21 +66,74 @@ class TableRounds:
             result = None
             expected.void()
             script.do("void")
-        else:
+        elif not (after_salvage := self._salvage_at_result(expected, number)):
             expected.add_to_totals()
+            self._technician.remember(self.copy_books())
             self._next(expected, players, number)
+        elif after_salvage == "stands":
+            expected.add_to_totals()
+        else:  # its records are damaged, so there is no recall of it to check
+            self.count_void()
+            self.check_books()
+            return False
         script.expect(f"round {number + 1}")
         script.expect("task bets")
         self._check_record(Played(number, result, expected, self._shoe.pack.unseen))
         self.check_books()
         self._shoe.end_round()
+        self._technician.remember(self._books_if_void)
         return result is not None
+
+    # The technician's `Books`.
+
+    def copy_books(self) -> ExpectedTotals:
+        return replace(self._totals)
+
+    def go_back(self, possible: list[ExpectedTotals]) -> None:
+        self._totals = replace(next((each for each in possible if self._script.holds(self._books(each))), possible[-1]))
+
+    def count_void(self) -> None:
+        self._totals.void += 1
 
     def check_books(self) -> None:
         self._script.expect(self._books(self._totals))
 
+    def before_loss(self) -> None:
+        """A shift's report lacks the rounds that are lost, so the tray is counted while it can still be checked."""
+        if self._pay_out:
+            self._pay_out.count_the_tray()
+
+    def after_loss(self) -> None:
+        if self._pay_out:
+            self._pay_out.open_shift()
+
+    def after_void(self) -> None:
+        script = self._script
+        self._shoe.start_afresh()
+        if script.has("wheel"):
+            script.do("wait 1")
+            if script.view.task is not Task.BETS:  # the wheel still shows a spin that the journal has lost
+                script.expect("alarm misread")
+                script.do("void")
+                self.count_void()
+
+    @property
+    def _books_if_void(self) -> ExpectedTotals:
+        return replace(self._totals, void=self._totals.void + 1)
+
+    def _salvage_at_result(self, expected: ExpectedRound, number: int) -> str:
+        script = self._script
+        if self._pay_out or not self._has_time or script.view.round != number or not script.has("keypad"):
+            return ""
+        # A floor keeps what a lost round gave to its meters, and the account cannot follow that.
+        outcome = self._technician.at_result(may_void=not (self._floor and expected.contributions))
+        if outcome:
+            script.do(*(f"lift {spot.seat} {spot.bet}" for spot in list(script.sim.rig.stacks)))
+            self.after_void()
+        return outcome
+
     def _books(self, totals: ExpectedTotals) -> str:
-        figures = asdict(totals) | ({"meters": self._floor.levels} if self._floor else {})
+        figures: dict[str, Any] = asdict(totals) | ({"meters": self._floor.levels} if self._floor else {})
         return f"books {totals_in_words(**figures)}"
 
     def _check_record(self, played: Played) -> None:
@@ -91,6 +149,7 @@ class TableRounds:
             self._floor.check()
 
     def finish(self) -> None:
+        self._technician.salvage()
         if self._floor:
             self._floor.finish()
             self.check_books()
@@ -166,3 +225,4 @@ class TableRounds:
         while self._totals.unsigned and script.has("keypad", "key_switch") and script.chance.random() < 0.7:
             script.do("sign-off")
             self._totals.unsigned -= 1
+            self._technician.remember(self._books_if_void)

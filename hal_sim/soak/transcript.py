@@ -37,7 +37,7 @@ class Transcript:
         self.mishaps = tally.mishaps
         self._tally = tally
         self._lines = lines
-        self._harshness = harshness
+        self.harshness = harshness
         sim.upcoming = "cards"  # no line here depends on the one after it
 
     @property
@@ -104,7 +104,7 @@ class Transcript:
 
         One random number is drawn either way.
         """
-        if self.chance.random() >= rate * self._harshness or not when or not self.has(*needs):
+        if self.chance.random() >= rate * self.harshness or not when or not self.has(*needs):
             return False
         self.mishaps[mishap] += 1
         self.comment(mishap)

@@ -81,5 +81,13 @@ class ExpectedMoney:
         self.meters["tickets-out"] += cents
         self.unpaid[ticket] = cents
 
+    def go_back(self, earlier: "ExpectedMoney", *, forgets_tickets: bool) -> None:
+        """The books lose all that came after `earlier`, though its notes are in the stacker and its tickets are out."""
+        lost = {name: self.meters[name] - earlier.meters[name] for name in METERS}
+        self.imbalance += lost["bills-in"] + lost["tickets-in"] - lost["tickets-out"]
+        self.credit, self.meters = earlier.credit, dict(earlier.meters)
+        if forgets_tickets:
+            self.unpaid = dict(earlier.unpaid)
+
     def pay_by_hand(self) -> None:
         self.meters["hand-pays"] += self.hand_pays.pop(0)
