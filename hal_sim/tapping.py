@@ -81,12 +81,12 @@ class Tapping:
         if number <= len(places):
             yield from self.correct("insert", places[number - 1], card)
 
-    def correct(self, how: Correction, step: int, card: Card | None) -> Act:
+    def correct(self, how: Correction, step: int, card: Card | None, move: str = "") -> Act:
         """`step` counts the round's cards and decisions."""
         yield from self._look()
         if not self._person.table_view.needs_check:
             yield from self.give("check")
-        yield from self._send(replace(_asking("correct-card"), how=how, step=step, card=card or ""))
+        yield from self._send(replace(_asking("correct-card"), how=how, step=step, card=card or "", move=move))
 
     def amount(self, spot: Spot, amount: Cents) -> Act:
         is_insurance = self._person.rig.table_file.game.bets[spot.bet].kind == "insurance"

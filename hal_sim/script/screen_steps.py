@@ -41,11 +41,14 @@ def _correct_card(words: Words) -> Step:
     words.plays_with("shoe")
     how = cast(Correction, words.choice("a correction", get_args(Correction)))
     step = words.number("a card's number in the round", range(1, 1000))
-    card = None if how == "remove" else parse_card(words.word().upper())
+    right = "" if how == "remove" else words.word()
+    if right in words.table_file.game.can_take_back:
+        return lambda sim: sim.dealer.screen.correct(how, step, None, right)
+    card = parse_card(right.upper()) if right else None
     return lambda sim: sim.dealer.screen.correct(how, step, card)
 
 
 STEPS = {
     "tap COMMAND...": _tap,
-    "correct-card insert|replace|remove NUMBER [CARD]": _correct_card,
+    "correct-card insert|replace|remove NUMBER [CARD|DECISION]": _correct_card,
 }

@@ -56,7 +56,7 @@ class RoundDealer:
         faults.pull("shoe", RATE, when=script.has("keypad", "shoe"))
         card = self._placed[place] = self._pack.take(secret=face_down, wish=wish)
         if self._entry:
-            if self._entry.enter(card, is_first=len(self._placed) == 1):
+            if self._entry.enter(card, is_first=len(self._placed) == 1, face_down=face_down):
                 self.follow_prompt()
         elif "shoe" in faults.unplugged:
             self._draw_unplugged(card)
@@ -86,11 +86,19 @@ class RoundDealer:
         self._shoe.check_hidden()
         self._move(f"open {hand}")
         self._pack.revealed.update(cards)
+        for _ in cards if self._entry else ():
+            if place := self._script.table_view.to_key:
+                self._script.do(f"key-card {self._placed[place]}")
 
     def decide(self, move: str) -> None:
-        script = self._script
+        script, entry = self._script, self._entry
+        if entry and entry.left_out:  # no card has followed it, so it can still be tapped
+            script.do(entry.left_out)
+            entry.left_out = ""
         self._between_acts()
         self.follow_prompt()
+        if entry and entry.decide_wrongly(move):
+            return
         if script.happens("decision taken back", 4 * RATE, "key_switch"):
             script.do("stand", "take-back")
         self._move(move)

@@ -8,7 +8,7 @@ from firmware_app.games.money import with_cents
 from firmware_app.station.view import Task
 from hal_sim.script.readings import round_in_words, totals_in_words
 from hal_sim.soak.account import GAMES
-from hal_sim.soak.account.expected_round import ExpectedRound, ExpectedTotals
+from hal_sim.soak.account.expected_round import ExpectedRound, ExpectedTotals, opening_totals
 from hal_sim.soak.faults import Faults
 from hal_sim.soak.floor_link import Played
 from hal_sim.soak.pay_out import PayOut
@@ -31,7 +31,7 @@ class TableRounds:
         self._faults.set_devices_up()
         self._floor = self._faults.floor
         self._shoe = ShoeCare(script, self._faults)
-        self._totals = ExpectedTotals()
+        self._totals = opening_totals(script.keys, table.bets)
         self._pay_out = PayOut(script, self._faults) if table.rules.payment_check != "off" else None
         self._technician = Technician(script, self, self._floor)
         self._mishaps_before = (0, 0)  # as the last two rounds began

@@ -237,10 +237,10 @@ class Technician(Generic[State]):
 
     def _go_on_after_loss(self, *, needs_salvage: bool) -> None:
         script = self._script
-        self._check_and_start_afresh()
         if needs_salvage:
             script.expect("alarm journal-damaged")
-            self._set_awaits_salvage(True)
+        self._check_and_start_afresh()
+        self._set_awaits_salvage(needs_salvage)
         if script.table_file.is_cabinet:
             script.expect("task journal damaged")
             script.do("cash-out")

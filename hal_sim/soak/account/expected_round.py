@@ -61,7 +61,6 @@ class ExpectedRound:
         self.rows: list[Row] = []
         self.was_cut = False  # by the differential, which raises an alarm
         self._meters = _meters(keys, bets)
-        totals.meters = totals.meters or {name: meter.seed for name, meter in self._meters.items()}
         self._levels = dict(totals.meters)
         self._is_linked = keys["floor"]["url"] is not None
         self._is_in_totals = False
@@ -181,6 +180,10 @@ class ExpectedRound:
         if left_over and payouts["rounding"] == "chip-up":
             coins += 1
         return coin * coins
+
+
+def opening_totals(keys: Keys, bets: list[str]) -> ExpectedTotals:
+    return ExpectedTotals(meters={name: meter.seed for name, meter in _meters(keys, bets).items()})
 
 
 def _meters(keys: Keys, bets: list[str]) -> dict[str, Meter]:
