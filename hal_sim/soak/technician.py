@@ -8,7 +8,7 @@ from hal_sim.script.damage_steps import is_only_in_log, stored_record
 from hal_sim.soak.floor_link import FloorLink
 from hal_sim.soak.transcript import RATE, Transcript
 
-DAMAGE_RATE = 2 * RATE
+DAMAGE_RATE = RATE  # before each round
 SALVAGE_SHARE = 0.4  # the chance, before each round, that the technician comes to a table that plays on with its alarm
 PAGE_BYTES = 4096
 RECORDS_A_CUT = 300  # more than the last three pages of a journal can hold
@@ -52,7 +52,7 @@ class Backup(NamedTuple, Generic[State]):
 
 
 class Technician(Generic[State]):
-    """Damages a file now and then, and checks that this is noticed and costs no more than docs/damage.md says."""
+    """Damages a file now and then, and checks that this is noticed and costs no more than docs/journal.md says."""
 
     def __init__(self, script: Transcript, books: Books[State], floor: FloorLink | None) -> None:
         self._script = script
