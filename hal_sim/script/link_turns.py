@@ -38,7 +38,10 @@ class LinkTurns(ABC):
         """Start afresh with a new controller, since the link loses power with its table."""
         self.hang_up()
         self._controller, self._endpoint, self._turn = controller, Endpoint(controller), Timeout(controller.loop)
-        self._endpoint.on_change = self._schedule_turn
+        self._endpoint.on_change = self._nudged
+
+    def _nudged(self) -> None:
+        self._schedule_turn()
 
     def _schedule_turn(self) -> None:
         self._is_due = True
