@@ -26,7 +26,7 @@ def test_the_commit_releases_the_lights_without_the_loop(monkeypatch):
 def test_a_commit_that_ends_after_the_table_went_dark_lights_nothing(monkeypatch):
     with bench() as table:
         table.do(f"{ALL_BUT_THE_LAST_CARD}; disk slow 5; cards 4H")
-        table._controller.go_dark()
+        table.dealer.controller.go_dark()
         with monkeypatch.context() as patch:  # a loop that is stopping calls nothing more
             patch.setattr("firmware_app.controller.outputs.Outputs.show", lambda outputs, view: None)
             table.do("wait 6; expect light 1 banker off")
