@@ -2,12 +2,13 @@
 
 import asyncio
 import faulthandler
+import gc
 import logging
 import os
 import signal
 import sqlite3
-from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, contextmanager, nullcontext
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -32,7 +33,7 @@ from firmware_app.controller.watchdog import feed_watchdog, notify
 from firmware_app.errors import UnusableInputError, abridged, printable, without_passwords
 from firmware_app.journal.store import WritableJournal, write_journal
 from firmware_app.records.events import CashOut, Serviced
-from firmware_app.records.outcomes import Outcome
+from firmware_app.records.outcomes import Outcome, RoundEnded
 from firmware_app.release import release_name
 from firmware_app.reports.describe import describe
 from firmware_app.rescue_log import forget_rescue, journal_rescue
@@ -155,6 +156,23 @@ async def _let_a_ticket_finish(controller: Controller) -> None:
         await asyncio.sleep(BUSY_POLL_SECONDS)
 
 
+@contextmanager
+def _collecting_between_rounds(controller: Controller) -> Iterator[None]:
+    """Collect garbage as each round ends. Left to itself Python does so seldom, and for longer, perhaps at a card."""
+
+    def collect(view: View, outcomes: list[Outcome]) -> None:
+        if any(isinstance(outcome, RoundEnded) for outcome in outcomes):
+            gc.collect()
+
+    controller.subscribe(collect)
+    gc.collect()
+    gc.freeze()  # what the start has made lives as long as the table, so a collection need not look at it
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
 class Daemon:
     """Runs the table, or its rescue, and starts it again whenever a console asks."""
 
@@ -203,7 +221,8 @@ class Daemon:
                 log.info("croupier %s is ready: table %s, round %d", release_name(), table_id, controller.view.round)
                 notify("READY=1\nSTATUS=running" if self._rescue else "READY=1")
                 feed_watchdog(controller.loop, lambda: controller.view.halt != STALLED)
-                await self._until_told()
+                with _collecting_between_rounds(controller):
+                    await self._until_told()
             forget_rescue(self._state)  # a stop commits what is left, and calls no receipt
 
     async def _run_rescue(self, fault: str) -> None:

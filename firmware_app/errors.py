@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 LONGEST_MESSAGE = 4000
 
@@ -21,11 +20,18 @@ class KeyProblemError(Exception):
         self.key = key
 
 
+def nearest(word: str, choices: Iterable[str], likeness: float = 0.5) -> str:
+    """The choice that is most like the word, if any has that likeness, from 0 to 1."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word, choices, n=1, cutoff=likeness)), "")
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A remedy for a word that is not among the choices: the nearest one, or else all of them."""
     known = list(choices)
-    if nearest := get_close_matches(word[:100].lower(), known, n=1, cutoff=0.5):
-        return f"Did you mean '{nearest[0]}'?"
+    if near := nearest(word[:100].lower(), known):
+        return f"Did you mean '{near}'?"
     return f"Choose from: {', '.join(known)}."
 
 

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from math import inf
+
+from msgspec import Struct
 
 from drivers.bets.feig import Reply, Request
 from drivers.bets.feig_line import FeigLine
@@ -22,8 +23,7 @@ IDLE_WATCH_SECONDS, IDLE_REST_SECONDS = 3.0, 5.0  # in place of the first two, w
 OnRead = Callable[[int, Tags | None, float], None]
 
 
-@dataclass
-class _Status:
+class _Status(Struct):
     tags: Tags | None = None  # None until it is read, and once it has failed too often
     weak: Tags = frozenset()
     read_at: float = -inf

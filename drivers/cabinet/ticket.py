@@ -3,8 +3,9 @@
 import re
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import ceil
+
+from msgspec import Struct
 
 RESET = b"\x1b\x40"
 LINE_DOTS, CHARACTER_DOTS = 30, 12  # a printer's usual line spacing and font
@@ -21,8 +22,7 @@ _DIGITS = ("11331", "31113", "13113", "33111", "11313", "31311", "13311", "11133
 _CODE_BARS = 171  # the length of 18 digits with the start and the stop
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     length_mm: float = 156.0
     width_mm: float = 65.0
     narrow_bar_mm: float = 0.5

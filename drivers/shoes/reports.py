@@ -1,77 +1,66 @@
 """What a shoe can say. A card is its rank and suit, as in `TH`, or None if the shoe hides it."""
 
-from dataclasses import dataclass
 from typing import Literal, Protocol
+
+from msgspec import Struct
 
 PAUSE_SECONDS = 0.2  # far longer than a message, and shorter than a dealer needs for a card
 GIVE_UP_SECONDS = 3.0  # on the rest of a message
 
 
-@dataclass(frozen=True)
-class Drawn:
+class Drawn(Struct, frozen=True):
     card: str | None
     place: str | None = None  # such as "banker-2", from a shoe that deals the hand itself
 
 
-@dataclass(frozen=True)
-class Revealed:
+class Revealed(Struct, frozen=True):
     card: str
     place: str
 
 
-@dataclass(frozen=True)
-class Unread:
+class Unread(Struct, frozen=True):
     """A card left the shoe, and could not be read."""
 
     reason: str
 
 
-@dataclass(frozen=True)
-class Garbled:
+class Garbled(Struct, frozen=True):
     """Something came that was no clear report. A card may or may not have left the shoe."""
 
 
-@dataclass(frozen=True)
-class FrameLost:
+class FrameLost(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Called:
+class Called(Struct, frozen=True):
     """The winner and any pairs, or nothing if the hand was aborted."""
 
     call: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Restarted:
+class Restarted(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Overdrawn:
+class Overdrawn(Struct, frozen=True):
     fate: Literal["drawn", "discarded", "kept"]
     card: str | None
 
 
-@dataclass(frozen=True)
-class Burnt:
+class Burnt(Struct, frozen=True):
     card: str | None
     starts_shoe: bool
 
 
-@dataclass(frozen=True)
-class CutCard:
+class CutCard(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(Struct, frozen=True):
     meaning: str
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(Struct, frozen=True):
     """Worth a line in the log, and no more. It never names a card."""
 
     text: str

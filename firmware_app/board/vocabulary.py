@@ -1,7 +1,7 @@
 """The words that a board needs, in English: those that ship, and the names of a table's own bets."""
 
 from functools import cache
-from importlib import resources
+from pathlib import Path
 
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.words_file import Row, parse_rows
@@ -13,7 +13,7 @@ EVERYWHERE = "all"
 @cache
 def shipped_rows(language: str) -> list[Row]:
     name = f"{language}.csv"
-    return parse_rows((resources.files("firmware_app.board") / "languages" / name).read_text("utf-8"), name)
+    return parse_rows((Path(__file__).parent / "languages" / name).read_text("utf-8"), name)
 
 
 def shipped_english(*places: str) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shutil
 import threading
 from collections import deque
 from pathlib import Path
@@ -39,6 +38,8 @@ class Recorder:
     """Any thread may add a note. They are written by a worker."""
 
     def __init__(self, path: Path, header: Header, loop: Loop, worker: Worker) -> None:
+        import shutil  # every daemon loads this module, and few record
+
         try:
             # It never takes more than half of what is free, since that may be the journal's disk.
             self._room = min(capture.LARGEST_CAPTURE, shutil.disk_usage(path.parent).free // 2) - ROOM_FOR_THE_END

@@ -3,7 +3,6 @@
 import json
 import logging
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -313,5 +312,7 @@ def _state_folder(state: Path | None) -> Iterator[Path]:
     if state:
         yield state
     else:
+        import tempfile
+
         with tempfile.TemporaryDirectory(prefix="croupier-") as folder:
             yield Path(folder)

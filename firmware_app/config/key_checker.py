@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from difflib import get_close_matches
 from typing import Any
 
 from msgspec import inspect
 
 from firmware_app.config.shapes import Shape, dotted_keys, shape_of
 from firmware_app.config.toml_text import toml_value
-from firmware_app.errors import KeyProblemError, suggest
+from firmware_app.errors import KeyProblemError, nearest, suggest
 
 MOST_ITEMS = 1000
 LONGEST_NAME = 64
@@ -37,8 +36,8 @@ class KeyChecker:
 
     def _nearest(self, name: str, fields: Mapping[str, Shape], prefix: str) -> str:
         elsewhere = [key for key in dotted_keys(self._fields) if key.rpartition(".")[2] == name]
-        if near := get_close_matches(name[:LONGEST_NAME].lower(), fields, n=1, cutoff=0.75 if elsewhere else 0.5):
-            return f"Did you mean '{prefix}{near[0]}'?"
+        if near := nearest(name[:LONGEST_NAME].lower(), fields, likeness=0.75 if elsewhere else 0.5):
+            return f"Did you mean '{prefix}{near}'?"
         if elsewhere:
             return f"Did you mean '{elsewhere[0]}'?"
         return f"Choose from: {', '.join(prefix + field for field in fields)}."

@@ -1,12 +1,12 @@
 """Finding a table file or a preset, and reading it."""
 
 from collections.abc import Sequence
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from firmware_app import presets
 from firmware_app.config.key_checker import KeyChecker
 from firmware_app.config.schema import MOST_SEATS, Setup
 from firmware_app.config.shapes import fields_of
@@ -18,7 +18,7 @@ from firmware_app.games import game_class, game_names
 
 LARGEST_FILE = 1 << 20
 
-_PRESETS = resources.files("firmware_app.presets")
+_PRESETS = Path(presets.__file__).parent
 
 Document = dict[str, Any]
 

@@ -1,12 +1,11 @@
 """The sections that say where the table stands: its money and its time."""
 
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 from typing import Annotated
 
 from msgspec import Meta
 
-from firmware_app.errors import KeyProblemError
+from firmware_app.errors import KeyProblemError, nearest
 from firmware_app.games.settings import Section, doc
 from firmware_app.records.region import Region
 
@@ -87,4 +86,5 @@ def _zone(given: str) -> str:
 
 
 def _nearest(given: str, known: Iterable[str]) -> str:
-    return max(known, key=lambda each: SequenceMatcher(None, given.lower(), each.lower()).ratio())
+    spelt = {each.lower(): each for each in known}
+    return spelt[nearest(given.lower(), spelt, likeness=0)]

@@ -1,10 +1,11 @@
 """One account of each spot, from its presence sensor and its RFID reader, and the sweeps that the table asks for."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 from math import inf
 from typing import Literal
+
+from msgspec import Struct
 
 from drivers.bets.reader_bus import ReaderBus
 from drivers.bets.reading import Tags
@@ -25,8 +26,7 @@ PRESENCE = "presence"
 COVERED_SECONDS = 0.5  # a sensor that is covered for less, with no chip to read, is a hand passing over
 
 
-@dataclass
-class _RunningSweep:
+class _RunningSweep(Struct):
     began_at: float
     is_closing: bool
     unread: set[Spot]

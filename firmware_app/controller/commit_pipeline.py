@@ -3,10 +3,10 @@
 import logging
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from drivers.hal import Callback, Loop, Timeout
@@ -36,8 +36,7 @@ MARK_SYNC_SECONDS = 1.0  # less than a ticket takes to print
 _OF_MONEY = Escrowed | NoteMoved | Printed
 
 
-@dataclass
-class _Batch:
+class _Batch(Struct):
     """One commit. The loop adds what it will show while the disk is flushing it."""
 
     records: list[chain.Record]

@@ -1,8 +1,9 @@
 """What a technician may look at and test. None of it is the core's state, and none of it is journaled."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from firmware_app.controller.bet_sensors import BetSensors
 from firmware_app.controller.capturing import Capturing
@@ -15,8 +16,7 @@ if TYPE_CHECKING:
     from firmware_app.controller.cabinet_io import CabinetIo
 
 
-@dataclass
-class Diagnostics:
+class Diagnostics(Struct):
     device_names: Callable[[], list[str]]
     lost: dict[str, str]  # each missing device and why, even while the disk cannot record that
     wires: TracedHardware

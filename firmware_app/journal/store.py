@@ -16,7 +16,6 @@ from typing import BinaryIO, TypeVar, cast
 from firmware_app.errors import UnusableInputError
 from firmware_app.journal import mark as marks
 from firmware_app.journal.chain import DamageError, Gap, Kind, Link, Record, Snapshot, genesis, with_gaps
-from firmware_app.journal.evidence import keep_evidence
 from firmware_app.journal.mark import Mark, mark_after, read_mark
 from firmware_app.journal.schema import (
     ADD_INDEX,
@@ -350,6 +349,8 @@ def write_journal(state: Path, kind: Kind, journal_type: type[Writer]) -> Iterat
 
 def _keep_the_log(state: Path) -> None:
     """What SQLite has dropped is still in the write-ahead log, until the next commit writes over it."""
+    from firmware_app.journal.evidence import keep_evidence
+
     try:
         if logs := [path for path in journal_files(state) if path.name != FILE_NAME and path.stat().st_size]:
             keep_evidence(state, logs)

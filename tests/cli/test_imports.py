@@ -18,7 +18,19 @@ def list_modules(frame, event, argument):
 sys.setprofile(list_modules)
 main.main()
 """
-NEVER = ["ssl", "_hashlib", "ftfy", "soupsieve", "babel", "tomlkit", "rich", "aiohttp", "hal_sim", "firmware_app.floor"]
+NEVER = [
+    "ssl",
+    "_hashlib",
+    "ftfy",
+    "zipfile",
+    "soupsieve",
+    "babel",
+    "tomlkit",
+    "rich",
+    "aiohttp",
+    "hal_sim",
+    "firmware_app.floor",
+]
 NEVER += ["firmware_app.rescue", "firmware_app.console.catalogue", "firmware_app.cli.audit", "firmware_app.touch"]
 OWN = {
     "baccarat": ["firmware_app.games.baccarat", "drivers.shoes.bee_tek"],

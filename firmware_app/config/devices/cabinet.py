@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from drivers.cabinet.printer import TicketPrinter
     from drivers.cabinet.validator import Report, Validator
 
+_USUAL = Layout()
 _FULLEST_TICKET = ("N" * 64, "T" * 15, "9" * 16, "D" * 32)  # the name, the title, the amount and the date
 
 
@@ -88,13 +89,13 @@ class PrinterSection(PortSection, frozen=True):
     driver: Annotated[Literal["escpos", "none"], doc("Whether it is fitted.")] = "none"
     port: Annotated[FilePath, doc("Its name in /dev/serial/by-id.")] = "/dev/serial/by-id/the-printer"
     baud: Annotated[int, Meta(ge=9600, le=115200), doc("As set in the printer.")] = 38400
-    dpi: Annotated[int, Meta(ge=150, le=300), doc("Its dots an inch. 203 is 8 a mm.")] = Layout.dpi
-    ticket_length_mm: Annotated[float, Meta(ge=120, le=300), doc("From cut to cut.")] = Layout.length_mm
-    ticket_width_mm: Annotated[float, Meta(ge=58, le=80), doc("The text is wrapped to fit it.")] = Layout.width_mm
+    dpi: Annotated[int, Meta(ge=150, le=300), doc("Its dots an inch. 203 is 8 a mm.")] = _USUAL.dpi
+    ticket_length_mm: Annotated[float, Meta(ge=120, le=300), doc("From cut to cut.")] = _USUAL.length_mm
+    ticket_width_mm: Annotated[float, Meta(ge=58, le=80), doc("The text is wrapped to fit it.")] = _USUAL.width_mm
     narrow_bar_mm: Annotated[
         float, Meta(ge=0.25, le=1), doc("It is rounded to an even number of dots. A wide bar is three times as wide.")
-    ] = Layout.narrow_bar_mm
-    bar_length_mm: Annotated[float, Meta(ge=8, le=48), doc("Across the ticket.")] = Layout.bar_length_mm
+    ] = _USUAL.narrow_bar_mm
+    bar_length_mm: Annotated[float, Meta(ge=8, le=48), doc("Across the ticket.")] = _USUAL.bar_length_mm
 
     @property
     def layout(self) -> Layout:

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from firmware_app.games.bets import Offer, Spot
 from firmware_app.games.cards import Card
@@ -11,8 +12,7 @@ from firmware_app.games.game import Place, TableGame
 from firmware_app.records.events import Correction
 
 
-@dataclass(eq=False)
-class Drawn:
+class Drawn(Struct, eq=False):
     card: Card | None  # None until it is read
     shown: bool = False
 

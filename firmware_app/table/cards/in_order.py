@@ -1,7 +1,8 @@
 """Cards from a shoe that only reads them, so that their order alone gives their places."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from firmware_app.games.cards import Card
 from firmware_app.games.game import Place, TableGame
@@ -9,8 +10,7 @@ from firmware_app.records.events import Correction
 from firmware_app.table.cards.dealt import Dealt, Drawn, Step
 
 
-@dataclass(eq=False)
-class _Made:
+class _Made(Struct, eq=False):
     move: str
     hand: str | None  # whose turn it was. None for one that is being put in, whose hand is not yet known
 
