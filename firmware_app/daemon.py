@@ -206,16 +206,16 @@ class Daemon:
 
     async def _run_table(self) -> None:
         capture, self._capture = self._capture, None  # its file must be new
-        reading = self._source.read()
-        table_file = reading.playable()
-        hardware, upkeep = self._hardware_for(table_file.setup.gpio.library), self._upkeep(reading.notes())
+        table_text = self._source.read()
+        table_file = table_text.playable()
+        hardware, upkeep = self._hardware_for(table_file.setup.gpio.library), self._upkeep(table_text.notes())
         with write_journal(self._state, "live", WritableJournal) as journal:
             async with running(table_file, journal, hardware, _Log().watch, None, capture, upkeep) as controller:
                 journal_rescue(self._state, controller, controller.loop.worker("rescue log").submit)
-                if reading.lapsed:
-                    controller.submit(Serviced(reading.lapsed))
-                self._source.note_start(reading)  # it writes only if the file has changed
-                for note in reading.notes():
+                if table_text.lapsed:
+                    controller.submit(Serviced(table_text.lapsed))
+                self._source.note_start(table_text)  # it writes only if the file has changed
+                for note in table_text.notes():
                     log.warning("%s", printable(note))
                 table_id = table_file.setup.table.id
                 log.info("croupier %s is ready: table %s, round %d", release_name(), table_id, controller.view.round)

@@ -1,7 +1,6 @@
 """A table that cannot start: its console stays up, and its LEDs say so."""
 
 import asyncio
-import fcntl
 import logging
 import re
 from collections.abc import AsyncIterator, Callable
@@ -15,7 +14,7 @@ from drivers.realtime import RealLoop
 from drivers.ws2812 import Strip
 from firmware_app.config.devices.controls import ConsoleSection
 from firmware_app.config.load import Document, build
-from firmware_app.config.source import Reading, TableSource
+from firmware_app.config.source import TableSource, TableText
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.toml_text import parse_toml
 from firmware_app.console.host import Host, Upkeep
@@ -23,6 +22,7 @@ from firmware_app.console.ports import Consoles
 from firmware_app.displays.lights import COLOURS, DARK, dimmed
 from firmware_app.displays.panels import Panel
 from firmware_app.errors import KeyProblemError, UnusableInputError
+from firmware_app.journal.store import locked
 from firmware_app.records.region import NO_REGION
 from firmware_app.rescue_log import RescueLog
 
@@ -37,11 +37,12 @@ def is_in_use(state: Path) -> bool:
     """A rescue must not take the console's socket from a table that is running."""
     try:
         state.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with (state / "lock").open("ab") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
+        with locked(state):
+            return False
+    except UnusableInputError:
+        return True
+    except OSError:  # a folder that cannot be written is a fault for the rescue to report
+        return False
 
 
 @asynccontextmanager
@@ -61,13 +62,13 @@ async def rescuing(
     )
     devices: list[Device] = []
     try:
-        record = RescueLog(state, loop)
-        record.begin(fault)
+        rescue_log = RescueLog(state, loop)
+        rescue_log.begin(fault)
         name = table_file.setup.table.id if table_file else "rescue"
         region = table_file.region if table_file else NO_REGION
-        host = Host(loop, state, name, _console_section(texts), record.submit, upkeep, None, fault, region)
+        host = Host(loop, state, name, _console_section(texts), rescue_log.submit, upkeep, None, fault, region)
         consoles = Consoles(host)
-        devices += [*consoles.serial_lines(context("console")), *(_signs(table_file, context, loop))]
+        devices += [*consoles.serial_lines(context("console")), *_show_out_of_service(table_file, context, loop)]
         for device in devices:
             device.start()
         async with consoles.listening():
@@ -93,7 +94,7 @@ def _texts(source: TableSource) -> list[str]:
 def _wiring(texts: list[str]) -> TableFile | None:
     for text in texts:
         with suppress(UnusableInputError):
-            return Reading("", text, text).playable()
+            return TableText("", text, text).playable()
     return None
 
 
@@ -118,7 +119,9 @@ def _readable_part(text: str) -> Document:
     return {}
 
 
-def _signs(table_file: TableFile | None, context: Callable[[str], DeviceContext], loop: Loop) -> list[Device]:
+def _show_out_of_service(
+    table_file: TableFile | None, context: Callable[[str], DeviceContext], loop: Loop
+) -> list[Device]:
     devices: list[Device] = []
     if table_file and table_file.led_count:
         strip = table_file.setup.lights.make(context("lights"), table_file.led_count)

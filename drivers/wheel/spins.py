@@ -141,7 +141,8 @@ class Spins:
         # The table drops a number that it was not waiting for, so it must also hear that it missed one.
         if self._has_gap and entered and status.state == WINNING_NUMBER and self._count:
             is_of_void_spin = stage_before is Stage.VOID and not self._is_new(status.number)
-            reports += [] if is_of_void_spin else [Report("missed", number=number_report(status.number).number)]
+            if not is_of_void_spin:
+                reports.append(Report("missed", number=number_report(status.number).number))
         if status.state == WINNING_NUMBER and self._state in _BALL_OUT and not was_blind:
             self._steps = spin != status.games
         self._remember(status, spin)
@@ -151,7 +152,8 @@ class Spins:
     @property
     def _frame(self) -> str:
         spin = f"/{self._spin}" if self._state == WINNING_NUMBER and self._spin != self._count else ""
-        return f"{self._state}{self._count}{spin}:{self._number}{_MARKS.get(self._stage, '')}{' steps' * self._steps}"
+        steps = " steps" if self._steps else ""
+        return f"{self._state}{self._count}{spin}:{self._number}{_MARKS.get(self._stage, '')}{steps}"
 
     def _is_new(self, number: str) -> bool:
         return self._number is not None and number.strip() != self._number
@@ -219,7 +221,9 @@ class Spins:
             return reports
         if stage_before is not flag.leads_to or (entered and flag.leads_to is Stage.AGAIN):
             what = _TOLD_OF[flag.leads_to]
-            reports += [Report(what, text=flag.meaning), *[Report("reset")] * flag.resets]
+            reports.append(Report(what, text=flag.meaning))
+            if flag.resets:
+                reports.append(Report("reset"))
         self._stage = flag.leads_to
         return reports
 

@@ -77,7 +77,12 @@ class Cabinet(Station):
         yield Command("found returned", "supervisor", no_note, self._notes.resolve_doubt, found)
         yield Command("found printed", "supervisor", no_ticket, lambda _: tickets.found_printed(), found)
         yield Command(
-            "redeem", "supervisor", unsure | linked, tickets.pay_by_hand, events.TicketCashed, self._cabinet.tickets
+            "redeem",
+            "supervisor",
+            unsure | linked,
+            tickets.pay_by_hand,
+            events.TicketCashed,
+            useful=self._cabinet.tickets,
         )
 
     def apply(self, event: events.Event) -> list[Outcome]:

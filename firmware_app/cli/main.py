@@ -202,10 +202,10 @@ def check(table: str, state: Path | None, each_cell: bool) -> None:
     from firmware_app.config.inspection import inspect_table
     from firmware_app.config.source import TableSource
 
-    reading = TableSource.of(table, state).read() if state else None
-    table_file = reading.table_file() if reading else load_table(table)
+    table_text = TableSource.of(table, state).read() if state else None
+    table_file = table_text.table_file() if table_text else load_table(table)
     inspection = inspect_table(table_file, state, work_out(table_file), each_cell=each_cell)
-    inspection.warnings += reading.notes() if reading else []
+    inspection.warnings += table_text.notes() if table_text else []
     for language in read_languages(table_file):
         inspection.warnings += [f"board.languages: {warning}" for warning in language.warnings]
         inspection.failures += [f"board.languages: {failure}" for failure in language.failures]

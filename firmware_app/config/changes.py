@@ -17,7 +17,7 @@ _RULES_OF_THE_SHOE = ("decks", "burn", "burn_cards", "hands_after_cut", "shuffle
 # The keys, beside a game's own, for which the check needs the odds or the chip register.
 _OF_THE_ODDS = {("game",), ("payouts",), ("payments",), ("chip_register",), ("money",), ("shoe", "decks")}
 _OF_THE_ODDS |= {("table", "bets"), ("table", "favours_player")}
-_HOLD_SOME = {("shoe",), ("table",)}
+_SECTIONS_WITH_SUCH_KEYS = {("shoe",), ("table",)}
 
 
 def role_for(key: Key) -> Literal["technician", "supervisor"]:
@@ -49,7 +49,8 @@ def check_change(old: Document, new: Document, key: Key, value: object, state: P
         _check_alone(new, key, value)
     if key == ("floor", "url") and " " in str(value):
         raise KeyProblemError("floor.url", "it holds a space. Write that as %20.")
-    thorough = key[0] not in fields_of(Setup) or key[:1] in _OF_THE_ODDS or key[:2] in _OF_THE_ODDS or key in _HOLD_SOME
+    is_the_games = key[0] not in fields_of(Setup)
+    thorough = is_the_games or key[:1] in _OF_THE_ODDS or key[:2] in _OF_THE_ODDS or key in _SECTIONS_WITH_SUCH_KEYS
     try:
         failures, warnings = _findings(new, state, thorough)
     except KeyProblemError as problem:

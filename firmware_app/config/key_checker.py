@@ -8,7 +8,7 @@ from msgspec import inspect
 
 from firmware_app.config.shapes import Shape, dotted_keys, shape_of
 from firmware_app.config.toml_text import toml_value
-from firmware_app.errors import KeyProblemError, nearest, suggest
+from firmware_app.errors import KeyProblemError, nearest
 
 MOST_ITEMS = 1000
 LONGEST_NAME = 64
@@ -65,8 +65,8 @@ class KeyChecker:
             case inspect.LiteralType(choices), str():
                 if value.lower() in choices:
                     return value.lower()
-                nearest = suggest(value, map(str, choices))
-                remedy = f" {nearest}" if nearest.endswith("?") else ""
+                if near := nearest(value[:100].lower(), map(str, choices)):
+                    remedy = f" Did you mean '{near}'?"
             case inspect.StrType(max_length=most), str() | int():
                 if 0 < len(str(value)) <= (most or 1000) and str(value).isprintable():
                     return str(value)

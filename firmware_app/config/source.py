@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 CHANGED, GIVEN, LAST_GOOD = "table.console.toml", "table.given.toml", "table.last-good.toml"
 
 
-class Reading(NamedTuple):
+class TableText(NamedTuple):
     name: str  # for messages
     given: str  # empty if it cannot be read
     text: str  # in force
@@ -60,7 +60,7 @@ class TableSource:
     def of(cls, table: str, state: Path, flags: Flags | None = None) -> "TableSource":
         return cls(table, partial(_text_of, table, flags or Flags()), state)
 
-    def read(self) -> Reading:
+    def read(self) -> TableText:
         changed, base = self._kept(CHANGED), self._kept(GIVEN)
         try:
             given = self._read_given()
@@ -69,11 +69,13 @@ class TableSource:
                 raise
             given = ""  # the console has already stood in for it
         if changed is None or base is None:
-            return Reading(self.name, given, given)
+            return TableText(self.name, given, given)
         text, lapsed = (changed, "") if given == base else _merged(base, changed, given)
-        return Reading(self.name if text == given else f"{self.name} (as changed at the console)", given, text, lapsed)
+        return TableText(
+            self.name if text == given else f"{self.name} (as changed at the console)", given, text, lapsed
+        )
 
-    def read_or_empty(self) -> Reading:
+    def read_or_empty(self) -> TableText:
         """For mending: a file that cannot be read counts as an empty one."""
         try:
             return self.read()
@@ -82,25 +84,25 @@ class TableSource:
                 given = self._read_given()
             except UnusableInputError:
                 given = ""
-            return Reading(self.name, given, given)
+            return TableText(self.name, given, given)
 
     def last_good(self) -> str | None:
         return self._kept(LAST_GOOD)
 
-    def keep(self, reading: Reading) -> None:
+    def keep(self, table_text: TableText) -> None:
         """A power cut between the two writes leaves a pair that merges to the same text, or to the given one."""
-        if reading.text == reading.given:
+        if table_text.text == table_text.given:
             for name in (GIVEN, CHANGED):
                 (self._state / name).unlink(missing_ok=True)
         else:
-            self._write(CHANGED, reading.text)
-            self._write(GIVEN, reading.given)
+            self._write(CHANGED, table_text.text)
+            self._write(GIVEN, table_text.given)
 
-    def note_start(self, reading: Reading) -> None:
-        """The table has started on this reading."""
+    def note_start(self, table_text: TableText) -> None:
+        """The table has started on this text."""
         try:
-            self.keep(reading)
-            self._write(LAST_GOOD, reading.text)
+            self.keep(table_text)
+            self._write(LAST_GOOD, table_text.text)
         except OSError as error:
             log.warning("The table file cannot be copied to %s: %s", self._state, error)
 

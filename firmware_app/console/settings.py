@@ -1,4 +1,4 @@
-"""`config`: reading and changing the table file."""
+"""`config`: table_text and changing the table file."""
 
 import re
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from drivers.hal import Callback
 from firmware_app.config.changes import check_change, is_declared, role_for
 from firmware_app.config.editing import Key, differences, edited, leaves
 from firmware_app.config.load import Document, document_of, typed_value
-from firmware_app.config.source import Reading
+from firmware_app.config.source import TableText
 from firmware_app.config.toml_text import parse_toml, toml_value
 from firmware_app.console.command import MENDERS, Command, Shell, journal_and_do, whole_number
 from firmware_app.errors import KeyProblemError, UnusableInputError, suggest, without_passwords
@@ -60,21 +60,21 @@ def _config(shell: Shell, action: str, word: str = "", text: str = "") -> None:
             )
 
 
-def _document(reading: Reading) -> Document:
+def _document(table_text: TableText) -> Document:
     try:
-        return parse_toml(reading.text)
+        return parse_toml(table_text.text)
     except ValueError as error:
         raise UnusableInputError(
-            f"{reading.name} is not valid TOML: {error}. Use `config show N` and `config line N TEXT`, "
+            f"{table_text.name} is not valid TOML: {error}. Use `config show N` and `config line N TEXT`, "
             "or `config revert`."
         ) from error
 
 
-def _values(reading: Reading) -> dict[Key, Any]:
+def _values(table_text: TableText) -> dict[Key, Any]:
     """With every default, if the file is sound enough to have them."""
-    document = _document(reading)
+    document = _document(table_text)
     try:
-        table_file = reading.table_file()
+        table_file = table_text.table_file()
     except UnusableInputError:
         return leaves(document)
     return leaves(_keys_of(table_file.setup) | _keys_of(table_file.settings))
@@ -87,11 +87,11 @@ def _keys_of(value: Any) -> Any:
 
 
 def _get(shell: Shell, key: Key) -> list[str]:
-    reading = shell.upkeep.source.read_or_empty()
-    values = _values(reading)
+    table_text = shell.upkeep.source.read_or_empty()
+    values = _values(table_text)
     if found := [setting(each, value) for each, value in values.items() if each[: len(key)] == key]:
         return _first(found)
-    if is_declared(_document(reading), key):
+    if is_declared(_document(table_text), key):
         return [setting(key, None)]
     return [f"{'.'.join(key)}: there is no such key. {suggest('.'.join(key), _near(key, values))}"]
 
@@ -107,11 +107,11 @@ def _first(lines: list[str]) -> list[str]:
 
 
 def _changes(shell: Shell) -> list[str]:
-    reading = shell.upkeep.source.read()
+    table_text = shell.upkeep.source.read()
     try:
-        changed = differences(parse_toml(reading.given), parse_toml(reading.text))
+        changed = differences(parse_toml(table_text.given), parse_toml(table_text.text))
     except ValueError:
-        return reading.notes() or ["Nothing has been changed at the console."]
+        return table_text.notes() or ["Nothing has been changed at the console."]
     return _first([setting(*each) for each in changed.items()]) or ["Nothing has been changed at the console."]
 
 
@@ -120,11 +120,11 @@ def change(shell: Shell, key: Key, value: object) -> None:
     source, role = shell.upkeep.source, shell.role
 
     def check() -> Callback | list[str]:
-        reading = source.read_or_empty()
-        old = _document(reading)
+        table_text = source.read_or_empty()
+        old = _document(table_text)
         try:
-            text = edited(reading.text, key, value)
-            new = document_of(reading.name, text)
+            text = edited(table_text.text, key, value)
+            new = document_of(table_text.name, text)
             for each in differences(old, new) or [key]:
                 if is_declared(old, each) and role_for(each) != role:
                     return [f"Only a {role_for(each)} may change {'.'.join(each)}."]
@@ -136,18 +136,18 @@ def change(shell: Shell, key: Key, value: object) -> None:
         if key[0] == "console":
             remarks.append("warning: this changes the serial console itself.")
         shown = setting(key, value) if is_declared(old, key) else setting(key, None)
-        return partial(_keep, shell, reading, text, shown, remarks)
+        return partial(_keep, shell, table_text, text, shown, remarks)
 
     shell.work(check)
 
 
-def _keep(shell: Shell, reading: Reading, text: str, what: str, remarks: list[str]) -> None:
+def _keep(shell: Shell, table_text: TableText, text: str, what: str, remarks: list[str]) -> None:
     source = shell.upkeep.source
 
     def write() -> list[str]:
-        if source.read_or_empty() != reading:
+        if source.read_or_empty() != table_text:
             raise UnusableInputError("the table file was changed meanwhile. Look at it, and try again.")
-        source.keep(reading._replace(text=text))
+        source.keep(table_text._replace(text=text))
         return [f"Kept: {what}. It takes effect at `restart`.", *remarks]
 
     journal_and_do(shell, f"table file: {what}", write)
@@ -165,9 +165,9 @@ def _without_address(line: str) -> str:
 
 
 def _replace_line(shell: Shell, number: int, new: str) -> Callback | list[str]:
-    reading = shell.upkeep.source.read_or_empty()
-    lines = reading.text.split("\n")
-    if not _fault(parse_toml, reading.text):
+    table_text = shell.upkeep.source.read_or_empty()
+    lines = table_text.text.split("\n")
+    if not _fault(parse_toml, table_text.text):
         return ["The file is valid TOML, so use `config set` or `config unset`, which check the change."]
     if number > len(lines):
         return [f"It has {len(lines)} lines."]
@@ -178,9 +178,9 @@ def _replace_line(shell: Shell, number: int, new: str) -> Callback | list[str]:
             return [f"Only a {role_for(key)} may change {'.'.join(key)}."]
     lines[number - 1] = new
     text = "\n".join(lines)
-    fault = _fault(lambda text: reading._replace(text=text).playable(), text)
+    fault = _fault(lambda text: table_text._replace(text=text).playable(), text)
     what = f"line {number} is now: {_without_address(new) or '(empty)'}"
-    return partial(_keep, shell, reading, text, what, [f"Still wrong: {fault}"] if fault else [])
+    return partial(_keep, shell, table_text, text, what, [f"Still wrong: {fault}"] if fault else [])
 
 
 def _new_inner_keys(old: str, new: str) -> list[Key]:
@@ -219,16 +219,16 @@ def _fault(read: Callable[[str], object], text: str) -> str:
 
 def _revert(shell: Shell) -> Callback | list[str]:
     source = shell.upkeep.source
-    reading, good = source.read_or_empty(), source.last_good()
+    table_text, good = source.read_or_empty(), source.last_good()
     if good is None:
         return ["No table file has worked with this state folder yet. Use `config set` or `config line`."]
-    if good == reading.text and not _fault(lambda _: source.read(), good):  # the kept text may be the damaged one
+    if good == table_text.text and not _fault(lambda _: source.read(), good):  # the kept text may be the damaged one
         return ["Nothing was changed: this is the last table file that worked."]
     try:
-        back = _first([setting(*each) for each in differences(parse_toml(reading.text), parse_toml(good)).items()])
+        back = _first([setting(*each) for each in differences(parse_toml(table_text.text), parse_toml(good)).items()])
     except ValueError:
         back = []
-    keep = partial(_keep, shell, reading, good, "the last table file that worked", [])
+    keep = partial(_keep, shell, table_text, good, "the last table file that worked", [])
 
     def ask() -> None:
         shell.say(back)

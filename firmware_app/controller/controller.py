@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from drivers.device import Device, DeviceContext
 from drivers.hal import Hardware, Loop
 from drivers.shoes import reports
-from firmware_app.capture.taps import TappedRegister
+from firmware_app.capture.recorded_inputs import RecordedRegister
 from firmware_app.config.chip_register import ChipRegister
 from firmware_app.config.table_file import TableFile
 from firmware_app.config.wiring import serial_ports
@@ -152,7 +152,7 @@ class Controller:
         self._pipeline.finish()
 
     def _use_register(self, register: ChipRegister) -> None:
-        self._sensors.use_register(TappedRegister(register, self._capturing.running))
+        self._sensors.use_register(RecordedRegister(register, self._capturing.running))
 
     def _device_names(self) -> list[str]:
         return sorted(device.name for device in self._devices)
@@ -161,7 +161,7 @@ class Controller:
         event = shoe_event(report, frame)
         tester = self.diagnostics.shoe_tester
         in_service = self.view.staff.service and not self.is_saving(events.Service)
-        if tester and in_service and isinstance(event, events.FromShoe):
+        if tester and in_service and isinstance(event, events.FromSource):
             tester(event)
         self.submit(event)
 

@@ -20,7 +20,7 @@ WITH_ENTER = {"6": "cut-card", "9": "shuffle"}
 SUIT_KEYS = {"A": "S", "B": "H", "C": "C", "D": "D"}
 
 
-class Reading(NamedTuple):
+class EntrySoFar(NamedTuple):
     """The keys of an entry so far: how to echo them, and what ENTER would send."""
 
     echo: str
@@ -47,8 +47,8 @@ class KeyEntry:
 
     @property
     def echo(self) -> str:
-        reading = self._read(self._keys) if self._keys else None
-        return reading.echo if reading else ""
+        so_far = self._read(self._keys) if self._keys else None
+        return so_far.echo if so_far else ""
 
     @property
     def is_card(self) -> bool:
@@ -68,11 +68,11 @@ class KeyEntry:
         if key == CLEAR:
             self.clear()
         elif self._keys and key == ENTER:
-            reading = self._read(self._keys)
-            if not reading or not reading.event:
+            so_far = self._read(self._keys)
+            if not so_far or not so_far.event:
                 raise ValueError("the entry is not complete")
             self.clear()
-            return reading.event
+            return so_far.event
         elif self._read(self._keys + key):
             self._keys += key
         elif self._keys:
@@ -81,11 +81,11 @@ class KeyEntry:
             return Key(self._one_press.get(key, f"key {key}"))
         return None
 
-    def _read(self, keys: str) -> Reading | None:
+    def _read(self, keys: str) -> EntrySoFar | None:
         if command := self._with_enter.get(keys):
-            return Reading(f"{command}? ENTER", Key(command, to_check=command in self._to_check))
+            return EntrySoFar(f"{command}? ENTER", Key(command, to_check=command in self._to_check))
         if begun := next((move for each, move in self._with_enter.items() if each.startswith(keys)), None):
-            return Reading(f"{begun.split()[0]} {keys[1:]}_")
+            return EntrySoFar(f"{begun.split()[0]} {keys[1:]}_")
         readers = {
             CARD: _read_card,
             AMOUNT: self._read_amount,
@@ -94,54 +94,54 @@ class KeyEntry:
         }
         return readers[keys[0]](keys[1:]) if keys[0] in readers else None
 
-    def _read_supervisor(self, keys: str) -> Reading | None:
+    def _read_supervisor(self, keys: str) -> EntrySoFar | None:
         if not keys:
-            return Reading("1VOID 2OK 3JP 4BACK")
+            return EntrySoFar("1VOID 2OK 3JP 4BACK")
         command = SUPERVISOR_MENU.get(keys)
-        return Reading(f"{command}? ENTER", Key(command, self.supervisor)) if command else None
+        return EntrySoFar(f"{command}? ENTER", Key(command, self.supervisor)) if command else None
 
-    def _read_seat(self, keys: str) -> Reading | None:
+    def _read_seat(self, keys: str) -> EntrySoFar | None:
         """The card of a player who is seated already offers to end that."""
         if not keys and self._players_seat:
-            return Reading(f"SEAT {self._players_seat} LEAVES? ENTER", Seated(self._players_seat, ""))
+            return EntrySoFar(f"SEAT {self._players_seat} LEAVES? ENTER", Seated(self._players_seat, ""))
         if seat := self._seats.get(keys):
-            return Reading(f"RATE SEAT {seat}? ENTER", Seated(seat, self._player))
-        return Reading(f"PLAYER TO SEAT {keys}_") if self._begins_a_seat(keys) else None
+            return EntrySoFar(f"RATE SEAT {seat}? ENTER", Seated(seat, self._player))
+        return EntrySoFar(f"PLAYER TO SEAT {keys}_") if self._begins_a_seat(keys) else None
 
     def _begins_a_seat(self, keys: str) -> bool:
         return any(each.startswith(keys) for each in self._seats)
 
-    def _read_amount(self, keys: str) -> Reading | None:
+    def _read_amount(self, keys: str) -> EntrySoFar | None:
         """The seat, the bet's number on the felt, and the amount, with D as its decimal point."""
         for of_seat, seat in self._seats.items():
             if keys.startswith(of_seat):
                 return self._read_bet(seat, keys.removeprefix(of_seat))
-        return Reading(f"SEAT {keys}_") if self._begins_a_seat(keys) else None
+        return EntrySoFar(f"SEAT {keys}_") if self._begins_a_seat(keys) else None
 
-    def _read_bet(self, seat: int, keys: str) -> Reading | None:
+    def _read_bet(self, seat: int, keys: str) -> EntrySoFar | None:
         digits = len(str(len(self._bets)))
         match = re.fullmatch(rf"(\d{{{digits}}})(\d{{1,13}}(?:D\d{{0,2}})?)?|\d{{0,{digits}}}", keys)
         if not match or not 0 < int(match[1] or 1) <= len(self._bets):
             return None
         if not match[1]:
-            return Reading(f"SEAT {seat} BET {keys}_")
+            return EntrySoFar(f"SEAT {seat} BET {keys}_")
         spot = Spot(seat, list(self._bets)[int(match[1]) - 1])
         amount = (match[2] or "").replace("D", ".")
         cents = parse_amount(amount.rstrip(".")) if amount.strip("0.") else 0
         event = AmountKeyed(spot, cents) if amount else None
-        return Reading(AmountPage(f"{spot.seat} {self._bets[spot.bet]}", f"{amount}_"), event)
+        return EntrySoFar(AmountPage(f"{spot.seat} {self._bets[spot.bet]}", f"{amount}_"), event)
 
 
-def _read_card(keys: str) -> Reading | None:
+def _read_card(keys: str) -> EntrySoFar | None:
     """The rank from 1 to 13, the suit, and perhaps which card of the round it was. 0 is no card."""
     if keys == "0":
-        return Reading("NO CARD? ENTER", CardKeyed(None))
+        return EntrySoFar("NO CARD? ENTER", CardKeyed(None))
     match = re.fullmatch(r"(?:(1[0-3]|[1-9])(?:([A-D])([1-9]\d?)?)?)?", keys)
     if not match:
         return None
     if not match[2]:
-        return Reading(f"CARD {keys}_")
+        return EntrySoFar(f"CARD {keys}_")
     card = Card(RANKS[int(match[1]) - 1] + SUIT_KEYS[match[2]])
     if match[3]:
-        return Reading(f"CARD {match[3]} IS {card}? ENTER", CardKeyed(card, int(match[3])))
-    return Reading(f"CARD {card}? ENTER", CardKeyed(card))
+        return EntrySoFar(f"CARD {match[3]} IS {card}? ENTER", CardKeyed(card, int(match[3])))
+    return EntrySoFar(f"CARD {card}? ENTER", CardKeyed(card))

@@ -39,7 +39,7 @@ def shoe_event(report: reports.Report, frame: str) -> events.Event:
 
 
 def post_wheel_report(post: Callable[[events.Event], None], report: "spins.Report") -> None:
-    if report.what != "fault" and report.what != "reset":
+    if report.what != "fault" and report.what != "reset":  # the driver keeps those two to itself
         post(events.WheelReport(report.what, report.spin, report.number, report.text, report.stale, frame=report.frame))
 
 

@@ -7,8 +7,8 @@ from typing import Literal
 
 from drivers.hal import Closable, Hardware, I2c, Line, Listener, Loop, Pins, SerialPort, Spi
 from firmware_app.capture.format import PINS, Broke, Drew, Opened, Passed, i2c_wire, spi_wire
+from firmware_app.capture.recorded_inputs import RecordedI2c, RecordedPins, RecordedSpi, Recording
 from firmware_app.capture.recorder import Recorder
-from firmware_app.capture.taps import TappedI2c, TappedPins, TappedSpi, Taps
 
 Heard = tuple[float, str, bytes]  # when, which way, and what
 
@@ -71,16 +71,16 @@ class TracedHardware:
         self._loop = loop
         self._private = private
         self._traces: dict[str, list[Trace]] = {path: [] for path in ports.values()}
-        self._taps = Taps()
+        self._recording = Recording()
 
     def listen(self, device: str) -> Trace:
         return Trace(self._traces[self.ports[device]])
 
     def record(self, recorder: Recorder) -> None:
-        self._taps.record(recorder)
+        self._recording.record(recorder)
 
     def recorder_of(self, wire: str) -> Recorder | None:
-        return None if wire in self._private else self._taps.recorder
+        return None if wire in self._private else self._recording.recorder
 
     def hear(self, path: str, way: Literal["<", ">"], data: bytes) -> None:
         for trace in self._traces.get(path, ()):
@@ -101,15 +101,15 @@ class TracedHardware:
 
     def open_spi(self, bus: int, chip_select: int, hertz: int) -> Spi:
         with self._opening(wire := spi_wire(bus, chip_select)):
-            return TappedSpi(self._hardware.open_spi(bus, chip_select, hertz), wire, self._taps)
+            return RecordedSpi(self._hardware.open_spi(bus, chip_select, hertz), wire, self._recording)
 
     def open_i2c(self, bus: int) -> I2c:
         with self._opening(wire := i2c_wire(bus)):
-            return TappedI2c(self._hardware.open_i2c(bus), wire, self._taps)
+            return RecordedI2c(self._hardware.open_i2c(bus), wire, self._recording)
 
     def open_pins(self) -> Pins:
         with self._opening(PINS):
-            return TappedPins(self._hardware.open_pins(), self._taps)
+            return RecordedPins(self._hardware.open_pins(), self._recording)
 
     def random_below(self, limit: int) -> int:
         return self._noted(self._hardware.random_below(limit))
@@ -118,7 +118,7 @@ class TracedHardware:
         return self._noted(self._hardware.secret_below(limit))
 
     def _noted(self, number: int) -> int:
-        if recorder := self._taps.recorder:
+        if recorder := self._recording.recorder:
             recorder.add(Drew(recorder.now, number))
         return number
 

@@ -248,61 +248,61 @@ class DiceUnread(Entry, frozen=True, tag="dice-unread"):
     reason: str
 
 
-class FromShoe(Entry, frozen=True, kw_only=True):
+class FromSource(Entry, frozen=True, kw_only=True):
     """A report from the shoe or the wheel, either of which may move on to the next round before the table does."""
 
     frame: str = ""  # kept for a shoe that repeats its frames, since the repeats may straddle a restart
 
 
-class CardDrawn(FromShoe, frozen=True, tag="card"):
+class CardDrawn(FromSource, frozen=True, tag="card"):
     """A shoe that deals the hand itself names the place, and may hide the card."""
 
     card: Card | None
     place: Place | None = None
 
 
-class CardRevealed(FromShoe, frozen=True, tag="card-revealed"):
+class CardRevealed(FromSource, frozen=True, tag="card-revealed"):
     card: Card
     place: Place
 
 
-class Misread(FromShoe, frozen=True, tag="misread"):
+class Misread(FromSource, frozen=True, tag="misread"):
     """A card left the shoe unread."""
 
     reason: str
 
 
-class FrameLost(FromShoe, frozen=True, tag="frame-lost"):
+class FrameLost(FromSource, frozen=True, tag="frame-lost"):
     pass
 
 
-class ShoeResult(FromShoe, frozen=True, tag="shoe-result"):
+class ShoeResult(FromSource, frozen=True, tag="shoe-result"):
     """The shoe's own call of the hand. It is empty if the shoe aborted the hand."""
 
     call: tuple[str, ...]
 
 
-class ShoeRestarted(FromShoe, frozen=True, tag="shoe-restarted"):
+class ShoeRestarted(FromSource, frozen=True, tag="shoe-restarted"):
     pass
 
 
-class Overdraw(FromShoe, frozen=True, tag="overdraw"):
+class Overdraw(FromSource, frozen=True, tag="overdraw"):
     """What a shoe that deals the hand itself says of a card that no hand was due."""
 
     fate: Literal["drawn", "discarded", "kept"]
     card: Card | None
 
 
-class CardBurnt(FromShoe, frozen=True, tag="card-burnt"):
+class CardBurnt(FromSource, frozen=True, tag="card-burnt"):
     card: Card | None
     starts_shoe: bool = False
 
 
-class CutCard(FromShoe, frozen=True, tag="cut-card"):
+class CutCard(FromSource, frozen=True, tag="cut-card"):
     pass
 
 
-class WheelReport(FromShoe, frozen=True, tag="wheel"):
+class WheelReport(FromSource, frozen=True, tag="wheel"):
     what: Literal["begun", "closed", "number", "unread", "missed", "impossible", "again", "void"]
     spin: str = ""  # the wheel's count of games, if it gives one
     number: int | None = None

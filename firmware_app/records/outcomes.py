@@ -72,9 +72,8 @@ class SettledBet(Struct, frozen=True, array_like=True, omit_defaults=True):
     def at_odds(cls, rounding: Rounding, spot: Spot, stake: Cents | None, multiple: Fraction) -> Self:
         net = None if stake is None else rounding.net(stake, multiple)
         # A win that is rounded down to nothing is still a win.
-        return cls(
-            *spot, stake, net, verdict(multiple if net is None or multiple.numerator > 0 else net), str(multiple)
-        )
+        fate = verdict(multiple if net is None or multiple.numerator > 0 else net)
+        return cls(*spot, stake, net, fate, str(multiple))
 
     @property
     def spot(self) -> Spot:

@@ -23,7 +23,7 @@ class Concealment:
         ):
             return False
         if face_down:  # even the shoe's call, or the place that it names, would give a card away
-            return isinstance(event, events.FromShoe | events.CardKeyed | events.CardCorrected)
+            return isinstance(event, events.FromSource | events.CardKeyed | events.CardCorrected)
         card = getattr(event, "card", None)
         before = self._face_up.count(card) if cards is self._cards else 0
         return card is not None and cards.face_up.count(card) <= before

@@ -7,6 +7,8 @@ from firmware_app.table.phases import Blocker
 from firmware_app.table.round import Round
 from firmware_app.table.stakes import Felt
 
+SUSPECT_CHIP = (AlarmCode.UNKNOWN_CHIP, AlarmCode.DUPLICATE_CHIP)
+
 _FOR_THE_DEALER = {Blocker.CARD_TO_KEY, Blocker.NUMBER_TO_KEY, Blocker.CARDS_TO_CHECK}
 
 
@@ -20,6 +22,12 @@ def is_cured(alarm: Alarm, round_: Round, felt: Felt) -> bool:
     if alarm.code == AlarmCode.MISREAD:
         return not _is_something_unread(round_)
     return False
+
+
+def outlasts_round(alarm: Alarm, felt: Felt) -> bool:
+    if alarm.code in SUSPECT_CHIP and alarm.spot:
+        return felt.get(alarm.spot, 0) is None
+    return alarm.code == AlarmCode.UNSHUFFLED
 
 
 def _is_something_unread(round_: Round) -> bool:

@@ -18,7 +18,7 @@ from firmware_app.table.cards.dealt import Dealt
 from firmware_app.table.insurance import Policies
 from firmware_app.table.meters import Meters, RoundJackpots
 from firmware_app.table.payments.lines import PaymentList
-from firmware_app.table.payments.owed import Reckoning
+from firmware_app.table.payments.owed import OwedLines
 from firmware_app.table.payments.payments import Payments
 from firmware_app.table.phases import ROUND, Blocker, Phase
 from firmware_app.table.raised_stakes import RaisedStakes
@@ -326,13 +326,13 @@ class Round:
             source.check_leftovers()
 
     def _list_payments(self) -> None:
-        reckoning = Reckoning(self.game, self.rules.rounding, self.stakes, self.policies, self.cards.deal)
+        owed = OwedLines(self.game, self.rules.rounding, self.stakes, self.policies, self.cards.deal)
         felt = None if self._is_behind else self._chips.felt
         if self.settlement and self.settlement is not self._listed:
             self._listed = self.settlement
-            self.payments.order(reckoning.at_the_result(self.settlement), self.stakes, felt, is_result=True)
+            self.payments.order(owed.at_the_result(self.settlement), self.stakes, felt, is_result=True)
         elif self._may_pay_early and not self.cards.deal.finished:
-            self.payments.order(reckoning.before_the_result(), self.stakes, felt, is_result=False)
+            self.payments.order(owed.before_the_result(), self.stakes, felt, is_result=False)
             self.jackpots.note_ordered_in_deal()
 
     def chips_moved(self, chips: Chips) -> None:

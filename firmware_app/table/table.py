@@ -28,7 +28,7 @@ from firmware_app.table.cards.by_place import DealtByPlace
 from firmware_app.table.cards.in_order import DealtInOrder
 from firmware_app.table.commands import round_commands
 from firmware_app.table.concealment import Concealment
-from firmware_app.table.cures import is_cured
+from firmware_app.table.cures import SUSPECT_CHIP, is_cured, outlasts_round
 from firmware_app.table.meters import RoundJackpots
 from firmware_app.table.payments.lines import PaymentList
 from firmware_app.table.phases import Blocker
@@ -41,7 +41,6 @@ from firmware_app.table.stakes import FeltState
 from firmware_app.table.view import TableView, table_view
 
 WHILE_PAUSED = ("shuffle", "sign-off")
-SUSPECT_CHIP = (AlarmCode.UNKNOWN_CHIP, AlarmCode.DUPLICATE_CHIP)
 
 # Why a command has no row, in a game that lacks the source that would give it one.
 _LACKING = {
@@ -405,9 +404,7 @@ class Table(Station):
         return super()._is_cured(alarm) or is_cured(alarm, self.round, self._chips.felt)
 
     def _outlasts_round(self, alarm: Alarm) -> bool:
-        if alarm.code in SUSPECT_CHIP and alarm.spot:
-            return self._chips.felt.get(alarm.spot, 0) is None
-        return alarm.code == AlarmCode.UNSHUFFLED
+        return outlasts_round(alarm, self._chips.felt)
 
     def _emit(self, outcome: Outcome) -> None:
         super()._emit(outcome)

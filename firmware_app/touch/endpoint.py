@@ -25,7 +25,7 @@ Reply = Callable[[Json], None]  # a refusal has the key `refused`, with the word
 MOVED_ON = "The table has moved on. Look again, and repeat it only if it is still needed."
 DISK_FAILED = "The disk has failed. Do not repeat that: it counts once the disk is mended."
 NOT_SIGNED_IN = "Sign in first."
-_MOVES_THE_TABLE_ON = events.DealerEvent | events.FromShoe | events.DiceEvent | Settlement | RoundEnded
+_MOVES_THE_TABLE_ON = events.DealerEvent | events.FromSource | events.DiceEvent | Settlement | RoundEnded
 
 
 class _Dealer(NamedTuple):

@@ -17,7 +17,7 @@ def test_every_stored_type_is_declared_and_no_other():
 def test_every_entry_that_is_no_base_class_is_an_event_or_an_outcome():
     defined = [each for module in (events, outcomes) for each in vars(module).values() if isinstance(each, type)]
     entries = {each for each in defined if issubclass(each, events.Entry)}
-    assert entries - {events.Entry, events.ByUser, events.FromShoe} == set(STORED)
+    assert entries - {events.Entry, events.ByUser, events.FromSource} == set(STORED)
 
 
 @pytest.mark.parametrize("kind", STORED, ids=lambda kind: kind.__name__)

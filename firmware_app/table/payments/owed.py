@@ -35,7 +35,7 @@ class Owed(NamedTuple):
         return sum(line.amount or 0 for line in self.lines if line.act == act)
 
 
-class Reckoning:
+class OwedLines:
     """Works out what is owed on one round's bets. It keeps no state of its own."""
 
     def __init__(self, game: TableGame, rounding: Rounding, stakes: Stakes, policies: Policies, deal: Deal) -> None:

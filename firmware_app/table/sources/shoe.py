@@ -198,7 +198,8 @@ class Shoe(Source):
         self._round.policies.doubt()
 
     def _correct(self, event: events.CardCorrected) -> None:
-        is_whole = event.step >= 1 and bool(event.card) + bool(event.move) == (event.how != "remove")
+        given = list(filter(None, [event.card, event.move]))
+        is_whole = event.step >= 1 and len(given) == (0 if event.how == "remove" else 1)
         is_done = is_whole and self._round.cards.correct(event.how, event.step - 1, event.card, event.move)
         require(is_done, "that does not fit the deal at that place")
         self._round.policies.doubt()

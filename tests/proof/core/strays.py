@@ -30,7 +30,7 @@ class Strays:
         for event in self._all:
             by_type[type(event)].append(event)
         self._by_type = list(by_type.values())
-        self._of_the_deal = [event for event in self._all if isinstance(event, events.DealerEvent | events.FromShoe)]
+        self._of_the_deal = [event for event in self._all if isinstance(event, events.DealerEvent | events.FromSource)]
 
     def harmless(self, chance):
         return chance.choice(self._harmless)

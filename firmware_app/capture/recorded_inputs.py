@@ -9,7 +9,9 @@ from firmware_app.capture.recorder import Recorder
 from firmware_app.config.chip_register import Chip, ChipRegister
 
 
-class Taps:
+class Recording:
+    """The capture that is running, if one is."""
+
     def __init__(self) -> None:
         self._recorder: Recorder | None = None
         self.pin_readers: dict[int, Callable[[], bool]] = {}
@@ -36,11 +38,11 @@ class Taps:
         return data
 
 
-class TappedSpi:
+class RecordedSpi:
     """What is written to LEDs is not copied, since a replay draws it again."""
 
-    def __init__(self, spi: Spi, wire: str, taps: Taps) -> None:
-        self._spi, self._wire, self._taps = spi, wire, taps
+    def __init__(self, spi: Spi, wire: str, recording: Recording) -> None:
+        self._spi, self._wire, self._recording = spi, wire, recording
 
     @property
     def largest_transfer(self) -> int:
@@ -50,34 +52,34 @@ class TappedSpi:
         self._spi.write(data)
 
     def read(self, count: int) -> bytes:
-        return self._taps.read(self._wire, "", partial(self._spi.read, count))
+        return self._recording.read(self._wire, "", partial(self._spi.read, count))
 
     def close(self) -> None:
         self._spi.close()
 
 
-class TappedI2c:
-    def __init__(self, bus: I2c, wire: str, taps: Taps) -> None:
-        self._bus, self._wire, self._taps = bus, wire, taps
+class RecordedI2c:
+    def __init__(self, bus: I2c, wire: str, recording: Recording) -> None:
+        self._bus, self._wire, self._recording = bus, wire, recording
 
     def write(self, address: int, register: int, data: bytes) -> None:
         self._bus.write(address, register, data)
 
     def read(self, address: int, register: int, count: int) -> bytes:
-        if not self._taps.recorder:  # this runs forty times a second
+        if not self._recording.recorder:  # this runs forty times a second
             return self._bus.read(address, register, count)
         read = partial(self._bus.read, address, register, count)
-        return self._taps.read(self._wire, i2c_place(address, register), read)
+        return self._recording.read(self._wire, i2c_place(address, register), read)
 
     def close(self) -> None:
         self._bus.close()
 
 
-class TappedPins:
+class RecordedPins:
     """What a keypad's column reads depends on which rows are pulled low, so each reading says that."""
 
-    def __init__(self, pins: Pins, taps: Taps) -> None:
-        self._pins, self._taps = pins, taps
+    def __init__(self, pins: Pins, recording: Recording) -> None:
+        self._pins, self._recording = pins, recording
         self._inputs: list[int] = []
         self._pulled_low: set[int] = set()
 
@@ -86,12 +88,12 @@ class TappedPins:
 
         def read() -> bool:
             level = is_active()
-            if recorder := self._taps.recorder:
+            if recorder := self._recording.recorder:
                 recorder.add_read(PINS, pin_place(number, self._pulled_low), bytes([level]))
             return level
 
         self._inputs.append(number)
-        self._taps.pin_readers[number] = read
+        self._recording.pin_readers[number] = read
         return read
 
     def output(self, number: int, *, high: bool = False) -> Callable[[bool], None]:
@@ -108,11 +110,11 @@ class TappedPins:
 
     def close(self) -> None:
         for number in self._inputs:
-            del self._taps.pin_readers[number]
+            del self._recording.pin_readers[number]
         self._pins.close()
 
 
-class TappedRegister(Mapping[str, Chip]):
+class RecordedRegister(Mapping[str, Chip]):
     """A register may hold every chip in the house, so a capture gets only those that the readers see."""
 
     def __init__(self, register: ChipRegister, recorder: Callable[[], Recorder | None]) -> None:
