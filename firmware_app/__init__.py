@@ -1,3 +1,3 @@
 """The controller: games, the table, its journal, its displays and its commands."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

@@ -1,4 +1,4 @@
-"""`config`: table_text and changing the table file."""
+"""`config`: reading and changing the table file."""
 
 import re
 from collections.abc import Callable
