@@ -34,7 +34,8 @@ def lost_end(journal: Journal, now: int) -> JournalDamaged | None:
         return None
     when = clock_time(mark.at, NO_REGION)  # it is stored, as is the plain amount below
     if mark.restored:
-        skipped = max((now - mark.at) // SHORTEST_ROUND_MILLISECONDS, FEWEST_ROUNDS_SKIPPED)
+        # They are added, so that a later restore of the same backup also skips what was played after this one.
+        skipped = FEWEST_ROUNDS_SKIPPED + max(0, now - mark.at) // SHORTEST_ROUND_MILLISECONDS
         detail = f"it was restored from a backup, and lacks all after round {mark.round}, at {when}"
         return JournalDamaged(detail, mark.round + skipped, now)
     last = journal.record(journal.head.seq)
