@@ -104,7 +104,7 @@ class SimulatedFloor:
             self.levels.setdefault(seed.name, seed.cents)
 
     def _move_meters(self, moves: messages.Moves) -> None:
-        if moves.serial <= self._serial:
+        if moves.serial in self.prices:
             self.complaints.append(f"the moves of round {moves.round} came twice")
         self._serial = moves.serial
         for meter, cents in self._changes.pop(moves.replaces, {}).items():

@@ -7,7 +7,7 @@ import pytest
 
 from firmware_app.cli.main import main
 from hal_sim.soak.account import GAMES
-from tests.soak.test_planted_faults import wrong_payout
+from tests.soak.test_planted_faults import wrong_line_pay, wrong_payout
 
 
 @pytest.fixture
@@ -61,6 +61,14 @@ def test_what_cannot_be_used_is_refused_with_its_cause(croupier, arguments, caus
     status, out, err = croupier("soak", *arguments)
     assert (status, out) == (2, "")
     assert cause in err
+
+
+def test_a_linked_table_is_soaked_on_the_simulated_floor_and_its_script_hides_the_address(croupier, monkeypatch):
+    wrong_line_pay(monkeypatch)
+    monkeypatch.setattr("hal_sim.script.player.require_psycopg", lambda: pytest.fail("it went for the database"))
+    status, script, _ = croupier("soak", "slot", "--set", "floor.url", "postgresql://slot:hunter2@/floor?host=/absent")
+    assert (status, script.splitlines()[1:3]) == (1, ["table slot", "set floor.url simulated"])
+    assert "hunter2" not in script
 
 
 def test_a_game_with_no_account_is_refused(croupier, monkeypatch):

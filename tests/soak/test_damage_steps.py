@@ -39,8 +39,8 @@ def test_a_linked_table_that_is_restored_twice_from_one_backup_uses_no_number_ag
 
 
 def test_the_paper_outlasts_a_salvage():
-    steps = f"bill 20; spin; cash-out; damage flip record 2 1; {SALVAGE}; ticket last; expect stacker 2; expect balance 0.00"
-    assert [each["status"] for each in play(f"seed 1; {steps}", table="slot")] == ["settled"]
+    steps = f"bill 20; spin; cash-out; damage flip record 2 1; {SALVAGE}; ticket last; expect stacker 2"
+    assert [each["status"] for each in play(f"seed 1; {steps}; expect balance 0.00", table="slot")] == ["settled"]
 
 
 @pytest.mark.parametrize("step", ["damage flip record 99 1", "damage flip snapshot 1", "restore"])

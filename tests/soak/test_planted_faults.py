@@ -1,23 +1,41 @@
 """The soak can fail. Each test plants a fault in the product, and the script of the failure must show it again."""
 
 import re
+import tempfile
 from fractions import Fraction
+from functools import partial
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
+from firmware_app.backup.restore import restore
 from firmware_app.cabinet.cabinet import Cabinet
+from firmware_app.cabinet.lock_ups import LockUps
+from firmware_app.cabinet.notes import Notes
 from firmware_app.cabinet.tickets import Tickets
+from firmware_app.floor import outbox
+from firmware_app.floor.endpoint import Endpoint
+from firmware_app.floor.messages import START, Alarm, Amendment, Moves
+from firmware_app.floor.outbox import Outbox
 from firmware_app.games.baccarat.deal import BaccaratDeal
 from firmware_app.games.slot.reels import Machine
-from firmware_app.journal.store import WritableJournal
+from firmware_app.journal.damage import Checked
+from firmware_app.journal.store import Journal, WritableJournal
 from firmware_app.records.outcomes import Settlement
 from firmware_app.reports.shifts import ShiftFigures
+from firmware_app.station.station import Station
+from firmware_app.station.totals import Totals
 from firmware_app.table.cards.in_order import DealtInOrder
 from firmware_app.table.payments.spot_watch import SpotWatch
 from firmware_app.table.table import Table
+from hal_sim.probe import Probe
+from hal_sim.script import player
 from hal_sim.script.expect import ExpectationError
+from hal_sim.script.parse import parse_script
+from hal_sim.script.simulation import Simulation
 from hal_sim.soak.run import BrokenPromiseError, Soak
+from tests.proof.soak import BY_HAND, LINKED, NO_SENSORS, STOPS
 from tests.support import play
 
 
@@ -92,40 +110,155 @@ def fills_left_out(patch):
     patch.setattr(ShiftFigures, "sum_of", lambda shift, kind: 0 if kind == "fill" else right(shift, kind))
 
 
+def decision_not_corrected(patch):
+    right = DealtInOrder.correct
+    patch.setattr(DealtInOrder, "correct", lambda cards, *asked: bool(asked[-1]) or right(cards, *asked))
+
+
+def outbox_begins_again(patch):
+    right = Outbox._look_up
+    patch.setattr(Outbox, "_look_up", lambda outbox, cursor, journal: right(outbox, START, journal))
+
+
+def outbox_takes_a_batch_for_counted(patch):
+    right = Outbox._look_up
+    patch.setattr(Outbox, "_look_up", lambda outbox, *asked: outbox._bookmark or right(outbox, *asked))
+
+
+def _floor_is_sent(patch, wrong):
+    right = outbox._item
+    patch.setattr(outbox, "_item", lambda *asked: wrong(right(*asked), *asked))
+
+
+def contributions_not_sent(patch):
+    _floor_is_sent(patch, lambda item, *_: replace(item, contributions={}) if isinstance(item, Moves) else item)
+
+
+def late_award_not_sent(patch):
+    _floor_is_sent(patch, lambda item, *_: None if isinstance(item, Amendment) else item)
+
+
+def late_award_not_counted(patch):
+    patch.setattr(Totals, "count_late_award", lambda *_: None)
+
+
+def burnt_cards_sent(patch):
+    def with_cards(item, entry, record, age):
+        return Alarm(age, record.round, "misread", entry.card, of_play=True) if record.is_a("card") else item
+
+    patch.setattr(outbox, "_READ", (*outbox._READ, "card"))
+    _floor_is_sent(patch, with_cards)
+
+
+def face_down_cards_in_the_status(patch):
+    right = Endpoint._status_of
+
+    def leaky(endpoint, view):
+        cards = Probe(endpoint._controller).round.cards.on_felt
+        return replace(right(endpoint, view), state=" ".join(filter(None, cards)))
+
+    patch.setattr(Endpoint, "_status_of", leaky)
+
+
+def ticket_not_released(patch):
+    patch.setattr(Notes, "_release", lambda *_: None)
+
+
+def old_records_not_checked(patch):
+    patch.setattr("firmware_app.controller.journal_check.check_some", lambda *_: Checked())
+
+
+def mark_ignored(patch):
+    patch.setattr(Journal, "is_cut_short", False)
+
+
+def salvage_loses_the_handle(patch):
+    right = Station._salvaged
+
+    def salvaged(station, event):
+        station._totals.handle = 0
+        right(station, event)
+
+    patch.setattr(Station, "_salvaged", salvaged)
+
+
+def damaged_cabinet_pays_out(patch):
+    patch.setattr(LockUps, "keeps_money_in", "")
+
+
+def damaged_backup_restored(patch):
+    patch.setattr("hal_sim.script.damage_steps.restore", partial(restore, even_damaged=True))
+
+
+# The tables are the cheapest that show each fault, and the seeds those that show it soonest.
+SLOT, LINKED_SLOT = ("slot", {}), ("slot", LINKED)
+ON_A_SCREEN = ("starter", {"table.seats": "1", "table.bets": '["player", "banker"]'})
+JACKPOTS = ("starter", LINKED | {"table.seats": "2", "table.bets": '["banker", "power9"]'})
+SQUEEZE = ("squeeze", NO_SENSORS | LINKED | {"table.seats": "1", "table.bets": '["banker"]'})
+PAYMENTS = ("dragon-tiger", STOPS | {"table.seats": "2"})
+
+FAULTS = [
+    (wrong_payout, ON_A_SCREEN, 1, 0, "expected net"),
+    (correction_ignored, ON_A_SCREEN, 1, 8, "expected (net|shown|task|offers)"),
+    (decision_not_corrected, ("blackjack", BY_HAND | {"table.seats": "2"}), 2, 8, "expected (net|shown|task)"),
+    (wrong_line_pay, SLOT, 1, 0, "expected recorded"),
+    (dropped_commit, ON_A_SCREEN, 1, 0, "expected recorded"),
+    (leaked_card, SQUEEZE, 1, 0, "expected hidden .* on the display"),
+    (leaked_ticket, SLOT, 9, 2, r"expected hidden .*\d{18} on the"),
+    (ticket_paid_twice, SLOT, 27, 2, "expected stacker"),
+    (bill_lost_in_a_power_cut, SLOT, 6, 2, "expected till"),
+    (loser_not_noticed, PAYMENTS, 2, 4, "expected round"),
+    (outbox_begins_again, LINKED_SLOT, 2, 2, "expected floor .* came twice"),
+    (outbox_takes_a_batch_for_counted, LINKED_SLOT, 19, 3, "expected floor .* and found 'unknown'"),
+    (contributions_not_sent, JACKPOTS, 3, 0, r"expected floor .*star \+"),
+    (late_award_not_sent, JACKPOTS, 1, 8, "expected floor .* hits"),
+    (late_award_not_counted, JACKPOTS, 1, 8, "expected books"),
+    (burnt_cards_sent, SQUEEZE, 1, 0, "expected floor 'nowhere', .* on the floor"),
+    (face_down_cards_in_the_status, SQUEEZE, 1, 0, "expected hidden .* on the floor"),
+    (ticket_not_released, LINKED_SLOT, 7, 4, "expected floor .* and [1-9] held"),
+]
+FAULTS_IN_DAMAGE = [
+    (old_records_not_checked, ON_A_SCREEN, 2, 1, "expected alarm 'journal-damaged'"),
+    (mark_ignored, ON_A_SCREEN, 1, 1, "expected (round|alarm)"),
+    (salvage_loses_the_handle, ON_A_SCREEN, 2, 1, "expected books"),
+    (damaged_cabinet_pays_out, SLOT, 3, 1, "expected till"),
+    (damaged_backup_restored, ON_A_SCREEN, 1, 5, "expected console 'Backup 1 is restored"),
+]
+
+
 @pytest.mark.parametrize(
     ("plant", "table", "seed", "harshness", "complaint"),
-    [
-        (wrong_payout, "baccarat", 3, 1, "expected net"),
-        (wrong_payout, "starter", 3, 1, "expected net"),
-        (correction_ignored, "starter", 1, 4, "expected (net|shown|task|offers)"),
-        (wrong_line_pay, "slot", 1, 1, "expected recorded"),
-        (dropped_commit, "dragon-tiger", 1, 1, "expected recorded"),
-        (leaked_card, "squeeze", 1, 1, "expected hidden .* on the display"),
-        (leaked_ticket, "slot", 7, 2, r"expected hidden .*\d{18} on the"),
-        (ticket_paid_twice, "slot", 7, 2, "expected stacker"),
-        (bill_lost_in_a_power_cut, "slot", 11, 2, "expected till"),
-        (loser_not_noticed, "smart-baccarat", 1, 4, "expected round"),
-    ],
+    [pytest.param(*fault, id=fault[0].__name__) for fault in FAULTS + FAULTS_IN_DAMAGE],
 )
 def test_a_planted_fault_is_found_and_its_script_shows_it_again(plant, table, seed, harshness, complaint):
+    preset, settings = table
     with pytest.MonkeyPatch.context() as patch:
         plant(patch)
+        if any(plant is fault[0] for fault in FAULTS_IN_DAMAGE):
+            patch.setattr("hal_sim.soak.technician.DAMAGE_RATE", 0.5)
         with pytest.raises(BrokenPromiseError, match=complaint) as broken:
-            list(Soak(table, [], seed, harshness).play(100))
-        steps = broken.value.script.removeprefix(f"table {table}\n")
+            list(Soak(preset, list(settings.items()), seed, harshness).play(250))
+        steps = broken.value.script.removeprefix(f"table {preset}\n")
         with pytest.raises(ExpectationError) as again:
-            play(steps, table=table)
+            play(steps, table=preset)
     last_line = len(broken.value.script.splitlines())
-    assert _any_ticket(again.value) == _any_ticket(f"test, line {last_line}: {broken.value}")
-    play(steps, table=table)  # with the fault mended, the same script passes
+    assert _in_any_run(again.value) == _in_any_run(f"test, line {last_line}: {broken.value}")
+    _play_without_the_audit(broken.value.script)  # with the fault mended, the same script passes
+
+
+def _play_without_the_audit(text):
+    """It may end before a damaged journal is salvaged."""
+    script = parse_script(text, "test", Path())
+    with tempfile.TemporaryDirectory() as state:
+        player.play(script, Simulation(script.table_file, Path(state), lambda report: None))
 
 
 def test_a_tray_that_the_books_do_not_explain_is_found(monkeypatch):
     fills_left_out(monkeypatch)
     with pytest.raises(BrokenPromiseError, match="expected console 'Variance"):
-        list(Soak("dragon-tiger", [("payments.check", "warn")], 1, 0).play(25))
+        list(Soak(PAYMENTS[0], list(PAYMENTS[1].items()), 42, 0).play(2))
 
 
-def _any_ticket(message):
-    """Their numbers come from the secure generator, whatever the seed."""
-    return re.sub(r"\d{18}", "TICKET", str(message))
+def _in_any_run(message):
+    """Tickets' numbers and temporary folders differ, whatever the seed."""
+    return re.sub(r"\d{18}|/\S+/", "...", str(message))

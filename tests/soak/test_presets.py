@@ -1,46 +1,68 @@
-"""A short, harsh soak of every preset, and of the other shoes and sensors."""
+"""A short, harsh soak of every preset. The long tests have each variant of the long soak too."""
 
 import pytest
 
 from firmware_app.config.load import preset_names
 from hal_sim.soak.run import Soak
-
-ON_THE_SCREEN = {"keypad.driver": "none", "key_switch.driver": "none", "screen.controls": "true"}
-NO_SENSORS = {"presence.driver": "none", "readers": "{}"}
-
-OTHER_EQUIPMENT = [
-    ("blackjack", ON_THE_SCREEN | NO_SENSORS | {"shoe.driver": "none"}),
-    ("niu-niu", ON_THE_SCREEN | NO_SENSORS | {"shoe.driver": "none"}),
-    ("roulette", ON_THE_SCREEN | NO_SENSORS | {"wheel.driver": "none"}),
-    ("squeeze", ON_THE_SCREEN),
-    ("squeeze", {"shoe.driver": "angel-eye", "presence.driver": "74hc165"}),
-    ("dragon-tiger", {"shoe.driver": "barcode", "readers": "{}"}),
-    ("super6", {"shoe.driver": "barcode-keyboard", "keypad.driver": "usb", "presence.driver": "none"}),
-    *((name, {"payments.check": "stop"}) for name in ("blackjack", "niu-niu", "roulette")),
-]
+from tests.proof import soak as long_soak
+from tests.proof.soak import BY_HAND, LINKED, variants
 
 
-@pytest.mark.parametrize(("table", "settings"), [*((name, {}) for name in preset_names()), *OTHER_EQUIPMENT])
-def test_the_promises_hold_through_mishaps(table, settings):
-    rounds = 15 if table == "slot" else 4
-    soak = Soak(table, list(settings.items()), seed=1, harshness=4)
+def soaked(table, settings, rounds, harshness, seed=1):
+    soak = Soak(table, list(settings.items()), seed, harshness)
     assert list(soak.play(rounds))[-1] == rounds
-    assert soak.tally.mishaps.total() >= 3
+    return soak.tally
 
 
-def test_the_soak_of_starter_makes_each_mistake_of_entering_cards():
-    soak = Soak("starter", [], seed=1, harshness=8)
-    assert list(soak.play(20))[-1] == 20
-    assert set(soak.tally.mishaps) >= {
+@pytest.mark.parametrize(
+    ("table", "settings"),
+    [
+        pytest.param(name, settings, marks=[pytest.mark.long] if settings else [], id=f"{name} {settings or ''}")
+        for name in preset_names()
+        for settings in variants(name)
+    ],
+)
+def test_the_promises_hold_through_mishaps(table, settings):
+    assert soaked(table, settings, 15 if table == "slot" else 3, harshness=6).mishaps.total() >= 3
+
+
+def test_each_mistake_at_the_touch_screen_comes_up():
+    assert set(soaked("blackjack", BY_HAND | {"table.seats": "3"}, 8, harshness=8).mishaps) >= {
         "card left out, and inserted",
         "card entered twice, and removed",
         "wrong card, and replaced",
         "wrong card, and undone",
         "wrong suit, and replaced at the check",
-        "power cut in mid-act",
+        "decision left out, and inserted",
+        "wrong decision, and removed",
+        "wrong decision, and replaced",
     }
+
+
+def test_face_down_cards_are_entered_once_they_are_opened():
+    assert soaked("squeeze", BY_HAND, 3, harshness=2).notes["screen: card dealt face down, and entered once opened"]
+
+
+@pytest.mark.parametrize(
+    ("table", "settings"),
+    [("slot", LINKED), ("dragon-tiger", BY_HAND | LINKED), ("roulette", {"readers": "{}"})],
+    ids=["slot", "dragon-tiger", "roulette"],
+)
+def test_play_goes_on_right_through_much_damage(monkeypatch, table, settings):
+    monkeypatch.setattr("hal_sim.soak.technician.DAMAGE_RATE", 0.5)
+    mishaps = soaked(table, settings, 12, harshness=1).mishaps
+    assert sum(count for name, count in mishaps.items() if name.startswith("damage:")) >= 2
 
 
 def test_a_long_soak_goes_on_in_a_new_journal(monkeypatch):
     monkeypatch.setattr("hal_sim.soak.run.ROUNDS_A_JOURNAL", 2)
     assert list(Soak("slot", [], seed=1).play(5)) == [1, 2, 3, 4, 5]
+
+
+def test_the_long_soak_plays_every_variant_of_every_preset_and_no_seed_twice():
+    pieces = [piece.arguments for piece in long_soak.plan(preset_names(), 50_001, seed=1)]
+    assert sum(rounds for *_, rounds in pieces) == 50_001
+    assert len({seed for _, _, seed, _, _ in pieces}) == len(pieces)
+    for name in preset_names():
+        for settings in variants(name):
+            assert len({piece[3] for piece in pieces if piece[:2] == (name, list(settings.items()))}) >= 2
