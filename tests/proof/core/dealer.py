@@ -14,14 +14,19 @@ from hal_sim.soak.account import GAMES
 from tests.core.no_wires import RELEASE
 from tests.proof.core.run import check
 
-DISTURBED = 0.15  # of the rounds
+DISTURBED = 0.1  # of the rounds
+STRAY = 0.4  # of a disturbed round's events
 MISHAP = 0.01  # of each kind, before each act
 CARDS_A_SHOE = 200
 MOST_ACTS = 80  # in a disturbed round, before a supervisor voids it
 
 
-class _LeftScriptError(Exception):
-    """The round is void or disturbed, so the account can deal no more of it."""
+class _VoidedError(Exception):
+    """A supervisor has called the round off."""
+
+
+class _DisturbedError(Exception):
+    """From here on any event may come, so the account can deal no more of the round."""
 
 
 class Dealer:
@@ -37,6 +42,7 @@ class Dealer:
         self._needs_tidying = False
         self._cards_out = 0
         self._spins = 0
+        self._usual_acts = 3
 
     def play_round(self):
         run = self._run
@@ -49,12 +55,16 @@ class Dealer:
             self._secrets.stop()
             self._follow_prompts(strays=0)
         else:
-            self._acts_left = self.chance.randrange(9) if self.chance.random() < DISTURBED else -1
+            is_disturbed = self.chance.random() < DISTURBED
+            self._acts, self._disturb_at = 0, self.chance.randrange(self._usual_acts) if is_disturbed else None
             try:
                 self._deal_by_account()
+                self._usual_acts = self._acts
                 run.counts["rounds dealt by the account"] += 1
-            except _LeftScriptError:
-                self._follow_prompts(strays=0.4 if self._acts_left == 0 else 0)
+            except _VoidedError:
+                self._follow_prompts(strays=0)
+            except _DisturbedError:
+                self._follow_prompts(strays=STRAY)
         self._answer_as_the_floor(0.7)
         self._secrets.end_round()
 
@@ -92,6 +102,7 @@ class Dealer:
 
     def turn(self, hand, cards):
         self._between_acts()
+        self._void_at_times(3 * MISHAP)  # a hand that is never opened must stay secret for good
         self._secrets.opening(f"seat-{hand}-" if hand.isdigit() else hand)
         self._key(f"open {hand}")
 
@@ -151,6 +162,8 @@ class Dealer:
         rows = self._money.rows(settlement)
         check("money", rows == Counter(expected.rows), "the bets differ", settlement, expected.rows)
         self._between_acts()
+        if any(map(settlement.hit_a_meter, settlement.bets)) and self.chance.random() < 0.5:
+            raise _DisturbedError  # these rounds are rare, and have the most to go wrong
         self._pay(settlement)
 
     def _prepare_shoe(self):
@@ -183,6 +196,10 @@ class Dealer:
                 self._send(events.AmountKeyed(spot, cents, user="day"))
             elif spot not in keyed:
                 self._send(events.Chips(spot, None if chance.random() < 0.02 else cents))
+        if "power9" in self._bets and not keyed and chance.random() < 2 * MISHAP:  # so that a meter is likely to be hit
+            for seat in self._expected.seats:
+                self._send(events.Chips(Spot(seat, "power9"), self._expected.fixed_stakes("power9")[0]))
+        self._count_an_act()
         self._spins += 1
         self._spin = f"{self._spins % 900 + 10:03}"
         if self._rules.has_wheel:
@@ -206,9 +223,7 @@ class Dealer:
 
     def _between_acts(self):
         chance = self.chance
-        if self._acts_left == 0:
-            raise _LeftScriptError
-        self._acts_left -= 1
+        self._count_an_act()
         if chance.random() < 4 * MISHAP:
             self._stray(self._strays.harmless(chance))
         if chance.random() < MISHAP / 2:
@@ -218,10 +233,17 @@ class Dealer:
             if spot not in self._money.felt:
                 self._send(events.Chips(spot, cents))
         self._attend()
-        if chance.random() < MISHAP / 3:
+        self._void_at_times(MISHAP / 3)
+
+    def _void_at_times(self, likelihood):
+        if self.chance.random() < likelihood:
             self._key("void", supervisor=True)
-            self._acts_left = -1
-            raise _LeftScriptError
+            raise _VoidedError
+
+    def _count_an_act(self):
+        if self._acts == self._disturb_at:
+            raise _DisturbedError
+        self._acts += 1
 
     def _attend(self):
         """Does what the table asks for, until only the next card or move is due."""
@@ -249,9 +271,6 @@ class Dealer:
             bet = next(bet for bet in settlement.bets if bet.spot == spot)
             right = max(0, self._money.felt.get(spot, 0) + bet.net)
             self._send(events.Chips(spot, right + 500 * self._happens("wrong payments")))
-        self._answer_as_the_floor(0.5)
-        if round_.unsigned and chance.random() < 0.5:
-            self._key("sign-off", supervisor=True)
         self._follow_prompts(strays=0)
 
     # Any other round.
@@ -282,6 +301,10 @@ class Dealer:
             self._answer_sweep()
         elif task is Task.SUPERVISOR or round_.payments.checker.stops_play:
             self._key("accept", supervisor=True)
+        elif task is Task.PAY and round_.unsigned and chance.random() < 0.6:
+            self._key("sign-off", supervisor=True)
+        elif task is Task.PAY and self._money.floor.unanswered and chance.random() < 0.5:
+            self._answer_as_the_floor(1)
         elif task is Task.PAY:
             self._key("next")
         elif task is Task.BETS:

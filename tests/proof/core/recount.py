@@ -43,13 +43,15 @@ class _Felt(Random):
     def choice(self, options):
         if "stand" not in options:
             return options[0]
-        move = (self._steps and self._steps[0].move) or "hit"
-        check("money", move in options, f"the rules do not allow {move}", list(self._steps))
-        return move
+        # A missed card that is keyed in may leave a later decision one that the rules no longer allow.
+        while self._steps and self._steps[0].move and self._steps[0].move not in options:
+            self._steps.popleft()
+        return (self._steps and self._steps[0].move) or "hit"
 
     def draw(self, place, *, face_down=False, wish=""):
         check("money", self.cards.get(place), f"the rules deal {place}, which the table lacks", self._result)
-        self._steps.popleft()
+        while self._steps.popleft().move:
+            pass
         return self.cards.pop(place)
 
     def decide(self, move):

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from firmware_app.records import events
 from firmware_app.records.outcomes import LateAward, MeterMoves, RoundEnded, Settlement, SignedOff
-from hal_sim.soak.account.expected_round import ExpectedRound, ExpectedTotals
+from hal_sim.soak.account.expected_round import ExpectedRound, opening_totals
 from tests.proof.core.recount import recount, rows_of
 from tests.proof.core.run import check, was_refused
 
@@ -46,9 +46,9 @@ class Floor:
 class TableMoney:
     def __init__(self, run, keys):
         self._run = run
-        self._keys = keys
+        self._keys = keys | {"floor": {"url": None}}  # so that the account prices each hit itself
         self._file = run.table_file
-        self._totals = ExpectedTotals()
+        self._totals = opening_totals(keys, self._file.bets)
         self._round = run.station.round
         self._expected = None  # of the round's latest settlement
         self._corrections = 0
@@ -57,8 +57,7 @@ class TableMoney:
         self._amounts = defaultdict(set)  # all that was ever laid or keyed on each spot
         self._maximums = {limit.most for limit in self._file.rules.limits.values()}
         self.felt = {}
-        self.floor = Floor(self.new_round().totals.meters)
-        self._totals.meters = dict(self.floor.levels)
+        self.floor = Floor(self._totals.meters)
 
     def new_round(self):
         """It has a copy of the totals, so a round that is voided or settled again leaves no trace."""
