@@ -81,5 +81,5 @@ def _load(path: Path) -> list[Kept]:
         return msgspec.json.decode(path.read_bytes(), type=list[Kept])
     except FileNotFoundError:
         return []
-    except (OSError, ValueError, msgspec.DecodeError) as error:
+    except (OSError, ValueError, msgspec.DecodeError, RecursionError) as error:
         return [Serviced(f"the record of a rescue is lost, as {path.name} cannot be read: {error}")]

@@ -23,7 +23,7 @@ def read_status(state: Path, folder: str) -> Status:
     try:
         with (state / FILE_NAME).open("rb") as file:
             status = msgspec.json.decode(file.read(LARGEST_FILE), type=Status)
-    except (OSError, msgspec.DecodeError, UnicodeDecodeError):
+    except (OSError, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return Status(folder)
     return status if status.folder == folder else Status(folder)
 

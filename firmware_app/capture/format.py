@@ -130,7 +130,7 @@ class CaptureReader:
             self.header = msgspec.json.decode(body, type=Header)
         except OSError as error:
             raise UnusableInputError(f"{path}: {error.strerror}. Name a file that `--capture` wrote.") from error
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise UnusableInputError(
                 f"{path} is not a capture, or its first line is damaged. Name a file that `--capture` wrote."
             ) from error
@@ -139,7 +139,7 @@ class CaptureReader:
         for body in self._bodies:
             try:
                 note = _NOTES.decode(body)
-            except ValueError:
+            except (ValueError, RecursionError):
                 self.trouble = f"damaged at line {self._lines}"
                 return
             yield note

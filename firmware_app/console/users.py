@@ -124,7 +124,7 @@ def load_users(state: Path) -> dict[str, User]:
         return msgspec.json.decode(path.read_bytes(), type=dict[str, User])
     except FileNotFoundError:
         return {}
-    except (OSError, msgspec.DecodeError) as error:
+    except (OSError, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UnusableInputError(f"{path} cannot be read: {error}. Restore it, or remove it and add users.") from error
 
 

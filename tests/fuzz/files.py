@@ -6,6 +6,8 @@ import zlib
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from firmware_app.board import words
+from firmware_app.board.vocabulary import shipped_rows
 from firmware_app.config import wiring
 from firmware_app.config.chip_register import Chip, RegisterError, add_chips, load_register
 from firmware_app.config.load import load_table, preset_names
@@ -19,6 +21,7 @@ from hal_sim.script.expect import ExpectationError
 from hal_sim.script.parse import LARGEST_SCRIPT, parse_script
 from hal_sim.script.simulation import Simulation
 from tests.fuzz.target import Target
+from tests.games.recipes import file_of_recipes
 from tests.support import BANKER_NATURAL, bench
 
 NEW_CHIP = "E0FFEEDDCCBBAA99"
@@ -50,6 +53,27 @@ def table_file(data):
             path.write_text(commented(table))
             assert load_table(str(path)).rules == table.rules
     return table
+
+
+def side_bets(data):
+    """Rows that are accepted can be shown on the board, and pay no more than a row may."""
+    if table := table_file(data):
+        table.game.pay_lines(table.bets)
+        for bet in getattr(table.settings, "side_bets", {}).values():
+            assert all(0 <= row.pays <= 100_000 for row in bet.pays)
+    return table
+
+
+def words_file(data):
+    """Each fault names the file. Words that are used are one short line, with the blanks that the English has."""
+    english = {row.key: row.words for row in shipped_rows("en")}
+    with saved(data) as path:
+        language = words._from_file(path, list(english))
+    assert all(finding.startswith(str(path)) for finding in (*language.failures, *language.warnings))
+    for key, text in language.words.items():
+        assert re.fullmatch(r"[^\x00-\x1f\x7f-\x9f]{1,120}", text)
+        assert set(re.findall(r"\{\w*\}", text)) == set(re.findall(r"\{\w*\}", english[key]))
+    return language.words
 
 
 def chip_register(data):
@@ -132,9 +156,18 @@ REGISTERS = [
     b'UID,value,batch\n"E0040150A05F02B7","$1,000.00",7\n',
     "uid\tvalue\nE0040150A05F02B7\t25\n".encode("utf-16"),
 ]
+SIDE_BETS = [without_comments(file_of_recipes(game)) for game in ("baccarat", "blackjack")]
+SOME_WORDS = [row for row in shipped_rows("en") if "{" in row.words][:3]
+WORDS = [
+    "\n".join(["key,words", "language,vi", *(f'{row.key},"{row.words}"' for row in SOME_WORDS)]).encode(),
+    "Titles\r\nenglish;Words;KEY\r\n# spare\r\nx;Nh\u00e0 c\u00e1i;bet.banker\r\n;zh-Hant;language\r\n".encode(),
+    "key\twords\nlanguage\tko\n".encode("utf-16"),
+]
 
 TARGETS = {
     "table-file": Target(table_file, TABLES, 60),
+    "side-bets": Target(side_bets, SIDE_BETS, 60),
+    "words-file": Target(words_file, WORDS, 60),
     "chip-register": Target(chip_register, REGISTERS, 300),
     "capture": Target(capture, [CAPTURE.replace(SNAPSHOT, b'"snapshot":0')], 60),
     "script": Target(script, SCRIPTS, 100),

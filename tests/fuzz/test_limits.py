@@ -19,6 +19,7 @@ from firmware_app.table.sources import shoe_life
 from hal_sim.script.parse import parse_script
 from tests.console.terminal import console
 from tests.drivers.cabinet_bench import Bench
+from tests.fuzz import files, stored
 from tests.fuzz.files import saved
 from tests.support import bench, croupier, entries
 
@@ -140,3 +141,20 @@ def test_the_console_turns_a_ninth_connection_away(state):
 
     with bench(state=state) as table:
         assert asyncio.run(greetings(table)) == [b"login: "] * 8 + [b"Too many consoles are connected.\r\n"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b'{"pit":{"later":' + b"[" * 9000,
+        b'[{"is":"logout","later":' + b"[" * 9000,
+        stored.SMALL_FILES[0].replace(b"pit", b"p\xfft"),
+    ],
+    ids=["nested in a map", "nested in a list", "not UTF-8"],
+)
+def test_a_small_file_that_cannot_be_read_stops_nothing(data):
+    assert not stored.small_files(data)
+
+
+def test_a_capture_that_is_nested_too_deeply_is_refused():
+    assert files.capture(b'{"later":' + b"[" * 9000) == []

@@ -2,16 +2,21 @@ import random
 
 import pytest
 
-from tests.fuzz import codecs, files, live
-from tests.fuzz.target import mutated
+from tests.fuzz import codecs, files, live, requests, stored, typed
+from tests.fuzz.target import LONGEST_INPUT, mutated
+from tests.sweeps import how_many
 
-TARGETS = codecs.TARGETS | files.TARGETS | live.TARGETS
+TARGETS = codecs.TARGETS | files.TARGETS | typed.TARGETS | stored.TARGETS | live.TARGETS | requests.TARGETS
 
 
 @pytest.mark.parametrize("name", TARGETS)
 def test_a_parser_keeps_its_promises_on_mutated_samples(name):
     target, chance, understood = TARGETS[name], random.Random(name), 0
-    for _ in range(target.tries):
+    assert max(map(len, target.samples)) < LONGEST_INPUT, "a sample that is cut short is never understood"
+    enough = how_many(short=target.tries // 4, long=target.tries)
+    for tried in range(target.tries):
+        if understood and tried >= enough:
+            break
         data = mutated(target.samples, chance)
         try:
             understood += bool(target.check(data))
