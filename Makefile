@@ -3,7 +3,7 @@ TABLE ?= smart-baccarat
 BIN := .venv/bin
 SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-microhei gcc git libc6-dev mount picocom postgresql qemu-system-x86 shellcheck systemd
 
-.PHONY: demo test test-system test-long system-packages lint fuzz bench bench-floor clean
+.PHONY: demo test test-system test-long system-packages lint fuzz proof bench bench-floor clean
 
 demo: .venv/has-product
 	$(BIN)/croupier demo $(TABLE) $(ARGS)
@@ -35,6 +35,10 @@ lint: .venv/has-lint
 
 fuzz: .venv/has-test .venv/has-fuzz
 	$(BIN)/python -m tests.fuzz $(ARGS)
+
+# Hours, and as root. ARGS may name parts, and give --scale.
+proof: .venv/has-test .venv/has-fuzz
+	$(BIN)/python -m tests.proof $(ARGS)
 
 bench: .venv/has-product .venv-mpf/bin/mpf
 	$(BIN)/python -m tests.benchmarks --mpf .venv-mpf/bin/mpf $(ARGS)
