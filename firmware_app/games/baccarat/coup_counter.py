@@ -103,7 +103,7 @@ def _merged_endings(decides: Callable[[CoupFacts], Hashable]) -> tuple[list[Endi
 
 def _sums(number_of: Mapping[Ending, int], multisets: list[Values]) -> dict[EqualValues, list[_Sum]]:
     place = {values: number for number, values in enumerate(multisets)}
-    draws = {totals: list(_draws(*totals)) for totals in product(VALUES, VALUES)}
+    draws = {totals: list(draws_after(*totals)) for totals in product(VALUES, VALUES)}
     orders: defaultdict[tuple[EqualValues, int], Counter[int]] = defaultdict(Counter)
     for player, banker in product(combinations_with_replacement(VALUES, 2), repeat=2):
         equal = _equal_value(player), _equal_value(banker)
@@ -120,7 +120,7 @@ def _equal_value(hand: Values) -> int | None:
     return hand[0] if hand[0] == hand[1] else None
 
 
-def _draws(player: int, banker: int) -> Iterator[tuple[Values, Ending]]:
+def draws_after(player: int, banker: int) -> Iterator[tuple[Values, Ending]]:
     """From the two-card totals, each run of third cards' values that the rules call for, and how it ends."""
     is_over = tableau.is_natural(max(player, banker))
     each_value: list[Values] = [(value,) for value in VALUES]

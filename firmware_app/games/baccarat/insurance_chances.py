@@ -7,24 +7,24 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
-from firmware_app.games.baccarat.coup_counter import by_value
+from firmware_app.games.baccarat.coup_counter import VALUES, Values, by_value, draws_after
 from firmware_app.games.baccarat.deal import BaccaratDeal
 from firmware_app.games.baccarat.insurance import other
 from firmware_app.games.baccarat.paytable import PayTable
-from firmware_app.games.baccarat.tableau import SIDES, Side
+from firmware_app.games.baccarat.tableau import SIDES, Side, winner
 from firmware_app.games.bets import Offer, Payout
 from firmware_app.games.cards import Card, Shoe, point_total
 from firmware_app.games.chances import InsuranceCell, tally
 
 _CARD_WORTH = [Card(rank + "S") for rank in "KA23456789"]
 
-Totals = tuple[int, ...]  # of Player's two cards and of Banker's, and then the next two cards' values
+Totals = tuple[int, ...]  # of Player's two cards and of Banker's, and then the third cards' values
 Position = tuple[str, Offer]
 
 
 def insurance_cells(pay_table: PayTable, face_down: bool, shoe: Shoe) -> tuple[InsuranceCell, ...]:
     ways: defaultdict[Position, list[tuple[Payout, int]]] = defaultdict(list)
-    deals = _deals_by_totals(pay_table, shoe)
+    deals = _deals_by_totals(shoe, face_down)
     for totals, count in deals.items():
         offered: set[Position] = set()
         for opened_first in SIDES if face_down else SIDES[:1]:
@@ -38,26 +38,34 @@ def insurance_cells(pay_table: PayTable, face_down: bool, shoe: Shoe) -> tuple[I
     return tuple(sorted(cells, key=lambda cell: cell.position))
 
 
-def _deals_by_totals(pay_table: PayTable, shoe: Shoe) -> Counter[Totals]:
+def _deals_by_totals(shoe: Shoe, face_down: bool) -> Counter[Totals]:
     """The ordered six-card deals of each kind. A card that is not drawn is no part of the kind."""
-    six_cards: Counter[Totals] = Counter()
-    values, whole = range(10), by_value(shoe)
-    for player, banker in product(combinations_with_replacement(values, 2), repeat=2):
+    whole = by_value(shoe)
+    kinds = {totals: _kinds(*totals, face_down) for totals in product(VALUES, VALUES)}
+    deals: Counter[Totals] = Counter()
+    for player, banker in product(combinations_with_replacement(VALUES, 2), repeat=2):
         left, count = list(whole), len(set(player)) * len(set(banker))
         for value in player + banker:
             count *= left[value]
             left[value] -= 1
-        totals = sum(player) % 10, sum(banker) % 10
-        for fifth, sixth in product(values, values):
-            six_cards[*totals, fifth, sixth] += count * left[fifth] * (left[sixth] - (fifth == sixth))
-    deals: Counter[Totals] = Counter()
-    drawn: dict[Totals, int] = {}  # the sixth card cannot change how many are drawn
-    for kind, count in six_cards.items():
-        if kind[:3] not in drawn:
-            hands = _deal(BaccaratDeal(pay_table, face_down=False), kind, "player", set()).hands
-            drawn[kind[:3]] = sum(len(hand.cards) for hand in hands)
-        deals[kind[: drawn[kind[:3]] - 2]] += count
+        rest = sum(left)
+        for drawn, kind in kinds[sum(player) % 10, sum(banker) % 10].items():
+            fifth = left[drawn[0]] if drawn else rest
+            sixth = left[drawn[1]] - (drawn[0] == drawn[1]) if len(drawn) == 2 else rest - 1
+            deals[kind] += count * fifth * sixth
     return +deals
+
+
+def _kinds(player: int, banker: int, face_down: bool) -> dict[Values, Totals]:
+    """From the two-card totals, each run of third cards' values, with the deal that stands for it."""
+    first_alike: dict[tuple[Values, str], Totals] = {}
+    kinds = {}
+    for drawn, ending in draws_after(player, banker):
+        # A sixth card that is dealt face up comes after every offer, so only the winner that it makes matters.
+        before_an_offer = drawn if face_down else drawn[:1]
+        alike = before_an_offer, winner(ending.player_total, ending.banker_total)
+        kinds[drawn] = first_alike.setdefault(alike, (player, banker, *drawn))
+    return kinds
 
 
 def _deal(deal: BaccaratDeal, totals: Totals, opened_first: Side, offered: set[Position]) -> BaccaratDeal:
