@@ -16,7 +16,7 @@ from drivers.device import DeviceContext
 from firmware_app.config.load import load_table
 from firmware_app.console.login import FAILURES_FILE
 from firmware_app.records.events import Login, Serviced
-from firmware_app.rescue import _signs
+from firmware_app.rescue import _show_out_of_service
 from hal_sim.clock import VirtualClock, VirtualLoop
 from hal_sim.rig import Rig
 from tests.console.terminal import PASSWORD, add_users
@@ -177,7 +177,7 @@ def test_the_leds_say_that_the_table_is_out_of_service():
         on_fault=pytest.fail,
         on_lasting_fault=pytest.fail,
     )
-    for device in _signs(table_file, context, loop):
+    for device in _show_out_of_service(table_file, context, loop):
         device.start()
     loop.clock.run(0.5)
     assert (rig.panel("prompt"), rig.strip.colour(0)) == ("OUT OF SERVICE", (63, 0, 63))
