@@ -81,6 +81,8 @@ class Database:
         with self.explaining():
             conninfo = make_conninfo("", **(_PATIENCE | self.address | {"client_encoding": "utf8"}))
             self.connection = psycopg.connect(conninfo, autocommit=True)
+        self._notified: list[bytes] = []  # while a statement ran
+        self.connection.add_notify_handler(lambda each: self._notified.append(each.payload.encode()))
         self.run(_SESSION)
 
     def __enter__(self) -> Self:
@@ -101,6 +103,16 @@ class Database:
 
     def value(self, statement: str, *values: object) -> Any:
         return self.run(statement, *values)[0][0]
+
+    def notifications(self) -> list[bytes]:
+        """The payloads that have come since the last call. It does not wait."""
+        with self.explaining():
+            self.connection.pgconn.consume_input()
+        payloads = self._notified[:]
+        self._notified.clear()
+        while notification := self.connection.pgconn.notifies():
+            payloads.append(notification.extra)
+        return payloads
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -156,9 +168,8 @@ def migrate(database: Database) -> int:
     """Run the missing steps in one transaction. Returns the version that it found."""
     if database.value("SHOW server_encoding") not in ("UTF8", "SQL_ASCII"):
         raise UnusableInputError(f"{database.name} cannot hold all text. Make it with `createdb --encoding UTF8`.")
-    database.run(
-        "SELECT pg_advisory_lock(%s)", _ONE_AT_A_TIME
-    )  # before the transaction, so that it sees an earlier migration
+    # Before the transaction, so that it sees an earlier migration.
+    database.run("SELECT pg_advisory_lock(%s)", _ONE_AT_A_TIME)
     with database.transaction():
         # A superuser makes it for the database's owner, whose address must work afterwards.
         for (owner,) in database.run(
@@ -171,6 +182,9 @@ def migrate(database: Database) -> int:
             raise UnusableInputError(
                 f"{database.name} has schema {found}, and this release knows up to {len(STEPS)}. Upgrade croupier."
             )
+        if 0 < found < len(STEPS):
+            # A link reads this table first. So links wait here, holding no lock that a step could deadlock with.
+            database.run("LOCK floor_books.journals")
         for step in STEPS[found:]:
             database.run(step.read_text())
         database.run("UPDATE floor_books.stamp SET version = %s", len(STEPS))

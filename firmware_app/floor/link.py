@@ -4,6 +4,7 @@ It stores nothing, and outlasts any outage of the daemon or the database.
 """
 
 import logging
+import math
 import select
 import socket
 import time
@@ -12,9 +13,11 @@ from pathlib import Path
 from typing import NoReturn, Protocol
 
 import msgspec
+from msgspec.structs import replace
 
 from firmware_app.errors import UnusableInputError, abridged, without_passwords
 from firmware_app.floor.admin import act_as_table
+from firmware_app.floor.announcements import Announcements
 from firmware_app.floor.database import Database, FloorDownError, open_floor
 from firmware_app.floor.messages import (
     HEARTBEAT_SECONDS,
@@ -29,6 +32,7 @@ from firmware_app.floor.messages import (
     Lost,
     Nudge,
     Refusal,
+    Seed,
     Status,
     line,
 )
@@ -36,8 +40,6 @@ from firmware_app.floor.messages import (
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
-# Between readings of the meters. NOTIFY would wake every table at every round, and grow as the square of the floor.
-METER_POLL_SECONDS = 0.5
 LONGEST_LINE = 1 << 23
 
 _DECODER: msgspec.json.Decoder[FromEndpoint] = msgspec.json.Decoder(FromEndpoint)
@@ -60,12 +62,18 @@ class Link:
         self._table = table
         self._status: Status | None = None
         self._answer: Answer | None = None
+        self._announcements = Announcements(None, {})
+        self._is_listening = False
+        self.announce_at = math.inf  # when to try again, if it was too soon
         self._cursor = msgspec.convert(database.value("SELECT floor.join(%s::jsonb)", _json(hello)), Cursor)
         act_as_table(database, hello.table)  # only now, so that a table which is refused leaves nothing behind
 
     @property
-    def has_meters(self) -> bool:
-        return bool(self._status and self._status.seeds)
+    def _seeds(self) -> tuple[Seed, ...]:
+        return self._status.seeds if self._status else ()
+
+    def fileno(self) -> int:
+        return self._database.connection.fileno()
 
     def catch_up(self, *, even_if_unchanged: bool = False) -> bool:
         """Returns whether it reported anything."""
@@ -79,13 +87,38 @@ class Link:
             self._cursor, self._status, self._answer = batch.cursor, batch.status, None
             self.bring_answer()
             if not batch.more:
+                self.announce()
                 return True
             even_if_unchanged = True  # the floor must hear that this was all
 
     def bring_answer(self) -> None:
         """Fetch the floor's answer, and pass it to the table if it is new."""
         found = self._database.value("SELECT floor.answer(%s, %s::jsonb)", self._journal, _json(self._status))
-        if (answer := msgspec.convert(found, Answer, str_keys=True)) != self._answer:
+        self._announcements = Announcements(found["next_hash"], found["entries"])
+        self._deliver(msgspec.convert(found, Answer, str_keys=True))
+
+    def announce(self) -> None:
+        """Have the floor send this table's meters to all links, if they have moved."""
+        self.announce_at = math.inf
+        if not self._seeds:
+            return
+        if wait := self._database.value("SELECT floor.announce(%s, %s::jsonb)", self._journal, _json(self._seeds)):
+            self.announce_at = time.monotonic() + wait
+
+    def hear_announcements(self) -> None:
+        """Pass on the levels that have been announced. The first call for a table with meters starts listening."""
+        if self._seeds and not self._is_listening:
+            self._database.run("SELECT floor.listen(%s)", self._journal)
+            self._is_listening = True
+            self.bring_answer()  # for what moved before that
+        for payload in self._database.notifications():
+            moved = self._announcements.new_levels(payload)
+            if self._answer:
+                levels = {seed.name: moved[seed.meter] for seed in self._seeds if seed.meter in moved}
+                self._deliver(replace(self._answer, levels=self._answer.levels | levels))
+
+    def _deliver(self, answer: Answer) -> None:
+        if answer != self._answer:
             self._answer = answer
             self._table.deliver(answer)
 
@@ -186,13 +219,18 @@ def _serve(endpoint: RemoteEndpoint, url: str | None, status_log: _StatusLog) ->
 
 
 def follow(link: Link, endpoint: RemoteEndpoint) -> NoReturn:
-    """Sleep until the table changes, or a reading of the meters or a heartbeat is due."""
+    """Sleep until the table changes, the floor announces its meters, or a heartbeat is due.
+
+    Each heartbeat also reads the meters, so a move that nobody announced is late and never lost.
+    """
+    from_table, from_floor = endpoint.fileno(), link.fileno()
     beat_at = time.monotonic() + HEARTBEAT_SECONDS
     while True:
-        seconds = min(METER_POLL_SECONDS if link.has_meters else HEARTBEAT_SECONDS, max(0, beat_at - time.monotonic()))
-        has_changed = endpoint.has_changed or bool(select.select([endpoint], [], [], seconds)[0])
+        link.hear_announcements()  # first, since those that came during a statement have left the socket
+        seconds = max(0, min(beat_at, link.announce_at) - time.monotonic())
+        has_changed = endpoint.has_changed or from_table in select.select([from_table, from_floor], [], [], seconds)[0]
         is_beat = time.monotonic() >= beat_at
         if (has_changed or is_beat) and link.catch_up(even_if_unchanged=is_beat):
             beat_at = time.monotonic() + HEARTBEAT_SECONDS
-        elif link.has_meters:
-            link.bring_answer()
+        elif time.monotonic() >= link.announce_at:
+            link.announce()

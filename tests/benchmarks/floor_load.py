@@ -22,8 +22,8 @@ import psycopg
 
 from firmware_app.floor import outbox
 from firmware_app.floor.database import Database, migrate, open_floor
-from firmware_app.floor.link import METER_POLL_SECONDS, Link, follow
-from firmware_app.floor.messages import START, Batch, Cursor, Hello, Status
+from firmware_app.floor.link import Link, follow
+from firmware_app.floor.messages import HEARTBEAT_SECONDS, START, Batch, Cursor, Hello, Status
 from firmware_app.records.events import CardDrawn, Chips, Key, Swept
 from tests.benchmarks.coups import BETS, coups
 from tests.floor.journals import POWER9, write_live_journal
@@ -31,6 +31,7 @@ from tests.system.postgres import query, running_server
 
 ITEMS_A_ROUND = 2  # its moves of the meters, and the round
 SEED, CONTRIBUTION = 10_000_000, 25  # of the star meter
+TARGET = 3  # times the baseline's median, to the last table
 
 
 class StoppedError(Exception):
@@ -103,6 +104,7 @@ def ingest(floor, bare, items, rounds, a_batch):
         for _ in range(rounds // a_batch):
             table.play(a_batch)
             link.catch_up()
+            link.hear_announcements()
 
     def insert(connection):
         for start in range(1, ITEMS_A_ROUND * rounds, step := ITEMS_A_ROUND * a_batch):
@@ -136,7 +138,7 @@ def meter_delays(floor, seconds):
     tables, ended = [table for _, table in floor], {}
     for thread in threads:
         thread.start()
-        time.sleep(METER_POLL_SECONDS / len(threads))  # real links do not start in step
+        time.sleep(HEARTBEAT_SECONDS / len(threads))  # real links do not start in step
     for number in at_a_dealers_pace(len(floor), seconds):
         ended[number] = time.perf_counter()
         tables[number].play(1)
@@ -207,11 +209,15 @@ def main(tables, seconds):
             (SEED + CONTRIBUTION * tables * rounds, 0)
         ]
         version = query(url, "SHOW server_version")[0][0].split()[0]
-    click.echo(f"| {tables} tables | croupier | Baseline in the same run |\n|---|---|---|")
+    click.echo(f"| {tables} tables | croupier | Baseline in the same run | Target | Result |\n|---|---|---|---|---|")
     for name, (ours, theirs) in zip(("each sent singly", "from a backlog"), rates, strict=True):
-        click.echo(f"| Rounds taken in a second, {name} | {ours:,.0f} | {theirs:,.0f} |")
-    for whose, ours, theirs in zip(("its own table", "the last table"), *delays, strict=True):
-        click.echo(f"| From a result to the meter at {whose}: median, p99 | {spread(ours)} | {spread(theirs)} |")
+        click.echo(f"| Rounds taken in a second, {name} | {ours:,.0f} | {theirs:,.0f} | | |")
+    (own, last), (bare_own, bare_last) = delays
+    times = statistics.median(last) / statistics.median(bare_last)
+    verdict = f"at most {TARGET} times, at the median | {times:.1f} times: {'met' if times <= TARGET else 'not met'}"
+    row = "| From a result to the meter at {}: median, p99 | {} | {} | {} |".format
+    click.echo(row("its own table", spread(own), spread(bare_own), "|"))
+    click.echo(row("the last table", spread(last), spread(bare_last), verdict))
     click.echo(f"\n{os.cpu_count()} cores, PostgreSQL {version}, a load average of {load:.1f} at the start.")
 
 

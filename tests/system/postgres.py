@@ -87,9 +87,9 @@ class Server:
     def url(self, database, role=OWNER, password=PASSWORD):
         return f"postgresql://{role}:{password}@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self, owner=OWNER):
+    def new_database(self, owner=OWNER, template="template1"):
         self._databases += 1
-        query(self.as_superuser(), f"CREATE DATABASE casino{self._databases} OWNER {owner}")
+        query(self.as_superuser(), f"CREATE DATABASE casino{self._databases} OWNER {owner} TEMPLATE {template}")
         return f"casino{self._databases}"
 
     def add_role(self, name, rights=""):

@@ -7,7 +7,7 @@ from tests.system.postgres import running_server
 
 @pytest.fixture(scope="session")
 def server():
-    with running_server() as server:
+    with running_server("fsync=off") as server:  # tests kill its processes, and never the machine
         yield server
 
 

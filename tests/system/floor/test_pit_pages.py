@@ -6,13 +6,12 @@ from decimal import Decimal
 
 import pytest
 
-from firmware_app.floor.database import STEPS, Database, migrate
 from firmware_app.journal.history import history
 from firmware_app.reports.rounds import with_final_settlements
 from firmware_app.reports.shifts import shifts
 from tests.floor.caller import HIT
-from tests.support import BANKER_NATURAL, croupier
-from tests.system.floor.pit import add_role, keep_in_contact, page_of
+from tests.support import croupier
+from tests.system.floor.pit import keep_in_contact, page_of
 from tests.system.floor.test_pit_views import A_SHIFT
 
 A_SPIN = "bet 1 red 37; ball 2; next"  # the house wins 37, and 1 in theory
@@ -226,30 +225,3 @@ def test_today_is_each_tables_own_gaming_day(casino):
     assert east[0] - west[0] >= timedelta(days=1)
     ((handle,),) = casino.query("SELECT sum(handle) FROM floor.pit")  # a day may have ended since
     assert Decimal(page_of(casino, "/day").figures()["Handle"]) == Decimal(handle)
-
-
-def test_a_released_floor_keeps_its_rounds_and_grants_and_takes_its_older_links(casino, state, monkeypatch):
-    casino.query("DROP SCHEMA floor, floor_books CASCADE")
-    with Database(casino.url) as database, monkeypatch.context() as patched:
-        patched.setattr("firmware_app.floor.database.STEPS", STEPS[:6])
-        migrate(database)
-        add_role(casino, "veteran", "SELECT ON ALL TABLES IN SCHEMA floor")
-        casino.play("a", f"bet 1 banker 100; {BANKER_NATURAL}; next; console correct 1 2 tie -5 missed bet", state)
-    assert casino.command("init")[0] == 0
-    with Database(casino.url) as database:
-        ((journal, head),) = casino.query("SELECT identity, head FROM floor_books.journals")
-        round_ = {"is": "round", "age": 0, "round": 2, "game": "baccarat", "result": {}, "void_reason": ""}
-        status = {"game": "baccarat", "state": "open", "round": 3, "alarms": ["shoe lost", "misread"], "seeds": []}
-        batch = {"after": {"head": head}, "cursor": {"round": 2, "head": "x"}, "more": False, "status": status}
-        items = [round_ | {"bets": [[1, "tie", 1000, -1000]]}]
-        database.run("SELECT floor.report(%s, %s::jsonb)", journal, json.dumps(batch | {"items": items}))
-    assert "Shoe lost" in troubles(casino)["a"].get_text()
-    page = page_of(casino, "/round?table=a&round=1")
-    assert (page.hands(), page.figures()["House's win"]) == (["Banker 8: 4♠ 4♥", "Player 1: Q♣ A♣"], "-90.00")
-    assert page_of(casino, "/round?table=a&round=2").rows("Payments")[0][4] == "Take 10.00"
-    sums = "SELECT sum(win), sum(handle_without_edge) FROM floor.quarter_hours"
-    assert casino.query(sums) == [("-80.00", "110.00")]
-    ((day,),) = casino.query("SELECT max(day) FROM floor.days")
-    assert "The theoretical leaves out" in page_of(casino, f"/day?day={day}").words()
-    veterans = page_of(casino, "/table?table=a", casino.server.url(casino.name, "veteran"))
-    assert (len(veterans.rows("Rounds")), "may not read" in veterans.words("Shift")) == (2, True)

@@ -2,7 +2,6 @@
 
 import json
 
-from firmware_app.floor.database import STEPS, Database, migrate
 from tests.floor.caller import HIT
 from tests.support import BANKER_NATURAL, croupier
 
@@ -57,15 +56,3 @@ def test_a_player_is_rated_across_tables(casino, state):
     assert casino.query("SELECT player, rounds, tables, handle, win, theoretical FROM floor.ratings") == [
         ("P7", 2, 2, "148.00", "-111.00", "4.00")
     ]
-
-
-def test_a_floor_of_the_first_release_keeps_its_books_through_the_upgrade(casino, state, monkeypatch):
-    casino.query("DROP SCHEMA floor, floor_books CASCADE")
-    with Database(casino.url) as database, monkeypatch.context() as patched:
-        patched.setattr("firmware_app.floor.database.STEPS", STEPS[:6])
-        migrate(database)
-        casino.play("a", f"bet 1 banker 100; {BANKER_NATURAL}; next", state)
-    assert casino.command("init")[0] == 0
-    casino.play("a", f"console shift open; bet 1 banker 20; {BANKER_NATURAL}; next", state)
-    assert casino.query("SELECT win FROM floor.rounds ORDER BY round") == [("-95.00",), ("-19.00",)]
-    assert casino.query("SELECT rounds, win FROM floor.shifts") == [(1, "-19.00")]

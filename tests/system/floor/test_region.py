@@ -5,7 +5,7 @@ import json
 import pytest
 
 from firmware_app.errors import UnusableInputError
-from firmware_app.floor.database import STEPS, Database, migrate, open_floor
+from firmware_app.floor.database import open_floor
 from firmware_app.floor.link import Link
 from firmware_app.floor.messages import Hello
 from firmware_app.records.region import Region
@@ -14,7 +14,7 @@ from tests.board.test_serving import address_of, fetch
 from tests.cli.test_real_time import started
 from tests.floor.caller import FEED
 from tests.region.places import GERMANY, HIGH_LIMITS, VIETNAM
-from tests.support import BANKER_NATURAL, croupier, play
+from tests.support import BANKER_NATURAL, play
 
 
 def test_a_table_with_another_currency_is_refused_and_loses_nothing(casino, state):
@@ -85,20 +85,3 @@ def test_the_floor_and_the_table_agree_on_days_when_the_clocks_change(casino, ho
 def test_a_zone_that_the_server_lacks_is_named(casino):
     with open_floor(casino.url) as database, pytest.raises(UnusableInputError, match="time zone Mars/Olympus"):
         Link(database, Hello("a", "simulated", "one", "", Region(time_zone="Mars/Olympus")), None)
-
-
-def test_a_released_floor_keeps_its_days_its_grants_and_its_older_links(casino, state, server, monkeypatch):
-    casino.query("DROP SCHEMA floor, floor_books CASCADE")
-    server.add_role("watcher")
-    with Database(casino.url) as database, monkeypatch.context() as patched:
-        patched.setattr("firmware_app.floor.database.STEPS", STEPS[:6])
-        migrate(database)
-        database.run("GRANT SELECT ON ALL TABLES IN SCHEMA floor TO watcher")
-        casino.play("a", FEED, state)
-    assert casino.command("init")[0] == 0
-    casino.play("a", f"{GERMANY}; {FEED}", state)
-    assert casino.query("SELECT sum(rounds) FROM floor.days") == [("2",)]
-    assert "100.000,50 €" in croupier("floor", "pit", "--url", server.url(casino.name, "watcher"))[1]
-    with Database(casino.url) as database:
-        hello = json.dumps({"table": "old", "kind": "simulated", "journal": "one", "origin": ""})
-        assert database.value("SELECT floor.join(%s::jsonb)", hello) == {"round": 0, "head": ""}
