@@ -137,7 +137,7 @@ def _floor_endpoint(controller: Controller) -> AbstractAsyncContextManager[None]
     from firmware_app.floor.theoretical import prepare_edges
 
     path = socket_path(controller.state).with_name(SOCKET_NAME)
-    controller.loop.worker("edges").submit(partial(prepare_edges, controller.table_file.rules))
+    controller.loop.worker("edges").submit(partial(prepare_edges, controller.table_file.rules, controller.state))
     return EndpointSocket(Endpoint(controller), controller.loop.worker("floor")).serving(path)
 
 

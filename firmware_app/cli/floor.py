@@ -53,7 +53,7 @@ def link(state: Path, url: str | None) -> None:
     """Keep a running table joined to the floor."""
     require_psycopg()
     from firmware_app.floor.database import parse_address
-    from firmware_app.floor.link import keep_linked
+    from firmware_app.floor.link_process import keep_linked
     from firmware_app.floor.messages import SOCKET_NAME
 
     if url:
@@ -164,10 +164,10 @@ def pit(url: str, as_json: bool, port: int | None, host: str, login: bool) -> No
         asyncio.run(_serve_pit(url, host, port, login))
         return
     with _opened(url) as database:
-        from firmware_app.floor.pit import as_text, in_notation, read_pit
+        from firmware_app.floor.pit import as_text, read_pit
 
         seen, money = read_pit(database), _notation(database)
-    say(json.dumps(seen) if as_json else "\n".join(as_text(in_notation(seen, money))))
+    say(json.dumps(seen) if as_json else "\n".join(as_text(seen, money)))
 
 
 async def _serve_pit(url: str, host: str, port: int, login: bool) -> None:

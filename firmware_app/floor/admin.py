@@ -12,7 +12,7 @@ from firmware_app.floor.database import Database, NotAllowedError
 from firmware_app.games.money import Cents
 from firmware_app.records.region import Region
 
-_ONE_AT_A_TIME = 0x726F6C6573  # an advisory lock: "roles". PostgreSQL fails, and does not queue, two grants at once
+_ROLES_LOCK = 0x726F6C6573  # an advisory lock: "roles". PostgreSQL fails, and does not queue, two grants at once
 
 
 def renew(database: Database, table: str) -> None:
@@ -45,7 +45,7 @@ def enrol(database: Database, table: str, role: str | None = None) -> str:
     """Returns the table's address. Without a `role` it makes one, or gives the one that it made a new password."""
     password = ""
     with database.transaction():
-        database.run("SELECT pg_advisory_xact_lock(%s)", _ONE_AT_A_TIME)
+        database.run("SELECT pg_advisory_xact_lock(%s)", _ROLES_LOCK)
         if role is None:
             role, password = _own_role(database, table), secrets.token_urlsafe(24)
             _set_password(database, role, password)
@@ -63,7 +63,7 @@ def act_as_table(database: Database, table: str) -> None:
         return
     try:
         with database.transaction():
-            database.run("SELECT pg_advisory_xact_lock(%s)", _ONE_AT_A_TIME)
+            database.run("SELECT pg_advisory_xact_lock(%s)", _ROLES_LOCK)
             role = database.value("SELECT login FROM floor_books.tables WHERE id = %s", table)
             if role is None:
                 role = _own_role(database, table)

@@ -16,8 +16,10 @@ from psycopg.rows import dict_row
 
 from firmware_app.errors import UnusableInputError
 
+Row = dict[str, Any]
+
 # An address may say otherwise. These notice a pulled cable within about ten seconds.
-_PATIENCE = {
+_DEFAULT_OPTIONS = {
     "connect_timeout": "5",
     "keepalives_idle": "5",
     "keepalives_interval": "2",
@@ -36,7 +38,7 @@ _SESSION = """
     SET default_transaction_isolation = 'read committed'
 """
 STEPS = sorted(Path(__file__).with_name("sql").glob("*.sql"))
-_ONE_AT_A_TIME = 0x666C6F6F72  # an advisory lock: "floor"
+_MIGRATION_LOCK = 0x666C6F6F72  # an advisory lock: "floor"
 
 
 class FloorDownError(UnusableInputError):
@@ -79,7 +81,7 @@ class Database:
         self.address = parse_address(url)
         self.name = f"the floor {self.address.get('dbname', '')}".strip()
         with self.explaining():
-            conninfo = make_conninfo("", **(_PATIENCE | self.address | {"client_encoding": "utf8"}))
+            conninfo = make_conninfo("", **(_DEFAULT_OPTIONS | self.address | {"client_encoding": "utf8"}))
             self.connection = psycopg.connect(conninfo, autocommit=True)
         self._notified: list[bytes] = []  # while a statement ran
         self.connection.add_notify_handler(lambda each: self._notified.append(each.payload.encode()))
@@ -96,7 +98,7 @@ class Database:
             cursor = self.connection.execute(statement, values or None)
             return cursor.fetchall() if cursor.description else []
 
-    def rows(self, statement: str, *values: object) -> list[dict[str, Any]]:
+    def rows(self, statement: str, *values: object) -> list[Row]:
         """Each by the names of its columns."""
         with self.explaining():
             return self.connection.cursor(row_factory=dict_row).execute(statement, values or None).fetchall()
@@ -169,7 +171,7 @@ def migrate(database: Database) -> int:
     if database.value("SHOW server_encoding") not in ("UTF8", "SQL_ASCII"):
         raise UnusableInputError(f"{database.name} cannot hold all text. Make it with `createdb --encoding UTF8`.")
     # Before the transaction, so that it sees an earlier migration.
-    database.run("SELECT pg_advisory_lock(%s)", _ONE_AT_A_TIME)
+    database.run("SELECT pg_advisory_lock(%s)", _MIGRATION_LOCK)
     with database.transaction():
         # A superuser makes it for the database's owner, whose address must work afterwards.
         for (owner,) in database.run(

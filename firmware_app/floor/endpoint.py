@@ -54,7 +54,8 @@ class Endpoint:
     def deliver(self, answer: Answer) -> None:
         """An answer may come twice, or after the table has stopped waiting for it."""
         api, view, verdict = self._controller, self._controller.view, answer.ticket
-        if not api.is_saving(events.HitsPriced | events.TicketChecked):  # or it is a repeat, or will be asked for again
+        # While an earlier answer is being saved the view is behind. What is skipped now is asked for again.
+        if not api.is_saving(events.HitsPriced | events.TicketChecked):
             for moves in view.pending_hits:
                 if moves.serial in answer.prices:
                     api.submit(events.HitsPriced(moves.serial, answer.prices[moves.serial]))
@@ -87,11 +88,17 @@ class Endpoint:
     def _status_of(self, view: View) -> Status:
         alarms = [alarm.code.value for alarm in view.alarms if alarm.code != AlarmCode.DEVICE_LOST]
         alarms += [f"{device} lost" for device in view.lost]
-        waits = {"door open": view.door_open, "hit pending": view.pending_hits, "jackpot to sign off": view.unsigned}
+        if view.door_open:
+            alarms.append("door open")
+        if view.pending_hits:
+            alarms.append("hit pending")
+        if view.unsigned:
+            alarms.append("jackpot to sign off")
         stopped = (view.halt or view.pause).lower()
         if isinstance(view, CabinetView) and view.lock_ups:
-            waits["hand pay"], stopped = view.hand_pays, stopped or "locked up"
-        alarms += [wait for wait, stands in waits.items() if stands]
+            stopped = stopped or "locked up"
+            if view.hand_pays:
+                alarms.append("hand pay")
         return Status(
             game=view.rules.game,
             state=stopped or "open",

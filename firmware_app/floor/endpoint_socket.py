@@ -63,7 +63,7 @@ class EndpointSocket:
             if isinstance(greeting, Greeting):
                 self._endpoint.on_change = self._note_change
                 while message := await self._next(reader, writer):
-                    await self._obey(message, writer)
+                    await self._handle(message, writer)
         finally:
             self._link = self._endpoint.on_change = None
             self._may_nudge = False
@@ -80,7 +80,7 @@ class EndpointSocket:
             log.warning("The floor link is dropped: %s", type(error).__name__)
             return None
 
-    async def _obey(self, message: FromLink, writer: asyncio.StreamWriter) -> None:
+    async def _handle(self, message: FromLink, writer: asyncio.StreamWriter) -> None:
         if isinstance(message, Cursor):
             self._has_changed = self._may_nudge = False
             writer.write(line(await self._on_worker(self._endpoint.ask(message))))

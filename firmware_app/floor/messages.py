@@ -42,11 +42,13 @@ class Share(Struct, frozen=True):
 
 
 class Moves(Message, frozen=True, tag="moves"):
-    serial: int
+    """One result's contributions to the meters, and its hits."""
+
+    serial: int  # it rises with each `Moves` of a journal
     round: int
     contributions: dict[str, Cents]
     hits: tuple[Share, ...] = ()
-    replaces: int = 0
+    replaces: int = 0  # the serial of earlier moves, which are reversed first
 
 
 class Round(Message, frozen=True, tag="round"):
@@ -81,7 +83,7 @@ class Alarm(Message, frozen=True, tag="alarm"):
     round: int
     code: str
     detail: str
-    of_play: bool  # and not of a device or a note
+    of_play: bool  # it is about cards or bets, and not a device or a note
 
 
 class Ticket(Message, frozen=True, tag="ticket"):
@@ -139,6 +141,8 @@ class Call(Struct, frozen=True):
 
 
 class Status(Struct, frozen=True):
+    """The table as it is now. It goes with every batch."""
+
     game: str
     state: str
     round: int
@@ -151,9 +155,9 @@ class Status(Struct, frozen=True):
 
 class Hello(Message, frozen=True, tag="hello"):
     table: str
-    kind: str
-    journal: str
-    origin: str
+    kind: str  # live or simulated
+    journal: str  # its identity, under the cursor key
+    origin: str  # the hash of its first record
     region: Region = NO_REGION
 
 
@@ -177,7 +181,7 @@ START = Cursor(0, "")
 class Batch(Message, frozen=True, tag="batch"):
     after: Cursor
     cursor: Cursor
-    more: bool
+    more: bool  # further items wait
     items: tuple[Item, ...]
     status: Status
 
@@ -192,14 +196,14 @@ class Nudge(Message, frozen=True, tag="nudge"):
 
 class Verdict(Struct, frozen=True):
     claim: Count
-    cents: Count
+    cents: Count  # 0 is a refusal of the ticket
     why: Words
 
 
 class Answer(Message, frozen=True, tag="answer"):
     serial: Count  # the last of this table's moves that the levels include
     levels: dict[Words, Count]
-    prices: dict[Count, tuple[Count, ...]]
+    prices: dict[Count, tuple[Count, ...]]  # by the serial of their moves, an award for each hit
     ticket: Verdict | None
 
 

@@ -1,6 +1,7 @@
 """What the floor has yet to get from a journal, from a cursor on. It only reads, so any thread may run it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from itertools import chain, islice, pairwise
@@ -8,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from firmware_app.errors import printable
-from firmware_app.floor import messages, theoretical
+from firmware_app.floor import messages
 from firmware_app.floor.cursor_key import CursorKey
 from firmware_app.floor.messages import START, Cursor, Hello, Item, Seed
+from firmware_app.floor.theoretical import BetEdges, edges_of
 from firmware_app.games.game import Game
 from firmware_app.journal.chain import DamageError, Gap, Link, Record, genesis, with_gaps
 from firmware_app.journal.damage import describe_gap
@@ -35,8 +37,8 @@ from firmware_app.reports.edges import RulesSeen
 
 MOST_ITEMS = 200  # in a batch, which keeps the shared meters locked while it is counted
 
-
-_READ = (
+# The kinds of record that make an item. No other is decoded.
+_KINDS = (
     "started",
     "alarm",
     "settlement",
@@ -52,6 +54,9 @@ _READ = (
     "payments-checked",
     "rated",
 )
+
+
+_EdgesAt = Callable[[Record, str], BetEdges | None]
 
 
 class Page(NamedTuple):
@@ -94,28 +99,28 @@ class Outbox:
                 self._bookmark = self._look_up(cursor, journal)
             _, start, settlement = self._bookmark
             records = _past_salvaged_gaps(journal, start, settlement)
-            found = list(
-                islice(_released(_outgoing(records, settlement, now, partial(self._rules_at, journal))), MOST_ITEMS + 1)
-            )
+            outgoing = _outgoing(records, settlement, now, partial(self._edges_at, journal))
+            found = list(islice(_released(outgoing), MOST_ITEMS + 1))
         if batch := found[:MOST_ITEMS]:
             last = batch[-1]
             self._bookmark = _Bookmark(self._key.cursor_at(last.record), last.record.link, last.settlement)
         return Page(self._bookmark.cursor, tuple(each.item for each in batch), len(found) > MOST_ITEMS)
 
-    def _rules_at(self, journal: Journal, record: Record) -> RulesSeen:
-        """Only a theoretical win needs them, so they are read for that, from where the last reading stopped."""
+    def _edges_at(self, journal: Journal, record: Record, game: str) -> BetEdges | None:
+        """Under the rules of that time, or None if those were in a damaged record."""
         if record.seq < self._rules_read_to:
             self._rules, self._rules_read_to = RulesSeen(), 0
         found = (journal.landmarks(kind, self._rules_read_to, record.seq) for kind in ("rules", "salvaged"))
         for with_rules in sorted(chain.from_iterable(found)):
             self._rules.note(with_rules.entry())
         self._rules_read_to = record.seq
-        return self._rules
+        rules = self._rules.of(game)
+        return edges_of(rules, self._state) if rules else None
 
     def _look_up(self, cursor: Cursor, journal: Journal) -> _Bookmark:
         if cursor == START:
             return _Bookmark(cursor, genesis(journal.kind), None)
-        record = self._key.find(cursor, journal) or resumption(cursor, journal)
+        record = self._key.find(cursor, journal) or _place_after_loss(cursor, journal)
         if record is None:
             raise DamageError(f"it lacks what the floor has counted of it, up to round {cursor.round}")
         settlement = None
@@ -131,7 +136,7 @@ class Outbox:
         return _Bookmark(cursor, record.link, settlement)
 
 
-def resumption(cursor: Cursor, journal: Journal) -> Record | None:
+def _place_after_loss(cursor: Cursor, journal: Journal) -> Record | None:
     """If the floor has counted records that the journal has lost: the end of the round that was given up for that."""
     losses = chain(journal.landmarks("journal-damaged"), journal.landmarks("salvaged"))
     for record in sorted(losses):
@@ -165,31 +170,44 @@ def seeds_of(rules: Rules, game: Game) -> tuple[Seed, ...]:
 
 
 def _outgoing(
-    records: Iterable[Record], settlement: Settlement | None, now: int, rules: Callable[[Record], RulesSeen]
+    records: Iterable[Record], settlement: Settlement | None, now: int, edges_at: _EdgesAt
 ) -> Iterator[_Outgoing]:
     for record, following in pairwise(chain(records, [None])):
         assert record
-        if not record.is_a(*_READ) or (following and following.is_a("refused")):
+        if not record.is_a(*_KINDS) or (following and following.is_a("refused")):
             continue
         entry, age = record.entry(), max(0, now - record.at)
         if isinstance(entry, Settlement):
             settlement = entry
         elif isinstance(entry, Rated) and settlement:
-            yield _Outgoing(record, _rating(entry, settlement, rules(record)), settlement)
+            yield _Outgoing(record, _rating(entry, settlement, edges_at(record, settlement.game)), settlement)
         elif isinstance(entry, RoundEnded):
-            yield _Outgoing(record, _round(entry, settlement, age, rules(record)), settlement)
+            if settlement is None or settlement.round != entry.round:
+                raise DamageError(f"round {entry.round} ended with no settlement")
+            theoretical = _theoretical(settlement, record, edges_at)
+            yield _Outgoing(record, _round(entry, settlement, age, theoretical), settlement)
         elif item := _item(entry, record, age):
             yield _Outgoing(record, item, settlement)
 
 
-def _rating(rated: Rated, settlement: Settlement, rules: RulesSeen) -> messages.Rated:
-    seats = ((seat, player, theoretical.of_seat(seat, settlement, rules)) for seat, player in rated.players.items())
+def _rating(rated: Rated, settlement: Settlement, edges: BetEdges | None) -> messages.Rated:
+    seats = []
+    for seat, player in rated.players.items():
+        bets = [bet for bet in settlement.bets if bet.seat == seat]
+        seats.append((seat, player, edges.theoretical(bets) if edges else Decimal(0)))
     return messages.Rated(rated.round, tuple(seats))
 
 
-def _round(ended: RoundEnded, settlement: Settlement | None, age: int, rules: RulesSeen) -> messages.Round:
-    if settlement is None or settlement.round != ended.round:
-        raise DamageError(f"round {ended.round} ended with no settlement")
+def _theoretical(settlement: Settlement, record: Record, edges_at: _EdgesAt) -> Decimal | None:
+    if settlement.result is None:
+        return None
+    if not any(bet.stake for bet in settlement.bets):  # so it need not wait for the edges
+        return Decimal(0)
+    edges = edges_at(record, settlement.game)
+    return edges.theoretical(settlement.bets, settlement.result.get("machine", "")) if edges else None
+
+
+def _round(ended: RoundEnded, settlement: Settlement, age: int, theoretical: Decimal | None) -> messages.Round:
     return messages.Round(
         age=age,
         round=ended.round,
@@ -200,7 +218,7 @@ def _round(ended: RoundEnded, settlement: Settlement | None, age: int, rules: Ru
         awards=sum(award.cents for award in settlement.awards),
         hands=ended.hands,
         rulings=tuple((bet.verdict, bet.multiple, bet.pending) for bet in settlement.bets),
-        theoretical=theoretical.of_round(settlement, rules),
+        theoretical=theoretical,
     )
 
 

@@ -38,8 +38,11 @@ class RulesSeen:
         if isinstance(entry, Started | Salvaged) and entry.rules:
             self._latest[entry.rules.game] = entry.rules
 
+    def of(self, game: str) -> Rules | None:
+        return self._latest.get(game)
+
     def edges(self, game: str) -> Edges:
-        rules = self._latest.get(game)
+        rules = self.of(game)
         return edges_under(rules) if rules else _without_edges(game)
 
 

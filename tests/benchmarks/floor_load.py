@@ -22,7 +22,8 @@ import psycopg
 
 from firmware_app.floor import outbox
 from firmware_app.floor.database import Database, migrate, open_floor
-from firmware_app.floor.link import Link, follow
+from firmware_app.floor.link import Link
+from firmware_app.floor.link_process import follow
 from firmware_app.floor.messages import HEARTBEAT_SECONDS, START, Batch, Cursor, Hello, Status
 from firmware_app.records.events import CardDrawn, Chips, Key, Swept
 from tests.benchmarks.coups import BETS, coups

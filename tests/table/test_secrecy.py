@@ -96,7 +96,7 @@ def outputs(settings_, steps, table="squeeze"):
     logger = logging.getLogger()
     with tempfile.TemporaryDirectory() as folder, bench(settings_, Path(folder), table, Wiretap) as tap:
         if tap.view.rules.linked:
-            prepare_edges(tap.view.rules)  # as the daemon does. It deals, and so logs, only the first time
+            prepare_edges(tap.view.rules, Path(folder))  # as the daemon does. It deals, and so logs, only at first
         level = logger.level
         logger.setLevel(logging.DEBUG)
         logger.addHandler(tap)

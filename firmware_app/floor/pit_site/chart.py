@@ -10,8 +10,9 @@ from itertools import accumulate
 from math import ceil, floor
 from typing import NamedTuple
 
+from firmware_app.floor.database import Row
 from firmware_app.floor.pit_site.markup import Html, figures, join, note, tag
-from firmware_app.floor.pit_site.reader import Reader, Row
+from firmware_app.floor.pit_site.reader import Reader
 
 QUARTER_HOUR = timedelta(minutes=15)
 MOST_STEPS = 5  # between the marks of an axis

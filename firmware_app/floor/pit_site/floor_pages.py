@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 from statistics import mode
 
+from firmware_app.floor.database import Row
 from firmware_app.floor.pit_site.chart import day_chart
 from firmware_app.floor.pit_site.markup import (
     Column,
@@ -19,8 +20,8 @@ from firmware_app.floor.pit_site.markup import (
     section,
     tag,
 )
-from firmware_app.floor.pit_site.reader import Query, Reader, Row, time_in
-from firmware_app.floor.pit_site.trouble import standing_of, state_badge, what_is_wrong
+from firmware_app.floor.pit_site.reader import Query, Reader, time_in
+from firmware_app.floor.pit_site.trouble import state_badge, urgency_of, what_is_wrong
 
 _SUMS = """
     sum(rounds) AS rounds, sum(handle) AS handle, sum(win) AS win, sum(theoretical) AS theoretical,
@@ -43,8 +44,8 @@ _DAY_BY_TABLE = (
 
 
 def overview(reader: Reader, query: Query) -> Page:
-    tables = sorted(_all_tables(reader), key=standing_of)
-    in_trouble = [table for table in tables if standing_of(table).is_trouble]
+    tables = sorted(_all_tables(reader), key=urgency_of)
+    in_trouble = [table for table in tables if urgency_of(table).is_trouble]
     cards = tag("div", *(_trouble_card(reader, table) for table in in_trouble), class_="troubles")
     rows = (_table_row(reader, table) for table in tables)
     body = join(
@@ -109,7 +110,7 @@ def _all_tables(reader: Reader) -> list[Row]:
 
 def _trouble_card(reader: Reader, table: Row) -> Html:
     heading = tag("h3", table_link(table["table_id"]), state_badge(table))
-    return tag("article", heading, what_is_wrong(reader, table), class_=standing_of(table).name.lower())
+    return tag("article", heading, what_is_wrong(reader, table), class_=urgency_of(table).name.lower())
 
 
 def _table_row(reader: Reader, table: Row) -> list[str | int | None]:

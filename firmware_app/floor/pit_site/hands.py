@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from firmware_app.floor.database import Row
 from firmware_app.floor.pit_site.markup import Html, capitalised, join, note, tag
-from firmware_app.floor.pit_site.reader import Row
 from firmware_app.games import game_class, game_names
 from firmware_app.games.cards import DECK, Card
 from firmware_app.games.game import Game
@@ -59,7 +59,7 @@ def what_was_dealt(round_: Row) -> Html | None:
     )
 
 
-def is_a_cabinets(round_: Row) -> bool:
+def is_slot_game(round_: Row) -> bool:
     return "cabinet" in _game(round_).equipment
 
 

@@ -6,7 +6,7 @@ from psycopg.conninfo import make_conninfo
 
 from firmware_app.floor.database import Database, FloorDownError, WrongAddressError, open_floor
 from firmware_app.floor.pit_site.markup import Page, field, form, hidden, join, note, tag
-from firmware_app.floor.pit_site.reader import PATIENCE_SECONDS
+from firmware_app.floor.pit_site.reader import TIMEOUT_SECONDS
 
 LONGEST_NAME = 63  # bytes. PostgreSQL cuts a longer one short, so many names would be tries at one role
 LONGEST_PASSWORD = 256
@@ -50,7 +50,7 @@ def admit(server: dict[str, str], name: str, password: str) -> Admitted:
         raise LoginError(_WRONG)
     address = make_conninfo("", **server, user=name, password=password)
     try:
-        with open_floor(address) as database, database.cut_after(PATIENCE_SECONDS):
+        with open_floor(address) as database, database.cut_after(TIMEOUT_SECONDS):
             if not database.connection.pgconn.used_password:  # as under trust, peer or cert
                 raise LoginError(_NO_PASSWORD)
             ((sees_tables, sees_tickets),) = database.run(_RIGHTS)

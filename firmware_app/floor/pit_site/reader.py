@@ -5,19 +5,17 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime, tzinfo
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Any
 
 from firmware_app.floor.admin import money_of
-from firmware_app.floor.database import Database, NotAllowedError, open_floor
+from firmware_app.floor.database import Database, NotAllowedError, Row, open_floor
 from firmware_app.floor.pit_site.markup import Content, Html, note, section, tag
 from firmware_app.records.region import Region
 from firmware_app.region.local_time import zone_of
 from firmware_app.region.notation import notation_of
 
-Row = dict[str, Any]
 Query = Mapping[str, str]
 
-PATIENCE_SECONDS = 10
+TIMEOUT_SECONDS = 10
 LONGEST_ID = 64
 MOST_DIGITS = 12  # of a round's number. A ticket's has more, so it does not fit a box whose text goes into an address
 
@@ -94,9 +92,9 @@ class Reader:
 
 @contextmanager
 def reading(address: str) -> Iterator[Reader]:
-    with open_floor(address) as database, database.cut_after(3 * PATIENCE_SECONDS), database.transaction():
+    with open_floor(address) as database, database.cut_after(3 * TIMEOUT_SECONDS), database.transaction():
         database.run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-        database.run(f"SET LOCAL statement_timeout = '{PATIENCE_SECONDS}s'; SET LOCAL jit = off")
+        database.run(f"SET LOCAL statement_timeout = '{TIMEOUT_SECONDS}s'; SET LOCAL jit = off")
         yield Reader(database)
 
 

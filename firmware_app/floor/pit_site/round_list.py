@@ -2,10 +2,11 @@
 
 from datetime import timedelta
 
+from firmware_app.floor.database import Row
 from firmware_app.floor.pit_site.floor_pages import table_link
 from firmware_app.floor.pit_site.hands import summary
 from firmware_app.floor.pit_site.markup import Column, Html, Page, field, form, hidden, join, link, listing, tag
-from firmware_app.floor.pit_site.reader import MOST_DIGITS, Query, Reader, Row, number_in, time_in
+from firmware_app.floor.pit_site.reader import MOST_DIGITS, Query, Reader, number_in, time_in
 
 ON_A_TABLES_PAGE = 5
 ON_A_PAGE = 30

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
+from firmware_app.floor.database import Row
 from firmware_app.floor.pit_site.floor_pages import table_link
-from firmware_app.floor.pit_site.hands import is_a_cabinets, summary, what_was_dealt
+from firmware_app.floor.pit_site.hands import is_slot_game, summary, what_was_dealt
 from firmware_app.floor.pit_site.markup import (
     Column,
     Content,
@@ -18,7 +19,7 @@ from firmware_app.floor.pit_site.markup import (
     section,
     tag,
 )
-from firmware_app.floor.pit_site.reader import BadQueryError, Query, Reader, Row, number_in
+from firmware_app.floor.pit_site.reader import BadQueryError, Query, Reader, number_in
 from firmware_app.floor.pit_site.round_list import JOURNALS, round_finder, round_link
 from firmware_app.floor.pit_site.trouble import title_of
 
@@ -62,14 +63,14 @@ def round_page(reader: Reader, query: Query) -> Page:
     name, number, journal = table["table_id"], number_in(query, "round"), number_in(query, "journal")
     if number is None:
         raise BadQueryError("Give a round's number.")
-    namesakes = reader.rows(
+    with_this_number = reader.rows(
         f"SELECT * FROM floor.rounds WHERE journal = ANY ({JOURNALS}) AND round = %s ORDER BY journal DESC",
         name,
         number,
     )
     title = f"Round {number} at {name}"
     heading = tag("h1", tag("span", f"Round {number} at ", table_link(name)))
-    round_ = next((each for each in namesakes if journal in (None, each["journal"])), None)
+    round_ = next((each for each in with_this_number if journal in (None, each["journal"])), None)
     if round_ is None:
         why = tag("p", _why_missing(table, number), class_="message", role="alert")
         return Page(title, join(heading, why, round_finder(name)), status=404)
@@ -82,7 +83,7 @@ def round_page(reader: Reader, query: Query) -> Page:
     body = join(
         heading,
         tag("p", f"Ended at {reader.full_time(round_['ended_at'])}."),
-        _namesakes(reader, [each for each in namesakes if each is not round_]),
+        _others_with_its_number(reader, [each for each in with_this_number if each is not round_]),
         figures(facts),
         section("Result", tag("p", summary(round_), class_="result"), what_was_dealt(round_)),
         reader.section("Payments", _payments, round_),
@@ -118,7 +119,7 @@ def _why_missing(table: Row, number: int) -> str:
     return f"The floor has no such round. The table is at round {table['round']}."
 
 
-def _namesakes(reader: Reader, others: list[Row]) -> Html | None:
+def _others_with_its_number(reader: Reader, others: list[Row]) -> Html | None:
     if not others:
         return None
     links = (round_link(each, f"Ended at {reader.time(each['ended_at'])}") for each in others)
@@ -166,7 +167,7 @@ def _payments(reader: Reader, round_: Row) -> Html:
 def _ruling_and_payment(reader: Reader, bet: Row, round_: Row) -> tuple[Content, Content]:
     if round_["result"] is None:
         return "Void", "Stake returned"
-    if is_a_cabinets(round_) and bet["ruled"] is not None:  # it takes the stake first, and then credits any win
+    if is_slot_game(round_) and bet["ruled"] is not None:  # it takes the stake first, and then credits any win
         won = bet["ruled"] + bet["stake"]
         return ("Won", join("Credited ", reader.money(won))) if won else ("Lost", None)
     return _ruling(reader, bet), _payment(reader, bet)

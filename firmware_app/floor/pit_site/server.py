@@ -38,7 +38,7 @@ FORM_SECONDS = 10
 COOKIE = "croupier-pit"
 PAGES = {"/": overview, "/day": day_page, "/table": table_page, "/rounds": rounds_page, "/round": round_page}
 
-Writer = Callable[[Reader, Query], Page]
+PageWriter = Callable[[Reader, Query], Page]
 
 _STATIC = Path(__file__).with_name("static")
 _HEADERS = {
@@ -59,7 +59,7 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def _write(address: str, writer: Writer, query: Query) -> Page | WrongAddressError:
+def _write(address: str, writer: PageWriter, query: Query) -> Page | WrongAddressError:
     """It blocks."""
     try:
         with reading(address) as reader:
@@ -92,7 +92,7 @@ class _Pit:
         self._checkers = ThreadPoolExecutor(MOST_LOGINS)
         self._fresh: dict[tuple[str, str], asyncio.Future[Page | WrongAddressError]] = {}
 
-    async def show(self, writer: Writer, request: web.Request) -> web.Response:
+    async def show(self, writer: PageWriter, request: web.Request) -> web.Response:
         token = request.cookies.get(COOKIE, "")
         session = self._sessions.find(token)
         if self._server and not session:
@@ -139,7 +139,7 @@ class _Pit:
         for threads in (self._readers, self._checkers):
             threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _page(self, address: str, writer: Writer, request: web.Request) -> Page | WrongAddressError:
+    async def _page(self, address: str, writer: PageWriter, request: web.Request) -> Page | WrongAddressError:
         loop = asyncio.get_running_loop()
         if request.method == "POST":
             return await loop.run_in_executor(self._readers, _write, address, writer, await _form(request))

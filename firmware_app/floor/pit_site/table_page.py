@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from firmware_app.floor.database import Row
 from firmware_app.floor.pit_site.floor_pages import chart_of
 from firmware_app.floor.pit_site.markup import (
     Column,
@@ -17,10 +18,10 @@ from firmware_app.floor.pit_site.markup import (
     section,
     tag,
 )
-from firmware_app.floor.pit_site.reader import NotFoundError, Query, Reader, Row, number_in
+from firmware_app.floor.pit_site.reader import NotFoundError, Query, Reader, number_in
 from firmware_app.floor.pit_site.round_list import JOURNALS, latest_rounds, round_finder
 from firmware_app.floor.pit_site.round_page import wrong_pays
-from firmware_app.floor.pit_site.trouble import standing_of, state_badge, what_is_wrong
+from firmware_app.floor.pit_site.trouble import state_badge, urgency_of, what_is_wrong
 
 MOST_ROWS = 200  # of wrong pays, and of players
 WITHOUT_A_SHIFT = timedelta(hours=24)
@@ -53,7 +54,7 @@ _OF_PLAYERS = f"""
 
 def table_page(reader: Reader, query: Query) -> Page:
     table = reader.table(query)
-    name, standing = table["table_id"], standing_of(table)
+    name, urgency = table["table_id"], urgency_of(table)
     wanted = number_in(query, "shift")
     shifts = reader.rows_if_granted(_SHIFT, name, wanted)
     shift = shifts[0] if shifts else None
@@ -66,11 +67,11 @@ def table_page(reader: Reader, query: Query) -> Page:
         "Round in play": table["round"],
         "Rounds in the last hour": table["rounds_an_hour"],
     }
-    trouble = tag("article", what_is_wrong(reader, table), class_=standing.name.lower())
+    trouble = tag("article", what_is_wrong(reader, table), class_=urgency.name.lower())
     body = join(
         tag("h1", name, state_badge(table)),
         figures(facts),
-        section("Alarms", trouble if standing.is_trouble else note("No alarm stands.")),
+        section("Alarms", trouble if urgency.is_trouble else note("No alarm stands.")),
         jumps("Shift", "Wrong pays", "Players", "Books"),
         reader.section("Rounds", _rounds, name),
         reader.section("Shift", _shift, name, wanted),

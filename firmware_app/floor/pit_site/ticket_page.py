@@ -1,5 +1,6 @@
 """Looking a ticket up. Its number comes in the body of a POST, and no page repeats more than its last four digits."""
 
+from firmware_app.floor.database import Row
 from firmware_app.floor.pit_site.markup import (
     Column,
     Html,
@@ -13,7 +14,7 @@ from firmware_app.floor.pit_site.markup import (
     note,
     tag,
 )
-from firmware_app.floor.pit_site.reader import Query, Reader, Row
+from firmware_app.floor.pit_site.reader import Query, Reader
 from firmware_app.floor.ticket_number import ticket_digits
 
 MOST_CONFLICTS = 50
@@ -57,8 +58,8 @@ def _answer(reader: Reader, typed: str) -> Html:
         f"{taken} at": reader.time(ticket["taken_at"]),
         "Expiry": None if ticket["state"] == "redeemed" else reader.time(ticket["expires_at"]),
     }
-    mood = "stopped" if ticket["why"] else "open"
-    return tag("article", heading, _verdict(ticket), figures(facts), class_=mood, role="status")
+    style = "stopped" if ticket["why"] else "open"
+    return tag("article", heading, _verdict(ticket), figures(facts), class_=style, role="status")
 
 
 def _verdict(ticket: Row) -> Html:

@@ -3,15 +3,16 @@
 from enum import IntEnum
 
 from firmware_app.displays.faults import FAULTS
+from firmware_app.floor.database import Row
 from firmware_app.floor.messages import Call
 from firmware_app.floor.pit_site.markup import Html, capitalised, join, note, tag
-from firmware_app.floor.pit_site.reader import Reader, Row
+from firmware_app.floor.pit_site.reader import Reader
 
-_RESTING = ("table closed", "in service")
+_OUT_OF_PLAY = ("table closed", "in service")
 _NO_CONTACT = "It may be playing on. Have a technician check its power, its link and the network."
 
 
-class Standing(IntEnum):
+class Urgency(IntEnum):
     """The most urgent first."""
 
     STOPPED = 0
@@ -22,19 +23,19 @@ class Standing(IntEnum):
 
     @property
     def is_trouble(self) -> bool:
-        return self < Standing.OPEN
+        return self < Urgency.OPEN
 
 
-def standing_of(table: Row) -> Standing:
+def urgency_of(table: Row) -> Urgency:
     """A table that was closed and then switched off is in no trouble, and nor is one that has yet to join."""
     if table["state"] == "no contact":
         is_expected = table["last_state"] in (None, "table closed") and not calls_of(table)
-        return Standing.RESTING if is_expected else Standing.SILENT
-    if table["state"] not in ("open", *_RESTING):
-        return Standing.STOPPED
+        return Urgency.RESTING if is_expected else Urgency.SILENT
+    if table["state"] not in ("open", *_OUT_OF_PLAY):
+        return Urgency.STOPPED
     if calls_of(table):
-        return Standing.CALLING
-    return Standing.OPEN if table["state"] == "open" else Standing.RESTING
+        return Urgency.CALLING
+    return Urgency.OPEN if table["state"] == "open" else Urgency.RESTING
 
 
 def calls_of(table: Row) -> list[Call]:
@@ -45,19 +46,19 @@ def calls_of(table: Row) -> list[Call]:
 
 
 def state_badge(table: Row) -> Html:
-    standing = standing_of(table)
+    urgency = urgency_of(table)
     words = table["state"]
     if table["last_contact"] is None:
         words = "not yet joined"
-    elif words == "no contact" and standing == Standing.RESTING:
+    elif words == "no contact" and urgency == Urgency.RESTING:
         words = "closed, no contact"
-    elif standing == Standing.CALLING:
+    elif urgency == Urgency.CALLING:
         words = f"{words}, with an alarm"
-    return tag("span", capitalised(words), class_=f"badge {standing.name.lower()}")
+    return tag("span", capitalised(words), class_=f"badge {urgency.name.lower()}")
 
 
 def what_is_wrong(reader: Reader, table: Row) -> Html:
-    calls = [_call(each) for each in calls_of(table)]
+    calls = [_call(each, "At the table: ") for each in calls_of(table)]  # remedies are worded for the dealer
     if table["state"] != "no contact":
         return tag("ul", *calls, class_="calls")
     silence = _call(Call("no contact", f"Last heard at {reader.time(table['last_contact'])}.", _NO_CONTACT))
@@ -69,7 +70,7 @@ def title_of(code: str) -> str:
     return capitalised(code.replace("-", " ") if code in FAULTS else code)
 
 
-def _call(call: Call) -> Html:
+def _call(call: Call, before_remedy: str = "") -> Html:
     detail = call.detail.removeprefix(f"{call.device}: ")
     return tag(
         "li",
@@ -77,5 +78,5 @@ def _call(call: Call) -> Html:
         " ",
         tag("span", call.device, class_="device") if call.device else None,
         tag("p", capitalised(detail)) if detail else None,
-        note(call.remedy) if call.remedy else None,
+        note(before_remedy, call.remedy) if call.remedy else None,
     )

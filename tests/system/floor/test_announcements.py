@@ -9,7 +9,8 @@ import psycopg
 import pytest
 
 from firmware_app.floor.database import FloorDownError, open_floor
-from firmware_app.floor.link import Link, follow
+from firmware_app.floor.link import Link
+from firmware_app.floor.link_process import follow
 from firmware_app.floor.messages import Batch, Cursor, Hello, Meters, Moves, Seed, Status
 from tests.benchmarks.floor_load import CONTRIBUTION, SEED, StandIn, StoppedError, journal_items
 from tests.system.floor.pit import add_role
@@ -121,7 +122,7 @@ def test_a_link_that_waits_notices_a_lost_server_and_hears_again_once_it_has_rec
 
 def test_running_links_bring_every_table_the_last_of_a_burst_of_moves_with_no_heartbeat(casino, monkeypatch):
     """With the benchmark's own tables."""
-    monkeypatch.setattr("firmware_app.floor.link.HEARTBEAT_SECONDS", 3600)
+    monkeypatch.setattr("firmware_app.floor.link_process.HEARTBEAT_SECONDS", 3600)
     items, followed = journal_items(3), []
     with ExitStack() as held, ThreadPoolExecutor() as pool:
         tables = [StandIn(items, held) for _ in range(3)]

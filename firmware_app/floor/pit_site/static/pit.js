@@ -1,7 +1,7 @@
 // Keeps a page up to date in place, so that its scroll, its focus and what is being typed all stay.
 
 const REFRESH_MS = 3000;
-const PATIENCE_MS = 15000;
+const TIMEOUT_MS = 15000;
 const LOGGED_OUT = 401;
 
 const stale = document.querySelector("#stale");
@@ -57,7 +57,7 @@ function show(status, text) {
 
 async function refresh() {
   try {
-    const answer = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const answer = await fetch(location.href, { signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (answer.status === LOGGED_OUT) location.reload();
     else show(answer.status, await answer.text());
   } catch {
