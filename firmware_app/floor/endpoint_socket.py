@@ -31,6 +31,7 @@ class EndpointSocket:
         self._endpoint = endpoint
         self._worker = worker
         self._link: asyncio.StreamWriter | None = None
+        self._from_link: asyncio.StreamReader | None = None
         self._serving: asyncio.Task[None] | None = None
         self._has_changed = False
         self._may_nudge = False
@@ -49,10 +50,12 @@ class EndpointSocket:
 
     def _admit(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if self._link:
-            writer.write(line(Refusal("this table has a link already. Stop that one first.")))
+            # A link that gave up on a slow batch is still being served. It is not refused, so it tries again.
+            if not (self._from_link and self._from_link.at_eof()):
+                writer.write(line(Refusal("this table has a link already. Stop that one first.")))
             writer.close()
             return
-        self._link = writer
+        self._from_link, self._link = reader, writer
         self._serving = asyncio.create_task(self._serve(reader, writer))
         self._serving.add_done_callback(lambda task: task.cancelled() or task.result())  # a bug stops the daemon
 

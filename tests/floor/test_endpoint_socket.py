@@ -83,6 +83,24 @@ def test_a_second_link_is_refused_and_the_first_goes_on(at_the_endpoint):
     at_the_endpoint(visit)
 
 
+def test_a_link_that_gave_up_on_a_slow_batch_is_not_taken_for_a_second_link(at_the_endpoint):
+    async def visit(table, client, worker, path):
+        slow_job = asyncio.get_running_loop().create_future()
+        worker.submit = slow_job.set_result
+        client.writer.write(line(START))
+        await slow_job
+        client.writer.write_eof()
+        async with calling(path) as again:
+            assert await again.hear() == "hung up"
+        del worker.submit
+        worker.submit(slow_job.result())
+        assert [await client.hear(), await client.hear()] == ["batch", "hung up"]
+        async with calling(path) as again:
+            assert await again.hear() == "greeting"
+
+    at_the_endpoint(visit)
+
+
 @pytest.mark.parametrize(
     "nonsense",
     [
