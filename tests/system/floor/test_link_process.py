@@ -38,14 +38,10 @@ def state(tmp_path_factory):
     return tmp_path_factory.mktemp("state")  # short enough for a socket's name
 
 
-def rules_of(table_file):
-    return load_table(str(table_file)).rules
-
-
 @contextmanager
 def running(table_file, state):
     state.mkdir(exist_ok=True)
-    prepare_edges(rules_of(table_file), state)  # as at an earlier start, which saves each daemon seconds
+    prepare_edges(load_table(str(table_file)).rules, state)  # as at an earlier start, to save each daemon seconds
     with started("run", table_file, "--state", state) as daemon:
         read_until(daemon, "is ready")
         yield daemon
@@ -75,7 +71,7 @@ def assert_all_is_counted_once(casino, state, daemon):
 
 
 def test_a_link_killed_between_its_commit_and_its_acknowledgement(casino, table_file, state):
-    write_live_journal(state, [*FEEDING, *FEEDING, *HITTING, *FEEDING], rules_of(table_file))
+    write_live_journal(state, [*FEEDING, *FEEDING, *HITTING, *FEEDING])
     with running(table_file, state) as daemon:
         with casino.locking("rounds"), link_of(state) as link:
             casino.wait_for_queue(1)
@@ -88,7 +84,7 @@ def test_a_link_killed_between_its_commit_and_its_acknowledgement(casino, table_
 
 
 def test_a_server_killed_in_mid_transaction(casino, table_file, state):
-    write_live_journal(state, [*FEEDING, *FEEDING, *HITTING, *FEEDING], rules_of(table_file))
+    write_live_journal(state, [*FEEDING, *FEEDING, *HITTING, *FEEDING])
     with running(table_file, state) as daemon, casino.locking("rounds"), link_of(state) as link:
         casino.wait_for_queue(1)  # it has moved the meters for its first round, and waits to record it
         casino.server.kill()
