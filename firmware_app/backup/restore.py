@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from firmware_app.backup import status
-from firmware_app.backup.shelf import backups_in
+from firmware_app.backup.folder import backups_in
 from firmware_app.errors import UnusableInputError
+from firmware_app.files import give_to_owner_of
 from firmware_app.journal.audit import back_up
 from firmware_app.journal.chain import DamageError, Record
 from firmware_app.journal.salvage import note_restored
@@ -41,23 +42,24 @@ def restore(backup: Path, state: Path, *, even_damaged: bool = False) -> Restore
         findings = back_up(backup, copy)
         if findings.damage and not even_damaged:
             raise DamageError(" ".join(findings.damage).removesuffix("."))
-        last, rules = _ending(copy)
+        last, rules = _last_record_and_rules(copy)
         is_cabinet = rules is not None and rules.cabinet is not None
         # Its credit may have been paid since, or its floor may have counted later rounds.
-        owes_others = is_cabinet or (rules is not None and rules.linked)
-        if owes_others:
+        must_skip_rounds = is_cabinet or (rules is not None and rules.linked)
+        if must_skip_rounds:
             note_restored(copy)
         (copy / status.FILE_NAME).unlink(missing_ok=True)  # it tells of the old Pi's disk
         _move_in(copy, state)
-    needs_salvage = owes_others or bool(findings.damage)
+    needs_salvage = must_skip_rounds or bool(findings.damage)
     return Restored(last, is_cabinet, needs_salvage, findings.damage, rules.region if rules else NO_REGION)
 
 
-def _ending(copy: Path) -> tuple[Record | None, Rules | None]:
+def _last_record_and_rules(copy: Path) -> tuple[Record | None, Rules | None]:
     try:
         with read_journal(copy) as journal:
             starts = list(journal.landmarks("rules"))
-            return journal.sound_record(journal.head.seq), cast(Started, starts[-1].entry()).rules if starts else None
+            rules = cast(Started, starts[-1].entry()).rules if starts else None
+            return journal.sound_record(journal.head.seq), rules
     except DamageError:  # no table can start on it before a salvage
         return None, None
 
@@ -72,7 +74,7 @@ def _require_a_backup(backup: Path) -> None:
 
 @contextmanager
 def _scratch_in(state: Path) -> Iterator[Path]:
-    """No table can start there meanwhile."""
+    """A scratch folder inside the state folder, which is locked meanwhile so that no table can start there."""
     if not state.exists():
         state.mkdir(mode=0o700, parents=True)
         if os.geteuid() == 0:
@@ -80,7 +82,7 @@ def _scratch_in(state: Path) -> Iterator[Path]:
                 account = pwd.getpwnam(ACCOUNT)
                 os.chown(state, account.pw_uid, account.pw_gid)
     with locked(state):
-        _hand_over(state / "lock", state)
+        _make_private(state / "lock", state)
         if (state / FILE_NAME).exists():
             raise UnusableInputError(
                 f"{state} has a journal, which a restore never overwrites. Move that folder aside, or name a new one."
@@ -96,7 +98,7 @@ def _scratch_in(state: Path) -> Iterator[Path]:
 def _move_in(copy: Path, state: Path) -> None:
     state.chmod(0o700)
     for path in copy.rglob("*"):
-        _hand_over(path, state)
+        _make_private(path, state)
     for log in state.glob(f"{FILE_NAME}-???"):  # SQLite would apply another journal's log to this one
         _set_aside(log)
     for path in sorted(copy.iterdir(), key=lambda path: path.name == FILE_NAME):
@@ -114,8 +116,6 @@ def _set_aside(path: Path) -> None:
     path.rename(aside)
 
 
-def _hand_over(path: Path, state: Path) -> None:
+def _make_private(path: Path, state: Path) -> None:
     path.chmod(0o700 if path.is_dir() else 0o600)
-    if os.geteuid() == 0:
-        owner = state.stat()
-        os.chown(path, owner.st_uid, owner.st_gid)
+    give_to_owner_of(state, path)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from firmware_app.backup.shelf import Backup, Shelf, open_shelf, size_of
+from firmware_app.backup.folder import Backup, BackupFolder, open_backup_folder, size_of
 from firmware_app.backup.status import Status, read_status, write_status
 from firmware_app.config.schema import Setup
 from firmware_app.errors import UnusableInputError, abridged
@@ -18,14 +18,15 @@ EARLY_SECONDS = 1800  # half of the timer's step, or every backup would slip by 
 
 
 def back_up_to_disk(setup: Setup, state: Path, folder: str, now: float, *, only_if_due: bool) -> Backup | None:
-    """Returns the backup, if one was made. Whatever happens, the table is told."""
+    """Returns the backup, if one was made. Whatever happens is written to the status file."""
     try:
         _require_a_second_disk(Path(folder), state)
-        with open_shelf(Path(folder), setup.table.id) as shelf:
-            made, latest = None, shelf.latest
+        with open_backup_folder(Path(folder), setup.table.id) as backups:
+            made, latest = None, backups.latest
             step = setup.backup.every_hours * 3600 - EARLY_SECONDS
-            if not (only_if_due and latest and 0 <= now - latest.made_at < step):
-                made = latest = _make(setup, state, shelf, now)
+            is_recent = latest is not None and 0 <= now - latest.made_at < step
+            if latest is None or not (only_if_due and is_recent):
+                made = latest = _make(setup, state, backups, now)
     except (UnusableInputError, DamageError, OSError) as error:
         trouble = abridged(f"No backup was made: {_cause(error)}")
         write_status(state, replace(read_status(state, folder), trouble=trouble))
@@ -45,15 +46,16 @@ def _require_a_second_disk(folder: Path, state: Path) -> None:
         raise UnusableInputError(f"{folder} is on the table's own disk. Mount the second disk there.")
 
 
-def _make(setup: Setup, state: Path, shelf: Shelf, now: float) -> Backup:
-    shelf.make_room(sum(file.stat().st_size for file in state.iterdir() if file.is_file()) + size_of(state / ARCHIVES))
-    copy = shelf.scratch / "copy"
+def _make(setup: Setup, state: Path, backups: BackupFolder, now: float) -> Backup:
+    size_of_files = sum(file.stat().st_size for file in state.iterdir() if file.is_file())
+    backups.make_room(size_of_files + size_of(state / ARCHIVES))
+    copy = backups.scratch / "copy"
     findings = back_up(state, copy)
     register = state / setup.chip_register.file
     if register.parent != state and register.is_file():
         shutil.copyfile(register, copy / OUTSIDE_REGISTER)
-    made = shelf.add(copy, now, sound=not findings.damage)
-    shelf.prune(setup.backup.keep)
+    made = backups.add(copy, now, sound=not findings.damage)
+    backups.prune(setup.backup.keep)
     return made
 
 

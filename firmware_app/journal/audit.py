@@ -51,7 +51,7 @@ def _verify(journal: Journal, progress: Tell) -> Findings:
     findings = Findings(journal.kind)
     core: Core | None = None
     snapshot_seq = None
-    all_ours, is_after_gap = True, False
+    is_all_this_release, is_after_gap = True, False
     ended_seq = head_seq = shoe_number = left_out = 0
     items = turns_and_gaps(with_progress(journal.sound_records(), journal.head.seq, progress))
     for turn, following in pairwise(chain(items, [None])):
@@ -80,7 +80,7 @@ def _verify(journal: Journal, progress: Tell) -> Findings:
         if core is None:
             continue
         release = core.state.release
-        all_ours = all_ours and release == release_name()
+        is_all_this_release = is_all_this_release and release == release_name()
         if outcomes != turn.stored:
             # Once another release has ruled otherwise, what it carried forward may differ as well.
             if release == release_name() and not findings.rule_changes:
@@ -91,7 +91,7 @@ def _verify(journal: Journal, progress: Tell) -> Findings:
         if core.station.shoe_number != shoe_number or (ended and not core.station.has_secrets):
             head_seq, findings.head_round = ended_seq, findings.rounds
         shoe_number = core.station.shoe_number
-    _verify_snapshot(journal, snapshot_seq, core.snapshot if core and all_ours else None)
+    _verify_snapshot(journal, snapshot_seq, core.snapshot if core and is_all_this_release else None)
     if link := journal.link(head_seq):
         findings.head = link.hash.hex()
     return findings

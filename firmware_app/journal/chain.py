@@ -38,11 +38,13 @@ class Record(NamedTuple):
         return Link(self.seq, self.hash)
 
     def is_a(self, *tags: str) -> bool:
-        """It is quicker than decoding the body."""
+        """Whether its entry has one of these tags. This is quicker than decoding it."""
         return self.body.startswith(tuple(f'{{"is":"{tag}"' for tag in tags))
 
     def follows(self, previous: Link) -> bool:
-        return self.seq == previous.seq + 1 and self.hash == _digest(previous.hash, *self[:4])
+        if self.seq != previous.seq + 1:
+            return False
+        return self.hash == _digest(previous.hash, self.seq, self.at, self.round, self.body)
 
     def entry(self) -> Event | Outcome:
         try:
@@ -120,11 +122,13 @@ def with_gaps(records: Iterable[Record], start: Link, head: Link, start_round: i
 
 def _gap(before: Record, last: Record, next_round: int, why: str) -> Gap:
     first_round = _round_after(before)
-    ended_a_round = last.round == next_round - 1 >= first_round
-    return Gap(before.seq + 1, last.seq, first_round, last.round if ended_a_round else next_round, why, last.hash)
+    ended_a_round = last.round == next_round - 1 and last.round >= first_round
+    last_round = last.round if ended_a_round else next_round
+    return Gap(before.seq + 1, last.seq, first_round, last_round, why, last.hash)
 
 
 def _round_after(record: Record) -> int:
+    """The round of the next record."""
     return record.round + 1 if record.is_a("round-ended") else record.round
 
 

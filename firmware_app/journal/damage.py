@@ -32,7 +32,7 @@ def lost_end(journal: Journal, now: int) -> JournalDamaged | None:
     mark = journal.mark
     if mark is None or not journal.is_cut_short:
         return None
-    when = clock_time(mark.at, NO_REGION)  # it is stored, as is the plain amount below
+    when = clock_time(mark.at, NO_REGION)  # these words are stored, so they take no zone or currency
     if mark.restored:
         # They are added, so that a later restore of the same backup also skips what was played after this one.
         skipped = FEWEST_ROUNDS_SKIPPED + max(0, now - mark.at) // SHORTEST_ROUND_MILLISECONDS
@@ -58,6 +58,8 @@ def lost_ends(journal: Journal, now: int) -> list[JournalDamaged]:
 
 
 class Checked(NamedTuple):
+    """What `check_some` found."""
+
     damage: str = ""
     up_to: int = 0  # where to go on from, or 0 at the journal's end
 

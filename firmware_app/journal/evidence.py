@@ -15,7 +15,8 @@ def keep_evidence(state: Path, files: Iterable[Path]) -> Path:
     """Copies them to a new folder, and returns it."""
     parent, name = state / FOLDER, f"{datetime.now(UTC):%Y%m%d-%H%M%S}"
     parent.mkdir(mode=0o700, exist_ok=True)
-    folder = next(path for number in count(1) if not (path := parent / f"{name}-{number}").exists())
+    numbered = (parent / f"{name}-{number}" for number in count(1))
+    folder = next(path for path in numbered if not path.exists())
     folder.mkdir(mode=0o700)
     copies = [Path(shutil.copy2(file, folder)) for file in files]
     give_to_owner_of(state, parent, folder, *copies)

@@ -21,10 +21,11 @@ from firmware_app.records.redaction import PublicRecord, is_outside_play, masked
 from firmware_app.records.region import NO_REGION, Region
 
 OUTCOMES_BEFORE = 100  # read back this far, to find the event that the first outcome belongs to
+_OF_AWARDS: tuple[Landmark, ...] = ("award", "late-award", "signed-off", "corrected")
 
 
 def refuse(words: str) -> None:
-    """The `warn` of a reader who can do nothing with a part."""
+    """The `warn` for a caller that needs every record: a gap is an error."""
     raise DamageError(words)
 
 
@@ -56,7 +57,7 @@ def recall(state: Path, number: int, warn: Tell = refuse) -> list[PublicRecord]:
             for gap in gaps:
                 warn(gap)
             later = _landmarks(journal, ("corrected", "late-award"), warn, after=ended.seq)
-            return found + [each for each in later if _amends(each) == number]
+            return found + [each for each in later if _round_amended_by(each) == number]
         if number >= _last_round(journal):
             _warn_of_lost_end(journal, gaps.append)
         if gaps or number < _last_round(journal):
@@ -81,7 +82,8 @@ def region(state: Path, warn: Tell = silent) -> Region:
                 was, found = found.currency, each.entry.rules.region
                 if was and was != found.currency and each.round > since:
                     warn(f"the table's currency was {was} until round {each.round}. No amount has been converted")
-                since = since if was == found.currency else each.round
+                if was != found.currency:
+                    since = each.round
         return found
 
 
@@ -93,7 +95,8 @@ def count_shifts(state: Path) -> int:
 def of_shift(state: Path, number: int, warn: Tell = refuse, progress: Tell = silent) -> Iterator[PublicRecord]:
     """The records from a shift's opening to the next one's, after the few earlier that give its rules and dealer."""
     with read_journal(state) as journal:
-        opened, next_opened = [*_shift_openings(journal), LAST_SEQ][number - 1 : number + 1]
+        openings = [*_shift_openings(journal), LAST_SEQ]
+        opened, next_opened = openings[number - 1], openings[number]
         yield from _landmarks(journal, ("rules", "salvaged"), warn, up_to=opened)
         yield from _last_dealer(journal, opened)
         opening = journal.sound_record(opened)
@@ -113,7 +116,8 @@ def of_awards(state: Path, warn: Tell = refuse, last: int = 0) -> list[PublicRec
         if journal.landmark_seqs("journal-damaged") or journal.landmark_seqs("salvaged"):
             warn("the journal has been damaged, and a hit that was lost is not listed. The audit names the gaps")
         seqs = sorted(journal.landmark_seqs("award") + journal.landmark_seqs("late-award"))
-        seqs = seqs[-3 * last :]  # a hit may be settled more than once
+        if last:
+            seqs = seqs[-3 * last :]  # a hit may be settled more than once
         if not seqs:
             return []
         found = {each.seq: each for each in _landmarks(journal, _OF_AWARDS, warn, after=seqs[0] - 1)}
@@ -123,16 +127,13 @@ def of_awards(state: Path, warn: Tell = refuse, last: int = 0) -> list[PublicRec
         return [found[seq] for seq in sorted(found)]
 
 
-_OF_AWARDS: tuple[Landmark, ...] = ("award", "late-award", "signed-off", "corrected")
-
-
 def _shift_openings(journal: Journal) -> list[int]:
     refused = set(journal.landmark_seqs("refused"))
     return [seq for seq in journal.landmark_seqs("shift-opened") if seq + 1 not in refused]
 
 
 def _last_dealer(journal: Journal, before: int) -> Iterator[PublicRecord]:
-    """It looks ever further back, since a year has thousands of changes of dealer."""
+    """The record that names the dealer then. A year has thousands, so the search starts near and widens."""
     reach = 10_000
     while True:
         found = _landmarks(journal, ("dealer", "handed-over"), silent, after=before - reach, up_to=before)
@@ -149,7 +150,9 @@ def _landmarks(
     seqs = sorted(chain.from_iterable(journal.landmark_seqs(kind, after, up_to) for kind in kinds))
     refused = set(journal.landmark_seqs("refused", after, up_to)) if seqs else set()
     found = []
-    for seq in (seq for seq in seqs if seq + 1 not in refused):
+    for seq in seqs:
+        if seq + 1 in refused:
+            continue
         if record := journal.sound_record(seq):
             found.append(record)
         else:
@@ -172,18 +175,18 @@ def _readable(
 ) -> Iterator[PublicRecord]:
     """A round is held back until the next begins, since a gap may yet come in it."""
     held: list[PublicRecord] = []
-    touched, warned = 0, ""
+    last_damaged_round, warned = 0, ""
     for each in _public_and_gaps(items):
         if isinstance(each, Gap):
             words = f"{describe_gap(journal, each)}. That play is left out"
             if words != warned and each.first_round < rounds.stop and each.last_round >= rounds.start:
                 warn(words)
             yield from _before_gap(held, each)
-            held, touched, warned = [], each.last_round, words
+            held, last_damaged_round, warned = [], each.last_round, words
             continue
         entry = each.entry
         if isinstance(entry, Salvaged):
-            touched = 0
+            last_damaged_round = 0
         if isinstance(entry, JournalDamaged | Salvaged):
             lost = range(each.round + 1, entry.next_round)
             if lost and lost.start < rounds.stop and lost.stop > rounds.start:
@@ -191,13 +194,13 @@ def _readable(
         if held and each.round != held[0].round:
             yield from held
             held = []
-        if each.round > touched or _stands_alone(each):
+        if each.round > last_damaged_round or _stands_alone(each):
             held.append(each)
     yield from held
 
 
 def _before_gap(held: list[PublicRecord], gap: Gap) -> Iterator[PublicRecord]:
-    """The gap may have held the word that the last event is concealed."""
+    """The last event is masked, since the gap may hold the outcome that marks it as concealed."""
     last_event = max((each.seq for each in held if not isinstance(each.entry, Outcome)), default=0)
     for each in held:
         if each.round < gap.first_round or _stands_alone(each):
@@ -205,6 +208,7 @@ def _before_gap(held: list[PublicRecord], gap: Gap) -> Iterator[PublicRecord]:
 
 
 def _stands_alone(record: PublicRecord) -> bool:
+    """Whether it can be understood without the rest of its round."""
     return is_outside_play(record.entry) or isinstance(record.entry, SignedOff)
 
 
@@ -219,7 +223,9 @@ def _public_and_gaps(items: Iterable[Record | Gap]) -> Iterator[PublicRecord | G
 def _last_round(journal: Journal) -> int:
     """That of the last record, or the one that it opens."""
     last = journal.record(journal.head.seq)
-    return last.round + last.is_a("round-ended") if last else 1
+    if last is None:
+        return 1
+    return last.round + 1 if last.is_a("round-ended") else last.round
 
 
 def _warn_of_lost_end(journal: Journal, warn: Tell) -> None:
@@ -227,9 +233,11 @@ def _warn_of_lost_end(journal: Journal, warn: Tell) -> None:
         warn(loss.detail)
 
 
-def _amends(record: PublicRecord) -> int | None:
+def _round_amended_by(record: PublicRecord) -> int | None:
     entry = record.entry
-    return entry.round if isinstance(entry, Corrected) else entry.award.round if isinstance(entry, LateAward) else None
+    if isinstance(entry, LateAward):
+        return entry.award.round
+    return entry.round if isinstance(entry, Corrected) else None
 
 
 def _public(records: Iterable[Record]) -> Iterator[PublicRecord]:

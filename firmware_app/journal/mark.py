@@ -6,6 +6,7 @@ can show that. It is written after each commit, so it is never ahead of a sound 
 
 import logging
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -34,7 +35,7 @@ class Mark(msgspec.Struct, frozen=True):
         return Link(self.seq, self.hash)
 
 
-def mark_after(records: list[Record], kind: Kind, earlier: Mark | None) -> Mark:
+def mark_after(records: Sequence[Record], kind: Kind, earlier: Mark | None) -> Mark:
     credit = earlier.credit if earlier else None
     for record in records:
         if record.is_a("metered") and isinstance(entry := record.entry(), Metered):

@@ -60,7 +60,8 @@ def _is_outcome(record: Record) -> bool:
 def replay(core: Core | None, turn: Turn) -> tuple[Core | None, list[Outcome]]:
     """Returns the core, and the outcomes that this release draws from the event."""
     if isinstance(turn.event, Salvaged):
-        return Core(turn.event.snapshot) if turn.event.snapshot else None, turn.stored
+        salvaged = Core(turn.event.snapshot) if turn.event.snapshot else None
+        return salvaged, turn.stored
     if core is None:
         if not isinstance(turn.event, Started) or turn.event.rules is None:
             raise DamageError("it does not begin with the table's rules")
@@ -102,4 +103,5 @@ def starting_point(journal: Journal) -> tuple[Core | None, Link]:
         except msgspec.DecodeError as error:
             log.warning("The snapshot cannot be read (%s). Replaying the whole journal.", error)
     salvages = [record.seq for record in journal.landmarks("salvaged")]
-    return None, (salvages and journal.link(salvages[-1] - 1)) or genesis(journal.kind)
+    before_salvage = journal.link(salvages[-1] - 1) if salvages else None
+    return None, before_salvage or genesis(journal.kind)

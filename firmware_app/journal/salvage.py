@@ -61,7 +61,7 @@ class _Plan:
 
 def describe_salvage(state: Path) -> list[str]:
     """What a salvage would lose and keep. The table may be running."""
-    fault = _fault_of(state, silent)
+    fault = _require_damage(state, silent)
     try:
         with read_journal(state) as journal:
             plan = _plan(journal, silent)
@@ -77,7 +77,7 @@ def salvage(state: Path, user: str = "", progress: Tell = silent) -> list[str]:
     require_journal(state)
     with locked(state):
         now = int(time.time() * 1000)
-        _fault_of(state, progress)
+        _require_damage(state, progress)
         evidence = keep_evidence(state, [*journal_files(state), *state.glob(marks.FILE_NAME)])
         scratch = state / "salvaging"
         shutil.rmtree(scratch, ignore_errors=True)  # a power cut may have left one
@@ -85,7 +85,7 @@ def salvage(state: Path, user: str = "", progress: Tell = silent) -> list[str]:
         try:
             with _forced_open(state, scratch) as journal:
                 event, mark = _rebuild(journal, scratch / "new.db", now, user, progress)
-            _take_the_place(state, scratch / "new.db", mark)
+            _replace_journal(state, scratch / "new.db", mark)
         except sqlite3.Error as error:
             raise UnusableInputError(
                 f"{state / FILE_NAME} cannot be salvaged: {error}. If the disk has room, restore a backup."
@@ -104,7 +104,8 @@ def note_restored(state: Path) -> None:
             replace_file(state / marks.FILE_NAME, marks.encode(replace(mark, restored=True)))
 
 
-def _fault_of(state: Path, progress: Tell) -> str:
+def _require_damage(state: Path, progress: Tell) -> str:
+    """Returns what is wrong, in words."""
     try:
         verify(state, progress)
     except DamageError as error:
@@ -124,7 +125,7 @@ def _plan(journal: Journal, progress: Tell) -> _Plan:
             gaps.append(each)
     new = [gap for gap in gaps if gap.span not in journal.salvaged_gaps]
     losses = [describe_gap(journal, gap) for gap in new[:MOST_GAPS_NAMED]]
-    if new[MOST_GAPS_NAMED:]:
+    if len(new) > MOST_GAPS_NAMED:
         losses.append(f"there are {len(new) - MOST_GAPS_NAMED} more gaps, up to round {new[-1].last_round}")
     ends = lost_ends(journal, int(time.time() * 1000))
     losses += [end.detail for end in ends]
@@ -136,7 +137,8 @@ def _plan(journal: Journal, progress: Tell) -> _Plan:
             _take_over_money(core, journal, stopped_at)
         else:
             losses.append(f"all {where}, is in no meter or total")
-    is_recent = bool(ends or stopped_at) or any(gap.last_round >= core.state.round for gap in new if core)
+    has_recent_gap = core is not None and any(gap.last_round >= core.state.round for gap in new)
+    is_recent = bool(ends or stopped_at or has_recent_gap)
     if is_recent and journal.mark and journal.mark.credit is not None and not ends:
         losses.append(f"whatever moved the credit there. At the mark it was {with_cents(journal.mark.credit)}")
     rounds = [last.round + 1 if last else 0, *(end.next_round for end in ends)]
@@ -164,6 +166,7 @@ def _take_over_money(core: Core, journal: Journal, first: Record) -> None:
 
 
 def _replay(journal: Journal, most: int | None) -> tuple[Core | None, int, Record | None]:
+    """Returns the core. If a record disagrees with the replay, also how many steps agreed, and that record."""
     core, start = starting_point(journal)
     is_after_gap = False
     unstored: list[Outcome] = []  # of the last event, which a gap may have cut off
@@ -240,9 +243,8 @@ def _kept_records(journal: Journal, last: Record) -> Iterator[Record]:
         if isinstance(each, Record):
             yield each
         else:
-            yield Record(
-                each.first if each.first > last.seq else each.last, 0, each.last_round, STAND_IN, each.last_hash
-            )
+            seq = each.first if each.first > last.seq else each.last
+            yield Record(seq, 0, each.last_round, STAND_IN, each.last_hash)
 
 
 class _ForcedJournal(Journal):
@@ -283,7 +285,7 @@ def _forced_open(state: Path, scratch: Path) -> Iterator[Journal]:
         yield _ForcedJournal(database, state / FILE_NAME, read_mark(state))
 
 
-def _take_the_place(state: Path, new: Path, mark: Mark) -> None:
+def _replace_journal(state: Path, new: Path, mark: Mark) -> None:
     """The old mark goes last, so a power cut on the way leaves a journal that still fails its audit."""
     give_to_owner_of(state, new)
     for suffix in ("-wal", "-shm"):

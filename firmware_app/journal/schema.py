@@ -8,7 +8,7 @@ from firmware_app.journal.chain import genesis
 FIRST_FORMAT = 1
 FORMAT = 2  # the same tables, once a salvage or an archive has left records out
 
-# The rare records that reports look for without reading the rest.
+# A landmark is a rare kind of record that is indexed, so that a report can find it without reading the rest.
 Landmark = Literal[
     "rules",
     "shift-opened",

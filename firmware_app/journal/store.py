@@ -76,7 +76,7 @@ class Journal:
         yield from self._rows(self._database, after)
 
     def sound_records(self, after: int = 0) -> Iterator[Record | Gap]:
-        """It takes record `after` on trust."""
+        """Those that follow record `after`, whose own hash is not checked."""
         start = self.record(after) if after > 0 else None
         if start is None:
             return with_gaps(self.records(after or -LAST_SEQ), Link(after, genesis(self.kind).hash), self.head)
@@ -103,7 +103,8 @@ class Journal:
         return found if found and found.seq == seq else None
 
     def sound_record(self, seq: int) -> Record | None:
-        record, previous = self.record(seq), self.link(seq - 1) if seq > 1 else genesis(self.kind)
+        record = self.record(seq)
+        previous = self.link(seq - 1) if seq > 1 else genesis(self.kind)
         return record if record and previous and record.follows(previous) else None
 
     def link(self, seq: int) -> Link | None:
@@ -127,6 +128,7 @@ class Journal:
         return max((archived.last for archived in self.archives), default=0)
 
     def left_by_archives(self) -> Iterator[Record]:
+        """The few archived records that `commit_archive` also keeps in the journal."""
         return self._rows(self._database, 0, f"seq <= {self.archived_to:d}")
 
     def archive_path(self, archived: Archived) -> Path:
@@ -160,6 +162,7 @@ class Journal:
             try:
                 for record in map(Record._make, database.execute(query, (after,))):
                     yield record
+                    # A damaged `seq` must not send the next query back, or past the head.
                     after = record.seq if after < record.seq <= self.head.seq else after + 1
                     failures = 0
                 return
@@ -230,7 +233,7 @@ class WritableJournal(Journal):
 
     def _mark_end(self, records: Sequence[Record]) -> None:
         self.head = records[-1].link
-        self.mark = mark_after(list(records), cast(Kind, self.kind), self.mark)
+        self.mark = mark_after(records, cast(Kind, self.kind), self.mark)
         try:
             os.pwrite(self.mark_file.fileno(), marks.encode(self.mark), 0)
         except OSError as error:  # the records are safe, so play goes on

@@ -48,7 +48,9 @@ class Tally:
 
 @dataclass
 class Advantage:
-    seats: defaultdict[tuple[int, str], Tally] = field(default_factory=lambda: defaultdict(Tally))  # and bet
+    """A tally for each seat and bet, and for each rated player and bet."""
+
+    seats: defaultdict[tuple[int, str], Tally] = field(default_factory=lambda: defaultdict(Tally))
     players: defaultdict[tuple[str, str], Tally] = field(default_factory=lambda: defaultdict(Tally))
     left_out: int = 0  # rounds whose rules are not known
     priced_as_fresh: int = 0  # rounds for which the cards that were left are not known
@@ -78,7 +80,8 @@ def advantage(records: Iterable[PublicRecord], shoes: Mapping[int, DealtFrom | N
     for settlement, players, gone in _rounds(records, shoes):
         dealt_from = shoes.get(settlement.round)
         if dealt_from is None:
-            found.left_out += settlement.round in shoes  # or else a running table has played it since
+            if settlement.round in shoes:  # if not, a running table has played it since the shoes were read
+                found.left_out += 1
             continue
         if dealt_from.rules != rules:
             rules = dealt_from.rules
@@ -125,7 +128,8 @@ def _add_round(
     if not stakes:
         return
     live = None if gone is None else edges.without(gone, {spot.bet for spot in stakes})
-    found.priced_as_fresh += live is None
+    if live is None:
+        found.priced_as_fresh += 1
     for (seat, bet), stake in stakes.items():
         rated = [found.players[players[seat], bet]] if seat in players else []
         for tally in (found.seats[seat, bet], *rated):
@@ -163,7 +167,7 @@ def advantage_report(found: Advantage, money: Notation) -> Iterator[str]:
     rows = [["Who", "Bet", "Bets", "Handle", "Theoretical", "Live theoretical", ""]]
     for who, bet, tally in named:
         amounts = map(money.unsigned.full, tally.amounts.values())
-        rows.append([who, bet, str(tally.bets), *amounts, "FLAGGED" * tally.flagged])
+        rows.append([who, bet, str(tally.bets), *amounts, "FLAGGED" if tally.flagged else ""])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(

@@ -7,7 +7,7 @@ from firmware_app.region.notation import Notation
 
 
 class AmountColumns:
-    """They carry no sign, so that a row of long amounts still fits a console."""
+    """The amounts have no currency sign, so that a row of long ones still fits a console."""
 
     def __init__(self, money: Notation, amounts: Iterable[Cents], narrowest: int = 16) -> None:
         self._money = money.unsigned

@@ -45,7 +45,7 @@ def could_produce(rules: Rules, bet: str, stake: Cents | None, net: Cents) -> bo
         shares = {each: Fraction(each, max(fixed_stakes)) for each in stakes}
         return any(_is_prize(edges, prize, share, net + each) for each, share in shares.items() for prize in prizes)
     multiples = [multiple for multiple in payouts if isinstance(multiple, Fraction)]
-    if stake and kind != "insurance":  # which may be several stakes at several odds
+    if stake and kind != "insurance":  # insurance may be several stakes at several odds
         return any(rules.rounding.net(stake, multiple) == net for multiple in multiples)
     most = stake or max(limit.most for name, limit in rules.limits.items() if name == bet or kind == "insurance")
     return most * min(multiples, default=0) <= net <= most * max(multiples, default=0)

@@ -26,9 +26,11 @@ def in_words(record: PublicRecord, money: Notation = PLAIN) -> list[str]:
     if isinstance(entry, outcomes.RoundEnded):
         return [f"round {entry.round} ended", *(f"  {hand}" for hand in entry.hands)]
     if isinstance(entry, outcomes.Rated):  # not in `describe`, which the system log uses
-        return [printable(f"rated: {', '.join(f'seat {seat} {player}' for seat, player in entry.players.items())}")]
+        seated = ", ".join(f"seat {seat} {player}" for seat, player in entry.players.items())
+        return [printable(f"rated: {seated}")]
     if isinstance(entry, events.Salvaged):
-        return [f"salvaged{f' (by {entry.user})' if entry.user else ''}", *(printable(f"  {n}") for n in entry.notes)]
+        heading = f"salvaged (by {entry.user})" if entry.user else "salvaged"
+        return [heading, *(printable(f"  {note}") for note in entry.notes)]
     lines = list(describe(entry, money)) if isinstance(entry, Outcome) else [_event(record, money)]
     by = f" (REFUSED, asked by {record.user})" if record.refused else f" (by {record.user})"
     return [printable(line) + (by if record.user else "") for line in lines or [record.kind]]
@@ -128,7 +130,8 @@ def _event(record: PublicRecord, money: Notation) -> str:
         case events.Started(release, rules):
             return f"release {release} started" + (" under new rules" if rules else "")
         case events.Escrowed(amount, ticket):
-            return f"{f'ticket {ticket}' if ticket else f'a bill of {money.full(amount)}'} is in escrow"
+            note = f"ticket {ticket}" if ticket else f"a bill of {money.full(amount)}"
+            return f"{note} is in escrow"
         case events.CashOut():
             return "button cash-out"
         case events.Button(name):
@@ -140,7 +143,7 @@ def _event(record: PublicRecord, money: Notation) -> str:
         case events.Seated(seat, player):
             return f"player {player} sits at seat {seat}" if player else f"the rated player leaves seat {seat}"
         case events.HandOver(closes_shift, dealer):
-            return f"after this round, {'the shift closes' if closes_shift else f'{dealer} deals'}"
+            return "after this round, the shift closes" if closes_shift else f"after this round, {dealer} deals"
         case events.Capture(is_on):
             return f"a capture of the wires {'begins' if is_on else 'is stopped'}"
         case events.DeviceFault(device, meaning):

@@ -19,7 +19,9 @@ class Edges(NamedTuple):
 
     def line_of(self, bet: str) -> str:
         """Its line of the odds sheet."""
-        return self.game.bets[bet].family or bet if bet in self.game.bets else bet
+        if bet not in self.game.bets:
+            return bet
+        return self.game.bets[bet].family or bet
 
     def of(self, bet: str, machine: str = "") -> float:
         """Each of a cabinet's machines has its own."""
@@ -29,7 +31,7 @@ class Edges(NamedTuple):
 
 
 class RulesSeen:
-    """A round may end under the rules of the game before, so each game's latest are kept."""
+    """The latest rules of each game. After a change of game, the round in play still ends under the old one's."""
 
     def __init__(self) -> None:
         self._latest: dict[str, Rules] = {}
@@ -53,7 +55,7 @@ def _without_edges(name: str) -> Edges:
 
 
 def edges_under(rules: Rules) -> Edges:
-    """The first call for some rules takes seconds, so a running table makes it away from its loop."""
+    """The first call for some rules takes seconds, so a running table makes it on a worker."""
     return _work_out(msgspec.json.encode(rules))
 
 

@@ -53,7 +53,7 @@ def player_rows(ratings: dict[str, Rating]) -> Iterator[Row]:
 def write_csv(columns: tuple[str, ...], rows: Iterable[Row], out: TextIO) -> None:
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(columns)
-    writer.writerows(map(_inert, row) for row in rows)
+    writer.writerows(map(_not_a_formula, row) for row in rows)
 
 
 def write_json_lines(columns: tuple[str, ...], rows: Iterable[Row], out: TextIO) -> None:
@@ -67,6 +67,6 @@ def _amount(cents: Cents | None) -> Decimal | None:
     return None if cents is None else Decimal(with_cents(cents))
 
 
-def _inert(cell: str | int | Decimal | None) -> str | int | Decimal | None:
+def _not_a_formula(cell: str | int | Decimal | None) -> str | int | Decimal | None:
     """A spreadsheet would run text that starts like a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip()[:1] in ("=", "+", "-", "@") else cell

@@ -32,7 +32,9 @@ def ratings(records: Iterable[PublicRecord]) -> dict[str, Rating]:
     found: defaultdict[str, Rating] = defaultdict(Rating)
     seated: dict[int, dict[int, str]] = {}  # by round, since a correction may come at any time
     rules = RulesSeen()
-    for record in (each for each in records if not each.refused):
+    for record in records:
+        if record.refused:
+            continue
         rules.note(record.entry)
         match record.entry:
             case Rated(number, players):

@@ -108,8 +108,10 @@ def _tray(shift: ShiftFigures, money: Notation) -> Iterator[str]:
     if (hold := _hold(shift)) is not None:
         yield f"Hold: {hold:.1%} of the drop"
     if shift.wrong_pays:
-        left = "" if shift.variance is None else f", which leaves {money.full(shift.variance + shift.wrong_pays)}"
-        yield f"Known wrong pays move the variance by {money.full(-shift.wrong_pays)}{left}{left and ' unexplained'}."
+        words = f"Known wrong pays move the variance by {money.full(-shift.wrong_pays)}"
+        if shift.variance is not None:
+            words += f", which leaves {money.full(shift.variance + shift.wrong_pays)} unexplained"
+        yield f"{words}."
 
 
 def _cabinet(shift: ShiftFigures, money: Notation) -> Iterator[str]:

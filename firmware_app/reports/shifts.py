@@ -103,21 +103,27 @@ class ShiftFigures:
 def shifts(records: Iterable[PublicRecord]) -> list[ShiftFigures]:
     """First the whole journal as one shift, and then each that was opened."""
     found: list[ShiftFigures] = []
+    open_shift: ShiftFigures | None = None
     rules, dealer = RulesSeen(), ""
-    for each in (each for each in records if not each.refused):
+    for each in records:
+        if each.refused:
+            continue
         entry = each.entry
         rules.note(entry)
         if not found:
             found.append(ShiftFigures(0, each.at, each.at))
-        if isinstance(entry, events.Shift) and entry.open and not (found[1:] and found[-1].is_open):
-            found.append(ShiftFigures(len(found), each.at, each.at))
-        for shift in (found[0], *(shift for shift in found[1:][-1:] if shift.is_open)):
-            _count(shift, each, rules, dealer)
+        if isinstance(entry, events.Shift) and entry.open and not open_shift:
+            open_shift = ShiftFigures(len(found), each.at, each.at)
+            found.append(open_shift)
+        _count(found[0], each, rules, dealer)
+        if open_shift:
+            _count(open_shift, each, rules, dealer)
         match entry:
             case events.DealerChanged(name) | HandedOver(dealer=name):
                 dealer = name or dealer
-        if closes_shift(entry) and found[1:]:
-            found[-1].is_open = False
+        if open_shift and closes_shift(entry):
+            open_shift.is_open = False
+            open_shift = None
     return found
 
 
@@ -127,9 +133,9 @@ def one_shift(records: Iterable[PublicRecord], number: int) -> ShiftFigures:
 
 
 def closes_shift(entry: object) -> bool:
-    return (isinstance(entry, events.Shift) and not entry.open) or (
-        isinstance(entry, HandedOver) and entry.closed_shift
-    )
+    if isinstance(entry, HandedOver):
+        return entry.closed_shift
+    return isinstance(entry, events.Shift) and not entry.open
 
 
 def _count(shift: ShiftFigures, record: PublicRecord, rules: RulesSeen, dealer: str) -> None:
@@ -171,7 +177,8 @@ def _count_round(
     for bet in settlement.bets:
         figures = shift.by_bet[edges.line_of(bet.bet)]
         figures.bets += 1
-        figures.unvalued += bet.stake is None
+        if bet.stake is None:
+            figures.unvalued += 1
         figures.theoretical_win += (bet.stake or 0) * Decimal(edges.of(bet.bet, machine))
         for sums in (figures, dealer):
             sums.handle += bet.stake or 0

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from firmware_app.backup import timed
-from firmware_app.backup.shelf import SPARE_BYTES, backups_in, size_of
+from firmware_app.backup.folder import SPARE_BYTES, backups_in, size_of
 from firmware_app.backup.status import Status, read_status
 from firmware_app.config.load import load_table
 from firmware_app.errors import UnusableInputError

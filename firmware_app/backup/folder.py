@@ -42,7 +42,7 @@ def size_of(folder: Path) -> int:
     return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
 
 
-class Shelf:
+class BackupFolder:
     """A table's folder of backups, locked. What is half made or half removed lies in `scratch`."""
 
     def __init__(self, folder: Path) -> None:
@@ -54,8 +54,10 @@ class Shelf:
         return max(backups_in(self._folder), default=None)
 
     def add(self, copy: Path, now: float, *, sound: bool) -> Backup:
-        number = latest.number + 1 if (latest := self.latest) else 1
-        path = self._folder / f"{number:06}-{datetime.fromtimestamp(now, UTC):{_TIME}}{'' if sound else '-damaged'}"
+        latest = self.latest
+        number = latest.number + 1 if latest else 1
+        name = f"{number:06}-{datetime.fromtimestamp(now, UTC):{_TIME}}"
+        path = self._folder / (name if sound else f"{name}-damaged")
         copy.rename(path)
         os.sync()
         return Backup(number, int(now), sound, path)
@@ -92,16 +94,16 @@ class Shelf:
 
 
 @contextmanager
-def open_shelf(disk: Path, table_id: str) -> Iterator[Shelf]:
+def open_backup_folder(disk: Path, table_id: str) -> Iterator[BackupFolder]:
     folder = disk / re.sub(r"[^A-Za-z0-9-]", "_", table_id)
     folder.mkdir(mode=0o700, exist_ok=True)
-    shelf, lock = Shelf(folder), os.open(folder, os.O_RDONLY)
+    backups, lock = BackupFolder(folder), os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        shutil.rmtree(shelf.scratch, ignore_errors=True)  # left by a power cut
+        shutil.rmtree(backups.scratch, ignore_errors=True)  # left by a power cut
         try:
-            yield shelf
+            yield backups
         finally:
-            shutil.rmtree(shelf.scratch, ignore_errors=True)
+            shutil.rmtree(backups.scratch, ignore_errors=True)
     finally:
         os.close(lock)
