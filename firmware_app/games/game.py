@@ -33,7 +33,7 @@ class Hand(Struct, frozen=True):
     decision: str = ""  # one that its cards do not show, such as "doubled"
 
 
-class Lack(NamedTuple):
+class WhyWithheld(NamedTuple):
     """Why a game's settings do not offer a bet."""
 
     key: str
@@ -168,7 +168,7 @@ class Game(ABC):
 
     bets: Mapping[str, Bet]
     keys: Mapping[str, str] = {}  # each move's keys, which start with 1 to 4. Several keys take ENTER
-    withheld: Mapping[str, Lack] = {}  # the bets that these settings do not offer
+    withheld: Mapping[str, WhyWithheld] = {}  # the bets that these settings do not offer
     meters: Mapping[str, Meter] = {}
     roads: RoadSettings | None = None
     colours: Mapping[int, str] = {}  # if the seats share one layout, each one's chip colour

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from firmware_app.errors import KeyProblemError
 from firmware_app.games.bets import LOSE
-from firmware_app.games.settings import Section, decimal_range, doc, to_one
+from firmware_app.games.settings import Section, decimal_range, doc, in_figures, to_one
 
 # So that the odds of any table take seconds.
 MOST_BETS = 24
@@ -66,7 +66,7 @@ class PayRows:
         odds = [each for each in dict.fromkeys(self._odds) if each] or [Decimal(0)]
         if len(odds) > MOST_ODDS_LISTED:
             return f"up to {to_one(max(odds))}"
-        return " / ".join([*(f"{each.normalize():f}" for each in odds[:-1]), to_one(odds[-1])])
+        return " / ".join([*(in_figures(each) for each in odds[:-1]), to_one(odds[-1])])
 
     def deciding_row(self, facts: Facts) -> int | None:
         for row, conditions in enumerate(self._conditions):

@@ -4,7 +4,7 @@ import pytest
 
 from firmware_app.games.bets import Spot
 from firmware_app.games.blackjack import best_play
-from firmware_app.games.blackjack.best_play import Seat, best_play_edge
+from firmware_app.games.blackjack.best_play import BestPlay, best_play_edge
 from firmware_app.games.blackjack.deal import BlackjackDeal
 from firmware_app.games.blackjack.dealer_chances import DealerChances
 from firmware_app.games.blackjack.rules import ACE, TEN, BlackjackSettings, Pays, Play
@@ -29,13 +29,13 @@ def seat(settings, shows, decks):
 
 @cache
 def kept_seat(pays, play, shows, decks):
-    return Seat(BlackjackSettings(pays=pays, blackjack=play), dealer(shows, decks, play.dealer_hits_soft_17))
+    return BestPlay(BlackjackSettings(pays=pays, blackjack=play), dealer(shows, decks, play.dealer_hits_soft_17))
 
 
 def test_the_presets_edge(monkeypatch):
     # The real seats, but kept, since the rules' effects below are measured from them.
     monkeypatch.setattr(best_play, "DealerChances", lambda shows, decks, play: (shows, decks))
-    monkeypatch.setattr(best_play, "Seat", lambda settings, against: seat(settings, *against))
+    monkeypatch.setattr(best_play, "BestPlay", lambda settings, against: seat(settings, *against))
     steps = []
     estimate = best_play_edge(PRESET, 8, lambda done, total: steps.append((done, total)))
     assert estimate.house_edge == pytest.approx(0.0033, abs=0.0005)  # from published rule effects

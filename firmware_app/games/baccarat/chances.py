@@ -36,7 +36,8 @@ def power9_chances(prizes: Power9Prizes, shoe: Shoe) -> Chances:
 
 def _ways(cards: TwoCards, shoe: Shoe) -> int:
     """The ordered ways to deal these two cards to one hand, or these four to both."""
-    count = len(set(cards[:2])) * (len(set(cards[2:])) or 1)
+    first_hand, second_hand = cards[:2], cards[2:]
+    count = len(set(first_hand)) * max(1, len(set(second_hand)))  # two unlike cards come in either order
     for number, card in enumerate(cards):
         count *= max(0, shoe[card] - cards[:number].count(card))
     return count

@@ -66,7 +66,9 @@ class CoupCounter:
         for equal, sums in self._sums.items():
             shares = [(counts[pairs], ways) for pairs, ways in pair_ways.given(equal).items() if ways]
             whole = sum(ways for _, ways in shares)
-            for ending, multisets, orders in sums if whole else ():
+            if not whole:
+                continue
+            for ending, multisets, orders in sums:
                 # It divides exactly: each weight has the ways to take the equal cards as a factor.
                 for_each_way = sum(map(mul, orders, map(weight_of, multisets))) // whole
                 for by_ending, ways in shares:
@@ -122,10 +124,13 @@ def _equal_value(hand: Values) -> int | None:
 
 def draws_after(player: int, banker: int) -> Iterator[tuple[Values, Ending]]:
     """From the two-card totals, each run of third cards' values that the rules call for, and how it ends."""
-    is_over = tableau.is_natural(max(player, banker))
-    each_value: list[Values] = [(value,) for value in VALUES]
-    for players in each_value if not is_over and tableau.player_draws(player) else [()]:
-        draws = not is_over and tableau.banker_draws(banker, players[0] if players else None)
-        for bankers in each_value if draws else [()]:
+    if tableau.is_natural(max(player, banker)):
+        yield (), Ending(player, banker, 2, 2)
+        return
+    any_card: list[Values] = [(value,) for value in VALUES]
+    no_card: list[Values] = [()]
+    for players in any_card if tableau.player_draws(player) else no_card:
+        banker_draws = tableau.banker_draws(banker, players[0] if players else None)
+        for bankers in any_card if banker_draws else no_card:
             totals = (player + sum(players)) % 10, (banker + sum(bankers)) % 10
             yield players + bankers, Ending(*totals, 2 + len(players), 2 + len(bankers))

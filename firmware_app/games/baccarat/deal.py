@@ -86,7 +86,10 @@ class BaccaratDeal(Deal):
     def instruction(self) -> str:
         if self.state in _DUE:
             return _DUE[self.state][1]
-        return "OPEN EITHER HAND" if len(self.moves) == 2 else "".join(self.moves).upper()
+        moves = self.moves
+        if len(moves) == 2:
+            return "OPEN EITHER HAND"
+        return moves[0].upper() if moves else ""
 
     @property
     def moves(self) -> list[str]:

@@ -23,7 +23,7 @@ class Pairs(NamedTuple):
 
     player: Pair = "none"
     banker: Pair = "none"
-    are_twins: bool = False
+    are_twins: bool = False  # both hands are pairs, of the same rank
 
 
 class CoupFacts(NamedTuple):

@@ -69,6 +69,7 @@ def _kinds(player: int, banker: int, face_down: bool) -> dict[Values, Totals]:
 
 
 def _deal(deal: BaccaratDeal, totals: Totals, opened_first: Side, offered: set[Position]) -> BaccaratDeal:
+    """Plays it to its end, and adds each offer on the way to `offered`. Each hand's second card counts nothing."""
     shoe = (_CARD_WORTH[value] for value in (*totals[:2], 0, 0, *totals[2:]))
     cards: dict[str, Card] = {}
     while not deal.finished:

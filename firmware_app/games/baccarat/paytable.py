@@ -5,10 +5,10 @@ from decimal import Decimal
 from firmware_app.games.baccarat.facts import Pair, facts_of
 from firmware_app.games.baccarat.insurance import InsuranceTable
 from firmware_app.games.baccarat.power9 import POWER9, Power9Prizes
-from firmware_app.games.baccarat.settings import BaccaratSettings, Pays, Row
+from firmware_app.games.baccarat.settings import BaccaratRow, BaccaratSettings, Pays
 from firmware_app.games.baccarat.tableau import SIDES, Coup, Side
 from firmware_app.games.bets import Bet, Payout, Seats, Spot
-from firmware_app.games.game import Lack
+from firmware_app.games.game import WhyWithheld
 from firmware_app.games.money import cents
 from firmware_app.games.side_bets import PayRows, declared
 
@@ -29,11 +29,11 @@ class PayTable:
         self.power9 = Power9Prizes(settings.power9, seats)
         self.withheld = {}
         if settings.pays.either_pair is None:
-            self.withheld["either-pair"] = Lack("pays.either_pair", "either-pair has no odds. Set them here")
-        if bare := [str(seat) for seat in seats if seat not in self.power9.printed]:
-            which = f"seat {bare[0]} has" if len(bare) == 1 else f"seats {', '.join(bare)} have"
+            self.withheld["either-pair"] = WhyWithheld("pays.either_pair", "either-pair has no odds. Set them here")
+        if lacking := [str(seat) for seat in seats if seat not in self.power9.printed]:
+            which = f"seat {lacking[0]} has" if len(lacking) == 1 else f"seats {', '.join(lacking)} have"
             remedy = f'Give each of the {len(seats)} seats its two, as "QH 9C"'
-            self.withheld[POWER9] = Lack("power9.printed", f"{which} no printed cards. {remedy}")
+            self.withheld[POWER9] = WhyWithheld("power9.printed", f"{which} no printed cards. {remedy}")
         bets = {
             "player": Bet("main", "PLAYER"),
             "banker": Bet("main", "BANKER", commission=settings.pays.banker < 1 and settings.pays.banker_six is None),
@@ -66,25 +66,26 @@ class PayTable:
 
 
 def _built_in_rows(pays: Pays) -> dict[str, PayRows]:
-    tie_returns = Row(winner="tie", pays=RETURNED)
+    tie_returns = BaccaratRow(winner="tie", pays=RETURNED)
     banker = [tie_returns]
     if pays.banker_seven_pushes:
-        banker.append(Row(winner="banker", banker_total=7, banker_cards=3, pays=RETURNED))
+        banker.append(BaccaratRow(winner="banker", banker_total=7, banker_cards=3, pays=RETURNED))
     if pays.banker_six is not None:
-        banker.append(Row(winner="banker", banker_total=6, pays=pays.banker_six))
+        banker.append(BaccaratRow(winner="banker", banker_total=6, pays=pays.banker_six))
     rows = {
-        "player": PayRows(tie_returns, Row(winner="player", pays=pays.player)),
-        "banker": PayRows(*banker, Row(winner="banker", pays=pays.banker)),
-        "tie": PayRows(Row(winner="tie", pays=pays.tie)),
-        "player-pair": PayRows(Row(player_pair=ANY_PAIR, pays=pays.player_pair)),
-        "banker-pair": PayRows(Row(banker_pair=ANY_PAIR, pays=pays.banker_pair)),
+        "player": PayRows(tie_returns, BaccaratRow(winner="player", pays=pays.player)),
+        "banker": PayRows(*banker, BaccaratRow(winner="banker", pays=pays.banker)),
+        "tie": PayRows(BaccaratRow(winner="tie", pays=pays.tie)),
+        "player-pair": PayRows(BaccaratRow(player_pair=ANY_PAIR, pays=pays.player_pair)),
+        "banker-pair": PayRows(BaccaratRow(banker_pair=ANY_PAIR, pays=pays.banker_pair)),
         "lucky6": PayRows(
-            Row(winner="banker", banker_total=6, banker_cards=2, pays=pays.lucky6_two_cards),
-            Row(winner="banker", banker_total=6, banker_cards=3, pays=pays.lucky6_three_cards),
+            BaccaratRow(winner="banker", banker_total=6, banker_cards=2, pays=pays.lucky6_two_cards),
+            BaccaratRow(winner="banker", banker_total=6, banker_cards=3, pays=pays.lucky6_three_cards),
         ),
     }
     if pays.either_pair is not None:
         rows["either-pair"] = PayRows(
-            Row(player_pair=ANY_PAIR, pays=pays.either_pair), Row(banker_pair=ANY_PAIR, pays=pays.either_pair)
+            BaccaratRow(player_pair=ANY_PAIR, pays=pays.either_pair),
+            BaccaratRow(banker_pair=ANY_PAIR, pays=pays.either_pair),
         )
     return rows

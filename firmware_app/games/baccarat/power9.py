@@ -49,10 +49,12 @@ class Power9Prizes:
     def prize(self, seat: int, coup: Coup) -> Prize:
         """The first prize that applies, and no other."""
         own = self.printed[seat]
-        player, banker = hands = tuple(sorted(coup.player[:2])), tuple(sorted(coup.banker[:2]))
-        if own in hands:
-            match = "both-match" if player == banker else "banker-matches" if banker == own else "player-matches"
-            return self._prizes[match]
+        player, banker = tuple(sorted(coup.player[:2])), tuple(sorted(coup.banker[:2]))
+        if banker == own:
+            return self._prizes["both-match" if player == own else "banker-matches"]
+        if player == own:
+            return self._prizes["player-matches"]
+        hands = player, banker
         other_seats = sum(hand in self.printed.values() for hand in hands)
         royal = sum(map(is_royal_9, hands))
         suited = sum(is_royal_9(hand) and hand[0][1] == hand[1][1] for hand in hands)

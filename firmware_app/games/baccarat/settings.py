@@ -39,7 +39,7 @@ class Pays(Section, frozen=True):
     )
 
 
-class Row(PayRow, frozen=True):
+class BaccaratRow(PayRow, frozen=True):
     """Each condition is a field of `CoupFacts`."""
 
     winner: Winner | tuple[Winner, ...] | None = None
@@ -58,7 +58,7 @@ class Row(PayRow, frozen=True):
 class BaccaratSideBet(SideBet, frozen=True, kw_only=True):
     """A side bet. The first row whose conditions all hold decides, and with no such row the bet loses."""
 
-    pays: Annotated[tuple[Row, ...], ROWS]
+    pays: Annotated[tuple[BaccaratRow, ...], ROWS]
 
 
 class Dealing(Section, frozen=True):

@@ -36,7 +36,9 @@ def banker_draws(banker_total: int, player_third: int | None) -> bool:
 
 
 def winner(player_total: int, banker_total: int) -> str:
-    return "player" if player_total > banker_total else "banker" if banker_total > player_total else "tie"
+    if player_total == banker_total:
+        return "tie"
+    return "player" if player_total > banker_total else "banker"
 
 
 class Coup(NamedTuple):

@@ -9,8 +9,8 @@ from firmware_app.games.blackjack import rules
 from firmware_app.games.blackjack.best_play import best_play_edge
 from firmware_app.games.blackjack.deal import BlackjackDeal
 from firmware_app.games.blackjack.rules import ACE, BlackjackSettings
-from firmware_app.games.blackjack.side_bets import Row, count_deals
-from firmware_app.games.cards import DECK, Card
+from firmware_app.games.blackjack.side_bets import BlackjackRow, count_deals
+from firmware_app.games.cards import Card, fresh_shoe
 from firmware_app.games.chances import GameChances, InsuranceCell, Progress, tally
 from firmware_app.games.game import PayNote, Result, TableGame
 from firmware_app.games.settings import to_one
@@ -33,7 +33,9 @@ class Blackjack(TableGame):
             "pairs": Bet("side", "PAIRS", beside_main=True),
             "insurance": Bet("insurance", "INS"),
         }
-        self._side_bets = {"pairs": PayRows(Row(pair=("mixed", "coloured", "suited"), pays=settings.pays.pairs))}
+        self._side_bets = {
+            "pairs": PayRows(BlackjackRow(pair=("mixed", "coloured", "suited"), pays=settings.pays.pairs))
+        }
         bets = dict(built_in)
         for name, label, rows in declared(settings.side_bets, built_in):
             bets[name], self._side_bets[name] = Bet("side", label, beside_main=True, is_declared=True), rows
@@ -51,7 +53,9 @@ class Blackjack(TableGame):
     def headline(self, result: Result) -> str:
         values = list(map(rules.value, result["dealer"]))
         total = rules.best_total(values)
-        return "BLACKJACK" if rules.is_blackjack(values) else "BUST" if total > 21 else f"DEALER {total}"
+        if rules.is_blackjack(values):
+            return "BLACKJACK"
+        return "BUST" if total > 21 else f"DEALER {total}"
 
     def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
         pays = self._settings.pays
@@ -71,9 +75,9 @@ class Blackjack(TableGame):
             for bet, rows in self._side_bets.items()
         }
         never_reached = {bet: self._side_bets[bet].never_reached(deals) for bet in self._settings.side_bets}
-        insurance = tally(
-            (rules.insurance_payout([ACE, rules.value(card)], pays), decks - (card == "AS")) for card in DECK
-        )
+        left = fresh_shoe(decks)
+        left[Card("AS")] -= 1  # the dealer's ace
+        insurance = tally((rules.insurance_payout([ACE, rules.value(card)], pays), left[card]) for card in left)
         offer = Offer("insurance", "main", Fraction(pays.insurance), Fraction(1))
         cell = InsuranceCell("the dealer's ace", offer, Fraction(1, 13), insurance)
         main = best_play_edge(self._settings, decks, progress)

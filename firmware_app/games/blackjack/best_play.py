@@ -22,14 +22,14 @@ BASE_ERROR, ERROR_BY_DECK = 2e-5, 6e-5
 def best_play_edge(settings: BlackjackSettings, decks: int, progress: Progress) -> Estimate:
     worth = 0.0
     for done, (shows, count) in enumerate(IN_A_DECK.items(), 1):
-        seat = Seat(settings, DealerChances(shows, decks, settings.blackjack))
-        worth += count / IN_A_DECK.total() * seat.before_the_deal()
+        best_play = BestPlay(settings, DealerChances(shows, decks, settings.blackjack))
+        worth += count / IN_A_DECK.total() * best_play.before_the_deal()
         progress(done, len(IN_A_DECK))
     return Estimate(-worth, BASE_ERROR + ERROR_BY_DECK / decks, METHOD, rules.possible_payouts(settings))
 
 
-class Seat:
-    """One seat against one dealer's card.
+class BestPlay:
+    """Of one seat against one dealer's card.
 
     `pair` is the value that a hand was split from, or 0. Such a hand sees its own cards and the other card
     of the pair, but not what the seat's other hands draw.
@@ -138,4 +138,5 @@ def _hand(cards: Values, pair: int) -> PlayerHand:
 
 
 def _out(cards: Values, pair: int) -> Values:
+    """The cards that a hand knows to have left the shoe."""
     return with_card(cards, pair) if pair else cards

@@ -103,7 +103,8 @@ class BlackjackDeal(Deal):
             return ""
         if self.state is Stage.DEALER_DRAWS:
             return "DEALER DRAWS"
-        return (f"{self._name(box)}: {_total(box)}?" if self.moves else f"CARD TO {self._name(box)}").upper()
+        name = self._name(box).upper()
+        return f"{name}: {_total(box)}?" if self.moves else f"CARD TO {name}"
 
     @property
     def moves(self) -> list[str]:
@@ -143,8 +144,10 @@ class BlackjackDeal(Deal):
         ]
 
     def stakes_down(self, spot: Spot) -> range:
-        down = sum(hand.units for hand in self._at(spot.seat)) if spot.bet == "main" else 1
-        may_add = spot.bet == "main" and spot.seat == self.seat_in_turn and {"double", "split"} & {*self.moves}
+        if spot.bet != "main":
+            return super().stakes_down(spot)
+        down = sum(hand.units for hand in self._at(spot.seat))
+        may_add = spot.seat == self.seat_in_turn and any(move in ("double", "split") for move in self.moves)
         return range(down, down + 2 if may_add else down + 1)
 
     def place_card(self) -> None:
@@ -222,7 +225,8 @@ class BlackjackDeal(Deal):
 
     def _next_place(self, seat: int) -> Place:
         dealt = sum(len(box.places) for box in (self._dealer, *self._boxes) if box.seat == seat)
-        return f"{'dealer' if seat == DEALER else f'seat-{seat}'}-card-{dealt + 1}"
+        owner = "dealer" if seat == DEALER else f"seat-{seat}"
+        return f"{owner}-card-{dealt + 1}"
 
     def _name(self, box: _Box) -> str:
         if box is self._dealer:
@@ -232,17 +236,27 @@ class BlackjackDeal(Deal):
 
 
 def _decision(hand: PlayerHand) -> str:
-    return "doubled" if hand.doubled else "surrendered" if hand.surrendered else ""
+    if hand.doubled:
+        return "doubled"
+    return "surrendered" if hand.surrendered else ""
 
 
 def _why(hand: PlayerHand) -> str:
-    return "bust" if hand.is_bust else "surrender" if hand.surrendered else "blackjack" if hand.is_blackjack else ""
+    if hand.is_bust:
+        return "bust"
+    if hand.surrendered:
+        return "surrender"
+    return "blackjack" if hand.is_blackjack else ""
 
 
 def _total(box: _Box) -> str:
     """A soft hand that may still draw shows both its totals."""
     hand = box.hand
     hard, best = sum(hand.values), best_total(hand.values)
-    if hand.is_blackjack or hand.is_bust or not hand.values:
-        return "BJ" if hand.is_blackjack else f"BUST {hard}" if hand.is_bust else ""
+    if not hand.values:
+        return ""
+    if hand.is_blackjack:
+        return "BJ"
+    if hand.is_bust:
+        return f"BUST {hard}"
     return f"{hard}/{best}" if hard != best and not hand.is_over else str(best)

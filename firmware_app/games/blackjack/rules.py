@@ -145,7 +145,9 @@ def _against(hand: PlayerHand, dealer_total: int) -> int:
     total = best_total(hand.values)
     if hand.is_bust:
         return -1
-    return 1 if dealer_total > 21 or total > dealer_total else 0 if total == dealer_total else -1
+    if dealer_total > 21 or total > dealer_total:
+        return 1
+    return 0 if total == dealer_total else -1
 
 
 def insurance_payout(dealer: Sequence[int], pays: Pays) -> Fraction:

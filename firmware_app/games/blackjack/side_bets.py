@@ -15,7 +15,7 @@ RED_SUITS = "DH"
 ACE_HIGH_STRAIGHT = [1, 12, 13]
 
 
-class Row(PayRow, frozen=True):
+class BlackjackRow(PayRow, frozen=True):
     """Each condition is a field of `DealFacts`."""
 
     pair: Pair | tuple[Pair, ...] | None = None
@@ -25,7 +25,7 @@ class Row(PayRow, frozen=True):
 class BlackjackSideBet(SideBet, frozen=True, kw_only=True):
     """A side bet. The first row whose conditions all hold decides, and with no such row the bet loses."""
 
-    pays: Annotated[tuple[Row, ...], ROWS]
+    pays: Annotated[tuple[BlackjackRow, ...], ROWS]
 
 
 class DealFacts(NamedTuple):

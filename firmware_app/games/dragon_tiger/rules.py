@@ -36,7 +36,9 @@ class DragonTigerSettings(Section, frozen=True):
 
 
 def winner(dragon: Card, tiger: Card) -> str:
-    return "tie" if dragon == tiger else "dragon" if strength(dragon) > strength(tiger) else "tiger"
+    if dragon == tiger:
+        return "tie"
+    return "dragon" if strength(dragon) > strength(tiger) else "tiger"
 
 
 def payout(pays: Pays, bet: str, dragon: Card, tiger: Card) -> Fraction:

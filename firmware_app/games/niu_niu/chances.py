@@ -16,16 +16,17 @@ Ranks = tuple[tuple[int, int], ...]  # each rank, and how many cards of it
 
 
 def niu_niu_chances(settings: NiuNiuSettings) -> GameChances:
-    meetings = _meetings(settings.niu_niu.five_small_total)
-    chances = {bet: tally(_payouts(settings, bet, meetings)) for bet in MAIN_BETS}
+    pairings = _pairings(settings.niu_niu.five_small_total)
+    chances = {bet: tally(_payouts(settings, bet, pairings)) for bet in MAIN_BETS}
     chances[JACKPOT] = tally((rules.jackpot_prize(settings.jackpot, cards), ways) for cards, ways in _poker_hands())
     return GameChances(chances)
 
 
-def _payouts(settings: NiuNiuSettings, bet: str, meetings: Counter[tuple[str, str]]) -> Iterator[tuple[Payout, int]]:
-    for (seat, dealer), ways in meetings.items():
-        # Swapping two equal hands swaps the winner, so the seat wins exactly half of those.
-        halves_won = 1 if seat == dealer else 2 if HANDS.index(seat) < HANDS.index(dealer) else 0
+def _payouts(settings: NiuNiuSettings, bet: str, pairings: Counter[tuple[str, str]]) -> Iterator[tuple[Payout, int]]:
+    for (seat, dealer), ways in pairings.items():
+        halves_won = 2 if HANDS.index(seat) < HANDS.index(dealer) else 0
+        if seat == dealer:  # swapping two equal hands swaps the winner, so the seat wins exactly half of those
+            halves_won = 1
         yield rules.winnings(settings, bet, seat), ways * halves_won
         yield rules.loss(settings, bet, dealer), ways * (2 - halves_won)
 
@@ -36,8 +37,8 @@ def _rank_sets() -> Iterator[tuple[tuple[int, ...], Ranks]]:
             yield ranks, tuple(Counter(ranks).items())
 
 
-def _meetings(five_small_total: int) -> Counter[tuple[str, str]]:
-    """The ways for each hand to meet each other, with no card in both.
+def _pairings(five_small_total: int) -> Counter[tuple[str, str]]:
+    """The ways to each pairing of the seat's hand and the dealer's, with no card in both.
 
     By inclusion and exclusion: over every set of cards, the pairs of hands that both hold it, with the sign
     of its size. Sets with the same ranks count alike.
@@ -49,12 +50,12 @@ def _meetings(five_small_total: int) -> Counter[tuple[str, str]]:
             cards = tuple((rank, some) for (rank, _), some in zip(counts, shared, strict=True) if some)
             rest = (comb(4 - some, count - some) for (_, count), some in zip(counts, shared, strict=True))
             holding[cards][name] += prod(rest)
-    meetings: Counter[tuple[str, str]] = Counter()
+    pairings: Counter[tuple[str, str]] = Counter()
     for cards, hands in holding.items():
         sets = prod(comb(4, some) * (-1) ** some for _, some in cards)
         for (seat, ways), (dealer, other_ways) in product(hands.items(), repeat=2):
-            meetings[seat, dealer] += sets * ways * other_ways
-    return meetings
+            pairings[seat, dealer] += sets * ways * other_ways
+    return pairings
 
 
 def _poker_hands() -> Iterator[tuple[list[Card], int]]:

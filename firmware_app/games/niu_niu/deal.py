@@ -72,17 +72,7 @@ class NiuNiuDeal(Deal):
 
     @property
     def hands(self) -> tuple[Hand, ...]:
-        return tuple(
-            Hand(
-                _title(seat),
-                tuple(card for part in arrange(self._cards(seat)) for card in part)
-                if self._on_show(seat)
-                else (None,) * len(hand),
-                self._name(seat) if self._on_show(seat) else "",
-                seat == self.seat_in_turn,
-            )
-            for seat, hand in self._hands.items()
-        )
+        return tuple(map(self._hand, self._hands))
 
     @property
     def totals(self) -> list[str]:
@@ -154,6 +144,13 @@ class NiuNiuDeal(Deal):
     def _advance(self) -> None:
         while not self.finished and DEALING.fire("advance", self):
             pass
+
+    def _hand(self, seat: int) -> Hand:
+        in_turn = seat == self.seat_in_turn
+        if not self._on_show(seat):
+            return Hand(_title(seat), (None,) * len(self._hands[seat]), "", in_turn)
+        first, rest = arrange(self._cards(seat))
+        return Hand(_title(seat), (*first, *rest), self._name(seat), in_turn)
 
     def _cards(self, seat: int) -> list[Card]:
         return [card for card in self._hands[seat].values() if card]

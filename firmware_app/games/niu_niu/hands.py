@@ -31,10 +31,10 @@ def name_by_ranks(ranks: tuple[int, ...], five_small_total: int) -> str:
 
 def beats(seat: Sequence[Card], dealer: Sequence[Card], five_small_total: int) -> bool:
     """Equal hands go to the highest single card, so one deck gives no tie."""
-    seats, dealers = (
-        (-HANDS.index(hand_name(cards, five_small_total)), max(map(strength, cards))) for cards in (seat, dealer)
-    )
-    return seats > dealers
+    seats, dealers = hand_name(seat, five_small_total), hand_name(dealer, five_small_total)
+    if seats != dealers:
+        return HANDS.index(seats) < HANDS.index(dealers)
+    return max(map(strength, seat)) > max(map(strength, dealer))
 
 
 def arrange(cards: Sequence[Card]) -> tuple[list[Card], list[Card]]:
@@ -52,7 +52,7 @@ def poker_hand(cards: Sequence[Card]) -> str | None:
     ace_high = ranks == [1, 10, 11, 12, 13]
     straight = counts[0] == 1 and (ace_high or ranks[-1] - ranks[0] == 4)
     flush = len({card[1] for card in cards}) == 1
-    ladder = {
+    best_first = {
         "royal_flush": flush and ace_high,
         "straight_flush": flush and straight,
         "four_of_a_kind": counts[0] >= 4,
@@ -61,4 +61,4 @@ def poker_hand(cards: Sequence[Card]) -> str | None:
         "straight": straight,
         "three_of_a_kind": counts[0] == 3,
     }
-    return next((name for name, holds in ladder.items() if holds), None)
+    return next((name for name, holds in best_first.items() if holds), None)

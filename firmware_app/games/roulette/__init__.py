@@ -39,7 +39,9 @@ class Roulette(TableGame):
 
     def headline(self, result: Result) -> str:
         number = result["number"]
-        return f"{number} {'RED' if number in RED else 'BLACK' if number else 'GREEN'}"
+        if number == 0:
+            return "0 GREEN"
+        return f"{number} {'RED' if number in RED else 'BLACK'}"
 
     def pay_lines(self, bets: Collection[str]) -> dict[str, str]:
         kinds = {bet: POSITIONS[bet].kind if ":" in bet else "red even-money" for bet in bets}
@@ -53,11 +55,12 @@ class Roulette(TableGame):
         newest_first = [int(mark) for mark in reversed(marks)]
         counts = Counter(newest_first)
         ranked = [number for number, _ in counts.most_common()] + [each for each in NUMBERS if each not in counts]
+        hot, cold = ranked[:HOT_AND_COLD], ranked[::-1][:HOT_AND_COLD]
         return {
             "last": newest_first[:24],
             "spins": len(marks),
-            "hot": [[number, counts[number]] for number in ranked[:HOT_AND_COLD] if counts[number]],
-            "cold": [[number, counts[number]] for number in ranked[: -HOT_AND_COLD - 1 : -1] if marks],
+            "hot": [[number, counts[number]] for number in hot if counts[number]],
+            "cold": [[number, counts[number]] for number in cold if marks],
             "counts": [counts[number] for number in NUMBERS],
         }
 

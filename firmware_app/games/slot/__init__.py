@@ -51,7 +51,8 @@ class Slot(Game):
     def describe(cls, result: Result) -> Iterator[str]:
         yield f"{result['machine']}, lines {result['lines']}, pays {result['pay']} line bets"
         for count, spin in enumerate([result, *result["free_spins"]]):
-            yield f"{f'free spin {count}' if count else 'paid spin'}, stops {' '.join(map(str, spin['stops']))}"
+            which = f"free spin {count}" if count else "paid spin"
+            yield f"{which}, stops {' '.join(map(str, spin['stops']))}"
             for row in zip(*spin["window"], strict=True):
                 yield "  " + " ".join(f"{symbol:10}" for symbol in row).rstrip()
             for win in spin["wins"]:

@@ -29,7 +29,7 @@ class Reading:
         return self.following.get(symbol, self)
 
 
-class Count:
+class LineSums:
     """Sums over the stops for the first `lines` lines of a machine, in a paid spin."""
 
     def __init__(self, machine: Machine, lines: int) -> None:
@@ -96,18 +96,18 @@ class Count:
 
 
 def machine_odds(machine: Machine, lines: int) -> MachineOdds:
-    count = Count(machine, lines)
-    ways, line_pays, awards = machine.scatter_ways(), count.line_pays(), machine.free_spins
+    sums = LineSums(machine, lines)
+    ways, line_pays, awards = machine.scatter_ways(), sums.line_pays(), machine.free_spins
     scatter_pays = [pay * lines for pay in machine.scatter_pays]
 
     def mean(term: Callable[[int], int]) -> Fraction:
         """Of something whose sum over the ways with each number of scatters is known."""
-        return Fraction(sum(map(term, ways)), count.ways)
+        return Fraction(sum(map(term, ways)), sums.ways)
 
     # One spin pays W line bets and awards N free spins. These are the means of W, W², N, N(N-1) and WN.
     from_lines = mean(lambda n: line_pays[n])
     pay = from_lines + mean(lambda n: ways[n] * scatter_pays[n])
-    square = Fraction(count.squared_line_pays(), count.ways)
+    square = Fraction(sums.squared_line_pays(), sums.ways)
     square += mean(lambda n: scatter_pays[n] * (2 * line_pays[n] + ways[n] * scatter_pays[n]))
     spins = mean(lambda n: ways[n] * awards[n])
     pairs = mean(lambda n: ways[n] * awards[n] * (awards[n] - 1))
@@ -116,11 +116,11 @@ def machine_odds(machine: Machine, lines: int) -> MachineOdds:
     # A free spin, with all that it leads to, pays T = mW + T1 + ... + TN, where each of those is distributed as T.
     # Taking the mean of each side, and of its square, gives equations for the means of T and T².
     times = machine.multiplier
-    family = 1 / (1 - spins) if machine.retrigger else Fraction(1)  # how many spins that is
-    free = times * pay * family
+    spins_in_all = 1 / (1 - spins) if machine.retrigger else Fraction(1)  # that spin, and those that it leads to
+    free = times * pay * spins_in_all
     free_square = times**2 * square
     if machine.retrigger:
-        free_square = (free_square + 2 * times * together * free + pairs * free**2) * family
+        free_square = (free_square + 2 * times * together * free + pairs * free**2) * spins_in_all
 
     # And a game pays W + T1 + ... + TN.
     game = pay + spins * free
@@ -133,8 +133,8 @@ def machine_odds(machine: Machine, lines: int) -> MachineOdds:
             "scatters": (pay - from_lines) / lines,
             "free_spins": spins * free / lines,
         },
-        hit_rate=Fraction(Hits(machine, lines).count(), count.ways),
+        hit_rate=Fraction(Hits(machine, lines).count(), sums.ways),
         variance=(game_square - game**2) / lines**2,
         free_spins_chance=mean(lambda n: ways[n] if awards[n] else 0),
-        free_spins_a_game=spins * family,
+        free_spins_a_game=spins * spins_in_all,
     )

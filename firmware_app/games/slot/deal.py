@@ -61,7 +61,9 @@ class Play:
         wins = machine.wins(window, self.lines, machine.multiplier if free else 1)
         awarded = machine.free_spins[machine.scatters(window)] if machine.retrigger or not free else 0
         self.spins.append(Spin(tuple(stops), window, wins, sum(win.pay for win in wins), awarded))
-        self.free_spins_left += awarded - 1 if free else awarded
+        self.free_spins_left += awarded
+        if free:
+            self.free_spins_left -= 1
         PLAY.fire("stop", self)
 
     def has_free_spins(self) -> bool:

@@ -21,12 +21,12 @@ def require_sound(name: str, design: Design) -> None:
     if not _NAME.fullmatch(name):
         raise KeyProblemError("machines", f"{name[:60]!r} cannot name a machine. {_NAMING}")
     key = f"machines.{name}"
-    _strips(design, f"{key}.strips")
-    _lines(design, f"{key}.lines")
-    _symbols(design, key)
-    _wild_except(design, f"{key}.wild_except")
-    _pays(design, f"{key}.pays")
-    _scatters(design, key)
+    _check_strips(design, f"{key}.strips")
+    _check_lines(design, f"{key}.lines")
+    _check_symbols(design, key)
+    _check_wild_except(design, f"{key}.wild_except")
+    _check_pays(design, f"{key}.pays")
+    _check_scatters(design, key)
 
 
 def require_countable(name: str, machine: Machine) -> None:
@@ -38,7 +38,7 @@ def require_countable(name: str, machine: Machine) -> None:
         )
 
 
-def _strips(design: Design, key: str) -> None:
+def _check_strips(design: Design, key: str) -> None:
     if len(design.strips) not in (4, 5):
         raise KeyProblemError(key, f"it lists {len(design.strips)} reels. List 4 or 5.")
     least = max(2, design.rows)
@@ -47,7 +47,7 @@ def _strips(design: Design, key: str) -> None:
             raise KeyProblemError(key, f"reel {reel} has {len(strip)} stops. Give it {least} to {MOST_STOPS}.")
 
 
-def _lines(design: Design, key: str) -> None:
+def _check_lines(design: Design, key: str) -> None:
     if not 1 <= len(design.lines) <= MOST_LINES:
         raise KeyProblemError(key, f"it lists {len(design.lines)} lines. List 1 to {MOST_LINES}.")
     for number, line in enumerate(design.lines, 1):
@@ -59,7 +59,7 @@ def _lines(design: Design, key: str) -> None:
             raise KeyProblemError(key, f"line {number} is the same as line {first}. Change or remove one.")
 
 
-def _symbols(design: Design, key: str) -> None:
+def _check_symbols(design: Design, key: str) -> None:
     on_reels = sorted({symbol for strip in design.strips for symbol in strip})
     declared = [("pays", symbol) for symbol in design.pays]
     declared += [(field, symbol) for field, symbol in (("wild", design.wild), ("scatter", design.scatter)) if symbol]
@@ -79,7 +79,7 @@ def _symbols(design: Design, key: str) -> None:
         raise KeyProblemError(f"{key}.scatter", f"'{design.wild}' is the wild too. Give each a symbol of its own.")
 
 
-def _wild_except(design: Design, key: str) -> None:
+def _check_wild_except(design: Design, key: str) -> None:
     if not design.wild_except:
         return
     if not design.wild:
@@ -98,16 +98,16 @@ def _wild_except(design: Design, key: str) -> None:
         raise KeyProblemError(key, "the wild would stand for nothing. List fewer, or remove both this and wild.")
 
 
-def _pays(design: Design, key: str) -> None:
+def _check_pays(design: Design, key: str) -> None:
     if design.scatter in design.pays:
         raise KeyProblemError(f"{key}.{design.scatter}", "the scatter pays on no line. Move this to scatter_pays.")
     for symbol, pays in design.pays.items():
-        _by_count(pays, design, f"{key}.{symbol}")
+        _check_by_count(pays, design, f"{key}.{symbol}")
     if not any(map(any, design.pays.values())):
         raise KeyProblemError(key, "no symbol pays anything. Give one a pay.")
 
 
-def _by_count(awards: Sequence[int], design: Design, key: str) -> None:
+def _check_by_count(awards: Sequence[int], design: Design, key: str) -> None:
     reels = len(design.strips)
     if len(awards) != reels:
         raise KeyProblemError(key, f"it lists {len(awards)} numbers. List {reels}: what 1 to {reels} of a symbol win.")
@@ -116,10 +116,10 @@ def _by_count(awards: Sequence[int], design: Design, key: str) -> None:
             raise KeyProblemError(key, f"{count + 1} win less than {count} do. Give them {awards[count - 1]} or more.")
 
 
-def _scatters(design: Design, key: str) -> None:
+def _check_scatters(design: Design, key: str) -> None:
     for field, awards in (("scatter_pays", design.scatter_pays), ("free_spins", design.free_spins)):
         if awards is not None:
-            _by_count(awards, design, f"{key}.{field}")
+            _check_by_count(awards, design, f"{key}.{field}")
             if not design.scatter:
                 raise KeyProblemError(f"{key}.{field}", "there is no scatter to win it. Name one, or remove this.")
     machine = Machine(design)
