@@ -15,7 +15,7 @@ LONGEST_PAUSE = 30.0  # longer than a device or the keypad waits for anything. T
 SHORTEST_PAUSE = 0.02
 SETTLE_SECONDS = 1.0  # a replay polls its devices at other moments, and may hear from one later
 PRESS_SECONDS = 0.3  # a button has reached the table by then
-MOST_ENTRIES = 20_000
+MOST_ACTIONS = 20_000
 
 # A replay's own devices and clock report these again.
 _FROM_DEVICES = events.FeltEvent | events.MachineEvent | events.DeviceEvent | events.Elapsed | events.Started
@@ -29,7 +29,9 @@ class WaitEnded(NamedTuple):
 
 
 @dataclass
-class Entry:
+class Action:
+    """Something that was done during a turn, and when."""
+
     lines: list[str]  # of the script
     listed: list[str]  # on the page
     seq: int  # of the journal's last record before it
@@ -47,16 +49,16 @@ class Recording:
         self._began = self._last_record_at = now
         self._waits: Counter[str] = Counter()
         self._latest_wait: WaitEnded | None = None
-        self._acting: Entry | None = None
+        self._acting: Action | None = None
         self._made_by_the_step: set[int] = set()
         self.seq = seq  # of the last record that has been taken
-        self.entries: list[Entry] = []
+        self.actions: list[Action] = []
 
     @property
     def is_full(self) -> bool:
-        return len(self.entries) >= MOST_ENTRIES
+        return len(self.actions) >= MOST_ACTIONS
 
-    def begin_step(self, step: str, listed: list[str], now: float) -> Entry:
+    def begin_step(self, step: str, listed: list[str], now: float) -> Action:
         self._acting = self._add([step], listed, now)
         return self._acting
 
@@ -72,41 +74,40 @@ class Recording:
     def add_unlisted(self, lines: list[str], now: float) -> None:
         self._add(lines, [], now).ended = now
 
-    def take(self, records: list[Record], *, face_down: bool) -> None:
-        """They are all that follow `seq`. An event and its outcomes are always stored together."""
-        entries = [record.entry() for record in records]
-        for index, (record, entry) in enumerate(zip(records, entries, strict=True)):
+    def take(self, stored: list[tuple[Record, events.Entry]], *, face_down: bool) -> None:
+        """Every record that follows `seq`, with its entry. An event and its outcomes are always stored together."""
+        refused = {record.seq - 1 for record, entry in stored if isinstance(entry, Refused)}
+        for record, entry in stored:
             if name := wait_ended_by(record):
                 self._waits[name] += 1
                 self._latest_wait = WaitEnded(name, self._waits[name], record.at / 1000)
             elif record.seq in self._made_by_the_step or self._is_from_the_rig(entry):
                 self._take_from_the_rig(record.at / 1000)
             elif not isinstance(entry, Outcome):
-                is_refused = any(isinstance(each, Refused) for each in entries[index + 1 : index + 2])
-                self._take_from_staff(entry, record.at / 1000, is_refused=is_refused, face_down=face_down)
+                self._take_from_staff(entry, record.at / 1000, is_refused=record.seq in refused, face_down=face_down)
             self.seq, self._last_record_at = record.seq, record.at / 1000
 
-    def ending(self, now: float) -> Entry:
+    def ending(self, now: float) -> Action:
         """The pause after the last step, for as long as the table was still doing something, such as printing."""
-        return Entry([], [], self.seq, min(now, self._last_record_at + SETTLE_SECONDS), after=self._latest_wait)
+        return Action([], [], self.seq, min(now, self._last_record_at + SETTLE_SECONDS), after=self._latest_wait)
 
-    def lines(self, entries: list[Entry]) -> Iterator[str]:
+    def lines(self, actions: list[Action]) -> Iterator[str]:
         free_at = self._began  # when a replay has done all so far, by the page's clock
-        for entry in entries:
-            if entry.after:
-                yield f"wait-until {entry.after.name} {entry.after.count_so_far}"
-                free_at = max(free_at, entry.after.at)
-            pause = round(entry.began - free_at, 2)
+        for action in actions:
+            if action.after:
+                yield f"wait-until {action.after.name} {action.after.count_so_far}"
+                free_at = max(free_at, action.after.at)
+            pause = round(action.began - free_at, 2)
             if pause >= SHORTEST_PAUSE:  # a shorter one is added to the next
                 yield f"wait {min(pause, LONGEST_PAUSE):g}"
                 free_at += pause
-            yield from entry.lines
-            free_at += (entry.ended or entry.began) - entry.began
+            yield from action.lines
+            free_at += (action.ended or action.began) - action.began
 
-    def _add(self, lines: list[str], listed: list[str], now: float) -> Entry:
-        self.entries.append(Entry(lines, listed, self.seq, now, after=self._latest_wait))
+    def _add(self, lines: list[str], listed: list[str], now: float) -> Action:
+        self.actions.append(Action(lines, listed, self.seq, now, after=self._latest_wait))
         self._latest_wait = None
-        return self.entries[-1]
+        return self.actions[-1]
 
     def _is_from_the_rig(self, entry: events.Entry) -> bool:
         if getattr(entry, "user", ""):

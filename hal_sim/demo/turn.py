@@ -9,13 +9,15 @@ from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.load import preset_names
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.cards import Card, parse_card
+from firmware_app.journal.chain import Record
 from firmware_app.journal.store import read_journal
+from firmware_app.records import events
 from firmware_app.station.view import Task
 from firmware_app.table.view import TableView
 from hal_sim.dealer import CARD_SECONDS
 from hal_sim.demo.cards_left import CardsLeft
 from hal_sim.demo.real_time import RealTimeSimulation
-from hal_sim.demo.recording import Entry, Recording
+from hal_sim.demo.recording import Action, Recording
 from hal_sim.demo.staff_steps import StaffSteps, ticket_name
 from hal_sim.person import Act, Until
 from hal_sim.script.cabinet_steps import ticket_named
@@ -56,7 +58,7 @@ class Turn:
         self._notes = list(self._not_carried_over())
         self._cards = CardsLeft(sim.view.rules.decks, chance)
         self._shoe = self._shoe_number
-        self._first_unseen: int | None = None  # among the entries, of a random card that is still face down
+        self._first_unseen: int | None = None  # among the actions, of a random card that is still face down
         self._ended_as: SavedTurn | None = None
 
     async def begin(self) -> None:
@@ -72,10 +74,11 @@ class Turn:
 
     async def end(self) -> None:
         """A script would finish a slot's game, so the turn does too."""
-        if isinstance(view := self._sim.view, CabinetView):
-            stop = ["button auto-play"] if view.auto_play else []
-            for step in [*stop, "next"] if view.auto_play or view.in_play else ():
-                await self._act(step, listed=[])
+        view = self._sim.view
+        if isinstance(view, CabinetView) and (view.auto_play or view.in_play):
+            if view.auto_play:
+                await self._act("button auto-play", listed=[])
+            await self._act("next", listed=[])
         self._ended_as = self.saved()
         self._sim.dealer.confirms_unasked = True
 
@@ -88,7 +91,7 @@ class Turn:
                 raise UnusableInputError("No such ticket has been printed.")
             text = f"ticket {ticket_name(number, self._sim.rig)}"
         if line.verb in WAIT_FOR_THE_REELS and self._sim.dealer.probe.cabinet.auto_play:
-            text = f"button {line.verb}"  # whether a game was there to wait for would turn on a hundredth of a second
+            text = f"button {line.verb}"  # a bare press, since a replay may not find the reels turning just then
         if line.verb in ("cards", "draw"):
             await self._draw([parse_card(word.upper()) for word in line.rest.split()], listed=[text])
         else:
@@ -104,17 +107,17 @@ class Turn:
             raise UnusableInputError("The shoe is unplugged, so you must key the card in. Choose it, and press Draw.")
         card, is_burnt = self._pick(), sim.dealer.probe.is_burning
         face_up, seq = self._face_up(), sim.dealer.probe.last_seq
-        entry = await self._draw([card], listed=[UNSEEN_CARD])
+        action = await self._draw([card], listed=[UNSEEN_CARD])
         if sim.rig.shoe:
             await self._wait_for(lambda: is_blind or sim.dealer.probe.last_seq > seq)
         if self._face_up().count(card) > face_up.count(card) or (is_blind and not is_burnt):
-            entry.listed = [f"cards {card}"]
+            action.listed = [f"cards {card}"]
         elif not is_burnt and self._first_unseen is None:
-            self._first_unseen = next(at for at, each in enumerate(self._recording.entries) if each is entry)
+            self._first_unseen = next(at for at, each in enumerate(self._recording.actions) if each is action)
 
     def listing(self) -> list[str]:
         self._catch_up()
-        return [line for entry in self._recording.entries[-STEPS_ON_SHOW:] for line in entry.listed]
+        return [line for action in self._recording.actions[-STEPS_ON_SHOW:] for line in action.listed]
 
     def saved(self) -> SavedTurn:
         """It is as of now, or of the turn's end. No step may be under way."""
@@ -122,13 +125,13 @@ class Turn:
             return self._ended_as
         self._catch_up()
         recording, view, notes = self._recording, self._sim.view, list(self._notes)
-        entries, last_seq = [*recording.entries, recording.ending(self._now)], recording.seq
+        actions, last_seq = [*recording.actions, recording.ending(self._now)], recording.seq
         if self._first_unseen is not None:
-            entries, last_seq = entries[: self._first_unseen], entries[self._first_unseen].seq
+            actions, last_seq = actions[: self._first_unseen], actions[self._first_unseen].seq
             notes.append("Left out: all that was done since a random card was drawn, as it was still face down.")
         if recording.is_full:
             notes.append("Left out: all that followed the last step, as a script takes no more.")
-        lines = [*self._heading(), *recording.lines(entries)]
+        lines = [*self._heading(), *recording.lines(actions)]
         if isinstance(view, CabinetView) and view.auto_play:
             notes.append("Left out: the rest of auto play, which was still on. The game in play is finished.")
             lines.append("button auto-play")
@@ -151,32 +154,32 @@ class Turn:
 
     async def _burn_a_card(self) -> None:
         sim, before = self._sim, self._sim.table_view.shoe
-        entry = await self._draw([self._pick()], listed=[])
+        action = await self._draw([self._pick()], listed=[])
         await self._wait_for(lambda: sim.table_view.shoe != before)  # or one card too many would start the deal
-        entry.lines[0] += "  # burnt"
+        action.lines[0] += "  # burnt"
 
-    async def _draw(self, cards: list[Card], listed: list[str]) -> Entry:
+    async def _draw(self, cards: list[Card], listed: list[str]) -> Action:
         sim = self._sim
         # After `cards`, a script's dealer would look at the next step to tell an overdraw from the next hand.
         is_in_doubt = len(cards) == 1 and sim.dealer.angel_eye and sim.view.task is not Task.BETS
-        entry = await self._act(f"{'draw' if is_in_doubt else 'cards'} {' '.join(cards)}", listed)
+        action = await self._act(f"{'draw' if is_in_doubt else 'cards'} {' '.join(cards)}", listed)
         self._cards.note_drawn(cards)
-        return entry
+        return action
 
-    async def _act(self, text: str, listed: list[str]) -> Entry:
+    async def _act(self, text: str, listed: list[str]) -> Action:
         sim = self._sim
         line, step = parse_step(text, sim.rig.table_file)
         act = None if line.verb == "power-cut" else step(cast(Simulation, sim))
         await sim.perform(self._table_at_rest())
         self._catch_up()
-        entry = self._recording.begin_step(text, listed, self._now)
+        action = self._recording.begin_step(text, listed, self._now)
         try:
             await (sim.perform(self._noting_its_taps(act)) if act else sim.power_cut())
             await sim.perform(sim.dealer.shown())
         finally:
             self._catch_up()
             self._recording.end_step(self._now)
-        return entry
+        return action
 
     async def _wait_for(self, condition: Callable[[], bool]) -> None:
         """A pty may still hold a card when its cable is idle."""
@@ -206,16 +209,20 @@ class Turn:
     def _catch_up(self) -> None:
         if self._ended_as:
             return
-        view = self._sim.view
-        with read_journal(self._state) as journal:
-            records = list(journal.records(after=self._recording.seq))
-        self._recording.take(records, face_down=view.game.face_down)
+        stored = self._new_records()
+        self._recording.take(stored, face_down=self._sim.view.game.face_down)
         if self._shoe != self._shoe_number:
             self._shoe = self._shoe_number
             self._cards.shuffle()
-        self._cards.note_reported(card for record in records if (card := getattr(record.entry(), "card", None)))
+        self._cards.note_reported(card for _, entry in stored if (card := getattr(entry, "card", None)))
         if self._first_unseen is not None and not self._has_face_down_cards():
             self._first_unseen = None
+
+    def _new_records(self) -> list[tuple[Record, events.Entry]]:
+        if self._sim.dealer.probe.last_seq == self._recording.seq:
+            return []  # as for most of the page's frames
+        with read_journal(self._state) as journal:
+            return [(record, record.entry()) for record in journal.records(after=self._recording.seq)]
 
     def _pick(self) -> Card:
         self._catch_up()

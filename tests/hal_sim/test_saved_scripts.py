@@ -155,8 +155,8 @@ def test_an_event_of_an_unknown_type_is_named_without_its_fields(user, words):
         async with taken_over("dragon-tiger") as page:
             kept = recording.Recording(recording.StaffSteps(page.sim.rig, 1), 0, 0.0)
             kept.begin_step("close", [], 0.0)
-            kept.take([Stored()], face_down=False)
-            return list(kept.lines(kept.entries))
+            kept.take([(Stored(), Stored().entry())], face_down=False)
+            return list(kept.lines(kept.actions))
 
     assert asyncio.run(story()) == ["close", f"# Left out: the event 'novel'{words}."]
 
@@ -256,7 +256,7 @@ def test_a_step_and_a_turn_have_limits(monkeypatch):
         async with taken_over("roulette") as page:
             assert "at most 300" in await page.send(step=f"press {'1 ' * 150}")
             assert await page.send(random_card="yes") == "This game has no shoe."
-            monkeypatch.setattr(recording, "MOST_ENTRIES", 2)
+            monkeypatch.setattr(recording, "MOST_ACTIONS", 2)
             await page.do("close")
             assert "is full" in await page.send(step="close")
             assert "# Left out: all that followed the last step" in page.script()
