@@ -89,6 +89,7 @@ def devices_polled(person: Person) -> Act:
 
 
 def _latest(person: Person) -> CabinetView:
+    """The view as it will be once the disk has caught up."""
     view = person.probe.view if person.controller.is_saving() else person.view
     assert isinstance(view, CabinetView)
     return view

@@ -19,6 +19,8 @@ CARD_SECONDS = 0.6
 LIGHTS_OUT_SECONDS = 2.0
 SILENCE_SECONDS = 0.25
 
+_WHEEL_STATUS = re.compile(r"(?P<state>[1-7])(?P<count>\d{3})(?P<spin>/\d{3})?(?::(?P<number>\d*))?")
+
 
 class Dealer(Person):
     """Works the shoe and the keypad or the touch screen, and remembers the cards that the table has missed."""
@@ -70,15 +72,7 @@ class Dealer(Person):
             unvalued = UNREGISTERED.format(len(self.rig.stacks)) if view.task is Task.BETS else UNTAGGED
             self.rig.lay(spot, self.rig.chips_for(spot, worth) if worth else [unvalued])
         self.paying.take_over(view)
-        gives_status = self.rig.table_file.setup.wheel.mode == "status"
-        if (
-            self.rig.wheel
-            and gives_status
-            and (frame := re.match(r"([1-7])(\d{3})(/\d{3})?(?::(\d*))?", probe.last_frame))
-        ):
-            self.rig.wheel.state, self.rig.wheel.count = int(frame[1]), int(frame[2])
-            self.rig.wheel.steps_with_number = bool(frame[3])
-            self.rig.wheel.number = "".join(view.shoe.marks[-1:]) if frame[4] is None else frame[4]
+        self._resume_wheel(view)
         if view.shake:
             self.rig.dice.throw()
         if self.angel_eye:
@@ -86,6 +80,14 @@ class Dealer(Person):
             settled = view.settlement is not None and not probe.kept
             self.angel_eye.resume(probe.kept or probe.round.cards.on_felt, last_frame[0] & 15, announced=settled)
             self.angel_eye.resume_burn(view.rules.burn, view.shoe.awaits_first_card, view.shoe.to_burn)
+
+    def _resume_wheel(self, view: TableView) -> None:
+        wheel, status = self.rig.wheel, _WHEEL_STATUS.match(self.probe.last_frame)
+        if wheel and status and self.rig.table_file.setup.wheel.mode == "status":
+            wheel.state, wheel.count = int(status["state"]), int(status["count"])
+            wheel.steps_with_number = bool(status["spin"])
+            last_number = view.shoe.marks[-1] if view.shoe.marks else ""
+            wheel.number = last_number if status["number"] is None else status["number"]
 
     def bet(self, spot: Spot, amount: Cents) -> Act:
         if self.keys_stake_at(spot):
@@ -128,9 +130,11 @@ class Dealer(Person):
 
     def type_keys(self, keys: str) -> Act:
         """After keying a number, the dealer confirms it before any key that is not about it."""
-        is_wheel = "wheel" in self.rig.table_file.game.equipment
-        for entry in re.findall(r"[^#]*#|[^#]+", keys) if is_wheel else [keys]:
-            if is_wheel and entry[0] not in "#1":
+        if "wheel" not in self.rig.table_file.game.equipment:
+            yield from self.press(keys)
+            return
+        for entry in re.findall(r"[^#]*#|[^#]+", keys):  # each up to an ENTER
+            if entry[0] not in "#1":
                 yield from self.check_cards_if_asked()
             yield from self.press(entry)
 

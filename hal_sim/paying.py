@@ -1,7 +1,5 @@
 """The simulated dealer's taking and paying: chips move between the spots, the tray and the players."""
 
-from itertools import islice
-
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import Cents
 from firmware_app.table.payments.lines import AWARD, PUSH, VOID, Line, PaymentList
@@ -35,7 +33,8 @@ class Paying:
     def note_taken(self, spot: Spot, amount: Cents | None, view: TableView) -> None:
         """A script takes a bust hand itself, while the box's other hands play on."""
         takes = (line for line in self.left_to_do(view) if (line.act, line.spot, line.amount) == ("take", spot, amount))
-        self._done += islice(takes, 1)
+        if line := next(takes, None):
+            self._done.append(line)
 
     def taken_from(self, spot: Spot, view: TableView) -> Cents:
         self._listed(view)
@@ -44,13 +43,11 @@ class Paying:
     def left_to_do(self, view: TableView) -> list[Line]:
         """The table takes a line for done once play has moved on, and this dealer may still owe it."""
         lines, done = self._listed(view).lines, {line.key for line in self._done}
-        moves = (line for line in lines if line.why not in (AWARD, PUSH, VOID) and line.key not in done)
-        return [
-            line for line in moves if self._undoes_its_own(line) or not (line.is_undo or line.spot in self._touched)
-        ]
+        to_do = (line for line in lines if line.why not in (AWARD, PUSH, VOID) and line.key not in done)
+        return [line for line in to_do if self._is_left_to_the_dealer(line)]
 
     def do(self, line: Line) -> None:
-        """A bet that nobody valued is in no book, so it is kept out of the tray too."""
+        """The shift's books leave out a bet that nobody valued, so its chips are kept out of the tray too."""
         rig, spot, amount = self._rig, line.spot, line.amount
         self._done.append(line)
         if line.act == "return" or amount is None:
@@ -86,8 +83,10 @@ class Paying:
         left: list[str] = []
         wanted = rig.chips.worth(stack) if amount is None else min(amount, rig.chips.worth(stack))
         for uid in sorted(stack, key=lambda uid: -rig.chips.worth([uid])):
-            fits = rig.chips.worth([*lifted, uid]) <= wanted
-            (lifted if fits else left).append(uid)
+            if rig.chips.worth([*lifted, uid]) <= wanted:
+                lifted.append(uid)
+            else:
+                left.append(uid)
         if short_by := wanted - rig.chips.worth(lifted):
             broken = left.pop()  # no chip that is left fits, so each is worth more than is lacking
             lifted += rig.chips_for(spot, short_by)
@@ -97,12 +96,14 @@ class Paying:
             rig.lay(spot, left)
         return lifted
 
-    def _undoes_its_own(self, line: Line) -> bool:
-        did = any(
+    def _is_left_to_the_dealer(self, line: Line) -> bool:
+        """A line that undoes another is due only if chips did move, by this dealer or by a script."""
+        if not line.is_undo:
+            return line.spot not in self._touched
+        return line.spot in self._touched or any(
             each.spot == line.spot and each.hand == line.hand and each.act not in (line.act, "return")
             for each in self._done
         )
-        return line.is_undo and (did or line.spot in self._touched)
 
     def _listed(self, view: TableView) -> PaymentList:
         """The list that the dealer's screen shows. A new round's starts the memory afresh."""

@@ -128,6 +128,10 @@ class Person:
             yield SWITCH_SECONDS
             yield from self.taken_in()
 
+    def plug_everything_in(self) -> Act:
+        for name in [name for name, device in self.rig.devices.items() if not device.plugged]:
+            yield from self.plug(name)
+
     def unplug(self, device: str) -> Act:
         self.rig.devices[device].unplug()
         yield Until(lambda: device in self.view.lost, at_most=2.0)  # the table cannot detect the loss of some devices

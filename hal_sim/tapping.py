@@ -14,7 +14,7 @@ from firmware_app.games.money import Cents, briefly
 from firmware_app.records.events import Correction, Login
 from firmware_app.station.view import Task
 from firmware_app.touch.endpoint import Json, TouchEndpoint
-from firmware_app.touch.requests import Give, Proof, SignIn
+from firmware_app.touch.requests import CommandRequest, Proof, SignIn
 from hal_sim.person import Act, Person, Until
 
 TAP_SECONDS = 0.1
@@ -59,10 +59,10 @@ class Tapping:
         """The keypad has one key for a misread that was no card and for a wrong entry. The screen has two."""
         yield from self._look()
         is_an_undo = command == "no-card" and command not in self._person.view.allowed
-        yield from self._send(_asking("undo" if is_an_undo else command))
+        yield from self._send(_request_for("undo" if is_an_undo else command))
 
     def supervise(self, command: str) -> Act:
-        yield from self._send(replace(_asking(command), approval=Proof(SUPERVISOR), reason=REASON))
+        yield from self._send(replace(_request_for(command), approval=Proof(SUPERVISOR), reason=REASON))
 
     def card(self, card: Card, number: int | None) -> Act:
         """`number` counts the round's cards. The screen has no such number, so the card is put in at its place."""
@@ -72,7 +72,7 @@ class Tapping:
         if view.task is Task.BETS and "card" not in view.allowed:  # the stakes say who is dealt to
             yield from self.give("close")
         if number is None or view.rules.shoe_deals or not person.probe.round.cards.count:
-            yield from self._send(replace(_asking("card"), card=card))
+            yield from self._send(replace(_request_for("card"), card=card))
             return
         if not view.needs_check and number == person.probe.round.cards.count + 1:
             yield from self.give("check")
@@ -86,12 +86,14 @@ class Tapping:
         yield from self._look()
         if not self._person.table_view.needs_check:
             yield from self.give("check")
-        yield from self._send(replace(_asking("correct-card"), how=how, step=step, card=card or "", move=move))
+        yield from self._send(replace(_request_for("correct-card"), how=how, step=step, card=card or "", move=move))
 
     def amount(self, spot: Spot, amount: Cents) -> Act:
         is_insurance = self._person.rig.table_file.game.bets[spot.bet].kind == "insurance"
-        give = replace(_asking("insure" if is_insurance else "stake"), approval=Proof(SUPERVISOR))  # if it takes one
-        yield from self._send(replace(give, seat=spot.seat, bet=spot.bet, amount=briefly(amount)))
+        request = replace(
+            _request_for("insure" if is_insurance else "stake"), approval=Proof(SUPERVISOR)
+        )  # if it takes one
+        yield from self._send(replace(request, seat=spot.seat, bet=spot.bet, amount=briefly(amount)))
 
     def follow_chips(self, spot: Spot, added: Cents | None) -> Act:
         """Chips were added to a spot that no sensor watches, or with None all were lifted. Late ones are not keyed."""
@@ -122,7 +124,7 @@ class Tapping:
             return None
         return page if page.is_signed_in else None
 
-    def _send(self, give: Give) -> Act:
+    def _send(self, request: CommandRequest) -> Act:
         person = self._person
         yield from self._look()
         while not (page := self._signed_in_page()):  # the power may fail again, even during the sign-in
@@ -132,12 +134,12 @@ class Tapping:
                 self._page.sign_in(self._dealers_name())
             yield from self._look()
         replies: list[Json] = []
-        page.endpoint.answer(replace(give, token=page.token, moment=page.endpoint.moment), replies.append)
+        page.endpoint.answer(replace(request, token=page.token, moment=page.endpoint.moment), replies.append)
         yield Until(lambda: replies or person.power_is_off or person.view.halt)
         yield TAP_SECONDS
         yield from person.taken_in()
 
 
-def _asking(command: str) -> Give:
+def _request_for(command: str) -> CommandRequest:
     """The token and the moment are filled in as it is sent."""
-    return Give("", "", command)
+    return CommandRequest("", "", command)

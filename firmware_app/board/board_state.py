@@ -25,7 +25,7 @@ from firmware_app.table.view import TableView
 
 Json = dict[str, Any]
 
-# Every state has every key, so that a program need not ask which kind it has.
+# A table's state and a cabinet's have the same keys, so that a program need not ask which it has.
 _EMPTY: Json = {
     **{key: [] for key in ("hands", "dice", "seats_won", "offers", "payments", "last_payments", "listed", "reserves")},
     **{key: [] for key in ("notes", "multiples", "jackpots", "hits")},
@@ -147,6 +147,7 @@ def _rows(listed: PaymentList, view: TableView) -> list[Json]:
 
 def _row(line: Line, listed: PaymentList, view: TableView) -> Json:
     mistake, is_total = payments.mistake_of(line, listed), line.why == payments.TOTAL
+    stake = "?" if line.stake is None else briefly(line.stake)
     if line.amount is None and line.multiple and line.act != "return":
         amount = f"{float(abs(Fraction(line.multiple))):g} to 1"
     else:
@@ -155,7 +156,7 @@ def _row(line: Line, listed: PaymentList, view: TableView) -> Json:
         "seat": seat_name(line.spot.seat, view) or ("" if is_total else "?"),
         "bet": line.spot.bet,
         "hand": line.hand,
-        "stake": "" if is_total or line.why == AWARD else "?" if line.stake is None else briefly(line.stake),
+        "stake": "" if is_total or line.why == AWARD else stake,
         "act": line.act if line.state == "due" else line.state,
         "verb": payments.verb(line),
         "why": payments.reason(line),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from firmware_app.cabinet.state import Choice, LineWin, Reels
+from firmware_app.cabinet.state import LineWin, Reels
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.displays.cabinet_text import amounts, lines_at
 from firmware_app.games.money import briefly, with_cents
@@ -15,7 +15,13 @@ def cabinet_state(cabinet: CabinetView) -> dict[str, Any]:
     machine = game.machines[choice.machine]
     if reels and (reels.machine != choice.machine or not _fits(reels, machine)):
         reels = None  # the player has moved to another game, or a new table file has changed this one
-    played = _other_bet(reels, choice) if reels and not cabinet.in_play else ""
+    lines, line_bet = choice.lines, choice.line_bet
+    played, played_bet = "", None
+    if reels and cabinet.in_play:
+        lines, line_bet = reels.lines, reels.stake // reels.lines
+    elif reels and (reels.lines, reels.stake) != (choice.lines, choice.stake):  # as after MAX BET
+        played = lines_at(reels.lines, reels.stake // reels.lines)
+        played_bet = {"lines": reels.lines, "line_bet": with_cents(reels.stake // reels.lines)}
     return {
         **amounts(cabinet),
         "title": machine.title,
@@ -23,12 +29,10 @@ def cabinet_state(cabinet: CabinetView) -> dict[str, Any]:
         "strips": machine.strips,
         "paylines": machine.lines,
         "pay_table": machine.pay_table(),
-        "lines": reels.lines if reels and cabinet.in_play else choice.lines,
-        "line_bet": briefly(reels.stake // reels.lines if reels and cabinet.in_play else choice.line_bet),
-        "played": played,
-        "played_bet": {"lines": reels.lines, "line_bet": with_cents(reels.stake // reels.lines)}
-        if reels and played
-        else None,
+        "lines": lines,
+        "line_bet": briefly(line_bet),
+        "played": played,  # the last game's bet, if it is not the one now chosen
+        "played_bet": played_bet,
         "spinning": cabinet.in_play,
         "stops": reels.stops if reels else 0,
         "window": (reels and reels.window) or _resting_window(machine),
@@ -49,13 +53,6 @@ def _resting_window(machine: Machine) -> Window:
     windows = (machine.window([stop] * len(machine.strips)) for stop in range(min(map(len, machine.strips))))
     losing = (window for window in windows if not machine.wins(window, len(machine.lines)))
     return next(losing, machine.window([0] * len(machine.strips)))
-
-
-def _other_bet(reels: Reels, choice: Choice) -> str:
-    """The last game's bet, if it is not the one now chosen, as after MAX BET."""
-    if (reels.lines, reels.stake) == (choice.lines, choice.stake):
-        return ""
-    return lines_at(reels.lines, reels.stake // reels.lines)
 
 
 def _fits(reels: Reels, machine: Machine) -> bool:

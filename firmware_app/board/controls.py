@@ -16,7 +16,7 @@ NO_ANSWER = "The table did not answer. Look at the screen before you repeat anyt
 NOT_OUR_PAGE = "Use the touch screen's own page."
 
 
-class Controls:
+class TouchRelay:
     def __init__(self, feed: Path, host: str) -> None:
         self._socket = feed.with_name(TOUCH_SOCKET_NAME)
         machine = socket.gethostname().lower()

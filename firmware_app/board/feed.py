@@ -51,7 +51,8 @@ class Feed:
         self._next: asyncio.TimerHandle | None = None
 
     def changed(self) -> None:
-        if self.clients and (self._line is not None or self._next is None):
+        is_gathering = self._line is None and self._next is not None
+        if self.clients and not is_gathering:
             self._send_in(GATHER_SECONDS)
         self._line = None
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from firmware_app.board.controls import Controls
+from firmware_app.board.controls import TouchRelay
 from firmware_app.board.metrics import CONTENT_TYPE, metrics
 from firmware_app.board.stream import Stream
 from firmware_app.board.words import offline_words
@@ -67,7 +67,7 @@ def board_app(stream: Stream) -> web.Application:
         trouble = "the table is not running" if table is None else table["halt"]
         return web.Response(status=503 if trouble else 200, text=f"{trouble or 'ok'}\n")
 
-    async def measure(request: web.Request) -> web.Response:
+    async def metrics_page(request: web.Request) -> web.Response:
         return web.Response(body=metrics(json.loads(stream.line)), headers={"Content-Type": CONTENT_TYPE})
 
     async def words(request: web.Request) -> web.Response:
@@ -78,8 +78,15 @@ def board_app(stream: Stream) -> web.Application:
 
     app = web.Application()
     app.on_response_prepare.append(add_headers)
-    pages = {"/": page(STATIC / "board.html"), "/dealer": page(STATIC / "dealer.html"), "/words": words}
-    for route, handler in (pages | {"/events": stream.serve, "/healthz": health, "/metrics": measure}).items():
+    handlers: dict[str, Handler] = {
+        "/": page(STATIC / "board.html"),
+        "/dealer": page(STATIC / "dealer.html"),
+        "/words": words,
+        "/events": stream.serve,
+        "/healthz": health,
+        "/metrics": metrics_page,
+    }
+    for route, handler in handlers.items():
         app.router.add_get(route, handler, allow_head=False)
     app.router.add_static("/static", STATIC)
     return app
@@ -100,7 +107,7 @@ async def serving(
     app = board_app(stream)
     if controls:
         app.router.add_get("/touch", page(STATIC / "touch.html"))
-        app.router.add_post("/touch/ask", Controls(feed, host).ask)
+        app.router.add_post("/touch/ask", TouchRelay(feed, host).ask)
     if extend:
         extend(app)
     async with web_site(app, host, port, streams=True) as address:

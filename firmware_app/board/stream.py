@@ -10,8 +10,8 @@ STUCK_SECONDS = 10.0
 SEND_BUFFER_BYTES = 1 << 16  # Linux would otherwise queue megabytes for a browser that does not read
 
 # A browser that never reads looks like any other until the network's buffers are full, which can take minutes.
-# So one that joins a crowd is first sent a comment that is larger than those buffers.
-CROWD = MOST_BROWSERS // 4
+# So once many are connected, a new one is first sent a comment that is larger than those buffers.
+MANY_BROWSERS = MOST_BROWSERS // 4
 LONG_COMMENT = b":" + b" " * (1 << 20) + b"\n\n"
 
 
@@ -41,7 +41,7 @@ class Stream:
         self._admit(transport)
         try:
             await response.prepare(request)
-            if self.browsers > CROWD:
+            if self.browsers > MANY_BROWSERS:
                 await self._write(transport, response, LONG_COMMENT)
             while True:
                 changed = self._changed

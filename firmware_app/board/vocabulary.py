@@ -17,10 +17,9 @@ def shipped_rows(language: str) -> list[Row]:
 
 
 def shipped_english(*places: str) -> dict[str, str]:
-    """A word is shown at a game, at a layout, at any `table`, or at `all`."""
-    return {
-        row.key: row.words for row in shipped_rows("en") if {EVERYWHERE, *places} & {*row.cells["shown at"].split()}
-    }
+    """A row's "shown at" lists games, layouts, `table`, `cabinet` or `all`."""
+    wanted = {EVERYWHERE, *places}
+    return {row.key: row.words for row in shipped_rows("en") if wanted.intersection(row.cells["shown at"].split())}
 
 
 def shipped_for(table_file: TableFile) -> dict[str, str]:

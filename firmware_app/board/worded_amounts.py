@@ -38,7 +38,7 @@ def worded_amounts(
 
 
 def _page_parts(page: str) -> list[str]:
-    """A bet's label may end in a number, so a page that knows its own amount is asked."""
+    """A bet's label may end in a number, so the pattern is used only for a page that does not give its own parts."""
     if isinstance(page, AmountPage) and page.amount:
         return [part.upper() for part in page.parts]
     return _parts(page.upper(), _IN_A_PROMPT)

@@ -84,21 +84,21 @@ def _from_file(path: Path, keys: list[str]) -> Language:
     english, needed = {row.key: row.words for row in shipped_rows("en")}, list(map(plain_key, keys))
     known = dict.fromkeys([*needed, *english])
     words: dict[str, str] = {}
-    faulty, strays = [], []
+    faulty, other_bets = [], []
     for row in rows:
         if row.key.startswith(BET) and row.key not in known and not row.fault:
-            strays.append(row)  # several tables may share the file
+            other_bets.append(row)  # several tables may share the file
         elif row.key not in known or _fault(row, english, words):
             faulty.append((row, _fault(row, english, words)))
         elif row.words:
             words[row.key] = row.words
-    failures = [
-        f"{path}, line {row.line}: {fault or _unknown(row.key, known)}" for row, fault in faulty[:MOST_LISTED]
-    ] + [f"{path} has {len(faulty) - MOST_LISTED} more faults."] * (len(faulty) > MOST_LISTED)
+    failures = [f"{path}, line {row.line}: {fault or _unknown(row.key, known)}" for row, fault in faulty[:MOST_LISTED]]
+    if len(faulty) > MOST_LISTED:
+        failures.append(f"{path} has {len(faulty) - MOST_LISTED} more faults.")
     bets = [key for key in needed if key.startswith(BET)] or needed
     warnings = [
         f"{path}, line {row.line}: this table has no '{row.key[:80]}', so the row is not used. {suggest(row.key, bets)}"
-        for row in strays[:MOST_LISTED]
+        for row in other_bets[:MOST_LISTED]
     ]
     if missing := [key for key in needed if key not in words]:
         listed = ", ".join(missing[:MOST_LISTED]) + (" and more" if len(missing) > MOST_LISTED else "")

@@ -16,7 +16,7 @@ from firmware_app.records import events
 from firmware_app.records.outcomes import Alarm, Outcome, Refused, RoundEnded, Settlement
 from firmware_app.table.view import TableView
 from firmware_app.touch import requests
-from firmware_app.touch.requests import Give, ListStaff, Proof, Request, SignIn, SignOut
+from firmware_app.touch.requests import CommandRequest, ListStaff, Proof, Request, SignIn, SignOut
 from firmware_app.touch.screen_state import screen_state
 
 Json = dict[str, Any]
@@ -45,7 +45,7 @@ class TouchEndpoint:
         self._dealer: _Dealer | None = None
         self._run = secrets.token_hex(4)  # so that no page from before a restart is current
         self._commands = 0
-        self._is_giving = False
+        self._has_command_in_flight = False
         self._is_checking = False
 
     def state(self) -> Json:
@@ -67,8 +67,8 @@ class TouchEndpoint:
                 if self._signed_in_by(token):
                     self._sign_out()
                 reply({})
-            case Give():
-                self._give(request, reply)
+            case CommandRequest():
+                self._command(request, reply)
 
     @property
     def _view(self) -> TableView:
@@ -132,49 +132,55 @@ class TouchEndpoint:
 
     # Commands.
 
-    def _give(self, give: Give, reply: Reply) -> None:
-        if refusal := self._refusal(give):
+    def _command(self, request: CommandRequest, reply: Reply) -> None:
+        if refusal := self._refusal(request):
             reply({"refused": refusal})
-        elif not requests.needs_approval(give.command, Spot(give.seat, give.bet), self._view):
-            self._submit(give, self._signed_in_by(give.token), reply)
-        elif give.approval is None:
+        elif not requests.needs_approval(request.command, Spot(request.seat, request.bet), self._view):
+            self._submit(request, self._signed_in_by(request.token), reply)
+        elif request.approval is None:
             reply({"refused": "A supervisor must approve that."})
-        elif requests.needs_a_reason(give.command) and not (give.reason.strip() and give.reason.isprintable()):
+        elif requests.needs_a_reason(request.command) and not (request.reason.strip() and request.reason.isprintable()):
             reply({"refused": "Give a reason."})
         else:
-            self._check(give.approval, reply, partial(self._approved, give, reply))
+            self._check(request.approval, reply, partial(self._approved, request, reply))
 
-    def _approved(self, give: Give, reply: Reply, name: str, role: users.Role) -> None:
+    def _approved(self, request: CommandRequest, reply: Reply, name: str, role: users.Role) -> None:
         """The table may have moved on while the PIN was checked."""
-        if refusal := self._refusal(give) or ("" if role == "supervisor" else f"{name} is not a supervisor."):
+        if refusal := self._refusal(request):
             reply({"refused": refusal})
+        elif role != "supervisor":
+            reply({"refused": f"{name} is not a supervisor."})
         else:
-            self._submit(give, name, reply)
+            self._submit(request, name, reply)
 
-    def _refusal(self, give: Give) -> str:
-        if not self._signed_in_by(give.token):
+    def _refusal(self, request: CommandRequest) -> str:
+        if not self._signed_in_by(request.token):
             return NOT_SIGNED_IN
         if self._view.halt:
             return "Play is stopped."
-        # The core runs ahead of the disk, so what is still being saved would make the view a stale one too.
-        if self._is_giving or self._controller.is_saving(_MOVES_THE_TABLE_ON) or give.moment != self.moment:
+        # The view is behind the core while an event is being saved, so a page that matches it is stale too.
+        if (
+            self._has_command_in_flight
+            or self._controller.is_saving(_MOVES_THE_TABLE_ON)
+            or request.moment != self.moment
+        ):
             return MOVED_ON
-        return "" if give.command in requests.on_the_screen(self._view) else "That is not allowed now."
+        return "" if request.command in requests.on_the_screen(self._view) else "That is not allowed now."
 
-    def _submit(self, give: Give, user: str, reply: Reply) -> None:
+    def _submit(self, request: CommandRequest, user: str, reply: Reply) -> None:
         def stored(outcomes: list[Outcome] | None) -> None:
-            self._is_giving = False
+            self._has_command_in_flight = False
             self._commands += 1
             refusal = DISK_FAILED if outcomes is None else _refusal_in(outcomes, is_insurance=is_insurance)
             reply({"refused": refusal} if refusal else {})
 
         try:
-            event = requests.event_of(give, user, self._view)
+            event = requests.event_of(request, user, self._view)
         except ValueError as error:
             reply({"refused": str(error)})
             return
-        is_insurance = isinstance(event, events.AmountKeyed) and self._view.game.bets[give.bet].kind == "insurance"
-        self._is_giving = True
+        is_insurance = isinstance(event, events.AmountKeyed) and self._view.game.bets[request.bet].kind == "insurance"
+        self._has_command_in_flight = True
         self._keep_signed_in()
         self._controller.submit(event, stored)
 
@@ -187,7 +193,7 @@ def fingerprint(view: TableView) -> str:
 
 
 def _refusal_in(outcomes: list[Outcome], *, is_insurance: bool) -> str:
-    """Insurance is refused by an alarm, since a keypad has no other way to hear of it."""
+    """The core refuses insurance with an alarm, since that is all that a dealer at a keypad can be shown."""
     for outcome in outcomes:
         if isinstance(outcome, Refused):
             return f"Refused: {outcome.why}."

@@ -54,7 +54,11 @@ def _what_to_compare(view: TableView) -> str:
     copies = Counter(card for hand in view.hands for card in hand.cards if card)
     if too_many := [card for card, count in copies.items() if count > view.rules.decks]:
         return f"{too_many[0]} is here more often than the decks hold it. Compare every card with those on the felt."
-    also = " and the dice" if view.dice else " and decision" if view.game.can_take_back else ""
+    also = ""
+    if view.dice:
+        also = " and the dice"
+    elif view.game.can_take_back:
+        also = " and decision"
     return f"Compare every card{also} with the felt. Nothing is settled until you do."
 
 

@@ -18,7 +18,7 @@ LONGEST_REASON = 200
 Word = Annotated[str, Meta(max_length=64)]
 Text = Annotated[str, Meta(max_length=LONGEST_REASON)]
 
-# The others that a supervisor has need a keyboard, and are the console's.
+# A supervisor's other commands need a keyboard, so only the console has them.
 SUPERVISORS_COMMANDS = ("accept", "void", "sign-off", "take-back", "hold", "shift open", "shift close")
 
 
@@ -30,23 +30,23 @@ class Proof(Struct, frozen=True):
     card: Text = ""
 
 
-class Asking(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True):
+class _Request(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True):
     pass
 
 
-class ListStaff(Asking, frozen=True, tag="staff"):
+class ListStaff(_Request, frozen=True, tag="staff"):
     pass
 
 
-class SignIn(Asking, frozen=True, tag="sign-in"):
+class SignIn(_Request, frozen=True, tag="sign-in"):
     proof: Proof
 
 
-class SignOut(Asking, frozen=True, tag="sign-out"):
+class SignOut(_Request, frozen=True, tag="sign-out"):
     token: Word
 
 
-class Give(Asking, frozen=True, tag="command"):
+class CommandRequest(_Request, frozen=True, tag="command"):
     """One of the commands that the view allows. Each uses only some of the fields after `command`."""
 
     token: Word
@@ -64,7 +64,7 @@ class Give(Asking, frozen=True, tag="command"):
     reason: Text = ""
 
 
-Request = ListStaff | SignIn | SignOut | Give
+Request = ListStaff | SignIn | SignOut | CommandRequest
 
 
 def on_the_screen(view: TableView) -> list[str]:
@@ -80,39 +80,39 @@ def needs_approval(command: str, spot: Spot, view: TableView) -> bool:
     return view.allowed.get(command) == "supervisor" or (is_known and is_a_change)
 
 
-def event_of(give: Give, user: str, view: TableView) -> CommandEvent:
+def event_of(request: CommandRequest, user: str, view: TableView) -> CommandEvent:
     """`user` is the supervisor, for a command that one has approved. Raises ValueError for a field that is wrong."""
-    match give.command:
+    match request.command:
         case "card":
-            return events.CardKeyed(parse_card(give.card), user=user)
+            return events.CardKeyed(parse_card(request.card), user=user)
         case "no-card":
             return events.CardKeyed(None, user=user)
         case "correct-card":
-            card = parse_card(give.card) if give.card else None
-            return events.CardCorrected(give.how, give.step, card, give.move, user=user)
+            card = parse_card(request.card) if request.card else None
+            return events.CardCorrected(request.how, request.step, card, request.move, user=user)
         case "stake" | "insure":
-            if give.bet not in view.rules.bets:
+            if request.bet not in view.rules.bets:
                 raise ValueError("This table has no such bet.")
-            spot = Spot(_seat(give, view), give.bet)
-            return events.AmountKeyed(spot, parse_amount_or_nothing(give.amount), user=user)
+            spot = Spot(_seat(request, view), request.bet)
+            return events.AmountKeyed(spot, parse_amount_or_nothing(request.amount), user=user)
         case "buy-in":
-            return events.Booked("buy-in", parse_amount(give.amount), seat=_seat(give, view), user=user)
+            return events.Booked("buy-in", parse_amount(request.amount), seat=_seat(request, view), user=user)
         case "player":
-            return events.Seated(_seat(give, view), give.player and player_id(give.player), user=user)
+            return events.Seated(_seat(request, view), request.player and player_id(request.player), user=user)
         case "shift open" | "shift close":
-            return events.Shift(give.command == "shift open", user=user)
-    if give.command in SUPERVISORS_COMMANDS:
-        return events.Key(give.command, supervisor=True, reason=give.reason.strip(), user=user)
+            return events.Shift(request.command == "shift open", user=user)
+    if request.command in SUPERVISORS_COMMANDS:
+        return events.Key(request.command, supervisor=True, reason=request.reason.strip(), user=user)
     # A wheel's number settles the round at once, so the dealer is first asked to check it.
-    is_a_number = "wheel" in view.game.equipment and give.command in view.game.keys.values()
-    return events.Key(give.command, to_check=is_a_number, user=user)
+    is_a_number = "wheel" in view.game.equipment and request.command in view.game.keys.values()
+    return events.Key(request.command, to_check=is_a_number, user=user)
 
 
 def needs_a_reason(command: str) -> bool:
     return command in SUPERVISORS_COMMANDS and not command.startswith("shift")
 
 
-def _seat(give: Give, view: TableView) -> int:
-    if give.seat not in view.rules.all_seats:
-        raise ValueError(f"This table has no seat {give.seat}.")
-    return give.seat
+def _seat(request: CommandRequest, view: TableView) -> int:
+    if request.seat not in view.rules.all_seats:
+        raise ValueError(f"This table has no seat {request.seat}.")
+    return request.seat

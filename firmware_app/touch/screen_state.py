@@ -78,8 +78,10 @@ def _control_of(command: str) -> str:
 def _label(name: str, is_large: bool, view: TableView) -> str:
     """A large button answers the heading. A small one must say the whole of what it does."""
     match name:
+        case "confirm" if is_large:
+            return "Right"
         case "confirm":
-            return "Right" if is_large else "Right so far" if view.steps else "Nothing was missed"
+            return "Right so far" if view.steps else "Nothing was missed"
         case "correct-card" if not is_large:
             return "Correct a card"
         case "ball" if is_large:

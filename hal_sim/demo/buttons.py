@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from firmware_app.config.table_file import TableFile
 from firmware_app.controller import key_entry
 from firmware_app.errors import UnusableInputError
+from hal_sim.demo.picture import SUIT_SIGNS
 from hal_sim.script.parse import parse_step
 
 KEYS = "123A456B789C*0#D"
@@ -20,7 +21,6 @@ _LEGENDS = {
     key_entry.SUPERVISE: "supervisor",
 }
 _FOR_A_SHOE = ("discard", "keep", "cut-card", "shuffle", "card")
-_SUIT_SIGNS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 
 
 def buttons(table_file: TableFile) -> dict[str, list[tuple[str, str]]]:
@@ -45,7 +45,7 @@ def keypad(table_file: TableFile) -> list[dict[str, str]]:
     has_shoe = "shoe" in table_file.game.equipment
     legends = {key: name for key, name in _LEGENDS.items() if has_shoe or name not in _FOR_A_SHOE}
     legends |= {keys[0]: move if len(keys) == 1 else move.split()[0] for keys, move in _moves(table_file).items()}
-    suits = {key: _SUIT_SIGNS[suit] for key, suit in key_entry.SUIT_KEYS.items() if has_shoe}
+    suits = {key: SUIT_SIGNS[suit] for key, suit in key_entry.SUIT_KEYS.items() if has_shoe}
     return [
         {
             "key": key,

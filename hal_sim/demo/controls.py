@@ -70,7 +70,8 @@ class Controls:
                     await perform(self._crowd.play_round())
             else:
                 await perform(self._crowd.play_round())
-                rounds = rounds and rounds - 1
+                if rounds is not None:
+                    rounds -= 1
         await perform(self._crowd.leave())
 
     async def take_over(self, wanted: bool) -> None:

@@ -58,8 +58,7 @@ class Crowd:
         self._shoe = []
         self._set_pace(self._usual_pace)
         yield from dealer.turn_key(False)
-        for name in [name for name, device in dealer.rig.devices.items() if not device.plugged]:
-            yield from dealer.plug(name)
+        yield from dealer.plug_everything_in()
         if dealer.rig.keypad:
             yield from dealer.press("*")
         if dealer.view.task is not Task.BETS:
@@ -86,9 +85,10 @@ class Crowd:
         yield self._pause(2.0)
         yield from self._take_and_pay()
         yield self._pause(2.0)
-        for _ in dealer.view.unsigned if dealer.has_supervisor else ():
-            yield from dealer.sign_off()
-            yield self._pace * 2.0
+        if dealer.has_supervisor:
+            for _ in dealer.view.unsigned:
+                yield from dealer.sign_off()
+                yield self._pace * 2.0
         yield from dealer.next_round()
         yield from self._accept_what_is_left()
 
@@ -192,7 +192,9 @@ class Crowd:
     def _insure(self) -> Act:
         """Now and then a seat insures half of what it may."""
         dealer = self._dealer
-        for offer in dealer.table_view.offers if dealer.gives_commands else ():
+        if not dealer.gives_commands:
+            return
+        for offer in dealer.table_view.offers:
             for spot, stake in self._valued_stakes().items():
                 amount = stake * offer.cap / 2 // offer.pays // 100 * 100
                 insurance = Spot(spot.seat, offer.bet)

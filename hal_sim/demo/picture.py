@@ -79,7 +79,9 @@ def _layout(rig: Rig, view: TableView) -> RenderableType:
 
 
 def _number(rig: Rig, number: int) -> Text:
-    ground = "dark_red" if number in RED else "grey11" if number else "dark_green"
+    ground = "dark_red" if number in RED else "grey11"
+    if number == 0:
+        ground = "dark_green"
     return Text(f"{number:>2} ", f"bright_white on {ground}") + _light(rig, Spot(ANY_SEAT, f"straight:{number}"))
 
 
@@ -177,10 +179,10 @@ def _reels(view: CabinetView) -> RenderableType:
             )
         )
     money, on_show = terminal_notation(view.rules.region), view.reels.wins if view.reels and state["wins"] else ()
-    wins = [
-        f"{f'line {win.line}' if win.line else 'anywhere'}: {win.count} {win.symbol}, {money.brief(win.cents)}"
-        for win in sorted(on_show, key=lambda win: -win.cents)
-    ]
+    wins = []
+    for win in sorted(on_show, key=lambda win: -win.cents):
+        where = f"line {win.line}" if win.line else "anywhere"
+        wins.append(f"{where}: {win.count} {win.symbol}, {money.brief(win.cents)}")
     if len(wins) > WINS_ON_SHOW:
         wins[WINS_ON_SHOW:] = [f"{len(wins) - WINS_ON_SHOW} more"]
     return Group(glass, Text(printable("; ".join(wins)), "green", no_wrap=True, overflow="ellipsis", justify="center"))

@@ -23,9 +23,9 @@ from hal_sim.person import Act, Until
 from hal_sim.rig import Rig
 
 POLL_SECONDS = 0.01
-TOUCH_SECONDS = 0.2
-TOUCH_STEP_SECONDS = 0.005
-DARK_SECONDS = 1.5
+KEY_PRESS_SECONDS = 0.2
+KEY_PRESS_STEP_SECONDS = 0.005
+POWER_OFF_SECONDS = 1.5
 
 
 class PtyHardware(LinuxHardware):
@@ -90,7 +90,19 @@ class RealTimeSimulation:
         self.dealer.controller = await self._powered.enter_async_context(daemon)
 
     async def perform(self, act: Act) -> None:
-        await perform(act)
+        clock = self.world.asyncio
+        for wait in act:
+            if isinstance(wait, Until):
+                give_up_at = clock.time() + wait.at_most
+                await asyncio.sleep(0)
+                while not wait.condition() and clock.time() < give_up_at:
+                    await asyncio.sleep(POLL_SECONDS)
+            elif 0 < wait <= KEY_PRESS_SECONDS:
+                # In short sleeps, or a busy machine would release a key before the driver had debounced it.
+                for _ in range(ceil(wait / KEY_PRESS_STEP_SECONDS)):
+                    await asyncio.sleep(KEY_PRESS_STEP_SECONDS)
+            else:
+                await asyncio.sleep(wait)
 
     async def power_cut(self) -> None:
         await self._powered.__aexit__(PowerCutError, PowerCutError(), None)
@@ -99,9 +111,9 @@ class RealTimeSimulation:
             if device and device.plugged:
                 device.unplug()
                 device.plug()
-        await asyncio.sleep(DARK_SECONDS)
+        await asyncio.sleep(POWER_OFF_SECONDS)
         await self.switch_on()
-        await perform(self.dealer.all_sensors_read())
+        await self.perform(self.dealer.all_sensors_read())
 
     def plug_floor(self, *, plugged: bool) -> Act:
         raise UnusableInputError("The demo runs no floor link. Start or stop `croupier floor link` yourself.")
@@ -117,19 +129,3 @@ class RealTimeSimulation:
 
     def _cable(self, name: str, port: SerialPort | None) -> PtyCable:
         return PtyCable(self.world, port, Path(tempfile.mkdtemp(dir=self._ports.name), "tty"))
-
-
-async def perform(act: Act) -> None:
-    clock = asyncio.get_running_loop()
-    for wait in act:
-        if isinstance(wait, Until):
-            give_up_at = clock.time() + wait.at_most
-            await asyncio.sleep(0)
-            while not wait.condition() and clock.time() < give_up_at:
-                await asyncio.sleep(POLL_SECONDS)
-        elif 0 < wait <= TOUCH_SECONDS:
-            # Counted in turns of the loop, or a busy machine would lift a finger before its key had been debounced.
-            for _ in range(ceil(wait / TOUCH_STEP_SECONDS)):
-                await asyncio.sleep(TOUCH_STEP_SECONDS)
-        else:
-            await asyncio.sleep(wait)

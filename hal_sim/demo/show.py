@@ -89,7 +89,7 @@ async def show(
         outcomes.extend(durable)
 
     settings = _quick_settings(table_file) if fast else {}
-    if staff.with_touch_screen(table_file).setup.screen.controls:
+    if staff.gets_touch_screen(table_file):
         settings["screen.controls"] = True
     table_file = _with_settings(table_file, settings)
     sim = RealTimeSimulation(table_file, state, watch, capture)

@@ -138,7 +138,7 @@ class SimulatorPage:
     def _cabinet(self) -> dict[str, Any]:
         """Its tickets are the latest first, and each is the paper itself, so it bears its whole number."""
         rig, view = self._rig, self._controls.view
-        tickets = rig.printer.tickets[: -TICKETS_ON_SHOW - 1 : -1]
+        tickets = reversed(rig.printer.tickets[-TICKETS_ON_SHOW:])
         return {
             "bills": [worth for worth in rig.table_file.setup.validator.bills if worth],
             "faults": [*validator.FAULTS, *printer.FAULTS],

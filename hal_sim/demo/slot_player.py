@@ -48,8 +48,7 @@ class SlotPlayer:
         """Take the cabinet back from a person, who may have left it in any state."""
         person = self._person
         self._pace, self._hurried, self._games_left = self._usual_pace, False, 0
-        for name in [name for name, device in person.rig.devices.items() if not device.plugged]:
-            yield from person.plug(name)
+        yield from person.plug_everything_in()
         yield from person.turn_key(False)
         person.rig.validator.mend()
         person.rig.printer.mend()
@@ -136,6 +135,8 @@ class SlotPlayer:
         yield from self._attend()
 
     def _attend(self) -> Act:
-        for _ in self._cabinet.hand_pays if self._person.rig.key_switch else ():
+        if not self._person.rig.key_switch:
+            return
+        for _ in self._cabinet.hand_pays:
             yield Until(lambda: self._hurried, self._pace * 6.0)
             yield from acts.sign_off(self._person)

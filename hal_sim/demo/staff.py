@@ -11,14 +11,9 @@ PASSWORD = "croupier"
 PIN = "1234"
 
 
-def with_touch_screen(table_file: TableFile) -> TableFile:
-    """A table that takes no commands has other rules, so it is left as it is."""
-    setup = table_file.setup
-    if table_file.is_cabinet or not setup.takes_commands:
-        return table_file
-    return TableFile(
-        table_file.source, replace(setup, screen=replace(setup.screen, controls=True)), table_file.settings
-    )
+def gets_touch_screen(table_file: TableFile) -> bool:
+    """A table that takes no commands has other rules, which a screen would change."""
+    return table_file.setup.takes_commands and not table_file.is_cabinet
 
 
 def add_users(state: Path) -> bool:

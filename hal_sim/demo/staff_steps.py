@@ -47,8 +47,9 @@ class StaffSteps:
                 steps += self.to_repeat(events.LimitsChanged((bet,), limit.least, limit.most))
         if view.staff.in_shift:
             steps += self.to_repeat(events.Shift(open=True))
-        for seat, player in view.players.items() if isinstance(view, TableView) else ():
-            steps += self.to_repeat(events.Seated(seat, player))
+        if isinstance(view, TableView):
+            for seat, player in view.players.items():
+                steps += self.to_repeat(events.Seated(seat, player))
         if not view.staff.is_open:
             steps += self.to_repeat(events.TableOpened(open=False))
         return steps

@@ -19,7 +19,7 @@ _FEIG_ADDRESS, _FEIG_COMMAND, _FEIG_LEVEL, _FEIG_CHANNEL = 3, 4, 13, 14
 _FEIG_INVENTORY, _FEIG_MULTIPLEXER = 0xB0, 0xBF
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     """How far a replay has come through its capture."""
 
     now: float
@@ -56,7 +56,8 @@ class Requests:
             level = request[_FEIG_LEVEL]
             channels[level] = request[_FEIG_CHANNEL]
             return request, tuple(sorted(each for each in channels.items() if each[0] < level))
-        return request, tuple(sorted(channels.items())) if request[_FEIG_COMMAND] == _FEIG_INVENTORY else ()
+        selected = tuple(sorted(channels.items())) if request[_FEIG_COMMAND] == _FEIG_INVENTORY else ()
+        return request, selected
 
 
 class Answers:
@@ -96,22 +97,26 @@ class Answers:
         else:
             runs.append(_Run(reply, at, answered_at))
 
-    def to(self, request: bytes, place: Place) -> Reply:
+    def to(self, request: bytes, position: Position) -> Reply:
         """A request that was never made gets no answer."""
         runs = self._runs.get(self._asked.key(request))
         if not runs:
             return ()
-        # A spot changed at some time before it was read, so its next reading is the better guess.
-        while self._is_feig and len(runs) > 1 and runs[0].last_at < place.now and runs[1].first_at <= place.horizon:
-            runs.popleft()
-        if not self._is_feig and len(runs) > 1 and _is_over(runs[0], runs[1], place.now):
+        if self._is_feig:
+            # A spot changed at some time before it was read, so its next reading is the better guess.
+            while len(runs) > 1 and runs[0].last_at < position.now and runs[1].first_at <= position.horizon:
+                runs.popleft()
+        elif len(runs) > 1 and _is_over(runs[0], runs[1], position.now):
             runs.popleft()
         runs[0].given += 1
         return runs[0].reply
 
 
 def _is_over(run: _Run, following: _Run, now: float) -> bool:
-    return run.given > 0 and following.first_at <= now if run.is_steady else run.given >= run.times
+    """An answer to a poll lasts until the next one's time. Any other is given as often as it was recorded."""
+    if run.is_steady:
+        return run.given > 0 and following.first_at <= now
+    return run.given >= run.times
 
 
 def _joined(reply: Reply) -> bytes:

@@ -21,7 +21,7 @@ from firmware_app.records import events
 from firmware_app.release import release_name
 from hal_sim.clock import VirtualClock, VirtualLoop
 from hal_sim.probe import Probe, has_no_doubt
-from hal_sim.replay.answers import Place
+from hal_sim.replay.answers import Position
 from hal_sim.replay.wires import CapturedWires
 from hal_sim.rig import Rig
 from hal_sim.script.report import Reporter, RoundReport
@@ -46,7 +46,7 @@ def replay_capture(path: Path, state: Path, on_round: Callable[[RoundReport], No
     clock.epoch = header.wall_time
     loop, timeline = VirtualLoop(clock), _Timeline(clock)
     rig = Rig(_table_file(path, header), loop)
-    wires, reporter = CapturedWires(rig, timeline.place), Reporter(rig, on_round)
+    wires, reporter = CapturedWires(rig, timeline.position), Reporter(rig, on_round)
     notes = [note for note in reader.notes() if wires.learn(note)]
     wires.finish_learning()
     with write_journal(state, "simulated", WritableJournal) as journal:
@@ -74,14 +74,16 @@ class _Timeline:
     def __init__(self, clock: VirtualClock) -> None:
         self._clock = clock
         self._posted: Counter[Hashable] = Counter()
-        self._last = self._played_at = self._next = self._horizon = 0.0
+        self._last = self._next = 0.0  # the times in the capture of the note last played, and of the next
+        self._played_at = 0.0  # when the last was played, by the virtual clock
+        self._horizon = 0.0
         self.missed = 0
 
-    def place(self) -> Place:
-        return Place(min(self._next, self._last + self._clock.now - self._played_at), max(self._next, self._horizon))
+    def position(self) -> Position:
+        return Position(min(self._next, self._last + self._clock.now - self._played_at), max(self._next, self._horizon))
 
     def note_posted(self, event: events.Event) -> None:
-        self._posted[_likeness(event)] += 1
+        self._posted[_timeless(event)] += 1
 
     def play(self, notes: Sequence[AnyNote], wires: CapturedWires, controller: Controller) -> None:
         clock = self._clock
@@ -105,15 +107,15 @@ class _Timeline:
         if getattr(event, "user", "") or isinstance(event, _FROM_OUTSIDE):
             controller.submit(event)
             return
-        likeness = _likeness(event)
-        self._clock.run(PATIENCE_SECONDS, until=lambda: self._posted[likeness])
-        if self._posted[likeness]:
-            self._posted[likeness] -= 1
+        key = _timeless(event)
+        self._clock.run(PATIENCE_SECONDS, until=lambda: self._posted[key])
+        if self._posted[key]:
+            self._posted[key] -= 1
         elif not isinstance(event, events.DeviceLost | events.DeviceBack):
             self.missed += 1
 
 
-def _likeness(event: events.Event) -> Hashable:
+def _timeless(event: events.Event) -> Hashable:
     """An event, without what depends on the moment at which it came."""
     match event:
         case events.Chips(spot, cents):
@@ -145,14 +147,14 @@ def _restore(path: Path, header: Header, journal: WritableJournal) -> None:
             records.append(chain.append(records[-1].link if records else journal.head, 0, number, entry))
     except chain.DamageError as error:
         raise UnusableInputError(f"{path}: {error}. Use release {header.release}.") from error
+    snapshot = chain.make_snapshot(journal.kind, stand_in[0].link, header.snapshot) if stand_in else None
     if records:
-        journal.commit(
-            records, chain.make_snapshot(journal.kind, records[0].link, header.snapshot) if stand_in else None
-        )
+        journal.commit(records, snapshot)
 
 
 def _warnings(reader: CaptureReader, notes: Sequence[AnyNote], missed: int) -> list[str]:
-    last, warnings = notes[-1] if notes else None, []
+    last = notes[-1] if notes else None
+    warnings = []
     if reader.trouble:
         warnings.append(f"is {reader.trouble}. It was replayed as far as it is whole.")
     elif isinstance(last, Ended) and "stopped" not in last.why:

@@ -13,7 +13,7 @@ from firmware_app.config.chip_register import Chip
 from firmware_app.games.bets import Spot
 from firmware_app.records.events import Chips
 from hal_sim.devices.keypads import as_keys
-from hal_sim.replay.answers import Answers, Place
+from hal_sim.replay.answers import Answers, Position
 from hal_sim.rig import Rig
 
 SAME_ATTEMPT_SECONDS = 0.5  # a driver tries to open a port once a second
@@ -23,10 +23,10 @@ _AT = attrgetter("at")
 
 
 class CapturedWires:
-    def __init__(self, rig: Rig, place: Callable[[], Place]) -> None:
+    def __init__(self, rig: Rig, position: Callable[[], Position]) -> None:
         setup = rig.table_file.setup
         self.loop = rig.loop
-        self.place = place
+        self.position = position
         self.register: dict[str, Chip] = {}
         self.listeners: dict[str, Listener] = {}
         self.pin_watchers: dict[str, Callback] = {}
@@ -88,7 +88,7 @@ class CapturedWires:
         reads = self._reads.get((wire, where))
         if not reads:
             return None
-        latest = reads[max(0, bisect_right(reads, self.place().now, key=_AT) - 1)]
+        latest = reads[max(0, bisect_right(reads, self.position().now, key=_AT) - 1)]
         if latest.error:
             raise OSError(latest.error)
         return bytes.fromhex(latest.data)
@@ -130,9 +130,9 @@ class CapturedWires:
     def _open(self, wire: str) -> None:
         """It fails if the recorded attempt that is nearest to now did."""
         if attempts := self._opens[wire]:
-            nearest = bisect_left(attempts, self.place().now - SAME_ATTEMPT_SECONDS, key=_AT)
+            nearest = bisect_left(attempts, self.position().now - SAME_ATTEMPT_SECONDS, key=_AT)
             attempt = attempts[min(nearest, len(attempts) - 1)]
-            if attempt.error and (nearest > 0 or attempt.at < self.place().now + 4 * SAME_ATTEMPT_SECONDS):
+            if attempt.error and (nearest > 0 or attempt.at < self.position().now + 4 * SAME_ATTEMPT_SECONDS):
                 raise OSError(attempt.error)
 
 
@@ -142,8 +142,9 @@ class _Line:
         wires.listeners[path] = listener
 
     def write(self, data: bytes) -> None:
-        for delay, piece in self._answers.to(data, self._wires.place()) if self._answers else ():
-            self._wires.loop.later(delay, partial(self._arrive, piece))
+        if self._answers:
+            for delay, piece in self._answers.to(data, self._wires.position()):
+                self._wires.loop.later(delay, partial(self._arrive, piece))
 
     def offer(self, data: bytes) -> int:
         return len(data)
@@ -197,6 +198,12 @@ class _Pins:
         return lambda level: None
 
     def open_drain(self, number: int) -> Callable[[bool], None]:
-        return lambda low: self._pulled_low.add(number) if low else self._pulled_low.discard(number)
+        def pull(low: bool) -> None:
+            if low:
+                self._pulled_low.add(number)
+            else:
+                self._pulled_low.discard(number)
+
+        return pull
 
     def close(self) -> None: ...

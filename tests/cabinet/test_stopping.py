@@ -7,7 +7,7 @@ from pathlib import Path
 from drivers.cabinet.printer import longest_ticket_seconds
 from firmware_app.records.events import Printed
 from hal_sim import cabinet_acts as acts
-from hal_sim.demo.real_time import RealTimeSimulation, perform
+from hal_sim.demo.real_time import RealTimeSimulation
 from hal_sim.person import Until
 from tests.support import entries, play, script
 
@@ -20,9 +20,9 @@ def test_a_ticket_in_mid_print_is_finished_and_valid(state):
         sim = RealTimeSimulation(table_file, state, lambda view, outcomes: None)
         await sim.switch_on()
         try:
-            await perform(sim.dealer.all_sensors_read())
-            await perform(acts.press(sim.dealer, "cash-out"))
-            await perform(iter([Until(lambda: sim.rig.printer._rows, 5)]))
+            await sim.perform(sim.dealer.all_sensors_read())
+            await sim.perform(acts.press(sim.dealer, "cash-out"))
+            await sim.perform(iter([Until(lambda: sim.rig.printer._rows, 5)]))
             assert sim.view.printing
         finally:
             await sim.close()

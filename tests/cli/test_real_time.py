@@ -19,7 +19,7 @@ import pytest
 from firmware_app.config.load import preset_names
 from firmware_app.records.outcomes import CabinetMeter, Metered, Settlement
 from hal_sim import cabinet_acts
-from hal_sim.demo.real_time import RealTimeSimulation, perform
+from hal_sim.demo.real_time import RealTimeSimulation
 from tests.console.terminal import PASSWORD, add_users
 from tests.drivers.frames import ANGEL_EYE_HAND
 from tests.support import CROUPIER, croupier, entries, script
@@ -157,10 +157,10 @@ def test_no_press_is_lost_to_a_machine_that_stalls(state):
         sim = RealTimeSimulation(script("", "slot").table_file, state, lambda view, outcomes: None)
         await sim.switch_on()
         try:
-            await perform(sim.dealer.all_sensors_read())
+            await sim.perform(sim.dealer.all_sensors_read())
             for _ in range(3):
                 asyncio.get_running_loop().call_soon(time.sleep, 0.1)  # longer than the press
-                await perform(cabinet_acts.press(sim.dealer, "lines"))
+                await sim.perform(cabinet_acts.press(sim.dealer, "lines"))
             return sim.view.choice.lines
         finally:
             await sim.close()

@@ -61,12 +61,13 @@ def test_a_cabinets_demo_has_no_touch_screen():
 @pytest.mark.parametrize("preset", preset_names())
 def test_the_touch_screen_changes_no_presets_rules(preset):
     table_file = load_table(preset)
-    in_the_demo = staff.with_touch_screen(table_file)
-    assert (in_the_demo.rules, in_the_demo.setup.screen.controls) == (table_file.rules, preset != "slot")
+    assert staff.gets_touch_screen(table_file) == (preset != "slot")
+    if preset != "slot":
+        assert script("set screen.controls true", table=preset).table_file.rules == table_file.rules
 
 
 def test_a_table_that_takes_no_commands_gets_no_touch_screen():
-    assert not staff.with_touch_screen(script("set keypad.driver none").table_file).setup.screen.controls
+    assert not staff.gets_touch_screen(script("set keypad.driver none").table_file)
 
 
 def test_somebody_elses_users_are_left_alone(state):

@@ -6,7 +6,7 @@ from functools import cache
 from firmware_app.console import users
 from firmware_app.console.login import Logins
 from firmware_app.touch.endpoint import TouchEndpoint
-from firmware_app.touch.requests import Give, Proof, SignIn
+from firmware_app.touch.requests import CommandRequest, Proof, SignIn
 from hal_sim.person import Until
 from tests.support import bench
 
@@ -53,7 +53,7 @@ class Screen:
         return answer.get("refused", "")
 
     def request(self, command, **fields):
-        return Give(**{"token": self.token, "moment": self.endpoint.moment, "command": command} | fields)
+        return CommandRequest(**{"token": self.token, "moment": self.endpoint.moment, "command": command} | fields)
 
     def give(self, command, **fields):
         """Returns why it was refused, if it was."""

@@ -7,7 +7,7 @@ import pytest
 from firmware_app.games.cards import DECK
 from firmware_app.records import events
 from firmware_app.station.view import Task
-from firmware_app.touch.requests import Give, event_of, on_the_screen
+from firmware_app.touch.requests import CommandRequest, event_of, on_the_screen
 from firmware_app.touch.screen_state import screen_state
 from tests.core.no_wires import DECISIONS, CoreBench
 from tests.support import ANGEL_EYE
@@ -36,7 +36,7 @@ def tap(core, command, chance):
     card, move = chance.choice(DECK), ""
     if command == "correct-card" and (how == "remove" or chance.random() < 0.2):
         card, move = "", "" if how == "remove" else chance.choice(DECISIONS)
-    give = Give("", "", command, card, move, how, step, seat, chance.choice(bets), "10", "A1", reason="x")
+    give = CommandRequest("", "", command, card, move, how, step, seat, chance.choice(bets), "10", "A1", reason="x")
     core.send(event_of(give, "day", view))
 
 
