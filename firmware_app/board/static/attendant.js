@@ -18,7 +18,8 @@ export function attendantsTask(state) {
 
 export function cabinetPanels(cabinet) {
   const lit = new Set(cabinet.wins.flatMap((win) => win.cells.map(String)));
-  const rows = cabinet.window[0].map((_, at) => el("tr", cabinet.window.map((column, reel) => (lit.has(`${reel},${at}`) ? el("td.lit", `▲ ${column[at]}`) : el("td", column[at])))));
+  const cell = (symbol, reel, at) => (lit.has(`${reel},${at}`) ? el("td.lit", `▲ ${symbol}`) : el("td", symbol));
+  const rows = cabinet.window[0].map((_, at) => el("tr", cabinet.window.map((column, reel) => cell(column[at], reel, at))));
   const figures = { Credit: amount(cabinet.credit), Lines: cabinet.lines, "Bet a line": amount(cabinet.line_bet), Bet: amount(cabinet.bet), Win: amount(cabinet.win), "Free spins": cabinet.free_spins };
   const wins = cabinet.wins.map((win) => row("td", win.line || "any", `${win.count} × ${win.symbol}`, amount(win.amount)));
   const played = cabinet.played_bet;

@@ -7,7 +7,7 @@ import { useMoney } from "./money.js";
 import { fitSheets } from "./sheets.js";
 import { offline, useWords } from "./words.js";
 
-// Where words or amounts can be too long. The first may grow taller, and the second may not.
+// Boxes whose words or amounts can be too long. A NARROW one may grow taller, and a FIXED one may not.
 const NARROW = ".title, .felt header, .road-title, .score, .number, .reading > *, .line-wins, .pay-row > span, .offline";
 const FIXED = ".status, .meters, .tally, .notice, .rules";
 
@@ -21,7 +21,10 @@ async function draw(state) {
   if (state !== shown) return; // a newer state came while the module was loading
   if (next !== layout) layout?.leave?.();
   layout = next;
-  if (state) useWords(state.words), useMoney(state.money);
+  if (state) {
+    useWords(state.words);
+    useMoney(state.money);
+  }
   const [className, parts] = layout ? layout.draw(state, () => draw(shown)) : ["", [offline()]];
   main.className = className;
   main.replaceChildren(...parts.filter(Boolean));

@@ -21,23 +21,29 @@ export function svg(tag, attributes, ...children) {
 export function follow(path, draw) {
   let source, silence, last;
   const show = (data) => {
-    if (data !== last) draw(JSON.parse((last = data)));
+    if (data === last) return;
+    last = data;
+    draw(JSON.parse(data));
   };
-  const listen = () => {
+  const connect = () => {
+    show("null");
     source?.close();
     source = new EventSource(path);
-    source.onmessage = (message) => (wait(), show(message.data));
+    source.onmessage = (message) => {
+      watchForSilence();
+      show(message.data);
+    };
     source.onerror = () => show("null");
-    wait();
+    watchForSilence();
   };
-  const wait = () => {
+  const watchForSilence = () => {
     clearTimeout(silence);
-    silence = setTimeout(() => (show("null"), listen()), SILENCE_MS);
+    silence = setTimeout(connect, SILENCE_MS);
   };
-  show("null");
-  listen();
+  connect();
 }
 
+export const RANKS = [..."A23456789TJQK"];
 export const SUITS = { S: "♠", H: "♥", C: "♣", D: "♦" };
 
 export const rankOf = (code) => code[0].replace("T", "10");
@@ -51,8 +57,7 @@ export function card(code) {
   return face;
 }
 
+// Each face's pips, as places in a grid of three by three.
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
-export const die = (face) => svg("svg", { viewBox: "0 0 10 10", class: "die" }, PIPS[face].map((at) => svg("circle", { cx: 2.5 + 2.5 * (at % 3), cy: 2.5 + 2.5 * Math.floor(at / 3), r: 0.9 })));
-
-const RED = new Set([1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36]);
-export const pocket = (number) => (number === 0 ? "green" : RED.has(number) ? "red" : "black");
+const pip = (at) => svg("circle", { cx: 2.5 + 2.5 * (at % 3), cy: 2.5 + 2.5 * Math.floor(at / 3), r: 0.9 });
+export const die = (face) => svg("svg", { viewBox: "0 0 10 10", class: "die" }, PIPS[face].map(pip));

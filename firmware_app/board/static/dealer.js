@@ -11,6 +11,7 @@ import { offline, useWords } from "./words.js";
 const MARKS = { pay: "▲", take: "▼", return: "=", "sign off": "★", pending: "…", done: "✓" };
 const DUE = ["take", "pay", "return"];
 const ROWS_IN_ONE_COLUMN = 16;
+const SCALE_STEP = 0.04;
 const SMALLEST = 0.55; // below this a long page scrolls instead
 const NARROWEST = 0.25; // but an amount is never left off the side
 
@@ -28,14 +29,25 @@ function instructions(state) {
   return pages.length ? pages : ["NOTHING MORE TO PAY"];
 }
 
+function whatIsPaid(state, line) {
+  if (line.why === "total") return line.verb === "pay" ? "total" : "all losers";
+  return line.hand ? `hand ${line.hand}` : betName(state, line.bet);
+}
+
+function whatToDo(line) {
+  if (line.wrong) return "⚠ wrong";
+  if (line.why === "total" && line.act === "pay") return ""; // a total is not paid beside its own lines
+  return `${MARKS[line.act]} ${DUE.includes(line.act) ? line.verb : line.act}`;
+}
+
 function paymentList(state, lines) {
   const columns = lines.some((line) => line.commission) ? 7 : 6;
   const rows = lines.map((line) => {
     const isTotal = line.why === "total";
-    const bet = isTotal ? (line.verb === "pay" ? "total" : "all losers") : line.hand ? `hand ${line.hand}` : betName(state, line.bet);
-    const doing = line.wrong ? "⚠ wrong" : isTotal && line.act === "pay" ? "" : `${MARKS[line.act]} ${DUE.includes(line.act) ? line.verb : line.act}`;
     const kind = `${line.wrong ? "wrong" : line.act.replace(" ", "-")}${isTotal ? ".total" : ""}`;
-    return row("td", kind, [line.seat, bet, amount(line.stake), doing, amount(line.amount), worded(state, line.wrong) || (isTotal ? "" : line.why), amount(line.commission)].slice(0, columns));
+    const why = worded(state, line.wrong) || (isTotal ? "" : line.why);
+    const cells = [line.seat, whatIsPaid(state, line), amount(line.stake), whatToDo(line), amount(line.amount), why, amount(line.commission)];
+    return row("td", kind, cells.slice(0, columns));
   });
   return list("payments", ["Seat", "Bet", "Stake", "Do", "Amount", "Why", "Commission"].slice(0, columns), rows);
 }
@@ -47,9 +59,14 @@ function list(name, heads, rows) {
   return parts.length > 0 && el(`.panel.list.${name}`, parts.map((part) => el("table", row("th", "", heads), part)));
 }
 
+function handRow(hand) {
+  const total = hand.total !== hand.cards[0] && hand.total; // at Dragon Tiger it would only repeat the card
+  return el(`.hand.${hand.in_turn ? "in-turn" : ""}`, el("span", `${hand.name} `, el("b", total)), el(".cards", hand.cards.map(card)));
+}
+
 function screen(state) {
   const [next, ...more] = state.cabinet ? attendantsTask(state) : instructions(state);
-  const hands = state.hands.map((hand) => el(`.hand.${hand.in_turn ? "in-turn" : ""}`, el("span", `${hand.name} `, el("b", hand.total !== hand.cards[0] && hand.total)), el(".cards", hand.cards.map(card))));
+  const hands = state.hands.map(handRow);
   const reserves = state.result ? [] : state.reserves.map((bet) => row("td", "", [bet.seat, bet.bet, amount(bet.amount)]));
   const alarms = alarmBoxes(state);
   return [
@@ -74,11 +91,17 @@ let shown = null;
 function draw(state) {
   shown = state;
   followNotices(state);
-  if (state) useWords(state.words), useMoney(state.money);
+  if (state) {
+    useWords(state.words);
+    useMoney(state.money);
+  }
   main.replaceChildren(...(state ? screen(state).filter(Boolean) : [offline()]));
-  let scale = 1;
-  do main.style.setProperty("--scale", scale);
-  while (((scale -= 0.04) >= SMALLEST && main.scrollHeight > main.clientHeight) || (scale >= NARROWEST && spillsAcross(main)));
+  main.style.setProperty("--scale", 1);
+  for (let scale = 1 - SCALE_STEP; scale >= NARROWEST; scale -= SCALE_STEP) {
+    const isTooTall = scale >= SMALLEST && main.scrollHeight > main.clientHeight;
+    if (!isTooTall && !spillsAcross(main)) break;
+    main.style.setProperty("--scale", scale);
+  }
 }
 
 follow("/events", draw);

@@ -29,13 +29,14 @@ export function fit(box, isOver = spillsAcross, least = SMALLEST) {
   let [fitting, over] = [least, 1];
   for (let n = 0; n < HALVINGS; n++) {
     const middle = (fitting + over) / 2;
-    fitsAt(middle) ? (fitting = middle) : (over = middle);
+    if (fitsAt(middle)) fitting = middle;
+    else over = middle;
   }
   return fitsAt(fitting);
 }
 
 // The same, but no text falls below SMALLEST_PX unless the box could not hold it at that size.
-// The styles size text as max(its size, var(--least)), so the largest text gives way first.
+// The styles size text as max(its size, var(--least)), so the largest text shrinks first.
 export function fitLegibly(box, isOver = spillsAcross) {
   const setLeast = (pixelsAt) => {
     for (const child of box.children) child.style.setProperty("--least", `${pixelsAt(Number(child.style.zoom))}px`);

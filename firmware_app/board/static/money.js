@@ -1,4 +1,4 @@
-// Amounts in the table's currency and locale. They stay text, which Intl reads exactly, as a number could not be.
+// Amounts in the table's currency and locale. They stay text, since Intl reads that exactly and a number may be rounded.
 
 import { el } from "./common.js";
 
@@ -6,7 +6,8 @@ let region = null;
 let formats = null; // null where the table names neither
 
 export function useMoney(next) {
-  if (region === (region = JSON.stringify(next))) return;
+  if (JSON.stringify(next) === region) return;
+  region = JSON.stringify(next);
   const { currency, locale } = next;
   // The digits are those of the LEDs and the cards, whatever the locale's own.
   const format = (options) => new Intl.NumberFormat([locale ?? "en", "en"], { numberingSystem: "latn", ...(currency && { style: "currency", currency }), ...options });

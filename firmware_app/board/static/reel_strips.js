@@ -9,7 +9,10 @@ const FIRST_STOP_MS = 220;
 const NEXT_STOP_MS = 110;
 const LOOP = 12; // symbols of the strip that go round
 
-const roleOf = (name, { wild, scatter }) => (name === wild ? mainText("wild") : name === scatter ? mainText("scatter") : "");
+function roleOf(name, { wild, scatter }) {
+  if (name === wild) return mainText("wild");
+  return name === scatter ? mainText("scatter") : "";
+}
 
 // For a list, where words inside the picture would be too small to read.
 export function smallSymbol(name, table) {
@@ -62,7 +65,9 @@ export class Reels {
 
   // Returns the new tracks, or none if the reels already do this.
   #show(cabinet, motion, column) {
-    if (this.#motion === (this.#motion = `${cabinet.title} ${motion}`)) return [];
+    const wanted = `${cabinet.title} ${motion}`;
+    if (this.#motion === wanted) return [];
+    this.#motion = wanted;
     const tracks = cabinet.window.map((_, reel) => el(".track", column(reel).map((name) => el(".stop", symbol(name, cabinet.pay_table)))));
     for (const animation of this.node.getAnimations({ subtree: true })) animation.cancel();
     this.node.dataset.motion = motion.split(" ")[0];

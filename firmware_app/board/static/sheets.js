@@ -20,7 +20,7 @@ export function fitSheets(sheets) {
   if (turns.length) takeTurns(turns);
 }
 
-// Fitting lays the page out many times, and most drawings change no sheet.
+// Fitting is slow and most redraws change no sheet, so one that is unchanged is used again.
 function fitOrReuse(sheet) {
   const key = [innerWidth, innerHeight, pixels(sheet), sheet.offsetWidth, sheet.offsetHeight, sheet.outerHTML].join();
   const known = fitted.get(key);

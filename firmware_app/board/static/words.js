@@ -16,7 +16,11 @@ const textIn = (language, key) => language[key] ?? key.slice(key.indexOf(".") + 
 function phrase(language, key, values = {}) {
   const place = languages.indexOf(language);
   const filled = (value) => el("bdi", typeof value === "function" ? value(language, place) : value);
-  const parts = textIn(language, key).split(/(\{\w+\})/).map((part, n) => (n % 2 && Object.hasOwn(values, part.slice(1, -1)) ? filled(values[part.slice(1, -1)]) : part));
+  const wordsAndBlanks = textIn(language, key).split(/(\{\w+\})/); // every second one is a blank
+  const parts = wordsAndBlanks.map((part, n) => {
+    const name = part.slice(1, -1);
+    return n % 2 && Object.hasOwn(values, name) ? filled(values[name]) : part;
+  });
   return Object.assign(el(place ? "bdi.second" : "bdi.first", parts), { lang: language.language.replaceAll("_", "-") });
 }
 
@@ -27,7 +31,7 @@ export const word = (key) => (language) => textIn(language, key);
 export const mainText = (key) => textIn(languages[0], key);
 export const mainPhrase = (key, values) => phrase(languages[0], key, values);
 
-// A word that both languages have alike, as one that is missing may be, is shown once.
+// A word that is the same in both languages is shown once. That happens when one lacks it, and falls back to English.
 function phrases(key, values) {
   const [first, second] = languages;
   return [phrase(first, key, values), second && textIn(second, key) !== textIn(first, key) && phrase(second, key, values)];
@@ -38,7 +42,7 @@ export const label = (key, values) => el("span.label", phrases(key, values));
 // Where both languages are on show, the styles hide the second one's number.
 export const seatLabel = (seat) => label("seat", { seat: (_, place) => (place ? el("span.again", seat) : seat) });
 
-// A mark has room for one sign, and a table that has another language beside English wants that one's.
+// A mark has room for one language's sign. The one that is not English is chosen, if there is one.
 export const mark = (name) => textIn(languages.find(({ language }) => language !== "en") ?? languages[0], `mark.${name}`);
 
 export function offline() {

@@ -1,41 +1,35 @@
 // A table's felt, and what its dealer can do.
 
-import { el, pocket } from "/static/common.js";
+import { el, RANKS, SUITS } from "/static/common.js";
 import { fit } from "/static/fit.js";
 import { amount, amountText } from "/static/money.js";
+import { colourOfBet, LAYOUT, placeOf } from "/static/roulette.js";
 import { $, button, buttonsOf, drawLight, group, menu, pick, range, rig, send, supervisorsKey } from "./widgets.js";
 
-const RANKS = [..."A23456789TJQK"];
-const SUITS = { S: "♠", H: "♥", C: "♣", D: "♦" };
-const HALVES = { low: "1 to 18", even: "Even", red: "Red", black: "Black", odd: "Odd", high: "19 to 36" };
+const EVEN_MONEY_WORDS = { low: "1 to 18", even: "Even", red: "Red", black: "Black", odd: "Odd", high: "19 to 36" };
 const spots = new Map();
 
 const colourOf = (seat) => rig.seats[rig.seat_numbers.indexOf(seat)];
 
-// Where a roulette bet lies, on a layout of 14 by 5 squares with zero at its left: [x, y, width, height, words].
-// A bet on a line between numbers has only the middle of its place.
-function placeOf(bet) {
-  const [kind, numbers = ""] = bet.split(":");
-  const covered = numbers.split("-").map(Number);
-  const [first] = covered;
-  const [x, y] = [(n) => Math.ceil(n / 3), (n) => 2 - ((n - 1) % 3)];
-  if (kind in HALVES) return [1 + 2 * Object.keys(HALVES).indexOf(kind), 4, 2, 1, HALVES[kind]];
-  if (kind === "dozen") return [4 * first - 3, 3, 4, 1, `${["1st", "2nd", "3rd"][first - 1]} 12`];
-  if (kind === "column") return [13, y(first), 1, 1, "2 to 1"];
-  if (kind === "straight") return first ? [x(first), y(first), 1, 1, first] : [0, 0, 1, 3, 0];
-  const others = covered.filter(Boolean);
-  const middle = (axis) => others.reduce((sum, n) => sum + axis(n) + 0.5, 0) / others.length;
-  const wholeRows = others.length % 3 === 0;
-  return [first ? middle(x) : 1, wholeRows ? 3 : middle(y)];
+function wordsOn(bet) {
+  const [kind, number] = bet.split(":");
+  if (kind === "straight") return number;
+  if (kind === "dozen") return `${["1st", "2nd", "3rd"][number - 1]} 12`;
+  return kind === "column" ? "2 to 1" : EVEN_MONEY_WORDS[bet];
 }
 
+// Puts a roulette bet's button in its place.
 function layOut(node, bet) {
-  const [x, y, width, height, words] = placeOf(bet);
-  const colour = bet.startsWith("straight") ? pocket(words) : bet === "red" || bet === "black" ? bet : "plain";
-  node.className = width ? `square ${colour}` : "between";
+  const { x, y, width, height } = placeOf(bet);
+  const across = (squares) => `${(100 * squares) / LAYOUT.width}%`;
+  const down = (squares) => `${(100 * squares) / LAYOUT.height}%`;
+  node.className = width ? `square ${colourOfBet(bet)}` : "between";
   node.title = bet;
-  node.children[1].textContent = words ?? "";
-  Object.assign(node.style, { left: `${(100 * x) / 14}%`, top: `${20 * y}%` }, width && { width: `${(100 * width) / 14}%`, height: `${20 * height}%` });
+  Object.assign(node.style, { left: across(x), top: down(y) });
+  if (width) {
+    node.children[1].textContent = wordsOn(bet);
+    Object.assign(node.style, { width: across(width), height: down(height) });
+  }
   return node;
 }
 
@@ -44,8 +38,11 @@ export function buildFelt() {
   const source = menu("From", ["a player", "the tray"]);
   const colour = menu("Colour", rig.seat_numbers, colourOf);
   const spot = (seat, bet) => {
-    const where = () => `${seat || colour.value} ${bet}`;
-    const node = button("", () => (["lift", "take"].includes(chip.value) ? `${chip.value} ${where()}` : `${source.selectedIndex ? "pay" : "bet"} ${where()} ${chip.value}`));
+    const node = button("", () => {
+      const where = `${seat || colour.value} ${bet}`;
+      if (["lift", "take"].includes(chip.value)) return `${chip.value} ${where}`;
+      return `${source.value === "the tray" ? "pay" : "bet"} ${where} ${chip.value}`;
+    });
     node.append(el("i"), el("span"), el("b"));
     Object.assign(node, { className: "spot", ariaLabel: seat ? `${seat}:${bet}` : bet });
     spots.set(node.ariaLabel, node);
@@ -59,7 +56,7 @@ export function buildFelt() {
 }
 
 function shoeControls() {
-  const [rank, suit] = [menu("Rank", RANKS), menu("Suit", [..."SHCD"], (code) => SUITS[code])];
+  const [rank, suit] = [menu("Rank", RANKS), menu("Suit", Object.keys(SUITS), (code) => SUITS[code])];
   const random = el("button", "Random card");
   random.onclick = () => send({ "random-card": "yes" }); // chosen by the demo, as it may be face down
   const draw = button("Draw", () => `cards ${rank.value}${suit.value}`);

@@ -13,12 +13,15 @@ const canvases = new Map();
 function build() {
   const typed = Object.assign(el("input"), { placeholder: `any step, such as: ${rig.cabinet ? "stops 7 10 18 19 29" : "door open"}`, ariaLabel: "Step" });
   typed.onkeydown = (key) => {
-    if (key.key === "Enter") send({ step: typed.value }), (typed.value = "");
+    if (key.key !== "Enter") return;
+    send({ step: typed.value });
+    typed.value = "";
   };
   for (const name of Object.keys(rig.plugged)) {
     cables.set(name, button(name, () => `${rig.plugged[name] ? "unplug" : "plug"} ${name}`));
   }
-  rig.cabinet ? buildDeck() : buildFelt();
+  if (rig.cabinet) buildDeck();
+  else buildFelt();
   $("controls").append(el(".groups", rig.cabinet ? attendantsControls() : dealersControls()), keypad());
   $("faults").append(cables.size ? group("Cables", [...cables.values()]) : "", group("Other", button("Cut the power", "power-cut"), typed));
 }
@@ -39,7 +42,7 @@ function drawDots(name, columns, rows, colourAt, words, picture) {
     for (const y of range(0, rows - 1)) {
       pen.fillStyle = colourAt(x, y);
       pen.beginPath();
-      pen.arc(8 * x + 4, 8 * y + 4, 3.4, 0, 7);
+      pen.arc(8 * x + 4, 8 * y + 4, 3.4, 0, 2 * Math.PI);
       pen.fill();
     }
   }
@@ -71,11 +74,14 @@ function draw(next) {
   document.body.classList.toggle("buzzing", rig.buzzing);
   $("take-over").textContent = { simulated: "Take over", "handing over": "Finishing the round…", person: "Hand back" }[rig.dealing];
   for (const [name, { dots, text }] of Object.entries(rig.panels)) {
-    drawDots(name, dots.length / 2, 8, (x, y) => ((parseInt(dots.substr(2 * x, 2), 16) >> y) & 1 ? "#ff5a28" : "#2a1a16"), text, dots);
+    // `dots` is hex: a byte for each column, with a bit for each row.
+    const isLit = (x, y) => (parseInt(dots.slice(2 * x, 2 * x + 2), 16) >> y) & 1;
+    drawDots(name, dots.length / 2, 8, (x, y) => (isLit(x, y) ? "#ff5a28" : "#2a1a16"), text, dots);
   }
   if (rig.road.length) drawDots("road", rig.road[0].length, rig.road.length, (x, y) => glow(rig.road[y][x]), "road", String(rig.road));
   if (first) build();
-  rig.cabinet ? drawCabinet() : drawFelt();
+  if (rig.cabinet) drawCabinet();
+  else drawFelt();
   for (const [name, node] of cables) node.ariaPressed = !rig.plugged[name];
   supervisorsKey.ariaChecked = rig.key_turned;
   drawConsole();

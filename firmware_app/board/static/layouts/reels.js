@@ -16,21 +16,40 @@ let latest = null; // the state, and with it the cabinet as the table has it
 let stop = null; // the last one: { before, after, at, takes }
 let timer;
 
-const stopOf = ({ round, cabinet }) => cabinet.stops && `${round - !cabinet.spinning}:${cabinet.stops}`;
+// A name for the latest stop. A game that is over belongs to the round before.
+function stopOf({ round, cabinet }) {
+  const game = cabinet.spinning ? round : round - 1;
+  return cabinet.stops && `${game}:${cabinet.stops}`;
+}
 
+// Moves the reels, and returns the cabinet as it is to be drawn now.
 // The table tells a stop and its win at once. Until the last reel rests, the board goes on showing what came before.
 function pace(state, redraw) {
   const { cabinet } = state;
   const now = performance.now();
-  if (latest?.cabinet.title !== cabinet.title) stop = null;
-  else if (stopOf(state) && stopOf(state) !== stopOf(latest)) stop = { before: latest.cabinet, after: cabinet, at: now, takes: reels.stop(cabinet) };
+  if (latest?.cabinet.title !== cabinet.title) {
+    stop = null;
+  } else if (stopOf(state) && stopOf(state) !== stopOf(latest)) {
+    stop = { before: latest.cabinet, after: cabinet, at: now, takes: reels.stop(cabinet) };
+  }
   latest = state;
   clearTimeout(timer);
-  const until = (ms) => stop && now < stop.at + ms && (timer = setTimeout(redraw, stop.at + ms - now));
-  if (until(stop?.takes)) return { ...stop.before, wins: [] };
-  if (cabinet.spinning && (stop?.after.wins.length || stop?.after.free_spins) && until(WINS_MS)) return reels.rest(stop.after), stop.after;
-  if (cabinet.spinning && !cabinet.lock_ups.length && !state.stopped) return reels.turn(cabinet), { ...cabinet, wins: [] };
-  return reels.rest(cabinet), cabinet;
+  const sinceStop = stop ? now - stop.at : Infinity;
+  if (stop && sinceStop < stop.takes) {
+    timer = setTimeout(redraw, stop.takes - sinceStop);
+    return { ...stop.before, wins: [] };
+  }
+  if (cabinet.spinning && sinceStop < WINS_MS && (stop.after.wins.length || stop.after.free_spins)) {
+    timer = setTimeout(redraw, WINS_MS - sinceStop);
+    reels.rest(stop.after);
+    return stop.after;
+  }
+  if (cabinet.spinning && !cabinet.lock_ups.length && !state.stopped) {
+    reels.turn(cabinet);
+    return { ...cabinet, wins: [] };
+  }
+  reels.rest(cabinet);
+  return cabinet;
 }
 
 export function leave() {

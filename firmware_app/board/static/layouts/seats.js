@@ -4,8 +4,12 @@ import { card, die, el } from "../common.js";
 import { tablePage } from "../table_page.js";
 import { label, seatLabel } from "../words.js";
 
-const totalOf = (state, { total }) =>
-  total && (state.layout.named_hands ? label(`hand.${total}`) : total === "BJ" ? label("bet.main blackjack") : total.startsWith("BUST") ? label("bust") : total);
+function totalOf(state, { total }) {
+  if (!total) return "";
+  if (state.layout.named_hands) return label(`hand.${total}`);
+  if (total === "BJ") return label("bet.main blackjack");
+  return total.startsWith("BUST") ? label("bust") : total;
+}
 
 // One panel a seat, so that a split moves nobody else's cards.
 function seatPanel(state, seat, hands) {

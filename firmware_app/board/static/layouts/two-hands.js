@@ -13,10 +13,11 @@ function twoHands(state) {
     const hand = state.hands.find((each) => each.name === name) ?? { cards: [], total: "" };
     const empty = Array.from({ length: Math.max(0, places - hand.cards.length) }, () => el(".card.place"));
     const won = state.result?.winner === name;
+    const lost = state.result && !won && state.result.winner !== "tie";
     const cards = el(".cards", hand.cards.map(card), empty);
     cards.style.setProperty("--cards", most);
     return el(
-      `.side.${name}.${won ? "won" : state.result && state.result.winner !== "tie" ? "lost" : ""}`,
+      `.side.${name}.${won ? "won" : ""}.${lost ? "lost" : ""}`,
       el("header", label(`bet.${name}`), won && el(".badge", label("won")), el(".total", places > 1 && hand.total)),
       el(".room", cards),
     );

@@ -1,6 +1,7 @@
 // A single-zero wheel, with its last, hot and cold numbers.
 
-import { el, pocket, svg } from "../common.js";
+import { el, svg } from "../common.js";
+import { pocket } from "../roulette.js";
 import { tablePage } from "../table_page.js";
 import { label, mark } from "../words.js";
 

@@ -10,7 +10,9 @@ const LETTERS = ["1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm./"];
 function typing({ text, accepts, onText, onEnter }) {
   const press = (key) => {
     const next = key === BACK ? text.slice(0, -1) : text + key;
-    if (accepts(next)) onText((text = next));
+    if (!accepts(next)) return;
+    text = next; // a card reader may type the next key before the page is drawn again
+    onText(text);
   };
   screen.onKey = (key) => (key === "Enter" ? onEnter(text) : press(key));
   return press;

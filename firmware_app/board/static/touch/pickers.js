@@ -1,10 +1,10 @@
 // Choosing a card, a roll or a number. Each is shown, and counts only once its button is tapped.
 
-import { card, cardColour, cardName, die, el, pocket, rankOf } from "../common.js";
+import { card, cardColour, cardName, die, el, rankOf, RANKS } from "../common.js";
+import { pocket } from "../roulette.js";
 import { give } from "./requests.js";
 import { begin, button, cancelButton, screen, sendingButton } from "./screen.js";
 
-const RANKS = "A23456789TJQK";
 const SUIT_NAMES = { S: "spades", H: "hearts", C: "clubs", D: "diamonds" };
 
 export function cardGrid(chosen, onCard) {
@@ -12,7 +12,7 @@ export function cardGrid(chosen, onCard) {
     const options = { isOn: code === chosen, name: `${rankOf(code)} of ${SUIT_NAMES[code[1]]}` };
     return button(`.pick.${cardColour(code)}`, cardName(code), () => onCard(code), options);
   };
-  return el(".card-grid", Object.keys(SUIT_NAMES).flatMap((suit) => [...RANKS].map((rank) => cell(rank + suit))));
+  return el(".card-grid", Object.keys(SUIT_NAMES).flatMap((suit) => RANKS.map((rank) => cell(rank + suit))));
 }
 
 // `entry` is null while the picker is open because the table asks for it, and nothing is chosen yet.

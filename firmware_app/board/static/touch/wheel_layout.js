@@ -1,28 +1,26 @@
 // Roulette's layout. Its grid has a line for each number and one for each edge between two, where the shared bets lie.
 
-import { el, pocket } from "../common.js";
+import { el } from "../common.js";
 import { amount } from "../money.js";
+import { colourOfBet, placeOf } from "../roulette.js";
 import { begin, button, screen } from "./screen.js";
 
-const EVEN_MONEY = ["low", "even", "red", "black", "odd", "high"];
-const STREETS_ROW = 6;
+const LAST_ROW = 8;
 const LAST_COLUMN = 26;
 
-const columnOf = (number) => (number ? 2 * Math.ceil(number / 3) + 1 : 1);
-const rowOf = (number) => 5 - 2 * ((number - 1) % 3);
-const middle = (values) => (Math.min(...values) + Math.max(...values)) / 2;
-
 // As CSS names an area: its row and its column, and then where each ends.
-function areaOf(bet) {
+function areaOf({ x, y, width, height }) {
+  if (!width) return `${2 * y} / ${2 * x}`;
+  const row = Math.min(2 * y + 1, LAST_ROW);
+  const column = Math.min(2 * x + 1, LAST_COLUMN);
+  const endColumn = width > 1 ? Math.min(column + 2 * width, LAST_COLUMN) : column + 1;
+  return `${row} / ${column} / ${row + 2 * height - 1} / ${endColumn}`;
+}
+
+function wordsOn(bet) {
   const [kind, detail] = bet.split(":");
-  if (!detail) return `8 / ${3 + 4 * EVEN_MONEY.indexOf(bet)} / span 1 / span ${bet === "high" ? 3 : 4}`;
-  const numbers = detail.split("-").map(Number);
-  if (kind === "dozen") return `7 / ${8 * numbers[0] - 5} / span 1 / span ${numbers[0] === 3 ? 7 : 8}`;
-  if (kind === "column") return `${rowOf(numbers[0])} / ${LAST_COLUMN}`;
-  if (detail === "0") return "1 / 1 / span 5";
-  const rows = numbers.filter(Boolean).map(rowOf);
-  const isWholeStreet = new Set(rows).size === 3;
-  return `${isWholeStreet ? STREETS_ROW : middle(rows)} / ${middle(numbers.map(columnOf))}`;
+  if (kind === "straight") return detail;
+  return kind === "column" ? `col ${detail}` : bet.replace(":", " ");
 }
 
 function chips(stakes) {
@@ -37,18 +35,17 @@ function chips(stakes) {
 
 function position(bet) {
   const { entry, touch } = screen;
-  const [kind, detail] = bet.split(":");
+  const place = placeOf(bet);
   const stakes = touch.spots.filter((spot) => spot.bet === bet);
   const isOpen = "stake" in touch.commands && (touch.takes_new_stakes || stakes.some((stake) => stake.command));
-  const isEdge = ["split", "street", "corner", "six-line"].includes(kind);
-  const colour = kind === "straight" ? pocket(Number(detail)) : ["red", "black"].includes(bet) ? bet : "";
   const title = bet.replace(":", " ");
-  const words = isEdge ? "" : kind === "straight" ? detail : kind === "column" ? `col ${detail}` : title;
+  const kind = place.width ? `${bet.split(":")[0]}.${colourOfBet(bet)}` : "edge";
+  const content = [place.width && wordsOn(bet), stakes.length > 0 && chips(stakes)];
   const marks = [touch.winning.includes(bet) && "win", stakes.some((stake) => stake.state === "disturbed") && "disturbed"];
   const onTap = () => begin({ kind: "amount", command: "stake", title, seat: 0, bet, text: "", choosesSeat: true });
   const options = { isOff: !isOpen, isOn: entry?.bet === bet, name: title, command: isOpen && "stake" };
-  const node = button(`.position.${isEdge ? "edge" : `${kind}.${colour}`}.${marks.filter(Boolean).join(".")}`, [words, stakes.length > 0 && chips(stakes)], onTap, options);
-  node.style.gridArea = areaOf(bet);
+  const node = button(`.position.${kind}.${marks.filter(Boolean).join(".")}`, content, onTap, options);
+  node.style.gridArea = areaOf(place);
   return node;
 }
 
