@@ -100,6 +100,23 @@ def test_the_starter_with_its_books_a_mistake_undone_and_a_void(visit, state):
     assert entries(state, events.Key)[-1] == events.Key("void", supervisor=True, reason="torn", user="pit")
 
 
+def test_a_list_that_was_ended_too_soon_can_be_seen_until_the_next_close(visit, state):
+    with served(visit, state, "starter") as dealer:
+        dealer.stake("Seat 3 Player", 10)
+        dealer.give("No more bets")
+        dealer.enter("9S 2D KH 3C")
+        dealer.give("Right")
+        dealer.give("Next round")
+        assert dealer.list_of("Seat 3") == []
+        dealer.tap("Last list")
+        dealer.sees("Round 1, which is over")
+        assert dealer.list_of("Seat 3") == ["Player PAY 10"]
+        dealer.assert_it_fits()
+        dealer.tap("Done")
+        dealer.give("No more bets")
+        expect(dealer.button("Last list")).to_have_count(0)
+
+
 def test_a_double_tap_and_a_second_page_do_nothing_twice(visit, state):
     with served(visit, state, "blackjack", "--no-devices") as dealer:
         dealer.stake("Seat 1 Main", 10)

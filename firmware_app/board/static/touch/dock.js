@@ -5,7 +5,7 @@ import { correctionControls, NOTHING_CHOSEN } from "./correction.js";
 import { amountForm, approvalForm, beginApproval, labelOf, playerForm, question, QUESTIONS, reasonForm, supervisorsMenu } from "./forms.js";
 import { ballPicker, cardPicker, dicePicker } from "./pickers.js";
 import { give, signOut } from "./requests.js";
-import { begin, button, screen, sendingButton } from "./screen.js";
+import { begin, button, cancelButton, hasLastList, screen, sendingButton } from "./screen.js";
 
 const ON_THE_FELT = ["stake", "insure"];
 const PICKERS = { card: cardPicker, dice: dicePicker, ball: ballPicker };
@@ -15,6 +15,7 @@ const FORMS = {
   player: playerForm,
   question,
   correction: correctionControls,
+  "last-list": () => [el(".space"), el(".actions", cancelButton("Done"))],
   supervisor: supervisorsMenu,
   reason: reasonForm,
   approval: approvalForm,
@@ -57,6 +58,7 @@ export function tools() {
   return el(
     "nav.tools",
     others.map((command) => commandButton(".tool", command)),
+    hasLastList() && button(".tool", "Last list", () => begin({ kind: "last-list" })),
     el(".space"),
     withRole("supervisor").length > 0 && button(".tool.supervisor", "Supervisor", () => begin({ kind: "supervisor" })),
     sendingButton(".tool.plain", `Sign out ${dealer.name}`, signOut),

@@ -11,6 +11,7 @@ const DONE = { done: "✓ done", "sign off": "★ sign off", pending: "… pendi
 const PLAIN_REASONS = ["won", "lost", "total", "push", "void", "jackpot"];
 
 const betName = (bet) => (Object.hasOwn(screen.touch.bets, bet) ? screen.touch.bets[bet] : "Insurance");
+const ofNoSeat = (lines) => lines.filter((line) => !screen.touch.seats.some((seat) => seat.name === line.seat));
 const seatOfHand = (hand) => Number(hand.name.match(/^seat (\d+)/)?.[1] ?? 0);
 
 function spotButton(seat, spot) {
@@ -84,8 +85,7 @@ function front() {
   const { state, touch } = screen;
   const named = (name) => state.hands.find((hand) => hand.name === name) ?? { name, cards: [], total: "" };
   const hands = state.layout.sides?.map(named) ?? state.hands.filter((hand) => !seatOfHand(hand) && hand.cards.length > 0);
-  const seatNames = touch.seats.map((seat) => seat.name);
-  const lines = state.payments.filter((line) => !seatNames.includes(line.seat));
+  const lines = ofNoSeat(state.payments);
   const winning = !touch.is_shared && touch.winning.map((bet) => el(".wins", `${betName(bet)} WINS`));
   return el(
     ".front",
@@ -93,6 +93,13 @@ function front() {
     el(".house", hands.map((hand) => handBox(hand, hand.name)), state.dice.map(die), lines.length > 0 && el(".lines", lines.map(paymentLine))),
     el(".winning", winning),
   );
+}
+
+export function lastList() {
+  const { seats } = screen.touch;
+  const { lines } = screen.lastList;
+  const column = (seat) => el(".seat", el("h3", seatTitle(seat)), el(".lines", lines.filter((line) => line.seat === seat.name).map(paymentLine)));
+  return [el(".seats", seats.map(column)), el(".lines", ofNoSeat(lines).map(paymentLine))];
 }
 
 export function felt() {

@@ -8,10 +8,10 @@ import { followNotices } from "../notice.js";
 import { offline, useWords } from "../words.js";
 import { dealInOrder, NOTHING_CHOSEN } from "./correction.js";
 import { dock, tools } from "./dock.js";
-import { felt } from "./felt.js";
+import { felt, lastList } from "./felt.js";
 import { proofForm } from "./proof.js";
 import { isSignedIn, signInWith } from "./requests.js";
-import { begin, screen } from "./screen.js";
+import { begin, hasLastList, screen } from "./screen.js";
 
 const LONGEST_PRESS_MS = 1500;
 const CLICK_MS = 100; // from the finger leaving the screen
@@ -37,15 +37,18 @@ function signInPage() {
 function dealingPage() {
   const { entry, state, touch } = screen;
   const alarms = alarmBoxes(state);
-  const cloth = el(".cloth", entry?.kind === "correction" ? dealInOrder(entry) : felt());
-  return [title(touch.heading, touch.hint), el(".middle", cloth, alarms.length > 0 && el("aside.alarms", alarms)), dock(), tools()];
+  const page = (header, cloth) => [header, el(".middle", el(".cloth", cloth), alarms.length > 0 && el("aside.alarms", alarms)), dock(), tools()];
+  if (entry?.kind === "last-list") {
+    return page(title(`Round ${screen.lastList.round}, which is over`, "Its list, as it last stood. Do not take or pay anything twice."), lastList());
+  }
+  return page(title(touch.heading, touch.hint), entry?.kind === "correction" ? dealInOrder(entry) : felt());
 }
 
 // An entry must not outlive what it was about.
 function reviewEntry(momentBefore) {
   const { entry, state, touch } = screen;
   if (!entry) return;
-  const isAllowed = !entry.command || entry.command in touch.commands;
+  const isAllowed = entry.kind === "last-list" ? hasLastList() : !entry.command || entry.command in touch.commands;
   const hasMoved = touch.moment !== momentBefore;
   if (!isAllowed || entry.round !== state.round || !isSignedIn()) screen.entry = null;
   else if (hasMoved && entry.kind === "correction") Object.assign(entry, NOTHING_CHOSEN);
@@ -102,6 +105,9 @@ addEventListener("resize", draw);
 screen.redraw = draw;
 follow("/events", (state) => {
   latest = state;
+  // A list may change while the page is offline, or when its round is reopened.
+  if (state?.task === "pay") screen.lastList = { round: state.round, lines: state.payments };
+  else if (state?.task !== "bets") screen.lastList = null;
   followNotices(state);
   draw();
 });

@@ -6,10 +6,17 @@ export const screen = {
   state: null, // the board's JSON
   touch: null, // the touch screen's part of it
   entry: null, // what is being keyed, and does not count yet. Its `kind` names it, and `command` is what it will send
+  lastList: null, // the `round` and the `lines` of the latest list of payments that the table sent
   isLocked: false, // a command is on its way, so no other can be sent
   onKey: null, // takes a key of a real keyboard, or of a card reader that types
   redraw: () => {},
 };
+
+// One tap ends a round, so until the next close the dealer may look at its list again.
+export function hasLastList() {
+  const { lastList, state } = screen;
+  return lastList?.round === state.round - 1 && lastList.lines.length > 0 && state.last_payments.length === 0;
+}
 
 export function begin(entry) {
   screen.entry = entry && { ...entry, round: screen.state.round };
