@@ -11,7 +11,7 @@ import msgspec
 from firmware_app.board.board_state import board_state
 from firmware_app.console import users
 from firmware_app.floor.messages import Answer, Cursor, FromLink, line
-from firmware_app.touch.requests import Give, Request
+from firmware_app.touch.requests import CommandRequest, Request
 from tests.floor.caller import HIT, linked
 from tests.fuzz.target import Target
 from tests.touch.support import screen
@@ -40,7 +40,7 @@ def touch_screen(table, settings, data):
                 continue
             allowed, answer = page.table.view.allowed, page.ask(request)
             msgspec.json.encode([answer, page.endpoint.state()])
-            if isinstance(request, Give) and "refused" not in answer:
+            if isinstance(request, CommandRequest) and "refused" not in answer:
                 assert request.token == page.token
                 assert allowed[request.command] == "dealer" or request.approval.pin == "3333"
                 done += 1
