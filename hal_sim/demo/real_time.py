@@ -54,6 +54,9 @@ class PtyHardware(LinuxHardware):
     def random_below(self, limit: int) -> int:
         return self._rig.random_below(limit)
 
+    def secret_below(self, limit: int) -> int:
+        return self._rig.secret_below(limit)
+
     def pin_factory(self) -> Any:
         return self._rig.pin_factory()
 
