@@ -14,6 +14,7 @@ from hal_sim.soak.technician import Technician
 from hal_sim.soak.transcript import RATE, Transcript
 
 MOST_NOTES = 12  # for one game, before the player settles for the least bet
+MOST_TRIES = 1200  # a cabinet that needs more takes no money, which the game's check then shows
 
 
 class CabinetRounds:
@@ -111,7 +112,7 @@ class CabinetRounds:
             lines = chance.randint(1, len(self._keys["machines"][machine]["lines"]))
             self._choose(machine, lines, chance.choice(self._line_bets))
         button = chance.choice(["spin"] * 6 + ["handle", "max-bet", "auto-play"])
-        for notes in range(MOST_NOTES * 100):
+        for notes in range(MOST_TRIES):
             lines, line_bet = self._bet(button)
             if self._money.credit >= lines * line_bet:
                 break

@@ -5,6 +5,7 @@ from hal_sim.rig import device_names
 from hal_sim.soak.floor_link import FloorLink
 from hal_sim.soak.transcript import RATE, Transcript
 
+SCAN_GIVEN_UP = "wait 3.1"  # by then the table has raised its alarm for a scan that never ended
 NEVER_NOISE = b"\r\n*[<"  # on a line with no checksum, these could make a message of it
 
 
@@ -17,6 +18,7 @@ class Faults:
         self._repairs: dict[str, None] = {}  # the script lines that `mend` will run, in order
         self.unplugged: list[str] = []  # until the hand is over
         self.floor = FloorLink(script, script.sim.simulated_floor) if script.sim.simulated_floor else None
+        self.shows_misread_at_once = True  # a code that is no card's, and has no Enter or Tab, may be half of one
         setup = script.table_file.setup
         self._source = "wheel" if script.has("wheel") else "shoe"
         self._buses = [*script.table_file.readers, *filter(script.has, ("dice", "validator", "printer"))]
@@ -27,8 +29,10 @@ class Faults:
         """Each journal's devices have habits of their own. None of these is a mishap."""
         script, chance, setup = self._script, self._chance, self._script.table_file.setup
         if self._is_scanner:
-            habits = [habit for habit in ("prefix", *["alt-codes"] * setup.shoe.is_keyboard) if chance.random() < 0.5]
-            script.do(" ".join(["scanner", chance.choice(list(SCAN_ENDINGS)), *habits]))
+            possible = ["prefix", "alt-codes"] if setup.shoe.is_keyboard else ["prefix"]
+            habits, ending = [habit for habit in possible if chance.random() < 0.5], chance.choice(list(SCAN_ENDINGS))
+            script.do(" ".join(["scanner", ending, *habits]))
+            self.shows_misread_at_once = ending not in ("etx", "silence")
         if setup.keypad.driver == "usb":
             script.do(f"keypad {chance.choice(['keys', 'alt-codes'])}")
         if self.wheel_gives_status and setup.wheel.model == "mercury-360" and chance.random() < 0.5:
@@ -49,15 +53,17 @@ class Faults:
         elif script.happens("cable pulled for a moment", 2 * rate, when=bool(script.sim.rig.devices)):
             spared = self.unplugged if can_confirm else [*self.unplugged, self._source]
             if devices := [name for name in device_names(script.table_file) if name not in spared]:
-                script.do(f"unplug {(device := chance.choice(devices))}", f"plug {device}")
+                device = chance.choice(devices)
+                script.do(f"unplug {device}", f"plug {device}")
         elif script.happens("line noise", 2 * rate, when=bool(self._buses or takes_noise)):
             device = chance.choice(self._buses + [self._source] * 3 if takes_noise else self._buses)
             script.do(f"noise {device} {self._noise(device).hex(' ')}")
             if device == "shoe" and self._is_scanner:
-                script.do("wait 3.1")  # by then it has raised its alarm
+                script.do(SCAN_GIVEN_UP)
         elif script.happens("trouble on a polled line", rate, when=bool(self._buses)):
             trouble = chance.choice(["split", "repeat", "damage", "drop"])
-            script.do(f"line {(bus := chance.choice(self._buses))} {trouble} {chance.randint(1, 2)}")
+            bus = chance.choice(self._buses)
+            script.do(f"line {bus} {trouble} {chance.randint(1, 2)}")
             self._repairs[f"line {bus} ok"] = None
         elif script.happens("wall clock set", rate):
             script.do(f"clock {chance.choice(['forward', 'back'])} {chance.choice([1, 3600, 86_400, 300_000_000])}")

@@ -26,7 +26,7 @@ class PayOut:
         self._slips = 0
         self._lost = 0  # to the mistakes that were left wrong
         self._wrong: dict[Spot, int] = {}  # in this round, with what each costs
-        self._findings: dict[Spot, str] = {}
+        self._findings: dict[Spot, str] = {}  # what the table should make of each spot that was dealt with by hand
         script.do(f"tray in {briefly(OPENER)}")
         self.open_shift()
 
@@ -37,6 +37,7 @@ class PayOut:
         script.do("console shift open", f"console float {with_cents(script.sim.rig.tray.count())}")
 
     def move_the_books(self) -> None:
+        """Now and then there is a fill, a credit or a buy-in."""
         script, amount = self._script, briefly(self._chance.randrange(1, 200) * 500)
         if self._chance.random() >= 0.1:
             return
@@ -54,14 +55,18 @@ class PayOut:
             if self._is_plain(row, expected, players) and self._chance.random() < BY_HAND_SHARE:
                 assert row.stake and row.net, "a plain bet has both"  # noqa: PT018
                 self._findings[spot] = "right"
-                (self._pay if row.net > 0 else self._take)(spot, row.stake, row.net)
+                if row.net > 0:
+                    self._pay(spot, row.stake, row.net)
+                else:
+                    self._take(spot, row.stake)
         self._script.do("settle")
 
     def end_round(self, number: int) -> None:
         """The dealer's key comes first if a loser is to be left, since `next` would clear it away."""
         script = self._script
         if "not-collected" in self._findings.values():
-            script.do(next_alone := script.button("B", "next"))
+            next_alone = script.button("B", "next")
+            script.do(next_alone)
             self._accept_and(number, next_alone)
             script.do(*(f"lift {spot.seat} {spot.bet}" for spot in list(script.sim.rig.stacks)))
         else:
@@ -115,10 +120,11 @@ class PayOut:
         elif way == "with change":
             script.do(f"pay {where} {briefly(net + CHIP)}", f"take {where} {briefly(CHIP)}")
         else:
-            script.do(*[f"colour-up {where}"] * (way == "coloured up"))
+            if way == "coloured up":
+                script.do(f"colour-up {where}")
             self._faults.with_power_cut(f"pay {where} {briefly(net)}", 0.3, 4 * RATE)
 
-    def _take(self, spot: Spot, stake: int, net: int) -> None:
+    def _take(self, spot: Spot, stake: int) -> None:
         script, where = self._script, f"{spot.seat} {spot.bet}"
         if script.happens("payment: loser paid", 4 * RATE):
             script.do(f"pay {where} {briefly(stake)}", self._settle_wait, "expect alarm wrong-pay", f"take {where}")
@@ -127,7 +133,8 @@ class PayOut:
             self._findings[spot], self._wrong[spot] = "not-collected", stake
         else:
             self._faults.with_power_cut(f"take {where}", 0.3, 4 * RATE)
-            script.do(*[f"bet {where} 25"] * (self._chance.random() < 0.3))
+            if self._chance.random() < 0.3:
+                script.do(f"bet {where} 25")  # for the next round
 
     def _put_right_or_leave(self, spot: Spot, mend: list[str], finding: str, cost: int) -> None:
         if self._chance.random() < 0.5:

@@ -53,7 +53,7 @@ class Players:
         self._read_throughout = {self._site(spot) for spot in self._lying if self._is_read(spot)}
         self._expected.close(known)
         if self._expected.was_cut:
-            script.mishaps["over the differential"] += 1
+            script.mishaps["over the differential"] += 1  # it raises an alarm
 
     def touch_chips(self) -> None:
         """Perhaps add or lift chips after the close. No stake may change."""

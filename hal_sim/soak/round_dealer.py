@@ -8,7 +8,7 @@ from firmware_app.station.view import Task
 from hal_sim.soak.account.expected_round import ExpectedRound
 from hal_sim.soak.account.table_actions import DECK
 from hal_sim.soak.card_entry import CardEntry
-from hal_sim.soak.faults import Faults
+from hal_sim.soak.faults import SCAN_GIVEN_UP, Faults
 from hal_sim.soak.players import Players
 from hal_sim.soak.shoe import ShoeCare
 from hal_sim.soak.transcript import RATE, Transcript
@@ -247,7 +247,8 @@ class RoundDealer:
             script.do(self.chance.choice(WRONG_TAPS if script.uses_screen else WRONG_KEYS))
         elif script.happens("misread that was no card", rate, "keypad", "shoe", when=self._can_take_back_misread()):
             self.follow_prompt()
-            script.do("misread", "no-card")
+            # With no misread on the prompt, that key would take back the last card that the dealer keyed.
+            script.do("misread", "no-card" if self._faults.shows_misread_at_once else SCAN_GIVEN_UP)
         elif script.happens("void in mid-hand", RATE / 4, "keypad", "key_switch"):
             self.follow_prompt()
             raise VoidedError

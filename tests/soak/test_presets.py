@@ -4,6 +4,7 @@ import pytest
 
 from firmware_app.config.load import preset_names
 from hal_sim.soak.run import Soak
+from hal_sim.soak.transcript import Transcript
 from tests.proof import soak as long_soak
 from tests.proof.soak import BY_HAND, LINKED, variants
 
@@ -66,3 +67,17 @@ def test_the_long_soak_plays_every_variant_of_every_preset_and_no_seed_twice():
     for name in preset_names():
         for settings in variants(name):
             assert len({piece[3] for piece in pieces if piece[:2] == (name, list(settings.items()))}) >= 2
+
+
+def test_the_dealer_takes_back_no_misread_that_a_silent_scanner_has_yet_to_show(monkeypatch):
+    """The key took back the card that was keyed before it, and the dealer then confirmed a hand that lacked it."""
+    often = {"misread": 0.5, "misread that was no card": 1}
+    right = Transcript.happens
+    monkeypatch.setattr(
+        Transcript,
+        "happens",
+        lambda script, name, rate, *needs, **when: right(script, name, often.get(name, 0), *needs, **when),
+    )
+    monkeypatch.setattr("hal_sim.soak.faults.SCAN_ENDINGS", ["silence"])
+    tally = soaked("baccarat", {"shoe.driver": "barcode", "readers": "{}", "table.seats": "1"}, 2, harshness=1)
+    assert set(tally.mishaps) == set(often)
