@@ -13,6 +13,7 @@ from hal_sim.soak.floor_link import Played
 from hal_sim.soak.technician import Technician
 from hal_sim.soak.transcript import RATE, Transcript
 
+MOST_OF_ANY_KIND = 3  # for one game. Bills follow, since in a harsh soak most tickets are worthless
 MOST_NOTES = 12  # for one game, before the player settles for the least bet
 MOST_TRIES = 1200  # a cabinet that needs more takes no money, which the game's check then shows
 
@@ -121,8 +122,10 @@ class CabinetRounds:
                 self._choose(self._machine, 1, self._line_bets[0])
             elif script.happens("spin without the credit", 10 * RATE):
                 script.do(button)
-            else:
+            elif notes < MOST_OF_ANY_KIND:
                 self._cashier.put_in()
+            else:
+                self._cashier.put_in_a_bill()
         return button
 
     def _choose(self, machine: str, lines: int, line_bet: int) -> None:

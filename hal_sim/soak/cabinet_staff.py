@@ -113,8 +113,11 @@ class Cashier:
         elif unpaid and chance.random() < 0.4:
             self._insert_ticket(chance.choice(unpaid))
         else:
-            cents = chance.choice([*self._bills, *self._bills[-2:] * 2])
-            self._insert(f"bill {briefly(cents)}", cents, "", is_good=True)
+            self.put_in_a_bill()
+
+    def put_in_a_bill(self) -> None:
+        cents = self._script.chance.choice([*self._bills, *self._bills[-2:] * 2])
+        self._insert(f"bill {briefly(cents)}", cents, "", is_good=True)
 
     def cash_out(self) -> None:
         script, money, count = self._script, self._money, len(self._paper)
