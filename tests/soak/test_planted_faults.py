@@ -146,7 +146,7 @@ def burnt_cards_sent(patch):
     def with_cards(item, entry, record, age):
         return Alarm(age, record.round, "misread", entry.card, of_play=True) if record.is_a("card") else item
 
-    patch.setattr(outbox, "_READ", (*outbox._READ, "card"))
+    patch.setattr(outbox, "_KINDS", (*outbox._KINDS, "card"))
     _floor_is_sent(patch, with_cards)
 
 
