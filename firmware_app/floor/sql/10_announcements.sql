@@ -139,6 +139,20 @@ BEGIN
     END LOOP;
 END $$;
 
+-- A table whose journal has lost a hit's price asks for it again, and then reports it as a late award. The floor may
+-- have counted it already, with its round or as an earlier late award.
+CREATE FUNCTION has_award(journal_ integer, item jsonb) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (
+        SELECT FROM bets
+        WHERE journal = journal_ AND round = (item->'round')::bigint AND seat = (item->'seat')::integer
+            AND bet = item->>'bet' AND NOT was_pending
+    ) OR EXISTS (
+        SELECT FROM amendments
+        WHERE journal = journal_ AND round = (item->'round')::bigint AND seat = (item->'seat')::integer
+            AND bet = item->>'bet' AND kind = 'award'
+    )
+$$;
+
 -- Counts a batch and moves the cursor, or does neither. It takes the place of steps 07 and 09's two functions.
 -- Tables queue for the shared meters until the commit, so those are locked and moved last: the order of locks is now
 -- the table, its tickets, its meters. The plans do not depend on the values, and making them afresh cost a third more.
@@ -176,6 +190,7 @@ BEGIN
             PERFORM add_round(book, at, item);
             PERFORM add_to_shift(book.id, item);
         WHEN 'amendment' THEN
+            CONTINUE WHEN item->>'kind' = 'award' AND has_award(book.id, item);
             PERFORM amend(book, at, item);
             PERFORM add_to_shift(book.id, item);
         WHEN 'alarm' THEN

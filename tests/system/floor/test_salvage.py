@@ -39,6 +39,18 @@ def test_a_table_with_a_damaged_record_that_the_floor_has(casino, state, tag, nu
     assert settled(casino) == contributing_rounds(casino) == [1, 2, 4]
 
 
+@pytest.mark.parametrize("ending", ["wait 1", "next"], ids=["priced in its round", "priced after it"])
+def test_an_award_whose_price_the_table_has_lost_counts_once(casino, state, tmp_path, ending):
+    casino.play("T1", f"unplug floor; bet 1 power9 5; cards 4D 9C 4S QH; {ending}", state)
+    older = shutil.copy(state / "journal.db", tmp_path / "older")
+    casino.play("T1", "next", state)
+    shutil.copy(older, state / "journal.db")
+    salvage(state)
+    casino.play("T1", "wait 1", state)
+    assert casino.query("SELECT net FROM floor.bets WHERE round = 1") == [("495.25",)]
+    assert casino.query("SELECT sum(win) FROM floor.days") == [("-495.25",)]
+
+
 def test_a_restored_cabinet_is_not_given_the_answer_to_a_claim_that_it_has_forgotten(casino, state, tmp_path):
     first, second = casino.print_ticket(20), casino.print_ticket(5)
     casino.play("S1", "wait 1", state, "slot")
