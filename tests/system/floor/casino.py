@@ -8,9 +8,10 @@ from pathlib import Path
 
 import psycopg
 
+from firmware_app.floor.theoretical import prepare_edges
 from firmware_app.journal.audit import verify
 from hal_sim.script import player
-from tests.support import CROUPIER, Bench, croupier, play
+from tests.support import CROUPIER, Bench, croupier, play, script
 from tests.system.postgres import query, wait_for
 
 
@@ -45,10 +46,13 @@ class Casino:
         return f"table {table}; {self.settings(table_id, url)}; {steps}".replace(";", "\n").encode()
 
     def start_playing(self, table_id, steps, table="baccarat"):
-        with tempfile.TemporaryFile() as script:
-            script.write(self.script(table_id, steps, table))
-            script.seek(0)
-            return subprocess.Popen([*CROUPIER, "play", "-", "--json"], stdin=script, stdout=subprocess.PIPE)
+        folder = Path(tempfile.mkdtemp(dir=self.server.log.parent))  # it goes with the server's own folder
+        (folder / "script").write_bytes(self.script(table_id, steps, table))
+        (state := folder / "state").mkdir(mode=0o700)
+        # Each process would otherwise take seconds to work its edges out.
+        prepare_edges(script(f"{self.settings(table_id)}; {steps}", table).table_file.rules, state)
+        command = [*CROUPIER, "play", folder / "script", "--json", "--state", state]
+        return subprocess.Popen(command, stdout=subprocess.PIPE)
 
     @contextmanager
     def bench(self, table_id, state=None, table="baccarat", url=None):
