@@ -157,16 +157,22 @@ class Journal:
         query = (
             f"SELECT seq, at, round, body, hash FROM records WHERE seq > ? AND {WELL_FORMED} AND {only} ORDER BY seq"
         )
-        failures = 0
+        failures, limit = 0, ""
         while True:
             try:
-                for record in map(Record._make, database.execute(query, (after,))):
+                for record in map(Record._make, database.execute(query + limit, (after,))):
                     yield record
                     # A damaged `seq` must not send the next query back, or past the head.
                     after = record.seq if after < record.seq <= self.head.seq else after + 1
                     failures = 0
-                return
+                if not limit or after >= self.head.seq:
+                    return
+                limit = ""
             except sqlite3.DatabaseError:
+                if not limit:
+                    # Python's sqlite3 reads one row ahead, and drops the last sound row if that reading fails.
+                    limit = " LIMIT 1"
+                    continue
                 # A damaged page may hide thousands of records, so the steps grow.
                 failures += 1
                 after = max(after, 0) + 1 + failures // 100 * failures

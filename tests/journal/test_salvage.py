@@ -8,6 +8,7 @@ from firmware_app.journal import history
 from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError
 from firmware_app.journal.salvage import describe_salvage, note_restored, salvage
+from firmware_app.journal.store import read_journal
 from firmware_app.records.events import Salvaged
 from tests.cabinet.books import LOSS, Cabinet
 from tests.journal.damage import LOG, ROUND, flip, rolled_back, rounds, spoil, tamper
@@ -41,6 +42,20 @@ def test_damage_in_the_round_in_play_costs_that_round_alone(copy):
     assert (report["opener"], report["fills"], report["win"]) == ("1000.00", "500.00", "-380.00")
     status, out, _ = croupier("audit", "verify", "--state", copy)
     assert (status, "Lost: record" in out) == (0, True)
+
+
+def test_a_file_that_is_cut_short_keeps_the_last_record_before_the_cut_and_the_salvage_before_that(state):
+    play(rounds(2), state, "starter")
+    spoil(state, "amount-keyed", 2)
+    salvage(state)
+    play(rounds(6), state, "starter")
+    path = state / "journal.db"
+    kept = path.read_bytes()[:-4096]
+    with read_journal(state) as journal:
+        last = max(each.seq for each in journal.records() if each.body.encode() + each.hash in kept)
+    path.write_bytes(kept)
+    losses = [note for note in salvage(state) if note.startswith("Lost: record")]
+    assert [loss.split()[2] for loss in losses] == [str(last + 1)]
 
 
 def test_a_result_that_the_damage_does_not_touch_stands(state):
