@@ -80,11 +80,11 @@ def _edit(shell: Shell, act: str, edit: Edit) -> None:
             edit(known)
         return [f"Done: {act}."]
 
-    def rehearse() -> Callback:
+    def try_on_a_copy() -> Callback:
         edit(users.load_users(shell.state))
         return partial(journal_and_do, shell, act, write)
 
-    shell.work(rehearse)
+    shell.work(try_on_a_copy)
 
 
 COMMANDS = (

@@ -1,14 +1,15 @@
 """The commands of a shift: its books, its dealers and its rated players."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from firmware_app.console.command import Command, Shell, whole_number
+from firmware_app.console.command import Command, Shell, say_report, whole_number
 from firmware_app.errors import UnusableInputError
 from firmware_app.games.money import Cents
 from firmware_app.journal import history
+from firmware_app.journal.progress import Tell
 from firmware_app.records import events
 from firmware_app.records.outcomes import BookEntry, HandedOver, Outcome
 from firmware_app.region.notation import Notation
@@ -53,11 +54,10 @@ def _reverse(shell: Shell, number: str, reason: str) -> None:
 
 
 def _player(shell: Shell, seat: str, player: str) -> None:
-    seated = events.Seated(
-        shell.table_file.seat_named(seat), "" if player == "-" else player_id(player), user=shell.user
-    )
+    number, rated_id = shell.table_file.seat_named(seat), "" if player == "-" else player_id(player)
+    rated = f"rated as {player}" if rated_id else "not rated"
     when = "from the next round" if shell.api.view.is_mid_round else "now"
-    shell.submit(seated, f"Seat {seated.seat} is {f'rated as {player}' if seated.player else 'not rated'} {when}.")
+    shell.submit(events.Seated(number, rated_id, user=shell.user), f"Seat {number} is {rated} {when}.")
 
 
 def _now_or_later(shell: Shell, now: str, later: str) -> Callable[[list[Outcome]], None]:
@@ -73,19 +73,18 @@ def _dealer(shell: Shell, name: str) -> None:
         shell.submit(events.DealerChanged(name, user=shell.user), done)
 
 
-def _last_shift_report(state: Path, money: Notation) -> list[str]:
-    number, gaps = history.count_shifts(state), list[str]()
+def _last_shift_report(state: Path, money: Notation, warn: Tell) -> Iterator[str]:
+    number = history.count_shifts(state)
     if not number:
         raise UnusableInputError("no shift has been opened. `croupier audit shift` reports on the whole journal.")
-    report = list(shift_report(one_shift(history.of_shift(state, number, gaps.append), number), money))
-    return [*report, *(f"Warning: {gap}." for gap in gaps)]
+    return shift_report(one_shift(history.of_shift(state, number, warn), number), money)
 
 
 def _shift(shell: Shell, act: str) -> None:
     state, act = shell.state, act.lower()
     done = f"The shift is {'open' if act == 'open' else 'closed'}."
     if act == "report":
-        shell.work(lambda: _last_shift_report(state, shell.money))
+        say_report(shell, partial(_last_shift_report, state, shell.money))
     elif act == "close" and shell.api.view.is_mid_round:
         later = _now_or_later(shell, done, "The shift will close at the end of this round.")
         shell.submit(events.HandOver(closes_shift=True, user=shell.user), later)

@@ -40,7 +40,8 @@ def _tickets(shell: Shell) -> None:
 
 
 def _unpaid(shell: Shell) -> tuple[Ticket, ...]:
-    return view.tickets if isinstance(view := shell.api.view, CabinetView) else ()
+    view = shell.api.view
+    return view.tickets if isinstance(view, CabinetView) else ()
 
 
 def _redeem(shell: Shell, number: str) -> None:

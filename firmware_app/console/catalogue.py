@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from firmware_app.console import accounts, books, cabinet, clock, repair, service, settings, status, supervise, support
-from firmware_app.console.command import MENDERS, Command, Shell, choose
+from firmware_app.console.command import TECHNICIAN_OR_SUPERVISOR, Command, Shell, choose
 from firmware_app.console.users import Role
 
 _HEADINGS = {
     None: "Anyone",
     "dealer": "Dealers and supervisors",
     "technician": "Technicians",
-    MENDERS: "Technicians and supervisors",
+    TECHNICIAN_OR_SUPERVISOR: "Technicians and supervisors",
     "supervisor": "Supervisors",
 }
 

@@ -20,7 +20,7 @@ PATIENCE_SECONDS = 600.0  # as long as the unit allows for a start
 
 def connect(path: Path) -> None:
     keyboard = sys.stdin.fileno()
-    daemon: socket.socket | None = _dial(path)
+    daemon: socket.socket | None = _open_socket(path)
     with ExitStack() as restore:
         if os.isatty(keyboard):
             print("Ctrl-D leaves.", flush=True)
@@ -29,11 +29,11 @@ def connect(path: Path) -> None:
             tty.setraw(keyboard)
         while daemon:
             with daemon:
-                comes_back = _converse(daemon, keyboard)
-            daemon = _dial_again(path, keyboard) if comes_back else None
+                comes_back = _relay(daemon, keyboard)
+            daemon = _reconnect(path, keyboard) if comes_back else None
 
 
-def _dial(path: Path) -> socket.socket:
+def _open_socket(path: Path) -> socket.socket:
     daemon = socket.socket(socket.AF_UNIX)
     try:
         daemon.connect(str(path))
@@ -46,20 +46,22 @@ def _dial(path: Path) -> socket.socket:
     return daemon
 
 
-def _dial_again(path: Path, keyboard: int) -> socket.socket | None:
+def _reconnect(path: Path, keyboard: int) -> socket.socket | None:
     """None if the user leaves meanwhile. Other keys are dropped."""
     give_up_at = time.monotonic() + PATIENCE_SECONDS
     while True:
-        if select.select([keyboard], [], [], RETRY_SECONDS)[0] and LEAVE in (os.read(keyboard, 256) or LEAVE):
-            return None
+        if select.select([keyboard], [], [], RETRY_SECONDS)[0]:
+            typed = os.read(keyboard, 256)
+            if not typed or LEAVE in typed:
+                return None
         try:
-            return _dial(path)
+            return _open_socket(path)
         except UnusableInputError:
             if time.monotonic() > give_up_at:
                 raise
 
 
-def _converse(daemon: socket.socket, keyboard: int) -> bool:
+def _relay(daemon: socket.socket, keyboard: int) -> bool:
     """Returns whether the table hung up in order to restart, with the user still there."""
     sources, screen, tail = [daemon.fileno(), keyboard], sys.stdout.buffer, b""
     with suppress(ConnectionError):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from drivers.hal import Callback
 from firmware_app.clock_request import EARLIEST, LATEST
-from firmware_app.console.command import MENDERS, Activity, Command, Shell, journal_and_do
+from firmware_app.console.command import TECHNICIAN_OR_SUPERVISOR, Activity, Command, Shell, journal_and_do
 from firmware_app.files import replace_file
 from firmware_app.records.region import Region
 from firmware_app.region.local_time import clock_time, gaming_day, zone_of
@@ -21,7 +21,9 @@ def _in_words(seconds: float, shell: Shell) -> str:
     return clock_time(int(seconds * 1000), shell.host.region)
 
 
-class _Setting(Activity):
+class _WaitForTheClock(Activity):
+    """The unit that sets the clock removes the request when it has done so."""
+
     def __init__(self, shell: Shell, request: Path, wanted: int) -> None:
         self._shell = shell
         self._request = request
@@ -59,14 +61,15 @@ def _clock(shell: Shell, action: str = "", text: str = "") -> None:
 
     def ask() -> Callback:
         replace_file(request, b"%d\n" % wanted)
-        return partial(shell.begin, _Setting(shell, request, wanted))
+        return partial(shell.begin, _WaitForTheClock(shell, request, wanted))
 
     journal_and_do(shell, f"asked for the clock to be set to {_in_words(wanted, shell)}", ask)
 
 
 def _seconds(action: str, text: str, region: Region) -> int:
     """The time is the table's own, unless it ends in Z or an offset."""
-    for form in _FORMS if action.lower() == "set" else ():
+    forms = _FORMS if action.lower() == "set" else []
+    for form in forms:
         try:
             typed = datetime.strptime(text.upper(), form)
         except ValueError:
@@ -84,6 +87,10 @@ def _seconds(action: str, text: str, region: Region) -> int:
 
 COMMANDS = (
     Command(
-        "clock [set] [TIME...]", MENDERS, "Show the clock, or set it, in the table's time zone.", _clock, in_rescue=True
+        "clock [set] [TIME...]",
+        TECHNICIAN_OR_SUPERVISOR,
+        "Show the clock, or set it, in the table's time zone.",
+        _clock,
+        in_rescue=True,
     ),
 )

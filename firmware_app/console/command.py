@@ -14,12 +14,13 @@ from firmware_app.controller.api import Api
 from firmware_app.controller.diagnostics import Diagnostics
 from firmware_app.errors import UnusableInputError, suggest
 from firmware_app.games.bets import Spot
+from firmware_app.journal.progress import Tell
 from firmware_app.records.events import Event, Serviced
 from firmware_app.records.outcomes import Outcome
 from firmware_app.records.region import Region
 from firmware_app.region.notation import Notation
 
-MENDERS: Final = "technician, supervisor"
+TECHNICIAN_OR_SUPERVISOR: Final = "technician, supervisor"
 
 
 class Activity(ABC):
@@ -38,7 +39,10 @@ class Activity(ABC):
 
 
 class Shell(Protocol):
-    """What a command may use. A command that calls nothing from `work` on is over on its return."""
+    """What a command may use.
+
+    A command is over when it returns, unless it has called `work`, `submit`, `confirm`, `ask_secret` or `begin`.
+    """
 
     host: Host
     loop: Loop
@@ -47,7 +51,7 @@ class Shell(Protocol):
     role: Role | None
     money: Notation
 
-    # A rescue has none of these three.
+    # A rescue has no `api`, `diagnostics` or `table_file`.
 
     @property
     def api(self) -> Api: ...
@@ -67,7 +71,7 @@ class Shell(Protocol):
         """Put off the idle logout, for a user who is working but presses no key."""
 
     def work(self, job: Callable[[], Callable[[], None] | Iterable[str]]) -> None:
-        """Do something slow away from the table's loop. Then say its lines, or go on with what it returns."""
+        """Run a slow job on a worker. If it returns lines they are said, and if a function it is called on the loop."""
 
     def submit(self, event: Event, then: str | Callable[[list[Outcome]], None]) -> None:
         """Journal an act. Once it is durable, say why it was refused. Or else say `then`, or give it the outcomes."""
@@ -80,8 +84,8 @@ class Shell(Protocol):
 
     def begin(self, activity: Activity) -> None: ...
 
-    def hold(self) -> None:
-        """Take no more keys, as the table is about to stop."""
+    def stop_taking_keys(self) -> None:
+        """For when the table is about to stop."""
 
 
 class Command(NamedTuple):
@@ -99,7 +103,7 @@ class Command(NamedTuple):
 
     def is_for(self, role: Role | None) -> bool:
         """A supervisor may give a dealer's commands too."""
-        if self.role == MENDERS:
+        if self.role == TECHNICIAN_OR_SUPERVISOR:
             return role in ("technician", "supervisor")
         return self.role in (None, role) or (self.role, role) == ("dealer", "supervisor")
 
@@ -108,7 +112,8 @@ class Command(NamedTuple):
         words = with_whole_amounts(wanted, words, region)
         if wanted and "..." in wanted[-1] and len(words) >= len(wanted):
             words = [*words[: len(wanted) - 1], " ".join(words[len(wanted) - 1 :])]
-        if not sum(not word.startswith("[") for word in wanted) <= len(words) <= len(wanted):
+        required = [word for word in wanted if not word.startswith("[")]
+        if not len(required) <= len(words) <= len(wanted):
             raise ValueError(f"Write: {self.usage}")
         for word, given in zip(wanted, words, strict=False):
             if "|" in word and word.islower():
@@ -117,7 +122,7 @@ class Command(NamedTuple):
 
 
 def journal_and_do(shell: Shell, act: str, job: Callable[[], Callback | Iterable[str]]) -> None:
-    """Nothing is done that the journal lacks. If the job then fails, the journal is told that too."""
+    """The job runs only once its act is journaled. If it then fails, that is journaled too."""
     host, user = shell.host, shell.user
 
     def do() -> Callback | Iterable[str]:
@@ -128,6 +133,17 @@ def journal_and_do(shell: Shell, act: str, job: Callable[[], Callback | Iterable
             raise
 
     shell.submit(Serviced(act, user=user), lambda _: shell.work(do))
+
+
+def say_report(shell: Shell, report: Callable[[Tell], Iterable[str]]) -> None:
+    """Makes a report from the journal on a worker. Says its lines, and then each gap that it warned of."""
+
+    def job() -> list[str]:
+        gaps: list[str] = []
+        lines = list(report(gaps.append))
+        return [*lines, *(f"Warning: {gap}." for gap in gaps)]
+
+    shell.work(job)
 
 
 def choose(word: str, choices: Iterable[str]) -> str:

@@ -68,8 +68,12 @@ class LineEditor:
             return self._text if key == "enter" else ""
         appending = len(key) == 1 and self._cursor == len(self._text) < self._room
         self._edit(key)
-        if not self._secret:
-            self._write(key) if appending else self._redraw()
+        if self._secret:
+            return None
+        if appending:
+            self._write(key)
+        else:
+            self._redraw()
         return None
 
     @property
@@ -95,14 +99,18 @@ class LineEditor:
                 before, after = self._text, ""
             case "up" | "down":
                 if not self._secret:
-                    self._recalled = max(0, min(len(self.history), self._recalled + (1 if key == "up" else -1)))
-                    before, after = self.history[-self._recalled] if self._recalled else "", ""
+                    before, after = self._recall(1 if key == "up" else -1), ""
             case "tab":
-                before = before if self._secret else self._completed(before)[: LONGEST_LINE - len(after)]
+                if not self._secret:
+                    before = self._completed(before)[: LONGEST_LINE - len(after)]
             case _:
                 if len(self._text) < LONGEST_LINE:
                     before += key
         self._text, self._cursor = before + after, len(before)
+
+    def _recall(self, further_back: int) -> str:
+        self._recalled = max(0, min(len(self.history), self._recalled + further_back))
+        return self.history[-self._recalled] if self._recalled else ""
 
     def _completed(self, before: str) -> str:
         *words, begun = before.lower().split(" ")

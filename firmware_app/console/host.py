@@ -18,6 +18,7 @@ Repair = Callable[[], list[str]]  # it is done while the table is stopped, and s
 
 
 def attempted(repair: Repair) -> list[str]:
+    """What the repair did, or why it failed."""
     try:
         return repair()
     except (UnusableInputError, DamageError, OSError) as error:

@@ -120,26 +120,27 @@ class Logins:
 
     def _judge(self, known: dict[str, users.User], attempt: _Attempt, answer: NamedAnswer) -> None:
         now = self._loop.now()
-        name, right, counted, if_wrong = attempt
+        name, is_right, counts_for = attempt.name, attempt.is_right, attempt.counts_for
         listed = {each: _listed(user) for each, user in known.items()}
         if listed != self._listed:
             self._listed = listed
             self._host.submit(events.UsersListed(listed), None)
-        failures = self._failures.get(counted, 0)
+        failures = self._failures.get(counts_for, 0)
         pause = 2.0**failures if 0 < failures < FAILURES_TO_LOCK else LOCKOUT_SECONDS
         # A Pi's wall clock can be set or can jump, so after a restart the wait begins again in full.
-        if failures and (left := self._failed_at.get(counted, self._started_at) + pause - now) > 0:
+        left = self._failed_at.get(counts_for, self._started_at) + pause - now
+        if failures and left > 0:
             answer(name, None, f"Too many failed logins. Try again in {int(left) + 1} s.")
             return
-        self._host.submit(events.Login(right, user=name), None)
-        self._failures[counted] = 0 if right else failures + 1
-        if self._failures[counted] != failures:
+        self._host.submit(events.Login(is_right, user=name), None)
+        self._failures[counts_for] = 0 if is_right else failures + 1
+        if self._failures[counts_for] != failures:
             self._worker.submit(partial(self._store_failures, msgspec.json.encode(self._failures)))
-        if right:
+        if is_right:
             self._admitted[name] = known[name]
         else:
-            self._failed_at[counted] = now
-        answer(name, known[name].role if right else None, if_wrong)
+            self._failed_at[counts_for] = now
+        answer(name, known[name].role if is_right else None, attempt.if_wrong)
 
     def _stored_failures(self, journaled: dict[str, int]) -> dict[str, int]:
         try:

@@ -68,7 +68,7 @@ class Consoles:
         try:
             while not writer.is_closing() and (data := await reader.read(256)):
                 session.feed(data)
-                await asyncio.sleep(0.01)  # a read that finds bytes waiting does not give the table the loop
+                await asyncio.sleep(0.01)  # let the table run, since a read does not yield if bytes are waiting
                 while not session.is_quiet and not writer.is_closing():  # so piped input is answered whole
                     await asyncio.sleep(0.01)
         except ConnectionError as error:

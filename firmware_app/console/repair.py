@@ -9,18 +9,18 @@ from firmware_app.config.source import TableSource
 from firmware_app.config.toml_text import parse_toml
 from firmware_app.console import settings
 from firmware_app.console.client import RESTARTING
-from firmware_app.console.command import MENDERS, Activity, Command, Shell, choose
-from firmware_app.console.host import Repair
+from firmware_app.console.command import TECHNICIAN_OR_SUPERVISOR, Activity, Command, Shell, choose
+from firmware_app.console.host import Repair, Upkeep
 from firmware_app.errors import UnusableInputError, without_passwords
 from firmware_app.journal.salvage import describe_salvage, salvage
 from firmware_app.records.events import Serviced
 
 
 def _restart(shell: Shell) -> None:
-    source = shell.upkeep.source
+    upkeep = shell.upkeep
 
     def journal() -> None:
-        shell.submit(Serviced("restart", user=shell.user), lambda _: _stop(shell, None))
+        shell.submit(Serviced("restart", user=shell.user), lambda _: _stop(shell, upkeep, None))
 
     def go_on() -> None:
         if shell.host.controller and shell.api.view.is_mid_round:
@@ -30,7 +30,7 @@ def _restart(shell: Shell) -> None:
 
     def check() -> Callback | list[str]:
         try:
-            source.read().playable()
+            upkeep.source.read().playable()
         except UnusableInputError as error:
             return [without_passwords(f"Refused, as the table would not start: {error}")]
         return go_on
@@ -38,24 +38,23 @@ def _restart(shell: Shell) -> None:
     shell.work(check)
 
 
-def _stop(shell: Shell, repair: Repair | None) -> None:
+def _stop(shell: Shell, upkeep: Upkeep, repair: Repair | None) -> None:
     shell.say([RESTARTING])
-    shell.hold()
-    shell.upkeep.restart(repair)
+    shell.stop_taking_keys()
+    upkeep.restart(repair)
 
 
 def _salvage(shell: Shell) -> None:
-    repair = partial(salvage, shell.state, shell.user)
+    upkeep, repair = shell.upkeep, partial(salvage, shell.state, shell.user)
 
     def begin() -> None:
         shell.say(["Salvaging. The console is silent until that is done."])
-        _stop(shell, repair)
+        _stop(shell, upkeep, repair)
 
     def ask(lines: list[str]) -> None:
         shell.say(lines)
         shell.confirm("Stop the table and salvage its journal?", begin)
 
-    shell.upkeep  # noqa: B018 (it refuses where nothing can restart the table)
     shell.work(lambda: partial(ask, describe_salvage(shell.state)))
 
 
@@ -79,10 +78,10 @@ def _device(key: Key) -> str:
 
 
 def port_lines(shell: Shell) -> list[str]:
-    users = {port: _device(key) for key, port in _ports_in_use(shell.upkeep.source).items()}
+    devices = {port: _device(key) for key, port in _ports_in_use(shell.upkeep.source).items()}
     present = shell.upkeep.list_ports()
-    lines = [f"{users.get(port, '(free)'):12} {port}" for port in present]
-    return lines + [f"{name:12} {port} (not found)" for port, name in users.items() if port not in present]
+    lines = [f"{devices.get(port, '(free)'):12} {port}" for port in present]
+    return lines + [f"{name:12} {port} (not found)" for port, name in devices.items() if port not in present]
 
 
 def _ports(shell: Shell) -> None:
@@ -124,9 +123,19 @@ def _pick(shell: Shell, device: str) -> None:
 
 
 COMMANDS = (
-    Command("restart", MENDERS, "Start the table again, on the table file as it now is.", _restart, in_rescue=True),
     Command(
-        "salvage", MENDERS, "Make a damaged journal playable. It first says what is lost.", _salvage, in_rescue=True
+        "restart",
+        TECHNICIAN_OR_SUPERVISOR,
+        "Start the table again, on the table file as it now is.",
+        _restart,
+        in_rescue=True,
+    ),
+    Command(
+        "salvage",
+        TECHNICIAN_OR_SUPERVISOR,
+        "Make a damaged journal playable. It first says what is lost.",
+        _salvage,
+        in_rescue=True,
     ),
     Command("ports", None, "The serial ports and keyboards, and the device on each.", _ports, in_rescue=True),
     Command("pick DEVICE", "technician", "Give a device the port that is plugged in next.", _pick, in_rescue=True),

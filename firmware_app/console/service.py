@@ -117,7 +117,7 @@ class _ButtonTest(Activity):
 
 
 def _money_test(shell: Shell, device: str) -> Trace:
-    """In service a cabinet moves no ticket, so these bytes hold no number."""
+    """A cabinet takes and prints no real ticket during a test, so these bytes hold no ticket's number."""
     cabinet = shell.diagnostics.cabinet
     if cabinet and device == events.PRINTER:
         cabinet.printer.print_ticket(["TEST TICKET", "NO VALUE"], "0" * 18, lambda how: shell.say([f"test: {how}"]))
@@ -127,7 +127,7 @@ def _money_test(shell: Shell, device: str) -> Trace:
 
 def _test(shell: Shell, what: str) -> None:
     what = what.lower()
-    device = {"lamps": "lights"}.get(what, what)
+    device = "lights" if what == "lamps" else what
     if what == "self":
         shell.submit(events.Service("self", user=shell.user), lambda _: _self_test(shell))
     elif device not in shell.diagnostics.device_names():

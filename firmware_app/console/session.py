@@ -7,7 +7,7 @@ from functools import partial
 
 from drivers.hal import Callback, Timeout, Worker
 from firmware_app.config.table_file import TableFile
-from firmware_app.console.command import MENDERS, Activity, choose
+from firmware_app.console.command import TECHNICIAN_OR_SUPERVISOR, Activity, choose
 from firmware_app.console.editor import COLUMNS, KeyDecoder, LineEditor
 from firmware_app.console.host import Host, Upkeep
 from firmware_app.console.login import Logins
@@ -24,9 +24,9 @@ from firmware_app.region.notation import notation_of
 TICK_SECONDS = 0.2
 MOST_TYPED_AHEAD = 2000
 QUESTION_PROMPT = "yes or no? "
-KEYS_AT_A_TIME = 64  # then the table gets the loop back
+KEYS_AT_A_TIME = 64  # so that a long paste does not hold up the table
 
-_WHO = {"dealer": "dealer or a supervisor", MENDERS: "technician or a supervisor"}
+_WHO = {"dealer": "dealer or a supervisor", TECHNICIAN_OR_SUPERVISOR: "technician or a supervisor"}
 
 
 class Session:
@@ -50,14 +50,16 @@ class Session:
         self._activity: Activity | None = None
         self._if_yes: Callback | None = None  # while a question awaits its answer
         self._secret: tuple[str, Callable[[str], None]] | None = None  # its prompt, and what takes it
-        self._is_held = False
-        self._ticker, self._idle, self._catch_up = (Timeout(host.loop) for _ in range(3))
+        self._is_stopping = False
+        self._ticker = Timeout(host.loop)
+        self._idle = Timeout(host.loop)
+        self._next_keys = Timeout(host.loop)
         self.say(["", "RESCUE: the table cannot start. Log in to see why."] if host.fault else [])
         self._editor.ask("login: ")
 
     @property
     def is_quiet(self) -> bool:
-        return self._is_held or (not self._keys and not self._waits)
+        return self._is_stopping or (not self._keys and not self._waits)
 
     def feed(self, data: bytes) -> None:
         if keys := self._decoder.feed(data):
@@ -70,7 +72,7 @@ class Session:
                 else:
                     self._keys.append(key)
             self.reset_idle_timer()
-            self._catch_up.start(0, self._take_keys)
+            self._next_keys.start(0, self._take_keys)
 
     def log_out(self) -> None:
         if self._activity:
@@ -158,8 +160,8 @@ class Session:
     def ask_secret(self, prompt: str, then: Callable[[str], None]) -> None:
         self._secret = prompt, then
 
-    def hold(self) -> None:
-        self._is_held = True
+    def stop_taking_keys(self) -> None:
+        self._is_stopping = True
 
     def begin(self, activity: Activity) -> None:
         self._activity = activity
@@ -177,6 +179,7 @@ class Session:
             self.say([without_passwords(str(error))])
 
     def _wait(self) -> Callable[[Callback], None]:
+        """No key is taken until the returned function is called. That runs its argument, unless the user has left."""
         self._waits += 1
         logouts = self._logouts
 
@@ -185,13 +188,13 @@ class Session:
                 self._waits -= 1
                 self._attempt(go_on)
                 self._prompt()
-                self._catch_up.start(0, self._take_keys)
+                self._next_keys.start(0, self._take_keys)
 
         return resume
 
     def _take_keys(self) -> None:
         for _ in range(KEYS_AT_A_TIME):
-            if not self._keys or self._waits or self._is_held:
+            if not self._keys or self._waits or self._is_stopping:
                 return
             key = self._keys.popleft()
             if self._activity:
@@ -200,7 +203,7 @@ class Session:
                     self._prompt()
             elif (line := self._editor.press(key)) is not None:
                 self._take_line(line)
-        self._catch_up.start(0.001, self._take_keys)
+        self._next_keys.start(0.001, self._take_keys)
 
     def _take_line(self, line: str) -> None:
         if self.user:
@@ -210,7 +213,8 @@ class Session:
             self._prompt()
 
     def _take_users_line(self, line: str) -> None:
-        if_yes, secret, self._if_yes, self._secret = self._if_yes, self._secret, None, None
+        if_yes, secret = self._if_yes, self._secret
+        self._if_yes = self._secret = None
         if secret and line:
             secret[1](line)
         elif if_yes and line.strip().lower() in ("y", "yes"):
@@ -218,7 +222,7 @@ class Session:
         elif secret or if_yes:
             self.say(["Nothing was changed."])
         else:
-            self._obey(line)
+            self._run_command(line)
 
     def _log_in(self, line: str) -> None:
         name, self._name = self._name, None
@@ -229,12 +233,14 @@ class Session:
             self._logins.log_in(name, line, lambda role, why: resume(partial(self._admit, name, role, why)))
 
     def _admit(self, name: str, role: Role | None, why_not: str) -> None:
-        self.user, self.role = name if role else "", role
-        self.say([f"{self.host.name}: {role} {name}. Type help." if role else why_not])
-        if role:
-            self._logins.watch(name, self._revoke)
-            self.say(self.host.upkeep.notices if self.host.upkeep else ())
-            self._say_fault()
+        if role is None:
+            self.say([why_not])
+            return
+        self.user, self.role = name, role
+        self.say([f"{self.host.name}: {role} {name}. Type help."])
+        self._logins.watch(name, self._revoke)
+        self.say(self.host.upkeep.notices if self.host.upkeep else ())
+        self._say_fault()
 
     def _say_fault(self) -> None:
         if self.host.fault:
@@ -247,7 +253,7 @@ class Session:
         self.say(["", "Logged out: this user was removed, or has a new password."])
         self._prompt()
 
-    def _obey(self, line: str) -> None:
+    def _run_command(self, line: str) -> None:
         from firmware_app.console.catalogue import commands_for  # so a table where nobody logs in loads no command
 
         if not (words := line.split()):
@@ -267,13 +273,18 @@ class Session:
             self._say_fault()
 
     def _prompt(self) -> None:
-        if self._waits or self._activity or self._is_held:
+        if self._waits or self._activity or self._is_stopping:
             return
         if self._secret:
             self._editor.ask(self._secret[0], secret=True)
+        elif self._if_yes:
+            self._editor.ask(QUESTION_PROMPT)
+        elif self.user:
+            self._editor.ask(f"{self.user}> ")
+        elif self._name:
+            self._editor.ask("password: ", secret=True)
         else:
-            prompt = f"{self.user}> " if self.user else "password: " if self._name else "login: "
-            self._editor.ask(QUESTION_PROMPT if self._if_yes else prompt, secret=prompt == "password: ")
+            self._editor.ask("login: ")
 
     def _tick(self) -> None:
         if self._activity and not self._activity.tick():

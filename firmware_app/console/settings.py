@@ -13,7 +13,7 @@ from firmware_app.config.editing import Key, differences, edited, leaves
 from firmware_app.config.load import Document, document_of, typed_value
 from firmware_app.config.source import TableText
 from firmware_app.config.toml_text import parse_toml, toml_value
-from firmware_app.console.command import MENDERS, Command, Shell, journal_and_do, whole_number
+from firmware_app.console.command import TECHNICIAN_OR_SUPERVISOR, Command, Shell, journal_and_do, whole_number
 from firmware_app.errors import KeyProblemError, UnusableInputError, suggest, without_passwords
 
 LINES_SHOWN = 20
@@ -33,7 +33,9 @@ def setting(key: Key, value: object) -> str:
     if key[0] == "floor" and not re.fullmatch(r'"postgres(ql)?://[^\s?\\]*"', text):
         text = "(not shown)"  # only in this form can a password be found for certain
     text = without_passwords(text)
-    return f"{'.'.join(key)} = {text if len(text) <= LONGEST_VALUE_SHOWN else text[:LONGEST_VALUE_SHOWN] + '...'}"
+    if len(text) > LONGEST_VALUE_SHOWN:
+        text = text[:LONGEST_VALUE_SHOWN] + "..."
+    return f"{'.'.join(key)} = {text}"
 
 
 def _config(shell: Shell, action: str, word: str = "", text: str = "") -> None:
@@ -90,7 +92,7 @@ def _get(shell: Shell, key: Key) -> list[str]:
     table_text = shell.upkeep.source.read_or_empty()
     values = _values(table_text)
     if found := [setting(each, value) for each, value in values.items() if each[: len(key)] == key]:
-        return _first(found)
+        return _cut_short(found)
     if is_declared(_document(table_text), key):
         return [setting(key, None)]
     return [f"{'.'.join(key)}: there is no such key. {suggest('.'.join(key), _near(key, values))}"]
@@ -101,7 +103,7 @@ def _near(key: Key, values: dict[Key, Any]) -> list[str]:
     return list(dict.fromkeys(within or [each[0] for each in values]))
 
 
-def _first(lines: list[str]) -> list[str]:
+def _cut_short(lines: list[str]) -> list[str]:
     more = len(lines) - MOST_KEYS_SHOWN
     return lines if more <= 0 else [*lines[:MOST_KEYS_SHOWN], f"({more} more)"]
 
@@ -112,7 +114,7 @@ def _changes(shell: Shell) -> list[str]:
         changed = differences(parse_toml(table_text.given), parse_toml(table_text.text))
     except ValueError:
         return table_text.notes() or ["Nothing has been changed at the console."]
-    return _first([setting(*each) for each in changed.items()]) or ["Nothing has been changed at the console."]
+    return _cut_short([setting(*each) for each in changed.items()]) or ["Nothing has been changed at the console."]
 
 
 def change(shell: Shell, key: Key, value: object) -> None:
@@ -136,12 +138,12 @@ def change(shell: Shell, key: Key, value: object) -> None:
         if key[0] == "console":
             remarks.append("warning: this changes the serial console itself.")
         shown = setting(key, value) if is_declared(old, key) else setting(key, None)
-        return partial(_keep, shell, table_text, text, shown, remarks)
+        return partial(_save, shell, table_text, text, shown, remarks)
 
     shell.work(check)
 
 
-def _keep(shell: Shell, table_text: TableText, text: str, what: str, remarks: list[str]) -> None:
+def _save(shell: Shell, table_text: TableText, text: str, what: str, remarks: list[str]) -> None:
     source = shell.upkeep.source
 
     def write() -> list[str]:
@@ -180,7 +182,7 @@ def _replace_line(shell: Shell, number: int, new: str) -> Callback | list[str]:
     text = "\n".join(lines)
     fault = _fault(lambda text: table_text._replace(text=text).playable(), text)
     what = f"line {number} is now: {_without_address(new) or '(empty)'}"
-    return partial(_keep, shell, table_text, text, what, [f"Still wrong: {fault}"] if fault else [])
+    return partial(_save, shell, table_text, text, what, [f"Still wrong: {fault}"] if fault else [])
 
 
 def _new_inner_keys(old: str, new: str) -> list[Key]:
@@ -189,7 +191,8 @@ def _new_inner_keys(old: str, new: str) -> list[Key]:
         value = parse_toml(f"value = {new.partition('=')[2]}")["value"]
     except ValueError:
         return []
-    inner, had = leaves(value) if isinstance(value, dict) else {}, re.sub(r"\s", "", old)
+    inner = leaves(value) if isinstance(value, dict) else {}
+    had = re.sub(r"\s", "", old)
     return [key for key, each in inner.items() if not re.search(rf"{_as_pattern(key, each)}(?![\w.])", had)]
 
 
@@ -225,10 +228,12 @@ def _revert(shell: Shell) -> Callback | list[str]:
     if good == table_text.text and not _fault(lambda _: source.read(), good):  # the kept text may be the damaged one
         return ["Nothing was changed: this is the last table file that worked."]
     try:
-        back = _first([setting(*each) for each in differences(parse_toml(table_text.text), parse_toml(good)).items()])
+        back = _cut_short(
+            [setting(*each) for each in differences(parse_toml(table_text.text), parse_toml(good)).items()]
+        )
     except ValueError:
         back = []
-    keep = partial(_keep, shell, table_text, good, "the last table file that worked", [])
+    keep = partial(_save, shell, table_text, good, "the last table file that worked", [])
 
     def ask() -> None:
         shell.say(back)
@@ -240,7 +245,7 @@ def _revert(shell: Shell) -> Callback | list[str]:
 COMMANDS = (
     Command(
         "config get|set|unset|changes|show|line|revert [KEY] [VALUE...]",
-        MENDERS,
+        TECHNICIAN_OR_SUPERVISOR,
         "Read or change the table file: devices as a technician, and rules as a supervisor.",
         _config,
         in_rescue=True,

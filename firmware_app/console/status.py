@@ -1,13 +1,13 @@
 """Commands that change nothing. They go by the public view, and by redacted records."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from firmware_app.cabinet.view import CabinetView
 from firmware_app.config.toml_text import toml_value
 from firmware_app.console import cabinet, health
-from firmware_app.console.command import Activity, Command, Shell, choose, whole_number
+from firmware_app.console.command import Activity, Command, Shell, choose, say_report, whole_number
 from firmware_app.displays import payments
 from firmware_app.displays.calls import Call, calls
 from firmware_app.displays.faults import FAULTS
@@ -40,7 +40,7 @@ def _status(shell: Shell) -> None:
         ]
     )
     if recorder := shell.diagnostics.capturing.latest:
-        shell.say([f"capture: {f'ended, as {recorder.ended}' if recorder.ended else 'running'}"])
+        shell.say([f"capture: ended, as {recorder.ended}" if recorder.ended else "capture: running"])
     if view.rules.linked:
         shell.say([f"floor: {'out of reach' if view.floor_lost else 'in contact'}", *_floor_refusal(shell)])
     if view.staff.shift_is_closing or view.staff.next_dealer:
@@ -75,9 +75,9 @@ def _hands(view: TableView) -> str:
 
 def _devices(shell: Shell) -> None:
     lost = shell.diagnostics.lost
-    shell.say(
-        f"{name:14} {f'LOST: {lost[name]}' if name in lost else 'ok'}" for name in shell.diagnostics.device_names()
-    )
+    for name in shell.diagnostics.device_names():
+        condition = f"LOST: {lost[name]}" if name in lost else "ok"
+        shell.say([f"{name:14} {condition}"])
     shell.say(["LEDs and plain pins cannot answer, so `ok` means only that they could be opened."])
 
 
@@ -92,10 +92,13 @@ def _faults(shell: Shell) -> None:
         ]
     for call in found:
         shell.say([f"{call.code}: {view.halt_cause if call.code == view.halt else call.detail}"])
-        shell.say([f"  cause: {FAULTS[call.code][0]}"] if call.code in FAULTS else [])
+        if call.code in FAULTS:
+            shell.say([f"  cause: {FAULTS[call.code][0]}"])
         shell.say([f"  remedy: {call.remedy}"])
-    shell.say(refusal := _floor_refusal(shell))
-    shell.say([] if found or refusal else ["No fault stands."])
+    if refusal := _floor_refusal(shell):
+        shell.say(refusal)
+    elif not found:
+        shell.say(["No fault stands."])
 
 
 class _Sensors(Activity):
@@ -119,24 +122,16 @@ def _sensors(shell: Shell) -> None:
     shell.begin(_Sensors(shell))
 
 
-def _naming_gaps(report: Callable[[Tell], Iterable[str]]) -> Callable[[], list[str]]:
-    def job() -> list[str]:
-        gaps: list[str] = []
-        return [*report(gaps.append), *(f"Warning: {gap}." for gap in gaps)]
-
-    return job
-
-
 def _log(shell: Shell, count: str = "20") -> None:
     state, lines = shell.state, whole_number(count, MOST_LINES)
-    shell.work(_naming_gaps(lambda warn: timeline(history.latest(state, lines, warn), shell.money, dated=True)))
+    say_report(shell, lambda warn: timeline(history.latest(state, lines, warn), shell.money, dated=True))
 
 
 def _recall(shell: Shell, number: str = "") -> None:
     state, view = shell.state, shell.api.view
     wanted = whole_number(number) if number else view.round
     if wanted != view.round or not isinstance(view, TableView):
-        shell.work(_naming_gaps(lambda warn: timeline(history.recall(state, wanted, warn), shell.money)))
+        say_report(shell, lambda warn: timeline(history.recall(state, wanted, warn), shell.money))
         return
     now = [f"round {wanted} is not over. Its cards: {_hands(view) or 'none'}", *_payments(view, shell.money)]
     shell.work(lambda: [*timeline(history.recall_so_far(state, wanted), shell.money), *now])
@@ -164,7 +159,7 @@ def _jackpots(shell: Shell) -> None:
     def last_hits(warn: Tell) -> Iterator[str]:
         return (describe_hit(hit, money) for hit in jackpot_hits(history.of_awards(state, warn, 10))[-10:])
 
-    shell.work(_naming_gaps(last_hits))
+    say_report(shell, last_hits)
 
 
 def _rules(shell: Shell) -> None:
@@ -174,9 +169,8 @@ def _rules(shell: Shell) -> None:
             [f"hand pay over {shell.money.brief(slot.hand_pay_over)}; tickets are valid for {slot.ticket_days} days"]
         )
     else:
-        numbered = (
-            f" ({seats_in_words(rules.all_seats)})" if rules.all_seats != tuple(range(1, rules.seats + 1)) else ""
-        )
+        counts_from_one = rules.all_seats == tuple(range(1, rules.seats + 1))
+        numbered = "" if counts_from_one else f" ({seats_in_words(rules.all_seats)})"
         shell.say([f"{rules.game}: {rules.seats} seats{numbered}, {rules.decks} decks, burn {rules.burn}"])
     for limit in dict.fromkeys(rules.limits.values()):
         bets = [bet for bet, its in rules.limits.items() if its == limit]
@@ -233,8 +227,9 @@ def system_lines(state: Path) -> Iterator[str]:
     found = health.read_health(state)
     yield f"release {release_name()}"
     yield f"hash {health.software_hash()}"
-    yield f"temperature {'unknown' if found.celsius is None else f'{found.celsius:.1f} C'}"
-    yield f"under-voltage {({None: 'unknown', True: 'YES', False: 'no'})[found.under_voltage]}"
+    yield "temperature unknown" if found.celsius is None else f"temperature {found.celsius:.1f} C"
+    under_voltage = {None: "unknown", True: "YES", False: "no"}[found.under_voltage]
+    yield f"under-voltage {under_voltage}"
     yield f"free disk {found.free_bytes >> 20} MB"
 
 

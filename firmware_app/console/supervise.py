@@ -52,11 +52,11 @@ def _correct(shell: Shell, round_number: str, seat: str, bet: str, net: str, rea
     number, now = whole_number(round_number), read_net(net, shell.money)
 
     view, written = shell.api.view, shell.money.full
-    made = view.counters.corrections  # those that the journal will show
+    corrections_before = view.counters.corrections  # one made meanwhile could be missing from the recalled round
     pending = [(moves.round, hit.seat, hit.bet) for moves in view.pending_hits for hit in moves.hits]
 
     def enter(spot: Spot, was: int, by_cage: int) -> None:
-        if shell.api.view.counters.corrections != made or shell.api.is_saving(events.Corrected):
+        if shell.api.view.counters.corrections != corrections_before or shell.api.is_saving(events.Corrected):
             shell.say(["Refused: another correction was being made. Recall the round, and try again."])
             return
         unsigned = [award for award in shell.api.view.unsigned if (award.round, award.seat) == (number, spot.seat)]

@@ -6,7 +6,7 @@ from functools import partial
 from firmware_app.config.changes import is_declared
 from firmware_app.config.editing import leaves
 from firmware_app.config.toml_text import parse_toml
-from firmware_app.console.command import MENDERS, Command, Shell, journal_and_do
+from firmware_app.console.command import TECHNICIAN_OR_SUPERVISOR, Command, Shell, journal_and_do
 from firmware_app.console.repair import port_lines
 from firmware_app.console.settings import setting
 from firmware_app.console.status import system_lines
@@ -85,4 +85,12 @@ def _entries(shell: Shell) -> list[str]:
     return lines[-MOST_ENTRIES:]
 
 
-COMMANDS = (Command("support", MENDERS, "Print a bundle for support, with no secret in it.", _support, in_rescue=True),)
+COMMANDS = (
+    Command(
+        "support",
+        TECHNICIAN_OR_SUPERVISOR,
+        "Print a bundle for support, with no secret in it.",
+        _support,
+        in_rescue=True,
+    ),
+)

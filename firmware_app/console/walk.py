@@ -21,8 +21,8 @@ class Walk(Activity):
         self._left = [spot for spot in table_file.spots if any(spot in spots for spots in self._fitted.values())]
         buses = table_file.antennas
         self._antennas = {spot: f"{name}, {antenna}" for name, bus in buses.items() for spot, antenna in bus.items()}
-        rounds = [len(bus) * table_file.setup.readers[name].reading_seconds(1) for name, bus in buses.items()]
-        self._patience = 0.5 + max(rounds, default=0)
+        sweeps = [len(bus) * table_file.setup.readers[name].reading_seconds(1) for name, bus in buses.items()]
+        self._patience = 0.5 + max(sweeps, default=0)
         shell.diagnostics.sensors.watch_all(True)
         self._faults: list[str] = []
         self._walked = 0
@@ -38,12 +38,11 @@ class Walk(Activity):
             return False
         now, active = self._shell.loop.now(), self._active()
         self._before = {sensor: spots & active[sensor] for sensor, spots in self._before.items()}
-        fresh = self._fresh()
+        fresh = self._newly_active()
         if self._judge_at is None and any(fresh.values()):
             self._judge_at = now + self._patience  # without a presence sensor, a reader can take a whole sweep
-        all_seen = all(
-            self._left[0] in fresh[sensor] for sensor, spots in self._fitted.items() if self._left[0] in spots
-        )
+        spot = self._left[0]
+        all_seen = all(spot in fresh[sensor] for sensor, spots in self._fitted.items() if spot in spots)
         if all_seen or (self._judge_at is not None and now >= self._judge_at):
             self._judge()
         return bool(self._left)
@@ -61,7 +60,7 @@ class Walk(Activity):
 
     def _judge(self) -> None:
         spot, faults = self._left.pop(0), []
-        for sensor, seen in self._fresh().items():
+        for sensor, seen in self._newly_active().items():
             if others := sorted(seen - {spot}):
                 faults.append(
                     f"{spot}: SWAPPED, the {sensor} wired as {others[0]} saw the chip{self._where(sensor, others[0])}"
@@ -69,7 +68,8 @@ class Walk(Activity):
             elif spot in self._fitted[sensor] and spot not in seen | self._before[sensor]:
                 faults.append(f"{spot}: DEAD, its {sensor} saw nothing{self._where(sensor, spot)}")
         self._note(faults)
-        self._shell.say([] if faults else [f"{spot}: ok"])
+        if not faults:
+            self._shell.say([f"{spot}: ok"])
         self._walked += 1
         self._shell.reset_idle_timer()
         self._before, self._judge_at = self._active(), None
@@ -94,5 +94,5 @@ class Walk(Activity):
             "reader": {spot for spot, (_, tags) in sensed.items() if tags},
         }
 
-    def _fresh(self) -> Active:
+    def _newly_active(self) -> Active:
         return {sensor: spots - self._before[sensor] for sensor, spots in self._active().items()}

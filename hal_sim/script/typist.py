@@ -2,7 +2,7 @@
 
 from firmware_app.config.changes import role_for
 from firmware_app.console.catalogue import commands_for
-from firmware_app.console.command import MENDERS
+from firmware_app.console.command import TECHNICIAN_OR_SUPERVISOR
 from firmware_app.console.host import Host
 from firmware_app.console.login import Answer, Logins
 from firmware_app.console.session import QUESTION_PROMPT, Session
@@ -32,7 +32,7 @@ def _role_to_give(words: list[str]) -> str:
     if words[0] == "config" and len(words) > 2 and words[1] in ("set", "unset"):
         return role_for(key_named(words[2]))
     command = commands_for(None).get(words[0])
-    return command.role if command and command.role and command.role != MENDERS else "supervisor"
+    return command.role if command and command.role and command.role != TECHNICIAN_OR_SUPERVISOR else "supervisor"
 
 
 class Typist:
