@@ -34,9 +34,7 @@ def plan(names, rounds, seed, every_check):
 @click.command()
 @click.option("--rounds", type=click.IntRange(1), default=1_000_000, show_default=True)
 @click.option("--table", "names", type=click.Choice(list(TABLES)), multiple=True, help="Only at this one.")
-@click.option(
-    "--every-check", is_flag=True, help="Give every round its twin and its replays. It takes 3 times as long."
-)
+@click.option("--every-check", is_flag=True, help="Give every round its twin and its replays. It takes twice as long.")
 @jobs_option
 @seed_option
 def main(rounds, names, every_check, jobs, seed):
