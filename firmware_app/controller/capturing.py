@@ -1,6 +1,7 @@
 """Starting and stopping a capture of the table's wires."""
 
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 
 from drivers.hal import Loop, Worker
@@ -41,8 +42,10 @@ class Capturing:
             folder.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise UnusableInputError(f"{folder}: {error.strerror}. Make room in the state folder.") from error
+        # Not by the journal's length, which would tell whether a shoe has called a face-down hand.
+        paths = (folder / f"{now:%Y%m%d-%H%M%S}-{number}.capture" for number in count(1))
         with read_journal(self._state) as journal:
-            recorder = self.begin(folder / f"{now:%Y%m%d-%H%M%S}-{journal.head.seq}.capture", journal, was_running=True)
+            recorder = self.begin(next(path for path in paths if not path.exists()), journal, was_running=True)
         for device in (VALIDATOR, PRINTER):
             if line := self._wires.lines.get(self._wires.ports.get(device, "")):
                 line.broke(OSError("it is being connected afresh for a capture"))

@@ -187,3 +187,9 @@ def test_a_doubt_from_before_the_capture_stands_in_its_replay(tmp_path):
         table.do("auto-confirm off; wire shoe 31 30; wait 5; console capture start; bet 1 banker 100")
         table.do(f"{BANKER_NATURAL}; wait 3; expect task check-cards")
     assert replayed(only_capture(tmp_path / "state"), tmp_path) == ([], [])
+
+
+def test_a_captures_name_does_not_tell_how_long_the_journal_is(tmp_path):
+    with bench(state=tmp_path) as table:
+        table.do("bet 1 banker 100; cards QC 4S; console capture start")
+    assert [path.stem.rpartition("-")[2] for path in (tmp_path / "captures").iterdir()] == ["1"]
