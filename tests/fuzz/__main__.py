@@ -81,8 +81,8 @@ def report(name, passed):
     click.echo(f"{name:18}{inputs:>10,} inputs  {'ok' if passed else 'FAILED'}")
     if not passed:
         click.echo("\n".join(line for line in log.splitlines()[-60:] if not re.match(r"#\d|INFO|stat::", line)))
-        for path in re.findall(r"Test unit written to (\S+)", log):
-            click.echo(f"To repeat it: python -m tests.fuzz {name} --replay {path}")
+        saved = re.findall(r"Test unit written to (\S+)", log)  # none if one of the samples failed
+        click.echo(f"To repeat it: python -m tests.fuzz {name}" + (f" --replay {saved[-1]}" if saved else ""))
     return inputs
 
 
