@@ -8,6 +8,7 @@ import random
 import re
 import sys
 import tempfile
+import zlib
 from contextlib import nullcontext, redirect_stderr
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -49,9 +50,19 @@ def fuzz_one(name, target, seconds, seed):
         chance = random.Random(seed)
         return atheris.Mutate(data, most) if seed % 2 else mutated([data, chance.choice(target.samples)], chance)[:most]
 
+    def check(data):
+        """libFuzzer would save a failing input in an exit handler, which a forked process does not run."""
+        try:
+            target.check(data)
+        except Exception:
+            saved = FOLDER / f"{name}-crash-{zlib.crc32(data):08x}"
+            saved.write_bytes(data)
+            click.echo(f"Test unit written to {saved}")  # as libFuzzer says it, for an input that hangs
+            raise
+
     options = f"-max_total_time={seconds} -seed={seed} -max_len={LONGEST_INPUT} {OPTIONS}"
     arguments = [sys.argv[0], str(corpus), f"-artifact_prefix={corpus}-", *options.split()]
-    atheris.Setup(arguments, lambda data: target.check(data) and None, custom_mutator=mutate)
+    atheris.Setup(arguments, check, custom_mutator=mutate)
     atheris.Fuzz()
 
 
