@@ -17,9 +17,10 @@ from firmware_app.records.outcomes import Award, Hit, MeterMoves
 def beyond_any_used(number: int, now: int) -> int:
     """For a number that the floor must never see twice, when records that used some are lost.
 
-    The time in milliseconds is beyond them all, even after two restores of one backup. A Pi's clock may be wrong.
+    The million is for a Pi whose clock is wrong. The time in milliseconds is added, so that two skips from one
+    number differ, as when a backup is restored that is older than a salvage.
     """
-    return max(number + 1_000_000, now)
+    return number + 1_000_000 + now
 
 
 class FloorAccount(Struct, omit_defaults=True):

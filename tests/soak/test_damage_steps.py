@@ -38,6 +38,14 @@ def test_a_linked_table_that_is_restored_twice_from_one_backup_uses_no_number_ag
     assert len({each["round"] for each in rounds if each["status"] == "settled"}) == 3
 
 
+def test_a_linked_cabinet_that_is_restored_to_before_a_salvage_makes_no_claim_again():
+    """The floor would give the second ticket the answer that it gave the first."""
+    loss = "damage flip header 1"
+    before = f"clock back 300000000; {loss}; backup; {loss}; {loss}; floor issues 1 25; ticket 1"
+    steps = f"{before}; restore; {SALVAGE}; floor issues 2 9; ticket 2"
+    play(f"set floor.url simulated; {steps}; expect credit 9; expect floor counted 0 settled", table="slot")
+
+
 def test_the_paper_outlasts_a_salvage():
     steps = f"bill 20; spin; cash-out; damage flip record 2 1; {SALVAGE}; ticket last; expect stacker 2"
     assert [each["status"] for each in play(f"seed 1; {steps}; expect balance 0.00", table="slot")] == ["settled"]
