@@ -191,5 +191,5 @@ def test_a_doubt_from_before_the_capture_stands_in_its_replay(tmp_path):
 
 def test_a_captures_name_does_not_tell_how_long_the_journal_is(tmp_path):
     with bench(state=tmp_path) as table:
-        table.do("bet 1 banker 100; cards QC 4S; console capture start")
+        table.do(f"bet 1 banker 100; {BANKER_NATURAL}; next; console capture start; wait 1")
     assert [path.stem.rpartition("-")[2] for path in (tmp_path / "captures").iterdir()] == ["1"]
