@@ -21,6 +21,7 @@ from hal_sim.script.words import Words
 
 LOG_NAME = f"{FILE_NAME}-wal"
 BACKUPS, DEAD_CARDS = "script-backups", "script-dead-cards"  # folders in the state folder
+DID_NOT_START = "The table did not start"
 HEADER = b"SQLite format 3\0"
 LONGEST_RUN = 400  # SQLite keeps at least this much of a long value in one piece
 LARGEST_NUMBER = 10**9
@@ -162,7 +163,7 @@ def _start(sim: Simulation, said: list[str]) -> Act:
         sim.switch_on()
     except UnusableInputError as refusal:
         sim.switch_off()
-        said = [*said, f"The table did not start: {refusal}", *attempted(partial(salvage, sim.dealer.controller.state))]
+        said = [*said, f"{DID_NOT_START}: {refusal}", *attempted(partial(salvage, sim.dealer.controller.state))]
         try:
             sim.switch_on()
         except UnusableInputError as error:

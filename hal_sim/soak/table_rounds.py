@@ -41,7 +41,7 @@ class TableRounds:
     def play_round(self) -> bool:
         """Returns whether it was settled."""
         script, faults = self._script, self._faults
-        self._mishaps_before = self._mishaps_before[1], script.mishaps.total()
+        self._mishaps_before = self._mishaps_before[1], self._mishaps_at_the_table
         if self._floor:
             self._floor.before_round()
             self._floor.check()
@@ -171,7 +171,12 @@ class TableRounds:
     @property
     def _is_calm(self) -> bool:
         """An alarm may come a round after its cause."""
-        return self._script.mishaps.total() == self._mishaps_before[0]
+        return self._mishaps_at_the_table == self._mishaps_before[0]
+
+    @property
+    def _mishaps_at_the_table(self) -> int:
+        """Those of the floor excuse no alarm."""
+        return sum(count for name, count in self._script.mishaps.items() if not name.startswith("floor:"))
 
     def _pay(self, expected: ExpectedRound, result: dict[str, Any], number: int) -> bool:
         """Returns whether the result stands."""

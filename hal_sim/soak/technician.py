@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from firmware_app.journal.store import FILE_NAME
-from hal_sim.script.damage_steps import is_only_in_log, stored_record
+from hal_sim.script.damage_steps import DID_NOT_START, is_only_in_log, stored_record
 from hal_sim.soak.floor_link import FloorLink
 from hal_sim.soak.transcript import RATE, Transcript
 
@@ -117,7 +117,7 @@ class Technician(Generic[State]):
         if script.happens("damage: round in play", DAMAGE_RATE / 6, when=may_void):
             seq = self._chance.randint(self._last_noted + 1, self._last_record)
             script.do(f"damage flip record {seq} {self._bit}")
-            script.expect("console The table did not start")
+            script.expect(f"console {DID_NOT_START}")
             script.expect(f"console Round {script.view.round - 1} is void")
             self._stretches.clear()
             return "void"
@@ -233,7 +233,7 @@ class Technician(Generic[State]):
         script.do(f"damage {how}")
         script.expect(f"round {used + 1}")  # no round's number is used twice
         self._books.go_back(possible)
-        self._go_on_after_loss(needs_salvage=not script.holds("console The table did not start"))
+        self._go_on_after_loss(needs_salvage=DID_NOT_START not in script.sim.console_reply)
 
     def _go_on_after_loss(self, *, needs_salvage: bool) -> None:
         script = self._script

@@ -88,7 +88,7 @@ class Transcript:
             raise
 
     def holds(self, what: str) -> bool:
-        """For where more than one thing may be expected."""
+        """For where more than one thing may be expected. It is not written down, so it must be one that never waits."""
         try:
             self._act(f"expect {what}")
         except ExpectationError:
