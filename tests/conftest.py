@@ -19,6 +19,7 @@ def pytest_collection_modifyitems(config, items):
 
 def pytest_collection_finish():
     gc.freeze()  # or every full collection would walk through all the modules and tests
+    gc.set_threshold(20_000)  # at the usual 700, collecting is nearly a tenth of a simulated round
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """How tests drive a table: by script, step by step, or through the installed command."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,10 +10,13 @@ from pathlib import Path
 from firmware_app.journal.audit import verify
 from firmware_app.journal.store import read_journal
 from hal_sim.script import player
-from hal_sim.script.parse import parse_script
+from hal_sim.script.parse import parse_script, parse_step
 from hal_sim.script.simulation import Simulation
+from tests import forked
+from tests.sweeps import LONG
 
 CROUPIER = [sys.executable, "-m", "firmware_app"]
+COMMAND_SECONDS = 120
 
 BANKER_NATURAL = "cards QC 4S AC 4H"  # Banker's 8, a pair, beats Player's 1
 BANKER_NATURAL_RESULT = {"winner": "banker", "player": ["QC", "AC"], "banker": ["4S", "4H"]}
@@ -24,6 +28,11 @@ SHOES = ["set shoe.driver bee-tek", "set shoe.driver barcode", "set shoe.driver 
 EVERY_SHOE = [*SHOES, ANGEL_EYE, HIDING_ANGEL_EYE]
 
 
+def folder_in_memory():
+    """For a journal that is thrown away, so that no commit waits for a disk."""
+    return tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None)
+
+
 def script(steps, table="baccarat"):
     """Steps may be parted by semicolons, to keep a test's story short."""
     return parse_script(f"table {table}\n{steps}".replace(";", "\n"), "test", Path())
@@ -33,7 +42,7 @@ def play(steps, state=None, table="baccarat"):
     """The JSON of each round. Whatever a test does, its journal must pass the audit."""
     rounds = []
     parsed = script(steps, table)
-    with tempfile.TemporaryDirectory() as folder:
+    with folder_in_memory() as folder:
         state = state or Path(folder)
         player.play(parsed, Simulation(parsed.table_file, state, lambda report: rounds.append(report.as_json())))
         verify(state)
@@ -53,20 +62,18 @@ class Bench(Simulation):
     """A simulation that a test can reach into between steps. Its dealer confirms nothing unasked."""
 
     def __init__(self, settings, state, table):
-        self._settings = settings
-        self._table = table
         self.rounds = []
-        table_file = script(settings, table).table_file
-        super().__init__(table_file, state, lambda report: self.rounds.append(report.as_json()))
+        super().__init__(script(settings, table).table_file, state, lambda report: self.rounds.append(report.as_json()))
 
     def do(self, steps):
-        for _, step in script(f"{self._settings}; {steps}", self._table).steps:
+        lines = [line for line in steps.replace(";", "\n").split("\n") if line.strip()]
+        for _, step in [parse_step(line, self.rig.table_file) for line in lines]:
             self.perform(step(self))
 
 
 @contextmanager
 def bench(settings="", state=None, table="baccarat", bench_type=Bench):
-    with tempfile.TemporaryDirectory() as folder:
+    with folder_in_memory() as folder:
         with player.opened(bench_type(settings, state or Path(folder), table)) as sim:
             yield sim
         verify(state or Path(folder))
@@ -77,9 +84,19 @@ def entries(state, kind=object):
         return [entry for record in journal.records() if isinstance(entry := record.entry(), kind)]
 
 
-def croupier(*arguments, stdin=b"", **options):
-    done = subprocess.run(
-        [*CROUPIER, *map(str, arguments)], input=stdin, capture_output=True, timeout=120, check=False, **options
-    )
+def croupier(*arguments, stdin=b"", cwd=None, **options):
+    words = [str(argument) for argument in arguments]
+    if options or LONG:
+        done = subprocess.run(
+            [*CROUPIER, *words],
+            cwd=cwd,
+            input=stdin,
+            capture_output=True,
+            timeout=COMMAND_SECONDS,
+            check=False,
+            **options,
+        )
+    else:
+        done = forked.run(words, stdin, cwd or Path.cwd(), COMMAND_SECONDS)
     assert b"Traceback" not in done.stderr, done.stderr.decode()
     return done.returncode, done.stdout.decode(), done.stderr.decode()

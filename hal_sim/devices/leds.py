@@ -3,6 +3,8 @@
 Neither can talk back, so a pulled cable is silent, and a replugged device is dark until it is written again.
 """
 
+from functools import lru_cache
+
 from drivers.font import GLYPHS, PITCH
 from drivers.hal import Callback
 from hal_sim.devices.wire import Pluggable, WireAbuseError, insist
@@ -63,6 +65,22 @@ class Strip(_WriteOnly):
         }.get((red > 0, green > 0, blue > 0), "unknown")
 
 
+@lru_cache(maxsize=1024)
+def _columns(registers: bytes, wiring: str) -> bytes:
+    _, *digits, decode, _, scan_limit, awake, _, _, test = registers
+    if test & 1:
+        return b"\xff" * 8
+    if not awake & 1 or decode:
+        return bytes(8)
+    digits = [digit if number <= scan_limit & 7 else 0 for number, digit in enumerate(digits)]
+    if wiring == "columns":
+        return bytes(digits)
+    rows = [f"{digit:08b}" for digit in digits]
+    if wiring == "rows-upward":
+        rows = [row[::-1] for row in reversed(rows)]
+    return bytes(int("".join(reversed(column)), 2) for column in zip(*rows, strict=True))
+
+
 class MatrixChain(_WriteOnly):
     def __init__(self, modules: int, wiring: str) -> None:
         self._modules = modules
@@ -91,18 +109,7 @@ class MatrixChain(_WriteOnly):
 
     def columns(self, module: int) -> bytes:
         """A module's dots, a byte for each column with bit 0 at the top."""
-        _, *digits, decode, _, scan_limit, awake, _, _, test = (each[module] for each in self._registers)
-        if test & 1:
-            return b"\xff" * 8
-        if not awake & 1 or decode:
-            return bytes(8)
-        digits = [digit if number <= scan_limit & 7 else 0 for number, digit in enumerate(digits)]
-        if self._wiring == "columns":
-            return bytes(digits)
-        rows = [f"{digit:08b}" for digit in digits]
-        if self._wiring == "rows-upward":
-            rows = [row[::-1] for row in reversed(rows)]
-        return bytes(int("".join(reversed(column)), 2) for column in zip(*rows, strict=True))
+        return _columns(bytes([each[module] for each in self._registers]), self._wiring)
 
     def dots(self, first: int, modules: int) -> bytes:
         return b"".join(self.columns(module) for module in range(first, first + modules))

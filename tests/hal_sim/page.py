@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-import tempfile
 from contextlib import asynccontextmanager
 from pathlib import Path
 from unittest.mock import patch
@@ -17,7 +16,7 @@ from hal_sim.script import player
 from hal_sim.script.parse import parse_script
 from hal_sim.script.simulation import Simulation
 from tests.console.terminal import PASSWORD, add_users
-from tests.support import script
+from tests.support import folder_in_memory, script
 
 
 class InVirtualTime:
@@ -89,7 +88,7 @@ class Page:
 
     async def take_over(self):
         await self.send(take_over="yes")
-        await self.until(lambda: self.picture()["dealing"] == "person")
+        await self.until(lambda: self.controls.dealing == "person")
         self.first_round, self.before = self.sim.view.round, self.sim.view
 
     def script(self):
@@ -99,7 +98,7 @@ class Page:
 
 @asynccontextmanager
 async def taken_over(table, seed=1, settings="", rounds_first=1):
-    with tempfile.TemporaryDirectory() as folder:
+    with folder_in_memory() as folder:
         parsed, rounds = script(settings, table), []
         if settings:  # a script names a table's file
             path = Path(folder, "table.toml")
@@ -146,7 +145,7 @@ def _results(rounds, first_round):
 def replayed(text):
     """The results and money of a script, by the reports of `croupier play`."""
     parsed, rounds = parse_script(text, "saved", Path()), []
-    with tempfile.TemporaryDirectory() as folder:
+    with folder_in_memory() as folder:
         sim = Simulation(parsed.table_file, Path(folder), lambda report: rounds.append(report.as_json()))
         player.play(parsed, sim)
         return _results(rounds, 1), _money(sim.view)
