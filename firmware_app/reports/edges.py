@@ -6,8 +6,9 @@ from typing import NamedTuple
 import msgspec
 
 from firmware_app.games import game_class
+from firmware_app.games.chances import GameChances
 from firmware_app.games.game import Game
-from firmware_app.games.odds import OddsSheet, odds_sheet
+from firmware_app.games.odds import OddsSheet, odds_sheet, sheet_of
 from firmware_app.records.events import Entry, Salvaged, Started
 from firmware_app.records.rules import Rules
 
@@ -51,7 +52,7 @@ class RulesSeen:
 def _without_edges(name: str) -> Edges:
     """For rounds whose rules were in a damaged record."""
     game = game_class(name)(game_class(name).Settings(), seats=(1,))
-    return Edges(game, odds_sheet(game, (), decks=1), {})
+    return Edges(game, sheet_of(game, (), GameChances({})), {})
 
 
 def edges_under(rules: Rules) -> Edges:

@@ -5,11 +5,13 @@ import shutil
 
 import pytest
 
+from firmware_app.config.load import load_table
 from firmware_app.controller import journal_check
 from firmware_app.journal import history
 from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError
 from firmware_app.records.outcomes import Alarm, AlarmCode
+from firmware_app.reports.edges import RulesSeen
 from hal_sim.script import player
 from tests.journal.damage import ROUND, flip, rolled_back, rounds, spoil, tamper
 from tests.support import Bench, croupier, entries, play
@@ -126,6 +128,7 @@ class TestAnOldRecord:
 
     @pytest.mark.parametrize("tag", ["started", "shift"])
     @pytest.mark.parametrize("report", ["shift", "shift 0", "players", "jackpots", "search", "export events", "wheel"])
+    @pytest.mark.sample
     def test_every_report_goes_on_without_the_rules_or_the_shifts_opening(self, copy, tag, report):
         spoil(copy, tag, 1)
         assert croupier("audit", *report.split(), "--state", copy)[0] == 0
@@ -143,3 +146,7 @@ class TestAnOldRecord:
         shown = [*history.history(state, warn=lambda words: None), *history.latest(state, 100)]
         assert "7D" in repr(entries(state))
         assert "7D" not in repr(shown)
+
+
+def test_a_cabinet_whose_rules_are_lost_has_no_edge():
+    assert RulesSeen().edges("slot").of("spin", next(iter(load_table("slot").settings.machines))) == 0

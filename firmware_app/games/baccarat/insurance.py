@@ -23,6 +23,10 @@ class InsuranceTable:
             for side in SIDES if row.side == "either" else (row.side,):
                 self._rows.setdefault((side, row.cards, row.total), []).append(row)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._rows
+
     def offers(self, face_up: Coup) -> tuple[Offer, ...]:
         """`face_up` holds the open cards of a coup that is not yet decided."""
         rows = {side: self._row(side, face_up.hand(side), face_up.hand(other(side))) for side in SIDES}

@@ -23,6 +23,8 @@ Position = tuple[str, Offer]
 
 
 def insurance_cells(pay_table: PayTable, face_down: bool, shoe: Shoe) -> tuple[InsuranceCell, ...]:
+    if pay_table.insurance.is_empty:
+        return ()
     ways: defaultdict[Position, list[tuple[Payout, int]]] = defaultdict(list)
     deals = _deals_by_totals(shoe, face_down)
     for totals, count in deals.items():
