@@ -22,7 +22,7 @@ usage() {
 Usage: sudo $0 [--table TABLE] [--restore BACKUP] [--user NAME] [--role ROLE] [--password-stdin]
 
 Installs or upgrades croupier, and restarts it. The table file, the users and the journal are kept.
-A release that fails to start is rolled back.
+A release that fails to start is rolled back, if the earlier one can still start.
 
   --table TABLE     A preset or a table file, used if $TABLE_FILE is missing (baccarat)
   --restore BACKUP  A backup's folder, whose table is put on this machine. There must be no journal here
@@ -326,9 +326,15 @@ switch_to_release() {
         die "$why. Its log is above."
     fi
     roll_back
-    if starts; then failure="The table is running on it"; fi
+    if starts; then
+        restart_the_rest
+        die "$why. Its log is above. Rolled back to $(readlink "$PREFIX/current"). The table is running on it."
+    fi
+    # The new release may have journaled rules or events that the earlier one cannot read.
+    put_the_release_in_place
+    systemctl restart croupier.service || true
     restart_the_rest
-    die "$why. Its log is above. Rolled back to $(readlink "$PREFIX/current"). $failure."
+    die "$why. Its log is above. The earlier release did not start either, so the new one stays. See docs/install.md."
 }
 
 drop_old_releases() {

@@ -1,11 +1,11 @@
 import platform
-import shlex
 
 import pytest
 
 from tests.system import debian_image
 from tests.system.machine import booted
-from tests.system.service import PASSWORD, TABLE, USER, Service
+from tests.system.service import Service, install_for_the_first_time
+from tests.system.supplies import supplies_disk
 
 
 @pytest.fixture(scope="session")
@@ -14,25 +14,27 @@ def machine(tmp_path_factory):
         pytest.skip("debootstrap can finish an x86 image only on x86")
     folder = tmp_path_factory.mktemp("machine")
     debian = debian_image.debian()
-    supplies = debian_image.supplies(folder, python=(debian / "python").read_text())
+    supplies = supplies_disk(folder, python=(debian / "python").read_text())
     with booted(debian, supplies, folder) as machine:
         yield machine
 
 
 @pytest.fixture(scope="session")
 def first_install(machine):
-    """What the installer printed. Only root can read the folder that it is run from."""
-    machine.write("/root/ours.toml", TABLE)
-    return machine.run(
-        f"cd /root && umask 077 && echo {shlex.quote(PASSWORD)} | "
-        f"/mnt/croupier/systemd/install.sh --table ours.toml --user {USER} --password-stdin",
-        seconds=600,
-    )
+    return install_for_the_first_time(machine)
 
 
 @pytest.fixture
 def service(machine, first_install):
     return Service(machine)
+
+
+@pytest.fixture(scope="class")
+def idle_table(machine, first_install):
+    """As `shoe`, but one start serves a class of tests that deal no card."""
+    with machine.adapter():
+        Service(machine).start_afresh()
+        yield
 
 
 @pytest.fixture

@@ -6,12 +6,15 @@ import subprocess
 from contextlib import ExitStack, contextmanager
 
 from tests.system.debian_image import run
-from tests.system.terminal import Terminal
+from tests.system.terminal import PATIENCE_SECONDS, Terminal
 
 UART = "/dev/ttyS2"
 ADAPTER = "/dev/serial/by-id/usb-QEMU_QEMU_USB_SERIAL_shoe-if00-port0"
 SPARE_ADAPTER = ADAPTER.replace("shoe", "spare")
 SECOND_DISK = "/dev/vdc"
+BOOT_SECONDS = 600
+# Self-tests and hardening that the tests do not need, and that are slow under emulation.
+SHORTCUTS = "mitigations=off init_on_alloc=0 norandmaps audit=0 apparmor=0 cryptomgr.notests"
 
 
 class Machine:
@@ -20,13 +23,13 @@ class Machine:
         self._shell = shell
         self.uart = uart  # the pty at our end of UART
 
-    def attempt(self, command, seconds=80):
+    def attempt(self, command, seconds=PATIENCE_SECONDS + 20):
         """Returns the exit status, and both outputs together."""
         self._shell.send(f'bash -c {shlex.quote(command)} </dev/null; echo "<status $?>"\n')
         done = self._shell.expect(r"\A(.*?)<status (\d+)>\n", seconds)
         return int(done[2]), done[1].strip()
 
-    def run(self, command, seconds=80):
+    def run(self, command, seconds=PATIENCE_SECONDS + 20):
         status, output = self.attempt(command, seconds)
         assert status == 0, f"{command} ended with {status}:\n{output}"
         return output
@@ -36,10 +39,10 @@ class Machine:
 
     def reboot(self):
         self._shell.send("systemctl reboot\n")
-        self._shell.expect("shell is up\n", 240)
+        self._shell.expect("shell is up\n", BOOT_SECONDS)
 
     def until(self, condition):
-        self.run(f"timeout 70 bash -c {shlex.quote(f'until {condition}; do sleep 0.2; done')}")
+        self.run(f"timeout {PATIENCE_SECONDS} bash -c {shlex.quote(f'until {condition}; do sleep 0.2; done')}")
 
     @contextmanager
     def adapter(self, path=ADAPTER):
@@ -58,9 +61,10 @@ def booted(debian, supplies, folder):
     with ExitStack() as held:
         ours, theirs = map(held.enter_context, socket.socketpair())
         command = f"""qemu-system-x86_64 -accel tcg -smp 1 -m 1024 -nodefaults -display none -nic none
-            -kernel vmlinuz -initrd initrd.img -append 'root=/dev/vda rw console=ttyS0 quiet mitigations=off'
-            -drive file=disk,format=raw,if=virtio,snapshot=on -drive file={supplies},format=raw,if=virtio
-            -drive file={folder}/second.disk,format=raw,if=virtio
+            -kernel vmlinuz -initrd initrd.img -append 'root=/dev/vda rw console=ttyS0 quiet {SHORTCUTS}'
+            -drive file=disk,format=raw,if=virtio,snapshot=on
+            -drive file={supplies},format=raw,if=virtio,cache=unsafe
+            -drive file={folder}/second.disk,format=raw,if=virtio,cache=unsafe
             -device virtio-rng-pci -serial file:{folder}/boot.log
             -chardev socket,id=shell,fd={theirs.fileno()} -serial chardev:shell -serial pty
             -chardev socket,id=adapter,path={folder}/adapter,server=on,wait=off
@@ -80,5 +84,5 @@ def booted(debian, supplies, folder):
         theirs.close()
         uart = Terminal(qemu.stdout.fileno()).expect(r"redirected to (/dev/pts/\d+) ")[1]
         shell = Terminal(ours.fileno())
-        shell.expect("shell is up\n", 240)
+        shell.expect("shell is up\n", BOOT_SECONDS)
         yield Machine(folder, shell, uart)

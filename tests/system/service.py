@@ -4,18 +4,33 @@ import itertools
 import shlex
 
 from tests.system.machine import ADAPTER, UART
+from tests.system.terminal import PATIENCE_SECONDS
 
 TABLE_FILE = "/etc/croupier/table.toml"
 STATE = "/var/lib/croupier"
+INSTALL = "/mnt/croupier/systemd/install.sh"
+INSTALL_SECONDS = 1500
 LOG = "journalctl --unit croupier --output cat --no-tail"
 USER, PASSWORD = "pat", "a $ecret of 'ours'"
 
+# Each install checks the table file, and the odds of insurance would be half of that work.
 TABLE = f"""\
 game = "baccarat"
 table = {{ id = "pit-7", pay_interval = 1 }}
+insurance = {{ offers = [] }}
 shoe = {{ driver = "bee-tek", port = "{ADAPTER}", burn = "none" }}
 console = {{ driver = "serial", port = "{UART}", baud = 115200 }}
 """
+
+
+def install_for_the_first_time(machine, installer=INSTALL):
+    """Returns what the installer printed. Only root can read the folder that it is run from."""
+    machine.write("/root/ours.toml", TABLE)
+    return machine.run(
+        f"cd /root && umask 077 && echo {shlex.quote(PASSWORD)} | "
+        f"{installer} --table ours.toml --user {USER} --password-stdin",
+        INSTALL_SECONDS,
+    )
 
 
 class Service:
@@ -48,7 +63,7 @@ class Service:
 
     def logs(self, text):
         """Waits for the first line that holds the text, and returns it."""
-        follow = f"exec 3< <(exec timeout 70 {self._log} --follow)"
+        follow = f"exec 3< <(exec timeout {PATIENCE_SECONDS} {self._log} --follow)"
         status, line = self._machine.attempt(f"{follow}; grep -m 1 -F {shlex.quote(text)} <&3 && kill $!")
         assert status == 0, f"{text!r} is not in the log:\n{self.log()}"
         return line

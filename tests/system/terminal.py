@@ -5,6 +5,8 @@ import re
 import select
 import time
 
+PATIENCE_SECONDS = 240  # only so that a hang fails. Emulation on a busy machine is very slow
+
 
 class Terminal:
     def __init__(self, descriptor):
@@ -17,7 +19,7 @@ class Terminal:
         while data:
             data = data[os.write(self._descriptor, data) :]
 
-    def expect(self, pattern, seconds=60):
+    def expect(self, pattern, seconds=PATIENCE_SECONDS):
         """Returns the match. What came before it is dropped."""
         deadline = time.monotonic() + seconds
         while not (match := re.search(pattern, self._unread, re.DOTALL)):

@@ -10,17 +10,43 @@ from contextlib import contextmanager
 
 import pytest
 
+from firmware_app import VERSION
 from tests.system.machine import SECOND_DISK, SPARE_ADAPTER, UART
-from tests.system.service import PASSWORD, STATE, TABLE, TABLE_FILE, USER, Service
-from tests.system.terminal import Terminal
+from tests.system.service import (
+    INSTALL,
+    INSTALL_SECONDS,
+    PASSWORD,
+    STATE,
+    TABLE,
+    TABLE_FILE,
+    USER,
+    Service,
+    install_for_the_first_time,
+)
+from tests.system.supplies import FIRST_RELEASE, has_first_release
+from tests.system.terminal import PATIENCE_SECONDS, Terminal
 
 # Whichever test runs first also builds the machine, boots it and installs.
-pytestmark = pytest.mark.timeout(1800)
+pytestmark = pytest.mark.timeout(3600)
 
-INSTALL = "/mnt/croupier/systemd/install.sh"
 AS_THE_SERVICE = "runuser -u croupier --"
+AUDIT = f"{AS_THE_SERVICE} croupier audit verify --state {STATE}"
+NEWER = "/root/newer/systemd/install.sh"
 TECHNICIAN = "tess"
 PROMPT = f"(?:{USER}|{TECHNICIAN})> "
+
+
+def try_to_install(machine, command):
+    """Returns the status and the output. The board is stopped, as its start would hold up the one emulated core."""
+    outcome = machine.attempt(command, INSTALL_SECONDS)
+    machine.run("systemctl stop croupier-board")
+    return outcome
+
+
+def install(machine, command=INSTALL):
+    status, said = try_to_install(machine, command)
+    assert status == 0, said
+    return said
 
 
 def draw(shoe, cards):
@@ -61,7 +87,7 @@ def ask(terminal, command):
 
 
 def await_status(terminal, text):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while text not in (status := ask(terminal, "status")):
         assert time.monotonic() < deadline, status
 
@@ -103,27 +129,32 @@ def test_the_installer_names_a_wrong_option(machine, options, complaint):
     assert complaint in said
 
 
-def test_the_console_answers_picocom(machine, shoe):
-    with picocom(machine.uart) as terminal:
-        log_in(terminal)
-        assert "round 1" in ask(terminal, "status")
-        terminal.send("logout\r\r")
-        terminal.expect("login: ")
-    assert PASSWORD not in terminal.transcript
+@pytest.mark.usefixtures("idle_table")
+class TestAnIdleTable:
+    def test_the_console_answers_picocom(self, machine):
+        with picocom(machine.uart) as terminal:
+            log_in(terminal)
+            assert "round 1" in ask(terminal, "status")
+            terminal.send("logout\r\r")
+            terminal.expect("login: ")
+        assert PASSWORD not in terminal.transcript
 
+    def test_the_console_answers_on_its_socket(self, machine):
+        typed = shlex.quote(f"\n{USER}\n{PASSWORD}\nstatus\nlogout\n")
+        assert "round 1" in machine.run(f"printf %s {typed} | croupier console")
 
-def test_the_console_answers_on_its_socket(machine, shoe):
-    typed = shlex.quote(f"\n{USER}\n{PASSWORD}\nstatus\nlogout\n")
-    assert "round 1" in machine.run(f"printf %s {typed} | croupier console")
+    def test_the_board_is_fed_and_runs_as_a_user_who_cannot_open_the_journal(self, machine, service):
+        # Polling with Python would take the one emulated core from the board, which is niced, while it starts.
+        Service(machine, "croupier-board").logs("127.0.0.1:8080")
+        health = "import urllib.request as web; web.urlopen('http://127.0.0.1:8080/healthz')"
+        machine.until(f"python3 -c {shlex.quote(health)}")
+        user = machine.run("stat -c %u /proc/$(systemctl show croupier-board --value --property MainPID)")
+        assert machine.attempt(f"setpriv --reuid {user} --regid {user} --clear-groups ls {STATE}")[0] != 0
 
-
-def test_the_board_is_fed_and_runs_as_a_user_who_cannot_open_the_journal(machine, service, shoe):
-    # Polling with Python would take the one emulated core from the board, which is niced, while it starts.
-    Service(machine, "croupier-board").logs("127.0.0.1:8080")
-    health = "import urllib.request as web; web.urlopen('http://127.0.0.1:8080/healthz')"
-    machine.until(f"python3 -c {shlex.quote(health)}")
-    user = machine.run("stat -c %u /proc/$(systemctl show croupier-board --value --property MainPID)")
-    assert machine.attempt(f"setpriv --reuid {user} --regid {user} --clear-groups ls {STATE}")[0] != 0
+    def test_a_healthy_table_feeds_the_watchdog(self, machine, service):
+        fed, process = service["WatchdogTimestampMonotonic"], service["MainPID"]
+        machine.until(f"[ $(systemctl show croupier --value --property WatchdogTimestampMonotonic) != {fed} ]")
+        assert service["MainPID"] == process
 
 
 def test_a_hang_trips_the_watchdog_and_the_same_round_goes_on(machine, service, shoe):
@@ -149,12 +180,6 @@ def test_a_hang_trips_the_watchdog_and_the_same_round_goes_on(machine, service, 
     assert "player 9D KH, banker 2S 3C" in service.logs("round 2: winner player")
 
 
-def test_a_healthy_table_feeds_the_watchdog(machine, service, shoe):
-    fed, process = service["WatchdogTimestampMonotonic"], service["MainPID"]
-    machine.until(f"[ $(systemctl show croupier --value --property WatchdogTimestampMonotonic) != {fed} ]")
-    assert service["MainPID"] == process
-
-
 def test_a_stop_is_clean(machine, service, shoe):
     machine.run("systemctl stop croupier")
     assert "\nstopped\n" in service.log()
@@ -169,7 +194,7 @@ def test_over_the_uart_alone_a_technician_mends_a_table_file_a_shoe_and_a_journa
 
     def deal_a_round(shoe):
         # After a start the shoe must be quiet for a while, or a supervisor would have to check the cards.
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while "quiet-shoe" not in (log := ask(terminal, "log 20")).rpartition(" started")[2]:
             assert time.monotonic() < deadline, log
         number = int(re.search(r"round (\d+)", ask(terminal, "status"))[1])
@@ -214,7 +239,7 @@ def test_over_the_uart_alone_a_technician_mends_a_table_file_a_shoe_and_a_journa
         assert "The clock is set: 2031-01-31 18:05" in ask(terminal, "clock set 2031-01-31 18:05")
     machine.run(f"date --set @{int(time.time())}")
     assert service["StatusText"] == "running"
-    assert "Salvage 1" in machine.run(f"{AS_THE_SERVICE} croupier audit verify --state {STATE}")
+    assert "Salvage 1" in machine.run(AUDIT)
 
 
 def test_the_timer_backs_up_to_the_second_disk_and_the_installer_restores_from_it(machine, service, shoe):
@@ -237,7 +262,7 @@ def test_the_timer_backs_up_to_the_second_disk_and_the_installer_restores_from_i
 
     machine.run(f"rm -r {STATE} {TABLE_FILE}")
     service.forget_log()
-    assert "The backup ends in round 2" in machine.run(f"{INSTALL} --restore {backup}", seconds=300)
+    assert "The backup ends in round 2" in install(machine, f"{INSTALL} --restore {backup}")
     assert machine.run(f"cat {TABLE_FILE}") == table.strip()
     assert machine.run(f"find {STATE} ! -user croupier -o -perm /o=rwx") == ""
     assert "table pit-7, round 2" in service.logs("is ready")
@@ -248,12 +273,12 @@ def test_the_timer_backs_up_to_the_second_disk_and_the_installer_restores_from_i
 def test_a_second_install_builds_nothing_and_keeps_everything(machine, service, shoe):
     draw(shoe, "QC 4S AC 4H")
     service.logs("round 1: winner banker")
-    said = machine.run(f"{INSTALL} --table dragon-tiger", seconds=300)
+    said = install(machine, f"{INSTALL} --table dragon-tiger")
     assert "already built" in said
     assert "Keeping the console's users" in said
     assert machine.run(f"cat {TABLE_FILE}") == TABLE.strip()
     assert service["ActiveState"] == "active"
-    assert "Finished rounds: 1" in machine.run(f"{AS_THE_SERVICE} croupier audit verify --state {STATE}")
+    assert "Finished rounds: 1" in machine.run(AUDIT)
 
 
 def test_the_link_runs_only_for_a_table_with_a_floor_and_cannot_open_the_journal(machine, service, shoe):
@@ -270,7 +295,7 @@ def test_the_link_runs_only_for_a_table_with_a_floor_and_cannot_open_the_journal
     linked = TABLE + 'floor.url = "postgresql://pit7:hush-hush@127.0.0.1/casino"\n'
     machine.write(TABLE_FILE, linked)
     try:
-        assert "database driver" in machine.run(INSTALL, seconds=600)
+        assert "database driver" in machine.run(INSTALL, INSTALL_SECONDS)
         link.logs("floor casino cannot be reached")
         assert (link["ActiveState"], link["UnitFileState"]) == ("active", "enabled")
         service.start_afresh(linked)  # or the installer's restart would have the cards checked
@@ -282,7 +307,7 @@ def test_the_link_runs_only_for_a_table_with_a_floor_and_cannot_open_the_journal
         assert [may("croupier-board", door) for door in doors] == [False, False, False]
     finally:
         machine.write(TABLE_FILE, TABLE)
-        machine.run(INSTALL, seconds=300)
+        install(machine)
     assert (link["ActiveState"], link["UnitFileState"]) == ("inactive", "disabled")
 
 
@@ -292,10 +317,10 @@ def test_at_a_terminal_the_installer_asks_for_the_first_user_and_starts_a_preset
     try:
         with picocom(machine.uart) as terminal:
             on_the_uart = f"-p TTYPath={UART} -p StandardInput=tty -p StandardOutput=tty"
-            install = f"stty sane; {INSTALL} --table dragon-tiger --role technician"
-            machine.run(f"systemd-run {on_the_uart} sh -c '{install}'")
+            command = f"stty sane; {INSTALL} --table dragon-tiger --role technician"
+            machine.run(f"systemd-run {on_the_uart} sh -c '{command}'")
             for question, answer in [("technician: ", "sam"), ("assword: ", PASSWORD), (": ", PASSWORD)]:
-                terminal.expect(question, seconds=200)
+                terminal.expect(question, INSTALL_SECONDS)
                 terminal.send(f"{answer}\r")
             terminal.expect("croupier is running")
         assert PASSWORD not in terminal.transcript
@@ -313,7 +338,7 @@ def test_an_upgrade_waits_for_a_sound_table_file_and_a_release_that_starts_and_k
     machine.run("""sed -i 's/^VERSION = .*/VERSION = "99.0"/' /root/newer/firmware_app/__init__.py""")
 
     machine.write(TABLE_FILE, TABLE + "lihgts = {}\n")
-    status, said = machine.attempt("/root/newer/systemd/install.sh", seconds=600)
+    status, said = try_to_install(machine, NEWER)
     assert status == 1
     assert "lihgts" in said
     assert (service["MainPID"], machine.run("readlink /opt/croupier/current")) == (process, old)
@@ -323,7 +348,7 @@ def test_an_upgrade_waits_for_a_sound_table_file_and_a_release_that_starts_and_k
     built = machine.run(f"ls -d /opt/croupier/releases/*/lib/*/*/firmware_app/daemon.py | grep -v {old}")
     machine.run(f"cp {built} /root/daemon.py && echo 'raise SystemExit(1)' >> {built}")
     machine.run("echo '# newer' >> /root/newer/systemd/croupier.service")
-    status, said = machine.attempt("/root/newer/systemd/install.sh", seconds=300)
+    status, said = try_to_install(machine, NEWER)
     assert status == 1
     assert said.endswith(f"Rolled back to {old}. The table is running on it.")
     assert (machine.run("readlink /opt/croupier/current"), service["StatusText"]) == (old, "running")
@@ -332,7 +357,7 @@ def test_an_upgrade_waits_for_a_sound_table_file_and_a_release_that_starts_and_k
 
     # It says that it is ready, but only its console runs.
     machine.run("sed -i 's|/table.toml|/absent.toml|' /root/newer/systemd/croupier.service")
-    said = machine.attempt("/root/newer/systemd/install.sh", seconds=300)[1]
+    said = try_to_install(machine, NEWER)[1]
     assert "only its console runs" in said
     assert said.endswith(f"Rolled back to {old}. The table is running on it.")
     machine.run("cp /mnt/croupier/systemd/croupier.service /root/newer/systemd")
@@ -341,10 +366,10 @@ def test_an_upgrade_waits_for_a_sound_table_file_and_a_release_that_starts_and_k
     machine.write("/boot/firmware/config.txt", "arm_64bit=1\n")
     machine.write("/boot/firmware/cmdline.txt", "console=serial0,115200 console=tty1 rootwait\n")
     service.forget_log()
-    assert "Reboot now" in machine.run("/root/newer/systemd/install.sh", seconds=300)
+    assert "Reboot now" in install(machine, NEWER)
     assert "croupier 99.0+" in service.logs("is ready")
     assert machine.run("readlink /opt/croupier/previous") == old
-    assert "Finished rounds: 1" in machine.run(f"{AS_THE_SERVICE} croupier audit verify --state {STATE}")
+    assert "Finished rounds: 1" in machine.run(AUDIT)
     assert "serial0" not in machine.run("cat /boot/firmware/cmdline.txt")
     assert machine.attempt("systemctl is-enabled serial-getty@ttyAMA0")[1] == "masked"
     assert "Storage=persistent" in machine.run("cat /etc/systemd/journald.conf.d/70-croupier.conf")
@@ -361,6 +386,10 @@ def test_the_table_starts_at_boot_and_takes_a_shoe_that_is_plugged_in_later(mach
 
 
 def test_the_sandbox_allows_the_tables_devices_and_no_network(machine, service):
+    assert_the_sandbox_holds(machine)
+
+
+def assert_the_sandbox_holds(machine):
     wanted = {
         f"write:{UART}": True,
         "write:/dev/i2c-0": True,
@@ -387,3 +416,111 @@ def test_the_sandbox_allows_the_tables_devices_and_no_network(machine, service):
     )
     machine.run("systemctl stop croupier && systemctl daemon-reload && systemctl start probe")
     assert json.loads(machine.run(f"rm {STATE}/probe; cat /run/probed")) == wanted
+
+
+@pytest.fixture
+def nothing_built(machine):
+    machine.run("rm -rf /opt/croupier")
+
+
+@pytest.fixture
+def first_release(machine):
+    """The service of 0.1.0 and its shoe. Its own installer finds no unit, table file or state folder."""
+    assert has_first_release(), f"This clone lacks commit {FIRST_RELEASE}. Run `git fetch --unshallow`."
+    machine.run(
+        "for unit in /etc/systemd/system/croupier*; do [ ! -f $unit ] || systemctl disable --now ${unit##*/}; done; "
+        f"rm -rf /etc/systemd/system/croupier* /etc/croupier {STATE} /boot/firmware"
+    )
+    service = Service(machine)
+    service.forget_log()
+    with machine.adapter() as shoe:
+        install_for_the_first_time(machine, "/mnt/first-release/systemd/install.sh")
+        yield service, shoe
+
+
+def fail_to_upgrade(machine):
+    """Today's release starts and writes to the journal, and only then fails. Returns what the installer printed."""
+    machine.run("cp -rT /mnt/croupier /root/failing")
+    machine.run("sed -i '/^ExecStart=/a ExecStartPost=/bin/false' /root/failing/systemd/croupier.service")
+    status, said = machine.attempt("/root/failing/systemd/install.sh", INSTALL_SECONDS)
+    assert status == 1, said
+    return said
+
+
+def assert_the_units_are_those_of(machine, source):
+    """On disk, and as systemd has loaded them."""
+    wanted = machine.run(f"cd {source}/systemd && sha256sum croupier*")
+    assert machine.run("cd /etc/systemd/system && sha256sum croupier*") == wanted
+    assert machine.run("find /etc/systemd/system -xtype l -name 'croupier*'") == ""
+    assert "yes" not in machine.run("systemctl show 'croupier*' --value --property NeedDaemonReload")
+
+
+@pytest.mark.long
+def test_the_first_release_is_put_back_after_a_failed_upgrade_and_then_upgraded_in_mid_round(
+    machine, nothing_built, first_release
+):
+    service, shoe = first_release
+    old = machine.run("readlink /opt/croupier/current")
+    old_name = re.search(r"croupier 0\.1\.0\+\w+", service.logs("is ready"))[0]
+    machine.write("/root/chips.csv", "E004010000000001,5\nE004010000000002,25\n")
+    machine.run(f"install -o croupier -m 600 /root/chips.csv {STATE}")
+    list_what_is_kept = f"sha256sum {TABLE_FILE} {STATE}/{{chips.csv,users.json}} && stat -c %U:%G:%a {TABLE_FILE}"
+    kept = machine.run(list_what_is_kept)
+    with picocom(machine.uart) as terminal:
+        log_in(terminal)
+        draw(shoe, "QC 4S AC 4H")
+        await_status(terminal, "round 2")
+        draw(shoe, "9D 2S")
+        await_status(terminal, "2S")
+        head = re.search(r"after round 1: \w+", machine.run(AUDIT))[0]
+
+        service.forget_log()
+        said = fail_to_upgrade(machine)
+        assert said.endswith(f"Rolled back to {old}. The table is running on it."), said
+        assert "round 2" in service.logs(f"{old_name} is ready")
+        assert_the_units_are_those_of(machine, "/mnt/first-release")
+        assert (Service(machine, "croupier-board")["ActiveState"], machine.run(list_what_is_kept)) == ("active", kept)
+        log_in(terminal)
+        assert "cards: player 9D; banker 2S" in ask(terminal, "status")
+        starts = re.findall(r"release (\S+) started", ask(terminal, "log 50"))
+        assert starts[0] == starts[-1] != starts[1]
+        assert head in machine.run(AUDIT)
+
+        service.forget_log()
+        assert "Keeping the console's users" in machine.run(INSTALL, INSTALL_SECONDS)
+        ready = service.logs("is ready")
+        assert (f"croupier {VERSION}+" in ready, old_name in ready, "round 2" in ready) == (True, False, True)
+        log_in(terminal)
+        draw(shoe, "KH 3C")
+        await_status(terminal, "3C")
+        ask(terminal, "confirm")
+        await_status(terminal, "round 3")
+        assert "winner banker" in ask(terminal, "recall 1")
+    assert "player 9D KH, banker 2S 3C" in service.logs("round 2: winner player")
+    assert "Finished rounds: 2" in machine.run(AUDIT)
+    assert (machine.run(list_what_is_kept), machine.run("readlink /opt/croupier/previous")) == (kept, old)
+    assert "chip_register: 2 chips" in machine.run(f"{AS_THE_SERVICE} croupier check baccarat --state {STATE}")
+    assert_the_units_are_those_of(machine, "/mnt/croupier")
+    assert service["StatusText"] == "running"
+    for unit in ("croupier-board.service", "croupier-backup.timer", "croupier-clock.path"):
+        assert machine.run(f"systemctl is-enabled {unit} && systemctl is-active {unit}") == "enabled\nactive"
+    assert_the_sandbox_holds(machine)
+
+
+@pytest.mark.long
+def test_a_failed_upgrade_stays_if_the_first_release_cannot_read_the_rules_that_it_journaled(machine, first_release):
+    """Between rounds, new rules take effect at once."""
+    service, shoe = first_release
+    old = machine.run("readlink /opt/croupier/current")
+    draw(shoe, "QC 4S AC 4H")
+    with picocom(machine.uart) as terminal:
+        log_in(terminal)
+        await_status(terminal, "round 2")
+    assert "The earlier release did not start either, so the new one stays" in fail_to_upgrade(machine)
+    assert machine.run("readlink /opt/croupier/previous") == old
+    assert_the_units_are_those_of(machine, "/root/failing")
+
+    service.forget_log()
+    install(machine)
+    assert "round 2" in service.logs("is ready")
+    assert "Finished rounds: 1" in machine.run(AUDIT)
