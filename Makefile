@@ -3,7 +3,7 @@ TABLE ?= smart-baccarat
 BIN := .venv/bin
 SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-microhei gcc git libc6-dev mount picocom postgresql qemu-system-x86 shellcheck systemd
 
-.PHONY: demo test test-system test-long system-packages lint fuzz proof bench bench-floor clean
+.PHONY: demo test test-system test-long system-libraries system-packages lint fuzz proof bench bench-floor clean
 
 demo: .venv/has-product
 	$(BIN)/croupier demo $(TABLE) $(ARGS)
@@ -14,12 +14,14 @@ test: .venv/has-test
 	$(BIN)/pytest -n auto --dist worksteal --ignore tests/system $(ARGS)
 
 # By file, so that only one worker boots the test machine.
-test-system: .venv/has-test .venv/has-browser .venv/has-floor .venv/has-pins system-packages
+test-system: system-libraries system-packages
 	$(BIN)/pytest -n 2 --dist loadfile tests/system $(ARGS)
 
 # Both suites with every case of every sweep, and the tests that are marked `long`.
 test-long:
 	LONG_TESTS=1 $(MAKE) test test-system
+
+system-libraries: .venv/has-test .venv/has-browser .venv/has-floor .venv/has-pins
 
 # The lists are updated even if nothing is missing: the test machine is built from them.
 system-packages:
