@@ -36,18 +36,24 @@ def left_out(tests):
         elif test.get_closest_marker("sample"):
             sweeps[test.parent, test.originalname].append(test)
     for (_, name), cases in sweeps.items():
-        unwanted |= set(cases) - _each_value_once(cases, seed=name)
+        unwanted |= set(cases) - _each_row_once(cases, seed=name)
     return unwanted
 
 
-def _each_value_once(cases, seed):
-    """A few cases, among which each value of each parameter occurs."""
-    values = {case: {(name, repr(value)) for name, value in case.callspec.params.items()} for case in cases}
+def _each_row_once(cases, seed):
+    """A few cases, among which each row of each `parametrize` occurs."""
+    rows = {case: set(_rows(case)) for case in cases}
     shuffled = random.Random(seed).sample(cases, len(cases))
-    missing = set().union(*values.values())
+    missing = set().union(*rows.values())
     kept = set()
     while missing:
-        best = max(shuffled, key=lambda case: len(values[case] & missing))
+        best = max(shuffled, key=lambda case: len(rows[case] & missing))
         kept.add(best)
-        missing -= values[best]
+        missing -= rows[best]
     return kept
+
+
+def _rows(case):
+    for mark in case.iter_markers("parametrize"):
+        names = [mark.args[0]] if isinstance(mark.args[0], str) else mark.args[0]
+        yield repr({name: case.callspec.params[name] for name in names})

@@ -9,7 +9,8 @@ from tests.support import BANKER_NATURAL, bench, entries
 
 HOUR = 3600
 FOLDER = "/media/backup"
-ON = f"set backup.folder {FOLDER}"
+NO_SENSORS = "set readers {}; set presence.driver none"  # polling them would be most of each long wait
+ON = f"{NO_SENSORS}; set backup.folder {FOLDER}"
 
 
 def alarms(state):
@@ -21,7 +22,7 @@ def wait(sim, hours):
 
 
 def test_a_table_without_backups_raises_nothing(tmp_path):
-    with bench("", tmp_path) as sim:
+    with bench(NO_SENSORS, tmp_path) as sim:
         wait(sim, 100)
     assert alarms(tmp_path) == []
 

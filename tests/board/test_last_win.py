@@ -29,6 +29,7 @@ BY_HAND = "set cabinet.hand_pay_over 500"
         (BY_HAND, "sign-off", "0"),
     ],
 )
+@pytest.mark.sample
 def test_a_win_is_on_show_only_while_its_player_may_be_there(settings, steps, win, restart, tmp_path):
     with bench(settings, tmp_path, "slot") as slot:
         slot.do(f"{WIN}; {steps}; {restart}; expect win {win}")

@@ -72,6 +72,7 @@ class TestThePrinter:
 
     @pytest.mark.parametrize("fault", ["power-dip", "cut-off"])
     @pytest.mark.parametrize("baud", [9600, 38400])
+    @pytest.mark.sample
     def test_a_spoilt_ticket_is_paid_by_hand_and_the_next_is_printed(self, baud, fault):
         with cabinet(f"set printer.baud {baud}") as slot:
             slot.do(f"bill 20; fail-after 600 {fault}; cash-out; expect alarm in-doubt; expect paper 0")

@@ -14,8 +14,10 @@ from tests.cabinet.books import (
     last_ticket,
     printed_cents,
 )
+from tests.sweeps import how_many
 
 RECOVERY = "wait 4"
+MESSAGES_BETWEEN_CUTS = how_many(short=5, long=1)  # of the printer's, which are many and mostly alike
 
 
 class CutShort(Cabinet):
@@ -57,7 +59,7 @@ class CutShort(Cabinet):
 
 
 def after_each_cut(before, steps, counted, devices_too):
-    for cut_after in count(1):
+    for cut_after in count(1, MESSAGES_BETWEEN_CUTS if counted == "printer" else 1):
         with cabinet(bench_type=CutShort) as slot:
             slot.do(before)
             slot.arm(counted, cut_after, devices_too)
@@ -76,6 +78,7 @@ DEVICES_TOO = pytest.mark.parametrize("devices_too", [False, True], ids=["contro
 
 @DEVICES_TOO
 @pytest.mark.parametrize("counted", ["commit", "validator"])
+@pytest.mark.sample
 def test_a_bill_is_either_credited_or_handed_back(counted, devices_too):
     fates = {
         (slot.credit, len(slot.rig.validator.returned)) for slot in after_each_cut("", "bill 20", counted, devices_too)
@@ -91,6 +94,7 @@ def test_a_spin_is_charged_once_and_paid_once():
 
 @DEVICES_TOO
 @pytest.mark.parametrize("counted", ["commit", "printer"])
+@pytest.mark.sample
 def test_a_cash_out_is_paid_by_ticket_or_by_hand_and_never_both(counted, devices_too):
     for slot in after_each_cut("bill 20", "cash-out", counted, devices_too):
         by_hand = cabinet_of(slot).meters.get("hand-pays", 0)
@@ -102,6 +106,7 @@ def test_a_cash_out_is_paid_by_ticket_or_by_hand_and_never_both(counted, devices
 
 @DEVICES_TOO
 @pytest.mark.parametrize("counted", ["commit", "validator"])
+@pytest.mark.sample
 def test_a_ticket_pays_exactly_once(counted, devices_too):
     for slot in after_each_cut("bill 20; cash-out", last_ticket, counted, devices_too):
         assert slot.credit == 2000 * (not slot.rig.validator.returned)
@@ -112,6 +117,7 @@ def test_a_ticket_pays_exactly_once(counted, devices_too):
 @pytest.mark.parametrize("ending", ["disk ok", "power-cut; disk ok"])
 @pytest.mark.parametrize("seconds", [0, 0.5, 0.9])
 class TestADiskThatFillsOnTheWay:
+    @pytest.mark.sample
     def test_a_bill_is_credited_once_it_has_left_escrow(self, seconds, ending):
         with cabinet() as slot:
             slot.rig.validator.insert_bill(5)
@@ -119,6 +125,7 @@ class TestADiskThatFillsOnTheWay:
             assert (slot.credit, len(slot.rig.validator.returned)) == ((2000, 0) if seconds > 0.3 else (0, 1))
             assert_matches_the_stacker(slot)
 
+    @pytest.mark.sample
     def test_a_cash_out_is_owed_by_ticket_or_by_hand(self, seconds, ending):
         with cabinet() as slot:
             slot.do(f"bill 20; button cash-out; wait {seconds}; disk full; wait 5; {ending}; {RECOVERY}")

@@ -16,13 +16,14 @@ from typing import get_args
 import pyte
 import pytest
 
-from firmware_app.config.load import preset_names
+from firmware_app.config.load import load_table, preset_names
 from firmware_app.records.outcomes import CabinetMeter, Metered, Settlement
 from hal_sim import cabinet_acts
 from hal_sim.demo.real_time import RealTimeSimulation
 from tests.console.terminal import PASSWORD, add_users
 from tests.drivers.frames import ANGEL_EYE_HAND
 from tests.support import CROUPIER, croupier, entries, script
+from tests.sweeps import sample
 
 
 @contextmanager
@@ -135,7 +136,10 @@ def test_the_demo_deals_lights_and_settles_in_plain_lines(changes, tmp_path, sta
     assert croupier("audit", "verify", "--state", state)[0] == 0
 
 
-@pytest.mark.parametrize("preset", sorted(set(preset_names()) - {"baccarat"}))
+OTHER_PRESETS = sorted(set(preset_names()) - {"baccarat"})
+
+
+@pytest.mark.parametrize("preset", sample(OTHER_PRESETS, 1, kind=lambda name: load_table(name).rules.game))
 def test_the_demo_plays_every_other_preset_with_no_alarm(preset):
     status, out, err = croupier("demo", preset, "--rounds", 1, "--fast", "--seed", 2)
     assert (status, err, "round 1: " in out, "alarm" in out) == (0, "", True, False)

@@ -79,6 +79,7 @@ def test_a_mistake_gets_a_remedy_and_a_prompt(line, answer):
 
 @pytest.mark.parametrize("user", [None, "tech"])
 @pytest.mark.parametrize("trouble", ["noise", "stall", "xoff"])
+@pytest.mark.sample
 def test_a_noisy_or_stalled_line_neither_delays_the_table_nor_kills_the_console(user, trouble):
     with console(user) as (terminal, table):
         table.rig.console.stalled = trouble == "stall"

@@ -20,6 +20,7 @@ from firmware_app.touch.screen_state import screen_state
 from tests.core.no_wires import CoreBench
 from tests.floor.caller import LINKED
 from tests.support import ANGEL_EYE
+from tests.sweeps import how_many
 
 STORIES = 51  # for each table
 RUNS = 9  # of each story, each with other secrets
@@ -157,13 +158,13 @@ def with_secrets(story, chance):
     return fill(fill(story, "?", cards, chance), "!", ["player", "banker", "tie banker-pair"], chance)
 
 
-def find_a_leak(table):
+def find_a_leak(table, stories=STORIES, runs=RUNS):
     """Two runs whose outputs differ, if there are any."""
-    for seed in range(STORIES):
+    for seed in range(stories):
         chance = random.Random(f"{table.settings} {seed}")
         story = make_story(table, table.deals[seed % len(table.deals)], chance)
         opening = story[: story.rfind(";", 0, story.index("?")) + 1]
-        first, *others = (with_secrets(story, chance).removeprefix(opening) for _ in range(RUNS))
+        first, *others = (with_secrets(story, chance).removeprefix(opening) for _ in range(runs))
         outputs = Watched(table, opening).do(first).outputs()
         for other in others:
             if Watched(table, opening).do(other).outputs() != outputs:
@@ -173,7 +174,8 @@ def find_a_leak(table):
 
 @pytest.mark.parametrize("name", TABLES)
 def test_face_down_cards_make_no_difference(name):
-    assert find_a_leak(TABLES[name]) is None
+    table = TABLES[name]
+    assert find_a_leak(table, how_many(short=len(table.deals), long=STORIES), how_many(short=4, long=RUNS)) is None
 
 
 @pytest.mark.parametrize("guess", ["QC", "9H"])

@@ -27,8 +27,10 @@ from tests.core.every_event import MOVES, TICKET, every_event
 from tests.core.no_wires import CoreBench, table_file
 from tests.floor.caller import LINKED
 from tests.support import ANGEL_EYE, BANKER_NATURAL
+from tests.sweeps import sample
 
 VOID = events.Key("void", supervisor=True)
+ROUND_COMMANDS = (events.Key, events.CardKeyed)
 TABLE_CLOSED, IN_SERVICE = events.TableOpened(False, user="pit"), events.Service("lamps", user="tech")
 
 # What an effect may say of a command's arguments, though the view lists the command.
@@ -242,7 +244,7 @@ class Sweep:
         unsent = self._rows.keys() - named - {"insure"}  # which only some games have a bet for
         assert {name.split()[0] for name in unsent} <= {move.split()[0] for move in MOVES}
         core = None
-        for event in all_events:
+        for event in self._sampled(all_events):
             core = core or self._new_core()
             try:
                 if not self._send(core, event):
@@ -250,6 +252,14 @@ class Sweep:
             except Exception as error:
                 error.add_note(f"after {self._story}, on {event!r}")
                 raise
+
+    def _sampled(self, all_events):
+        """Every command that could move the round on, and other events that differ from state to state."""
+        allowed, others = [], []
+        for event in all_events:
+            is_allowed = isinstance(event, ROUND_COMMANDS) and self.station._name_of(event) in self.view.allowed
+            (allowed if is_allowed else others).append(event)
+        return [*allowed, *sample(others, 20, seed=f"{self.file.source} {self._story}")]
 
     def trust(self, *stored):
         """What a replay does with outcomes that this release would not have given."""

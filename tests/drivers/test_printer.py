@@ -191,6 +191,7 @@ def test_a_ticket_has_the_time_that_it_needs_on_the_wire(baud):
 
 @pytest.mark.parametrize("baud", [9600, 38400])
 @pytest.mark.parametrize("breaks", [1, 13, 40])
+@pytest.mark.sample
 def test_whenever_the_power_dips_no_break_confirms_a_spoilt_ticket(baud, breaks):
     """At 9600 baud the printer is back in time to hear the end of the ticket, and to answer its last question."""
     endings = set()

@@ -24,6 +24,7 @@ def settle(table):
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize("milliseconds", [16, 33])
 @pytest.mark.parametrize("quiet_seconds", [inf, 0.2, 0], ids=["as shipped", "quiet for 200 ms", "setting changed"])
+@pytest.mark.sample
 def test_a_stack_of_a_hundred_is_read_and_no_busy_reader_is_asked_again(preset, milliseconds, quiet_seconds):
     with bench(table=preset) as table:
         readers = table.rig.readers["chips"]
@@ -103,6 +104,7 @@ def test_a_partial_list_is_never_a_smaller_stake():
 
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize("chips", ["bet 1 banker 100", "bet 1 banker 25;" * 4])
+@pytest.mark.sample
 def test_a_tag_that_flickers_moves_no_stake(preset, chips, state):
     with bench(table=preset, state=state) as table:
         table.do(f"{chips}; sensor 1 banker flickers")
@@ -114,6 +116,7 @@ def test_a_tag_that_flickers_moves_no_stake(preset, chips, state):
 
 @pytest.mark.parametrize("trouble", ["damage", "drop", "repeat", "split"])
 @pytest.mark.parametrize("moment", range(3))
+@pytest.mark.sample
 def test_trouble_on_the_line_changes_no_value(trouble, moment, state):
     with bench(table="smart-baccarat", state=state) as table:
         table.do(f"bet 1 banker 100; bet 2 tie 5; wait 0.0{3 * moment + 1}; line chips {trouble} 2; wait 10")

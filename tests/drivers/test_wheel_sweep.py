@@ -15,6 +15,7 @@ from firmware_app.records import events
 from firmware_app.records.outcomes import Alarm, Settlement
 from hal_sim.devices.wheel import status_line
 from tests.core.no_wires import CoreBench
+from tests.sweeps import how_many, sample
 
 MERCURY, SLINGSHOT = "mercury-360", "slingshot-2"
 SMALL_TABLE = 'set table.bets ["red"]; set readers {}'
@@ -142,7 +143,7 @@ def play(model, games, steps_with_number, unheard=range(0), first_count=10, how=
 
 @pytest.mark.parametrize(("model", "steps_with_number"), WHEELS)
 def test_each_game_after_each_other(model, steps_with_number):
-    for games in product(GAMES[model], repeat=2):
+    for games in sample(product(GAMES[model], repeat=2), 2, kind=lambda games: games[0]):
         table, counting = play(model, [*games, PLAIN], steps_with_number)
         keyed = [ball for ball, game in enumerate(games, 12) if not game.read]
         assert (table.numbers, table.keyed) == (counting, keyed), games
@@ -156,9 +157,11 @@ def test_plain_games_raise_no_alarm_as_the_count_wraps(model, steps_with_number)
 
 @pytest.mark.parametrize("how", ["power-cut", "unplug wheel; plug wheel"])
 @pytest.mark.parametrize(("model", "steps_with_number"), WHEELS)
+@pytest.mark.sample
 def test_whatever_part_of_a_game_is_missed_its_number_settles_one_round(model, steps_with_number, how):
     for game in (game for game in GAMES[model] if game.read and game.counts):
-        for start, stop in combinations(range(len(game.statuses.split()) + 3), 2):
+        gaps = combinations(range(len(game.statuses.split()) + 3), 2)
+        for start, stop in sample(gaps, 3, seed=f"{game} {steps_with_number} {how}"):
             table, counting = play(model, [game, PLAIN, PLAIN], steps_with_number, range(start, stop), how=how)
             assert table.numbers == counting, (game, start, stop)
 
@@ -214,7 +217,7 @@ class Session(Table):
 
 @pytest.mark.parametrize(("model", "steps_with_number"), WHEELS)
 def test_no_spin_settles_a_second_round_by_itself_and_none_is_dropped_in_silence(model, steps_with_number):
-    for seed in (*range(30), 69, 89, 119, 137, 165):
+    for seed in (*range(how_many(short=5, long=30)), 69, 89, 119, 137, 165):
         table, paid = Session(model, steps_with_number, random.Random(seed)), set()
         for each in (each for _, each in table.stored if isinstance(each, Settlement) and each.result):
             assert each.result["number"] not in paid or each.round in table.confirmed, seed

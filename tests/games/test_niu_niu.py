@@ -70,6 +70,7 @@ def test_an_ace_is_high_or_low_in_a_straight_but_not_both():
     ],
 )
 @pytest.mark.parametrize("deal", ["five-at-once", "one-at-a-time"])
+@pytest.mark.sample
 def test_the_dice_choose_who_is_dealt_first(settings, dice, order, deal):
     hands = [NIU_NIU.split(), NIU_8.split(), NIU_2.split()]
     cards = [card for group in (hands if deal == "five-at-once" else zip(*hands, strict=True)) for card in group]

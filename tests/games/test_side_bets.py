@@ -23,6 +23,7 @@ from tests.core import no_wires
 from tests.games.recipes import file_of_recipes, stated_edges, table_of_recipes
 from tests.games.test_odds import percent, sheet, table
 from tests.support import bench, bets, croupier, one_round
+from tests.sweeps import how_many
 
 KNOWN_EDGES = {
     "baccarat": "7.6113 10.1876 2.6517 9.3731 4.3457 5.2829 15.2533 14.3325 30.7354 16.1217 13.0294",
@@ -103,7 +104,7 @@ SMALL_SHOES = st.lists(st.sampled_from("A23456789TJQKKQ"), min_size=2, max_size=
 )
 
 
-@settings(max_examples=12)
+@settings(max_examples=how_many(short=3, long=12))
 @given(st.lists(rows_of(CONDITIONS), min_size=6, max_size=6), st.lists(SMALL_SHOES, min_size=4, max_size=4))
 def test_a_random_bets_edge_equals_brute_force_on_a_small_shoe(bets_rows, shoes):
     declared = {f"bet{number}": rows for number, rows in enumerate(bets_rows)}
@@ -139,7 +140,7 @@ def test_every_kind_of_coup_is_counted_as_brute_force_counts_it(shoe):
     assert game.bet_chances(["kind"], Counter(shoe.split()))["kind"] == found
 
 
-@pytest.mark.parametrize("decks", [1, 3])
+@pytest.mark.parametrize("decks", [pytest.param(1, marks=pytest.mark.long), 3])
 def test_blackjacks_deals_are_counted_as_brute_force_counts_them(decks, monkeypatch):
     monkeypatch.setattr("firmware_app.games.blackjack.best_play_edge", lambda *_: None)  # the main bet is slow
     kinds = list(product(*BLACKJACK_CONDITIONS.values()))

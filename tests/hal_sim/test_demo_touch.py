@@ -30,7 +30,7 @@ def ask(address, **request):
         return json.load(reply)
 
 
-@pytest.mark.parametrize("preset", ["starter", "dragon-tiger"])
+@pytest.mark.parametrize("preset", ["starter", pytest.param("dragon-tiger", marks=pytest.mark.long)])
 def test_a_person_stays_signed_in_while_the_simulated_dealer_plays(preset, state):
     with started("demo", preset, "--fast", "--seed", 1, "--state", state) as demo:
         said = read_until(demo, "/touch: users deal and pit, PIN 1234")
@@ -96,6 +96,7 @@ def test_a_capture_of_the_demo_on_starter_replays(state, tmp_path):
 
 @pytest.mark.parametrize("has_a_source", [True, False])
 @pytest.mark.parametrize("table", ["blackjack", "dragon-tiger", "niu-niu", "roulette", "squeeze"])
+@pytest.mark.sample
 def test_the_simulated_people_play_every_game_from_the_screen(table, has_a_source):
     no_source = "" if has_a_source else f"set {'wheel' if table == 'roulette' else 'shoe'}.driver none"
     with bench(f"{ON_THE_SCREEN}; {NO_SENSORS}; {no_source}", table=table) as sim:

@@ -6,7 +6,7 @@ from collections import Counter
 from unittest.mock import patch
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from firmware_app.games.cards import DECK
@@ -14,6 +14,7 @@ from firmware_app.records.events import CardDrawn, CardKeyed
 from hal_sim.demo.cards_left import CardsLeft
 from tests.hal_sim.page import assert_replays_alike, taken_over
 from tests.support import HIDING_ANGEL_EYE, entries
+from tests.sweeps import LONG
 
 ONE_DECK = "set shoe.decks 1"
 BETS = "bet 1 player 100; bet 2 banker 100; bet 1 player-pair 5; bet 1 power9 5"
@@ -43,7 +44,7 @@ async def stream(table, settings_, steps, secrets):
 
 
 @pytest.mark.parametrize("deal", DEALS)
-@settings(max_examples=1)
+@settings(max_examples=1, phases=list(Phase) if LONG else [Phase.explicit])
 @given(secrets=st.tuples(*[st.lists(st.sampled_from(DECK), min_size=7, max_size=7, unique=True)] * 2))
 @example(secrets=(["9S", "9H", "9D", "QH", "QS", "QD", "QC"], ["2S", "3H", "5D", "6S", "7H", "8D", "TC"]))
 def test_face_down_cards_make_no_difference_to_the_pages_stream(deal, secrets):

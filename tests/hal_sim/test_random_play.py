@@ -6,10 +6,12 @@ import random
 
 import pytest
 
+from firmware_app.config.load import load_table
 from firmware_app.games.cards import DECK
 from firmware_app.records.events import Key
 from tests.hal_sim.page import assert_replays_alike, taken_over
 from tests.support import ANGEL_EYE
+from tests.sweeps import LONG, how_many, sample
 
 SEEDS = range(int(os.environ.get("SIMULATOR_SEEDS", "3")))
 CLICKS = 70
@@ -129,7 +131,12 @@ async def play_at_random(table, seed):
 
 
 @pytest.mark.timeout(100 * len(SEEDS))
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", sample(TABLES, 1, kind=lambda table: load_table(table.split()[0]).rules.game))
 def test_random_play_replays_alike(table):
-    results = [result for seed in SEEDS for result in asyncio.run(play_at_random(table, seed))]
-    assert len([bets for _, result, bets, _ in results if result and bets]) >= len(SEEDS)
+    rounds_with_bets = 0
+    for seed in SEEDS:
+        results = asyncio.run(play_at_random(table, seed))
+        rounds_with_bets += len([bets for _, result, bets, _ in results if result and bets])
+        if rounds_with_bets and not LONG:
+            break
+    assert rounds_with_bets >= how_many(short=1, long=len(SEEDS))

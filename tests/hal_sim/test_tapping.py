@@ -48,6 +48,7 @@ def test_starter_gives_the_results_and_the_money_of_baccarat(steps):
 
 @pytest.mark.parametrize("keeps_its_source", [True, False])
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.expected.jsonl")), ids=lambda path: path.name)
+@pytest.mark.sample
 def test_every_game_pays_the_same_from_the_screen(path, keeps_its_source):
     path = path.with_name(path.name.replace(".expected.jsonl", ".play"))
     naming, *steps = filter(None, (line.partition("#")[0] for line in path.read_text().splitlines()))

@@ -15,6 +15,7 @@ from tests.cabinet.books import LOSS
 from tests.journal.damage import LOG, ROUND, cut_off, flip, rounds
 from tests.journal.test_damage import damage_alarms, started
 from tests.support import bench, play
+from tests.sweeps import LONG
 
 TRIALS = int(os.environ.get("BIT_FLIP_TRIALS", "8"))  # of each kind
 SPINS = "; ".join([f"{LOSS}; spin"] * 8)
@@ -89,4 +90,6 @@ def test_no_loss_is_silent(original, name, how, tmp_path):
     losses = 0
     for seed in range(TRIALS):
         losses += try_one(original, name, how, seed, tmp_path / str(seed))
+        if losses and not LONG:
+            break
     assert losses, "no trial did any harm, so nothing was tested"

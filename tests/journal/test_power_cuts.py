@@ -1,12 +1,11 @@
 """The power goes at every point of a round, and the round comes out the same."""
 
-from itertools import count
-
 import pytest
 
 from firmware_app.records.events import Event
 from firmware_app.records.outcomes import Alarm, RoundEnded, Settlement
 from tests.support import BANKER_NATURAL, EVERY_SHOE, Bench, bench, bets, entries, play
+from tests.sweeps import sample
 
 BETTING = ["bet 1 banker 100", "bet 2 player 50", "bet 2 player-pair 10", "bet 1 banker 20", "close"]
 DEALING = [f"cards {card}" for card in ("2C", "3D", "2H", "KS", "AS", "4D")]
@@ -42,12 +41,12 @@ def run(shoe, state, cut_after, table="baccarat", steps=ROUND):
 
 def cut_after_every_event(folder, shoe, **options):
     _, uncut, rounds = run(shoe, folder / "uncut", None, **options)
-    for cut_after in count(1):
-        was_cut, outcomes, reported = run(shoe, folder / str(cut_after), cut_after, **options)
-        if not was_cut:
-            break
-        assert (outcomes, reported) == (uncut, rounds), f"cut after commit {cut_after}"
-    assert cut_after == len(entries(folder / "uncut", Event))  # each event after the first had its own cut
+    _, *events = entries(folder / "uncut", Event)  # each event after the first has a commit of its own
+    for cut_after, _ in sample(enumerate(events, 1), 1, kind=lambda numbered: type(numbered[1])):
+        found = run(shoe, folder / str(cut_after), cut_after, **options)
+        assert found == (True, uncut, rounds), f"cut after commit {cut_after}"
+    was_cut, _, _ = run(shoe, folder / "beyond", len(events) + 1, **options)
+    assert not was_cut
     return rounds
 
 
@@ -61,7 +60,7 @@ def test_a_cut_after_every_event_gives_the_same_settlement(shoe, tmp_path):
     }
 
 
-@pytest.mark.parametrize("lost", range(len(ROUND) - 1))
+@pytest.mark.parametrize("lost", sample(range(len(ROUND) - 1), 2, kind=lambda lost: ROUND[lost].split()[0]))
 def test_a_cut_before_an_event_is_durable_loses_nothing_that_was_shown(lost):
     """The step's events die in memory. Sensors report again, and the dealer keys what the display lacks."""
     verb, *words = ROUND[lost].split()
@@ -79,6 +78,7 @@ def test_a_cut_before_an_event_is_durable_loses_nothing_that_was_shown(lost):
 
 @pytest.mark.parametrize("shoe", [EVERY_SHOE[0], EVERY_SHOE[3]])
 @pytest.mark.parametrize("split", [2, 5, 8, len(ROUND) - 1, len(ROUND)])
+@pytest.mark.sample
 def test_a_script_goes_on_from_its_state_folder(shoe, split, state):
     steps = [*ROUND, "bet 4 banker 10", BANKER_NATURAL]
     halves = [play("; ".join([shoe, *half]), state) for half in (steps[:split], steps[split:])]

@@ -167,6 +167,7 @@ class TestACabinet:
 
     @pytest.mark.parametrize("tag", ["escrowed", "note-moved", "cash-out", "printed", "settlement", "metered"])
     @pytest.mark.parametrize(("last", "credit", "tickets"), [("bill 50", 14900, []), ("cash-out", 0, [9900])])
+    @pytest.mark.sample
     def test_a_damaged_event_of_money_costs_no_money(self, state, tag, last, credit, tickets):
         play(f"bill 100; {LOSS}; spin; cash-out; ticket last; {last}", state, "slot")
         latest = f'SELECT max(seq) FROM records WHERE body LIKE \'{{"is":"{tag}"%\''

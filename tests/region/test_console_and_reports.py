@@ -14,6 +14,7 @@ from firmware_app.region.local_time import clock_time, gaming_day
 from tests.console.terminal import console
 from tests.region.places import FRANCE, GERMANY, HIGH_LIMITS, SAIGON, VIETNAM
 from tests.support import BANKER_NATURAL, bench, croupier, entries, play
+from tests.sweeps import how_many
 
 BERLIN = Region(time_zone="Europe/Berlin", gaming_day_starts=6)
 
@@ -163,7 +164,7 @@ def test_totals_may_outgrow_64_bits(state):
 def test_a_table_abroad_passes_a_soak(preset, tmp_path):
     abroad = "money = { currency = 'EUR', locale = 'fr_FR' }\ntime.zone = 'Europe/Paris'\n"
     (tmp_path / "table.toml").write_text(abroad + read_table(preset)[1])
-    status, out, _ = croupier("soak", tmp_path / "table.toml", "--rounds", 30, "--seed", 3)
+    status, out, _ = croupier("soak", tmp_path / "table.toml", "--rounds", how_many(short=5, long=30), "--seed", 3)
     assert (status, "passed every check" in out) == (0, True)
 
 

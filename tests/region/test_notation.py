@@ -16,6 +16,7 @@ from firmware_app.games.money import LARGEST_AMOUNT, briefly, with_cents
 from firmware_app.records.region import Region
 from firmware_app.region.notation import PLAIN, notation_of
 from firmware_app.region.reading import read_amount, read_net
+from tests.sweeps import sample
 
 AMOUNTS = (1, 50, 100, 99_999, 100_000, 123_456_789, LARGEST_AMOUNT * 100 - 1, LARGEST_AMOUNT * 100)
 
@@ -53,8 +54,12 @@ def test_with_no_key_amounts_are_plain():
         assert (PLAIN.full(amount), PLAIN.brief(amount)) == (with_cents(amount), briefly(amount))
 
 
+def way_of_writing(locale):
+    return numbers.format_currency(-1234567.5, "EUR", locale=locale)
+
+
 def test_every_locale_shows_what_each_medium_can_and_reads_it_back():
-    for locale in localedata.locale_identifiers():
+    for locale in sample(sorted(localedata.locale_identifiers()), 1, kind=way_of_writing):
         own = numbers.get_territory_currencies(locale.rpartition("_")[2])
         for currency in {None, "VND", "EUR", *own}:
             screen, console, leds = (notation_of(Region(currency, locale), m) for m in ("screen", "ascii", "leds"))

@@ -16,7 +16,7 @@ def run(*command, cwd):
 
 
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.long)])
 def test_the_last_commit_installs_with_its_presets(source, tmp_path):
     run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
     pip, croupier = tmp_path / "venv/bin/pip", tmp_path / "venv/bin/croupier"

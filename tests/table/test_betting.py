@@ -62,6 +62,7 @@ def test_limits_are_judged_on_the_total_at_the_close(steps, played, alarms):
         ("bet 2 tie 5; lift 2 tie", ["late-bet"]),
     ],
 )
+@pytest.mark.sample
 def test_the_stake_at_the_close_stands(closing, meddling, alarms):
     round_ = one_round(f"bet 1 banker 100; {closing}; {meddling}; cards 4S AC 4H")
     assert bets(round_) == {(1, "banker"): ("100.00", "95.00")}

@@ -32,6 +32,7 @@ BARE = "; ".join(
         "cards QC; misread; misread; cards 4H; key-card 4S; key-card AC",
     ],
 )
+@pytest.mark.sample
 def test_a_misread_card_keeps_its_place_until_it_is_keyed(shoe, dealing):
     round_ = one_round(f"{shoe}; bet 1 banker 100; {dealing}")
     assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, ["misread"])
@@ -57,6 +58,7 @@ def test_a_keyed_card_cannot_change_a_result():
 
 @pytest.mark.parametrize("blindness", ["power-cut", "unplug shoe; plug shoe"])
 @pytest.mark.parametrize("shoe", EVERY_SHOE)
+@pytest.mark.sample
 def test_after_blindness_nothing_settles_until_the_dealer_confirms(shoe, blindness):
     with bench(shoe) as table:
         table.do(f"bet 1 banker 100; cards QC 4S; {blindness}; cards AC 4H; wait 5")
@@ -82,6 +84,7 @@ def test_a_first_card_may_be_drawn_unseen_while_bets_are_open():
         "key-card AC; confirm; plug shoe; cards 4H",
     ],
 )
+@pytest.mark.sample
 def test_a_card_drawn_blind_is_keyed_into_its_true_place(shoe, mending):
     round_ = one_round(f"{shoe}; bet 1 banker 100; cards QC 4S; unplug shoe; cards AC; {mending}")
     assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, ["device-lost"])
@@ -97,6 +100,7 @@ def test_a_card_drawn_blind_is_keyed_into_its_true_place(shoe, mending):
         "unplug shoe; key-card 4S; plug shoe; cards AC 4H",
     ],
 )
+@pytest.mark.sample
 def test_cards_that_were_missed_at_several_points_each_find_their_place(shoe, dealing):
     assert one_round(f"{shoe}; cards QC; {dealing}; confirm")["result"] == BANKER_NATURAL_RESULT
 
@@ -143,12 +147,14 @@ def test_a_shoes_own_error_is_shown_with_its_meaning():
 @pytest.mark.parametrize("overdraw", [f"{BANKER_NATURAL} 9D", f"{BANKER_NATURAL}; cards 9D; wait 1"])
 class TestOverdraw:
     @pytest.mark.parametrize("ending", ["discard; next", "next"])
+    @pytest.mark.sample
     def test_it_changes_no_result_and_is_discarded(self, shoe, overdraw, ending):
         first, second = play(f"{shoe}; {overdraw}; {ending}; {PLAYER_NATURAL}")
         assert (first["result"], first["alarms"]) == (BANKER_NATURAL_RESULT, ["overdraw"])
         assert (second["result"]["player"], second["alarms"]) == (["9S", "KH"], [])
 
     @pytest.mark.parametrize("between", ["next", "power-cut; next; power-cut"])
+    @pytest.mark.sample
     def test_a_kept_card_opens_the_next_hand_and_leaves_its_bets_open(self, shoe, overdraw, between):
         first, second = play(f"{shoe}; {overdraw}; keep; {between}; bet 1 player 10; cards 2D KH 3C")
         assert (first["result"], first["alarms"]) == (BANKER_NATURAL_RESULT, ["overdraw"])
@@ -200,6 +206,7 @@ class TestAScanner:
         ("driver", "habits"),
         [("barcode", "prefix"), ("barcode-keyboard", "prefix"), ("barcode-keyboard", "prefix alt-codes")],
     )
+    @pytest.mark.sample
     def test_in_every_set_up(self, driver, habits, ending):
         round_ = one_round(f"set shoe.driver {driver}; scanner {ending} {habits}; {BANKER_NATURAL}")
         assert (round_["result"], round_["alarms"]) == (BANKER_NATURAL_RESULT, [])

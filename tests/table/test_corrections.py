@@ -22,6 +22,7 @@ CORRECTIONS = {
 
 @pytest.mark.parametrize("settings", ["", ANGEL_EYE])
 @pytest.mark.parametrize("mistake", CORRECTIONS)
+@pytest.mark.sample
 def test_a_card_is_corrected_in_its_place(mistake, settings):
     keyed, corrections = CORRECTIONS[mistake]
     core = CoreBench(settings).do("bet 1 banker 100; unplug shoe", *(f"key-card {card}" for card in keyed.split()))

@@ -78,13 +78,16 @@ class TestAResultThatDisagreesWithOurs:
     def held(self, call, pause):
         return f"{TABLE}; {wire(*CARDS)}; {pause}; {wire(call, first=5)}; expect prompt CALL SUPERVISOR"
 
+    @pytest.mark.sample
     def test_waits_for_a_supervisor(self, held):
         assert play(f"{held}; wait 60; power-cut; next; expect light 1 banker closed") == []
 
+    @pytest.mark.sample
     def test_pays_by_the_cards_once_it_is_accepted(self, held):
         round_ = one_round(f"{held}; accept")
         assert (bets(round_), round_["alarms"]) == (PAID, ["result-mismatch"])
 
+    @pytest.mark.sample
     def test_can_be_voided(self, held):
         round_ = one_round(f"{held}; void")
         assert (round_["status"], round_["alarms"]) == ("void", ["result-mismatch"])
@@ -106,6 +109,7 @@ def test_a_card_that_the_tableau_does_not_call_for_is_a_mismatch():
 
 @pytest.mark.parametrize("ending", [("S",), ("G", 0xF0)])
 @pytest.mark.parametrize("clearing", ["next; bet 1 banker 100", ""])
+@pytest.mark.sample
 def test_a_hand_that_the_shoe_gives_up_is_void(ending, clearing):
     void, after = play(f"{TABLE}; {wire(*CARDS[:2], ending)}; {clearing}; {BANKER_NATURAL}")
     assert (void["status"], bets(void)) == ("void", {(1, "banker"): ("100.00", "0.00")})

@@ -7,6 +7,7 @@ import pytest
 from firmware_app.config.inspection import inspect_table
 from firmware_app.displays import text
 from firmware_app.records.outcomes import Alarm, PaymentsChecked, PutRight
+from tests.games.test_odds import sheet
 from tests.support import ANGEL_EYE, BANKER_NATURAL, PLAYER_NATURAL, bench, entries, play, script
 
 SMART = "smart-baccarat"
@@ -289,7 +290,7 @@ def test_with_the_power_cut_after_every_event_no_line_is_lost_or_ordered_twice(p
 )
 def test_check_warns_of_payouts_that_no_chips_can_make_up(preset, settings, chips, warned, tmp_path):
     (tmp_path / "chips.csv").write_text(chips)
-    inspection = inspect_table(script(settings, preset).table_file, tmp_path if chips else None)
+    inspection = inspect_table(script(settings, preset).table_file, tmp_path if chips else None, sheet(preset))
     found = [warning.removeprefix("payments.check: ") for warning in inspection.warnings if "payments." in warning]
     assert len(found) == len(warned)
     assert all(map(str.startswith, found, warned))

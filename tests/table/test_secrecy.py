@@ -33,6 +33,7 @@ from tests.console.terminal import PASSWORD, add_users
 from tests.core import no_wires
 from tests.floor.caller import LINKED, Caller
 from tests.support import ANGEL_EYE, Bench, bench, one_round, play
+from tests.sweeps import how_many
 
 
 class Wiretap(Bench, logging.Handler):
@@ -145,7 +146,7 @@ DEALS = [
 ]
 
 
-@settings(max_examples=6)
+@settings(max_examples=how_many(short=1, long=6))
 @given(
     shoe=st.sampled_from(["", "set shoe.driver barcode", "set shoe.decks 1", f"set shoe.decks 1; {LINKED}"]),
     deal=st.sampled_from(DEALS),
@@ -167,7 +168,7 @@ def test_face_down_cards_make_no_difference_to_any_output(shoe, deal, opened, se
     assert first == second
 
 
-@settings(max_examples=3)
+@settings(max_examples=how_many(short=1, long=3))
 @given(st.lists(CARD, min_size=15, max_size=15))
 def test_a_niu_niu_hand_that_is_not_yet_opened_makes_no_difference(cards):
     steps = "bet 1 equal 5; bet 1 jackpot 5; dice 4 4; cards {} {} {} {} {} {} {} {} {} {}; open dealer; wait 5"

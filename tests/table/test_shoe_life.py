@@ -22,6 +22,7 @@ TEN_CARDS = "2D 5H 7S 9D JH 3S 6D 8H TS KD"
 
 @pytest.mark.parametrize("shoe", SHOES)
 @pytest.mark.parametrize("burn", ["AS 9D", "3C 9D 8H 7S", f"KS {TEN_CARDS}", f"TC {TEN_CARDS}"])
+@pytest.mark.sample
 def test_the_first_card_says_how_many_are_burnt_and_bets_stay_open(shoe, burn):
     first, second = play(f"{shoe}; {PLAYER_NATURAL}; next; shuffle; cards {burn}; bet 1 banker 100; {BANKER_NATURAL}")
     assert (second["result"], second["alarms"]) == (BANKER_NATURAL_RESULT, [])
@@ -33,6 +34,7 @@ def test_the_first_card_says_how_many_are_burnt_and_bets_stay_open(shoe, burn):
 @pytest.mark.parametrize(
     ("settings", "burn"), [("set shoe.burn none", ""), ("set shoe.burn fixed; set shoe.burn_cards 2", "cards 9D 9H")]
 )
+@pytest.mark.sample
 def test_the_burn_is_a_setting(shoe, settings, burn):
     assert one_round(f"{shoe}; {settings}; shuffle; {burn}; {BANKER_NATURAL}")["result"] == BANKER_NATURAL_RESULT
 
@@ -58,6 +60,7 @@ def test_a_misread_in_the_burn_closes_no_bets(burn):
 
 @pytest.mark.parametrize("shoe", ["", ANGEL_EYE])
 @pytest.mark.parametrize("paying", ["shuffle; cards AS 9D; next", "next; shuffle; cards AS 9D"])
+@pytest.mark.sample
 def test_a_shuffle_may_come_while_the_last_hand_is_being_paid(shoe, paying):
     first, second = play(f"{shoe}; {PLAYER_NATURAL}; {paying}; {BANKER_NATURAL}")
     assert (first["roads"]["big"][0], second["roads"]["big"][0]) == ("b", "r")
@@ -88,6 +91,7 @@ def test_after_the_cut_card_one_more_hand_is_played_and_a_shuffle_is_asked_for(s
 @pytest.mark.parametrize("shoe", ["", ANGEL_EYE])
 @pytest.mark.parametrize("hands", [0, 1, 2])
 @pytest.mark.parametrize(("ruling", "status"), [("accept", "settled"), ("void", "void")])
+@pytest.mark.sample
 def test_a_hand_after_the_last_waits_for_a_supervisor(shoe, hands, ruling, status):
     *played, late = play(
         f"{shoe}; set shoe.hands_after_cut {hands}; {BANKER_NATURAL}; cut-card; next; {f'{HAND};' * hands}"

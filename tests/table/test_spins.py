@@ -173,6 +173,7 @@ class TestAKeyedNumber:
 
 @pytest.mark.parametrize("model", ["mercury-360", "slingshot-2"])
 @pytest.mark.parametrize("mishap", ["sensor-fault", "stops"])
+@pytest.mark.sample
 def test_a_spin_that_ends_with_no_number_asks_for_it(model, mishap):
     steps = f"{BET}; wheel {mishap}; expect alarm misread; expect prompt KEY THE NUMBER; ball 17; next; {BET}; ball 1"
     assert list(map(bets, play(f"set wheel.model {model}; {steps}", table="roulette"))) == [WON, LOST]
@@ -228,6 +229,7 @@ class TestASpinIsUsedOnce:
 
     @pytest.mark.parametrize("flipped", ["4 002 17 0", "7 002 17 0", "1 002 17 0", "4 003 17 0", "5 003 17 0"])
     @pytest.mark.parametrize("between", ["", "press B;"])
+    @pytest.mark.sample
     def test_a_flipped_bit_pays_nothing_again(self, flipped, between):
         lines = f"{status('5 002 17 0')}; {between} {status(flipped, '5 002 17 0')}"
         assert bets(spin(f"auto-confirm off; {BET}; {CLOSED}; {lines}; wait 2")) == WON

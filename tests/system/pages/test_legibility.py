@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from firmware_app.config.load import preset_names
 from tests.board.support import board_showing
+from tests.sweeps import sample
 from tests.system.pages.full_tables import FULL_TABLES, full_table
 from tests.system.pages.support import ILLEGIBLE, SIZES, resize
 
@@ -74,7 +75,7 @@ def test_a_full_board_tells_it_all_legibly(name, visit, tmp_path):
         with board_showing(state, tmp_path) as address:
             board = visit(address)
             expect(board.locator(".status")).to_be_visible()
-            for size in SIZES[:3]:
+            for size in sample(SIZES[:3], 1, seed=f"{name} {in_dong}"):
                 resize(board, *size)
                 seen = read_every_turn(board)
                 expected = ["₫"] if in_dong else SAYS[name]

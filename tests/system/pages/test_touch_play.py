@@ -11,9 +11,10 @@ from firmware_app.journal.audit import verify
 from firmware_app.records import events
 from firmware_app.records.outcomes import BookEntry, Rated, Settlement, SignedOff
 from tests.support import entries
+from tests.sweeps import how_many
 from tests.system.pages.touch import at_the_screen, served
 
-DECKS = int(os.environ.get("TOUCH_DECKS", "2"))  # the usual 8 takes several minutes
+DECKS = int(os.environ.get("TOUCH_DECKS", how_many(short=1, long=2)))  # the usual 8 takes several minutes
 CARDS_BEHIND_THE_CUT = 16
 
 pytestmark = pytest.mark.timeout(300 * DECKS)
