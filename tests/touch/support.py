@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from functools import cache
+from unittest.mock import patch
 
 from firmware_app.console import users
 from firmware_app.console.login import Logins
@@ -16,6 +17,7 @@ PIT = Proof("pit", PINS["pit"])
 
 
 @cache
+@patch.object(users, "COST", 16)  # the real cost is tested once, with the console's logins
 def _staff():
     known = {}
     for name, pin in PINS.items():

@@ -11,6 +11,7 @@ from firmware_app.touch.requests import CommandRequest, event_of, on_the_screen
 from firmware_app.touch.screen_state import screen_state
 from tests.core.no_wires import DECISIONS, CoreBench
 from tests.support import ANGEL_EYE
+from tests.sweeps import how_many
 
 BY_HAND = "set screen.controls true; set shoe.driver none"
 TABLES = [
@@ -57,7 +58,7 @@ def do_as_it_says(core, chance):
 
 @pytest.mark.parametrize(("table", "settings"), TABLES)
 def test_after_any_taps_the_screens_own_words_finish_the_round(table, settings):
-    for seed in range(10):
+    for seed in range(how_many(short=2, long=10)):
         chance, core = random.Random(seed), CoreBench(settings, table)
         for _ in range(40):
             if chance.random() < 0.5:
