@@ -98,8 +98,8 @@ def _task(view: TableView) -> list[str]:
             return [
                 "CHECK CARDS" if "shoe" in view.game.equipment else "CHECK NUMBER",
                 *map(_cards, view.hands),
-                "IF RIGHT PRESS ENTER",
-                *_those_that_hold({"OR KEY IT AGAIN": "wheel" in view.game.equipment}),
+                "IF RIGHT PRESS ENTER" if view.rules.has_keypad else "CALL SUPERVISOR",
+                *_those_that_hold({"OR KEY IT AGAIN": "wheel" in view.game.equipment and view.rules.has_keypad}),
             ]
         case Task.SUPERVISOR:
             return ["CALL SUPERVISOR", *map(_words, view.holds)]

@@ -1,6 +1,6 @@
 """The phases of a round, and the reasons for which it may wait. What has no row here cannot happen."""
 
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 
 from firmware_app.games.machine import Row, StateMachine
 
@@ -31,7 +31,7 @@ ROUND = StateMachine(
 )
 
 
-class Blocker(Enum):
+class Blocker(StrEnum):
     """A reason why a round cannot settle yet. Several may stand at once."""
 
     SWEEP = auto()  # spots are still being read

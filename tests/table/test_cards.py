@@ -244,3 +244,8 @@ class TestATableWithOnlyAShoeAndLights:
     def test_a_shoe_that_calls_the_result_stands_in_for_the_dealers_check(self):
         round_ = one_round(f"{BARE}; set shoe.driver angel-eye; cards QC 4S; power-cut; cards AC 4H")
         assert round_["result"] == BANKER_NATURAL_RESULT
+
+
+def test_a_table_with_no_keys_asks_for_a_supervisor_to_check_the_cards():
+    with bench("set keypad {}") as table:
+        table.do("bet 1 banker 100; cards QC 4S; power-cut; expect task check-cards; expect prompt CALL SUPERVISOR")
