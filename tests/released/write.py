@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from firmware_app import VERSION
+from firmware_app.config.chip_register import add_chips
 from firmware_app.console import users
 from firmware_app.journal.audit import verify
 from tests.console.terminal import PASSWORD
@@ -15,11 +16,18 @@ from tests.support import bench, croupier, play
 HERE = Path(__file__).parent
 SCRIPTS = HERE.parent / "scripts"
 FLOOR_STEPS = HERE.parents[1] / "firmware_app" / "floor" / "sql"
-KEPT = {"journal.db", "users.json", "table.toml", "expected.json"}
+KEPT = {"journal.db", "journal.mark", "users.json", "chips.csv", "table.toml", "expected.json"}
+PIN, CHIP = "4071", "E004010012345678"
 
 # For each preset: an example script, the round that it is then left in, and the steps that finish that round.
 STORIES = {
     "baccarat": ("power9", "bet 3 banker 100; cards QC 4S", "cards AC 4H"),
+    "smart-baccarat": (
+        "baccarat-books",
+        "bet 1 banker 100; bet 2 player 50; close; cards QC 4S AC 4H; take 2 player",
+        "pay 1 banker 95; next; bet 3 banker-seven 5; close; cards 9S 2D KH 3C; settle",
+    ),
+    "starter": ("starter", "bet 1 banker 100; cards QC 4S", "cards AC 4H"),
     "super6": ("super6", "bet 1 banker 100; bet 1 lucky6 10; cards 2C 3D 2H", "cards 3S KS"),
     "squeeze": ("squeeze-insurance", "bet 2 player 50; cards 9S 2D KH 3C; open player", "open banker"),
     "dragon-tiger": ("dragon-tiger", "bet 7 dragon 25; cards KH", "cards 2S"),
@@ -49,8 +57,11 @@ def write(folder, preset):
             table.do(step.replace("ticket last", f"ticket {last_ticket(table)}"))
             table.perform(table.dealer.check_cards_if_asked())
         rest = rest.format(ticket=last_ticket(table))
+    if table.rig.table_file.readers:
+        (folder / "chips.csv").write_bytes(add_chips(folder / "chips.csv", [CHIP], "25", "green"))
     with users.editing_users(folder) as known:
         known["pit"] = users.new_user("supervisor", PASSWORD)
+        users.set_pin("pit", PIN, known)
     with tempfile.TemporaryDirectory() as scratch:
         state = shutil.copytree(folder, Path(scratch) / "state")
         found = verify(state)
