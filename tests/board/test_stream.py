@@ -1,6 +1,6 @@
 import asyncio
 import socket
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -16,8 +16,13 @@ async def served(stream):
     app = web.Application()
     app.router.add_get("/", stream.serve)
     session = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), read_bufsize=1 << 21)
-    async with asyncio.timeout(60), session, web_site(app, "127.0.0.1", 0, streams=True) as address:
-        yield address, session
+    async with (
+        asyncio.timeout(60),
+        session,
+        web_site(app, "127.0.0.1", 0, streams=True) as address,
+        AsyncExitStack() as responses,
+    ):
+        yield address, lambda: responses.enter_async_context(session.get(address))
 
 
 async def next_data(response):
@@ -40,9 +45,9 @@ def test_browsers_that_never_read_give_way_to_new_ones_and_those_that_read_stay(
     async def story():
         stream, readers = Stream(), []
         with ExitStack() as stuck:
-            async with served(stream) as (address, session):
+            async with served(stream) as (address, browse):
                 for _ in range(3):
-                    readers.append(await session.get(address))
+                    readers.append(await browse())
                     assert await next_data(readers[-1]) == b"null"
                     for _ in range(MOST_BROWSERS):
                         stuck.enter_context(await never_reading(address))
@@ -56,11 +61,11 @@ def test_browsers_that_never_read_give_way_to_new_ones_and_those_that_read_stay(
 def test_when_every_browser_reads_one_more_is_refused_and_none_is_dropped():
     async def story():
         stream, readers = Stream(), []
-        async with served(stream) as (address, session):
+        async with served(stream) as (_, browse):
             for _ in range(MOST_BROWSERS):
-                readers.append(await session.get(address))
+                readers.append(await browse())
                 await next_data(readers[-1])
-            refused = await session.get(address)
+            refused = await browse()
             stream.publish(b"7")
             return refused.status, [await next_data(reader) for reader in readers]
 

@@ -254,12 +254,13 @@ class Sweep:
                 raise
 
     def _sampled(self, all_events):
-        """Every command that could move the round on, and other events that differ from state to state."""
-        allowed, others = [], []
+        """Every command or number that could move the round on, and other events that differ from state to state."""
+        always, others = [], []
         for event in all_events:
             is_allowed = isinstance(event, ROUND_COMMANDS) and self.station._name_of(event) in self.view.allowed
-            (allowed if is_allowed else others).append(event)
-        return [*allowed, *sample(others, 20, seed=f"{self.file.source} {self._story}")]
+            is_number = isinstance(event, events.WheelReport) and event.what == "number" and self.file.rules.has_wheel
+            (always if is_allowed or is_number else others).append(event)
+        return [*always, *sample(others, 20, seed=f"{self.file.source} {self._story}")]
 
     def trust(self, *stored):
         """What a replay does with outcomes that this release would not have given."""

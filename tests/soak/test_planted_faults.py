@@ -260,5 +260,5 @@ def test_a_tray_that_the_books_do_not_explain_is_found(monkeypatch):
 
 
 def _in_any_run(message):
-    """Tickets' numbers and temporary folders differ, whatever the seed."""
-    return re.sub(r"\d{18}|/\S+/", "...", str(message))
+    """Tickets' numbers, temporary folders and the times in their names differ, whatever the seed."""
+    return re.sub(r"\d{18}|/\S+/|\d{8}-\d{6}", "...", str(message))
