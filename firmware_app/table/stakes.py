@@ -69,10 +69,12 @@ class Stakes:
         self._amounts: dict[Spot, Cents | None] = {}  # the same, but for doubts and how they were resolved
         self._covered: set[Spot] = set()  # where the dealer may key a stake that no reader sees
         self._ruled: set[Spot] = set()  # those whose doubts have been resolved
+        self._last_seen: dict[Spot, Cents] = {}  # on jackpot bets, since the close
         self.doubts: dict[Spot, Doubt] = {}
         self.played: dict[Spot, Cents | None] = {}
         self.refused: dict[Spot, Cents | None] = {}
         self.over_the_limit: dict[Spot, Cents] = {}  # the part of a stake that does not play
+        self.collected: set[Spot] = set()  # jackpot stakes that a reader saw taken. Any chips there now are late
         self.disturbed: set[Spot] = set()
 
     @property
@@ -103,7 +105,7 @@ class Stakes:
 
     def has_late_chips(self, spot: Spot, felt: Felt, raises: int) -> bool:
         """`raises` counts the stakes that doubles and splits have rightly added."""
-        before, worth = self._lying.get(spot, 0), felt.get(spot, 0)
+        before, worth = 0 if spot in self.collected else self._lying.get(spot, 0), felt.get(spot, 0)
         if before is None:
             return worth != 0 and spot not in self._keyed
         if worth is None:
@@ -202,6 +204,11 @@ class Stakes:
         if spot in self._covered and not covered:
             self._covered.remove(spot)
             self.disturbed.discard(spot)
+        if worth is not None and not covered:
+            self._note_collection(spot, worth)
+        if worth and spot in self.collected:
+            self._disturb(AlarmCode.LATE_BET, spot, "chips were added after the close")
+            return
         before = self._lying.get(spot, 0)
         if worth == before or (worth is None and before) or (covered and before is None) or not self._on_offer(spot):
             return  # a reader that falls silent, or that sees no tag, says nothing about the chips
@@ -218,6 +225,15 @@ class Stakes:
 
     def name_short(self, spot: Spot, missing: Cents) -> None:
         self._disturb(AlarmCode.STAKE_SHORT, spot, f"it lacks {briefly(missing)} for its double or split")
+
+    def _note_collection(self, spot: Spot, worth: Cents) -> None:
+        """The dealer may take a jackpot bet's stake from under late chips, and leave those."""
+        stake = self._lying.get(spot)
+        if stake and spot in self.played and self._bets[spot.bet].kind == "jackpot":
+            taken = self._last_seen.get(spot, stake) - worth
+            if worth == 0 or (taken == stake and worth != stake):
+                self.collected.add(spot)
+            self._last_seen[spot] = worth
 
     def _on_offer(self, spot: Spot) -> bool:
         return spot.bet in self._rules.bets and spot.seat in self._seats

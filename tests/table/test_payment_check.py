@@ -24,6 +24,24 @@ def first(steps, table=SMART):
 
 
 @pytest.mark.parametrize(
+    ("moves", "late"),
+    [
+        ("take 2 power9; bet 2 power9 1", 1),
+        ("take 2 power9; bet 2 power9 5", 5),
+        ("take 2 power9; bet 2 power9 25", 25),
+        ("bet 2 power9 1; take 2 power9 5", 1),
+        ("bet 2 power9 25; take 2 power9 5", 25),
+    ],
+)
+def test_late_chips_where_a_jackpot_stake_was_collected_are_returned_whole(moves, late):
+    with bench("set payments.check stop") as table:
+        table.do(f"bet 2 power9 5; close; {moves}; cards 4D 9C 4S QH")
+        due = [(line.act, line.amount) for line in table.dealer.controller.view.payments.lines if line.state == "due"]
+        assert due == [("return", late * 100), ("pay", 2500)]
+        table.do("settle; next; expect checked 2 power9 right; expect last-alarms late-bet")
+
+
+@pytest.mark.parametrize(
     ("steps", "finding", "alarms"),
     [
         ("", "right", []),

@@ -52,8 +52,8 @@ class Checker:
         watch = self.watches.get(spot)
         return watch.finding if watch and watch.owed.is_on_spot else CheckedSpot(*spot, "unseen")
 
-    def begin(self, owed: Owed, lying: Cents, to_put_back: Cents) -> None:
-        self.watches[owed.spot] = SpotWatch(owed, lying, to_put_back)
+    def begin(self, owed: Owed, lying: Cents, unplayed: Cents, to_put_back: Cents) -> None:
+        self.watches[owed.spot] = SpotWatch(owed, lying, unplayed, to_put_back)
 
     def forget(self, spot: Spot) -> None:
         """The ruling on it has been withdrawn."""

@@ -43,10 +43,11 @@ class Payments:
             unbet = {*stakes.refused, *(stakes.late_spots(felt) if felt else ())} - now.keys()
             now |= {spot: Owed(spot, (), 0) for spot in unbet}
         is_void = any(each.is_void for each in now.values())
+        uncollected = {spot: worth for spot, worth in (felt or {}).items() if spot not in stakes.collected}
         if is_result and not is_void and not self._has_result:
-            self._take_early_lines_as_done(now, felt or {})
+            self._take_early_lines_as_done(now, uncollected)
         for spot in self._in_paying_order(self._owed):
-            self._withdraw(self._owed[spot], now.get(spot), felt or {})
+            self._withdraw(self._owed[spot], now.get(spot), uncollected)
         self._owed, self._has_result = now, is_result
         for spot, each in now.items():
             if each.is_whole and spot not in self._unplayed:
@@ -127,13 +128,14 @@ class Payments:
         spot, due = owed.spot, owed.stakes or 0
         is_read = felt is not None and owed.stakes is not None and (stakes.is_valued(spot) or not owed.lines)
         lying = felt.get(spot, 0) if felt is not None and is_read else None
-        self._unplayed[spot] = list(_unplayed_lines(owed, stakes, lying))
+        unplayed = None if lying is None else max(0, lying - (0 if spot in stakes.collected else due))
+        self._unplayed[spot] = list(_unplayed_lines(owed, stakes, unplayed))
         # It may lack only what the dealer was told to take before the result.
         taken = sum(line.amount or 0 for line in owed.lines if line.act == "take" and line.key in self._done)
         undoing = (line for line in self._undoing if line.spot == spot and line.key not in self._done)
         to_put_back = sum(line.amount or 0 for line in undoing if line.act == "pay")
         if lying is not None and lying >= due - taken - to_put_back and not owed.is_void:
-            self.checker.begin(owed, lying, min(to_put_back, max(0, due - lying)))
+            self.checker.begin(owed, lying, unplayed or 0, min(to_put_back, max(0, due - lying)))
 
 
 def _lies_whole(take: Line, owed: Owed, felt: Felt) -> bool:
@@ -144,16 +146,16 @@ def _lies_whole(take: Line, owed: Owed, felt: Felt) -> bool:
     return lying > 0 and lying >= (owed.stakes or 0)
 
 
-def _unplayed_lines(owed: Owed, stakes: Stakes, lying: int | None) -> Iterator[Line]:
+def _unplayed_lines(owed: Owed, stakes: Stakes, unplayed: int | None) -> Iterator[Line]:
     """Chips on a spot that are no part of its bet. Those that were handed back already need no line."""
     spot = owed.spot
     if not owed.lines:
-        amount = stakes.refused.get(spot) if lying is None else lying
+        amount = stakes.refused.get(spot) if unplayed is None else unplayed
         if amount != 0:
             yield Line("return", spot, REFUSED if spot in stakes.refused else LATE, amount, amount)
         return
     over = stakes.over_the_limit.get(spot, 0)
-    extra = over if lying is None else max(0, lying - (owed.stakes or 0))
+    extra = over if unplayed is None else unplayed
     for why, part in ((OVER_THE_LIMIT, min(over, extra)), (LATE, extra - over)):
         if part > 0:
             yield Line("return", spot, why, part, part)

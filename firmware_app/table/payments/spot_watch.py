@@ -9,7 +9,7 @@ from firmware_app.table.payments.owed import Owed
 class SpotWatch:
     """It follows a spot's worth from the moment that its bet is decided, until the spot is right."""
 
-    def __init__(self, owed: Owed, lying: Cents, to_put_back: Cents) -> None:
+    def __init__(self, owed: Owed, lying: Cents, unplayed: Cents, to_put_back: Cents) -> None:
         stakes = owed.stakes or 0
         self.owed = owed
         self._after_takes = max(0, stakes - owed.sum_of("take"))
@@ -20,7 +20,7 @@ class SpotWatch:
         self._was_lifted_unpaid = False
         self._put_right = False
         self._is_accepted = False
-        self.unplayed = max(0, lying - stakes)  # chips that are only to be returned, and may be left or moved first
+        self.unplayed = unplayed  # chips that are only to be returned, and may be left or moved first
         self.excess = 0  # while it holds too much, or was last seen to
         self.excesses = 0  # how many times that has begun
         self.overpaid = 0
