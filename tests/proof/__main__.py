@@ -5,13 +5,10 @@ import os
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import click
 
-from tests.proof.jobs import jobs_option, seed_option
-
-FOLDER = Path("build/proof")  # each part's output and result are kept, so the parts can be run in separate sittings
+from tests.proof.jobs import FOLDER, jobs_option, seed_option
 
 # Each part's module, the option that sets its length, and its full length.
 PARTS = {

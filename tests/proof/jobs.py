@@ -5,10 +5,12 @@ import sys
 import time
 import traceback
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from pathlib import Path
 from typing import NamedTuple
 
 import click
 
+FOLDER = Path("build/proof")  # each part's output and result are kept, so the parts can be run in separate sittings
 PROGRESS_SECONDS = 60
 
 jobs_option = click.option(

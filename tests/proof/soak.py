@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 import click
 
 from firmware_app.config.load import preset_names
-from hal_sim.soak.run import ROUNDS_A_JOURNAL, Soak
-from tests.proof.jobs import Piece, conclude, jobs_option, print_counts, run_pieces, seed_option
+from hal_sim.soak.run import ROUNDS_A_JOURNAL, BrokenPromiseError, Soak
+from tests.proof.jobs import FOLDER, Piece, conclude, jobs_option, print_counts, run_pieces, seed_option
 
 LINKED = {"floor.url": "simulated"}
 STOPS, WARNS = {"payments.check": "stop"}, {"payments.check": "warn"}
@@ -61,8 +61,15 @@ def plan(presets, rounds, seed):
 def play(preset, settings, seed, harshness, rounds):
     logging.disable()  # a soak's disk faults are meant
     soak = Soak(preset, settings, seed, harshness)
-    for _ in soak.play(rounds):
-        pass
+    try:
+        for _ in soak.play(rounds):
+            pass
+    except BrokenPromiseError as broken:
+        path = FOLDER / f"soak-{seed}.play"
+        FOLDER.mkdir(parents=True, exist_ok=True)
+        path.write_text(broken.script)
+        broken.add_note(f"Its script is {path}.")
+        raise
     return soak.tally
 
 
