@@ -24,7 +24,7 @@ from firmware_app.records.outcomes import AlarmCode, Outcome
 from firmware_app.records.rules import Rules
 from firmware_app.release import release_name
 from firmware_app.station.station import Sweep, Timer
-from firmware_app.station.view import Task, View
+from firmware_app.station.view import LightsView, Task, View
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ _OF_MONEY = Escrowed | NoteMoved | Printed
 
 
 class _Batch(Struct):
-    """One commit. The loop adds what it will show while the disk is flushing it."""
+    """One commit. The loop draws its lights while the disk is flushing it."""
 
     records: list[chain.Record]
     snapshot: chain.Snapshot | None
@@ -65,6 +65,7 @@ class CommitPipeline:
         self._snapshot: chain.Snapshot | None = None
         self._receipts: list[tuple[int, list[Outcome], Receipt]] = []
         self._busy = False
+        self._batch_without_view: _Batch | None = None
         self._overflowed = False
         self._mark_is_unsynced = False
         recovered = recover(journal)
@@ -80,7 +81,7 @@ class CommitPipeline:
         self.view = core.station.view()
         self.on_sweep: Callable[[Sweep | None], None] = lambda sweep: None  # called at once when `sweep` changes
         self.on_post: Callable[[Event], None] = lambda event: None
-        self.prepare_lights: Callable[[View], Callback] = lambda view: lambda: None
+        self.prepare_lights: Callable[[LightsView], Callback] = lambda view: lambda: None
         if recovered:
             self.post(started)
         else:
@@ -115,6 +116,7 @@ class CommitPipeline:
             self._overflowed = True
             return False
         self.on_post(event)
+        self._take_view()
         core = self._core
         snapshot, round_number, sweep = core.snapshot, core.state.round, self.sweep
         outcomes = core.apply(event)
@@ -153,9 +155,14 @@ class CommitPipeline:
     def _send_batch(self) -> None:
         batch = _Batch(list(self._pending), self._snapshot, len(self._outcomes))
         self._worker.submit_first(partial(self._commit, batch))
-        batch.view = self._core.station.view()
-        batch.show_lights = self.prepare_lights(batch.view)
+        batch.show_lights = self.prepare_lights(self._core.station.lights_view())
+        self._batch_without_view = batch
         self._deadline.start(STALLED_SECONDS, partial(self._halt, STALLED, "a commit has not returned"))
+
+    def _take_view(self) -> None:
+        """It is put off until the commit ends or the core moves on, since a busy loop would hold up the lights."""
+        if batch := self._batch_without_view:
+            batch.view, self._batch_without_view = self._core.station.view(), None
 
     def _commit(self, batch: _Batch, before_flush: Callback) -> Callback:
         """It runs on the worker, and releases the lights without waiting for the loop."""
@@ -168,8 +175,9 @@ class CommitPipeline:
         return partial(self._committed, batch)
 
     def _committed(self, batch: _Batch) -> None:
+        self._take_view()
         records, outcomes, view = len(batch.records), batch.outcomes, batch.view
-        assert view, "the loop takes the view before it can be called back"
+        assert view, "it has been taken, now or before a later event"
         self._deadline.cancel()
         if not self._mark_is_unsynced:
             self._mark_is_unsynced = True

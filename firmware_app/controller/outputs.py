@@ -13,13 +13,13 @@ from firmware_app.displays.payments import award_pages
 from firmware_app.displays.road_matrix import RoadMatrix
 from firmware_app.displays.text import alarm_text
 from firmware_app.games.bets import Spot
-from firmware_app.station.view import View
-from firmware_app.table.view import TableView
+from firmware_app.station.view import LightsView, View
 
 KEY_CLICK = (0.02,)
 KEY_REFUSED = (0.05, 0.05, 0.05)
 ALARM = (0.2, 0.1, 0.2, 0.1, 0.2)
 JACKPOT = (1.5,)
+ALL_DARK = LightsView({})  # a stop that nobody can miss
 
 
 class Outputs:
@@ -46,15 +46,15 @@ class Outputs:
             self.devices.append(chain)
         self.show(view)
 
-    def prepare_lights(self, view: View) -> Callback:
+    def prepare_lights(self, view: LightsView) -> Callback:
         """Draw the lights for a view that may not be shown yet. Returns what shows them, from any thread."""
         if not self._strip or self._testing_lights:
             return lambda: None
-        road = self._road.colours(view) if self._road and isinstance(view, TableView) else []
+        road = self._road.colours(view) if self._road else []
         return self._strip.prepare(self._lights.colours(view) + road)
 
     def show(self, view: View, *, quietly: bool = False) -> None:
-        self.prepare_lights(view)()
+        self.prepare_lights(ALL_DARK if view.halt else view.lights)()
         alarm = view.latest_alarm if view.alarm_count != self.shown.alarm_count else None
         if alarm or (view.halt and not self.shown.halt and not quietly):
             self.sound(ALARM)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from drivers.ws2812 import Colour
 from firmware_app.games.bets import Spot
-from firmware_app.station.view import SpotState, View
+from firmware_app.station.view import LightsView, SpotState
 
 DARK = (0, 0, 0)
 COLOURS: dict[SpotState, Colour] = {
@@ -31,6 +31,6 @@ class SpotLights:
     def only(self, spot: Spot, colour: Colour) -> list[Colour]:
         return [colour if led == spot else DARK for led in self._leds]
 
-    def colours(self, view: View) -> list[Colour]:
-        spots = {} if view.halt or view.pause else view.spots  # a dark felt is a stop that nobody can miss
+    def colours(self, view: LightsView) -> list[Colour]:
+        spots = {} if view.pause else view.spots
         return [self._colours[spots[spot]] if spot in spots else DARK for spot in self._leds]

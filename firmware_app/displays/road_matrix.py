@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from drivers.ws2812 import Colour
 from firmware_app.displays.lights import DARK, dimmed
 from firmware_app.games import roads
-from firmware_app.table.view import TableView
+from firmware_app.station.view import LightsView
 
 COLOURS = {roads.RED: (255, 0, 0), roads.BLUE: (0, 0, 255), roads.TIE: (0, 255, 0)}
 TIE_TINT = 110  # of green, on a big road cell that counts ties
@@ -26,8 +26,8 @@ class RoadMatrix:
             for row in range(height)
         ]
 
-    def colours(self, view: TableView) -> list[Colour]:
-        return self._picture(() if view.halt else view.shoe.marks, view.shoe.road_settings)
+    def colours(self, view: LightsView) -> list[Colour]:
+        return self._picture(view.marks, view.road_settings)
 
     def _picture_of(self, marks: tuple[str, ...], settings: roads.RoadSettings | None) -> list[Colour]:
         grid = {}

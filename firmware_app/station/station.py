@@ -29,7 +29,7 @@ from firmware_app.station.equipment import Equipment
 from firmware_app.station.jackpots import Jackpots
 from firmware_app.station.staff import Staff
 from firmware_app.station.totals import Totals
-from firmware_app.station.view import View
+from firmware_app.station.view import LightsView, View
 
 LOST_ROUND = "the journal was damaged"  # the reason for its void
 
@@ -139,6 +139,9 @@ class Station(ABC):
     @abstractmethod
     def trust(self, stored: Outcome) -> None:
         """In a replay, what the journal says was done stands, whatever this release would have done."""
+
+    def lights_view(self) -> LightsView:
+        return self.view().lights
 
     @property
     def sweep(self) -> Sweep | None:

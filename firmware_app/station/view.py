@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from firmware_app.games.bets import Spot
 from firmware_app.games.game import Game
 from firmware_app.games.money import Cents
+from firmware_app.games.roads import RoadSettings
 from firmware_app.records.outcomes import Alarm, Award, MeterMoves, Verdict
 from firmware_app.records.rules import Rules
 from firmware_app.station.commands import Role
@@ -29,6 +30,15 @@ class Task(StrEnum):
     CHECK_CARDS = "check-cards"
     SUPERVISOR = "supervisor"
     PAY = "pay"
+
+
+class LightsView(Struct, frozen=True):
+    """The part of the view that the LEDs are drawn from. A table can make it sooner than the whole."""
+
+    spots: dict[Spot, SpotState]
+    pause: str = ""
+    marks: tuple[str, ...] = ()
+    road_settings: RoadSettings | None = None
 
 
 class View(Struct, frozen=True, kw_only=True):
@@ -60,6 +70,10 @@ class View(Struct, frozen=True, kw_only=True):
     halt: str = ""  # why play must stop
     halt_cause: str = ""
     floor_lost: bool = False
+
+    @property
+    def lights(self) -> LightsView:
+        return LightsView(self.spots, self.pause)
 
     def with_bets_closed(self) -> Self:
         """What to show when bets have closed, and a slow disk has not yet stored that."""

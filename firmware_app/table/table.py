@@ -22,7 +22,7 @@ from firmware_app.records.rules import Limit, Rules
 from firmware_app.records.snapshot import SavedState
 from firmware_app.station.commands import IN_PLAY, Command, CommandEvent, require
 from firmware_app.station.station import LOST_ROUND, Route, Station, Sweep, Timer, ignore
-from firmware_app.station.view import Task
+from firmware_app.station.view import LightsView, Task
 from firmware_app.table.books import Books
 from firmware_app.table.cards.by_place import DealtByPlace
 from firmware_app.table.cards.in_order import DealtInOrder
@@ -38,7 +38,7 @@ from firmware_app.table.sources.queue import MOST_QUEUED, Queued, ReportQueue
 from firmware_app.table.sources.shoe import ReadingShoe, ShoeState
 from firmware_app.table.sources.source import Source
 from firmware_app.table.stakes import FeltState
-from firmware_app.table.view import TableView, table_view
+from firmware_app.table.view import TableView, lights_view, table_view
 
 WHILE_PAUSED = ("shuffle", "sign-off")
 
@@ -163,6 +163,9 @@ class Table(Station):
     def view(self) -> TableView:
         own = {"last_payments": self._last_payments, "players": dict(self._ratings.seated)}
         return table_view(self.round, self._chips, self._shoe.shoe, self._common_view() | own)
+
+    def lights_view(self) -> LightsView:
+        return lights_view(self.round, self._chips.felt, self._shoe.shoe, self._staff.pause)
 
     def trust(self, stored: Outcome) -> None:
         round_ = self.round

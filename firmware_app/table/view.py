@@ -12,7 +12,7 @@ from firmware_app.games.game import Hand, Place, TableGame
 from firmware_app.games.money import Cents
 from firmware_app.games.roads import Roads, RoadSettings, draw_roads
 from firmware_app.records.outcomes import Settlement, Verdict, verdict
-from firmware_app.station.view import SpotState, Task, View
+from firmware_app.station.view import LightsView, SpotState, Task, View
 from firmware_app.table.cards.dealt import Step
 from firmware_app.table.insurance import Policy
 from firmware_app.table.payments.lines import PaymentList
@@ -78,15 +78,25 @@ class TableView(View, frozen=True, kw_only=True):
     shakes: int = 0
     needs_number: bool = False  # no wheel will give it
 
+    @property
+    def lights(self) -> LightsView:
+        return LightsView(self.spots, self.pause, self.shoe.marks, self.shoe.road_settings)
+
     def with_bets_closed(self) -> Self:
         return replace(super().with_bets_closed(), instruction="NO MORE BETS")
+
+
+def lights_view(round_: Round, felt: Felt, life: ShoeLife, pause: str) -> LightsView:
+    payments = round_.payment_list
+    spots = _spots(round_, felt, _decided(round_, payments), payments)
+    return LightsView(spots, pause, _marks(round_, life), round_.game.roads)
 
 
 def table_view(round_: Round, chips: FeltState, life: ShoeLife, common: dict[str, Any]) -> TableView:
     deal, game, settlement = round_.cards.deal, round_.game, round_.settlement
     in_play = not (round_.is_betting or round_.is_closing or round_.is_void)
     stakes = {spot: stake for spot, stake in round_.stakes.played.items() if stake and in_play}
-    payments, checker, mark = round_.payment_list, round_.payments.checker, round_.mark
+    payments, checker = round_.payment_list, round_.payments.checker
     decided = _decided(round_, payments)
     burn = life.awaits_first_card, life.first_card_unread, max(0, life.to_burn)
     return TableView(
@@ -122,12 +132,16 @@ def table_view(round_: Round, chips: FeltState, life: ShoeLife, common: dict[str
         pays_unseen="win" in _unbet_spots(round_, round_.rules.unsensed).values(),
         offers=round_.offers,
         insured=dict(round_.policies.taken),
-        shoe=ShoeView(life.number, *burn, life.hands_left, (*life.marks, mark) if mark else (*life.marks,), game.roads),
+        shoe=ShoeView(life.number, *burn, life.hands_left, _marks(round_, life), game.roads),
         headline=game.headline(settlement.result) if settlement and settlement.result else "",
         settlement=settlement,
         needs_check=round_.needs_check and not settlement,
         holds=tuple(dict.fromkeys(alarm.code for alarm in round_.holds)),
     )
+
+
+def _marks(round_: Round, life: ShoeLife) -> tuple[str, ...]:
+    return (*life.marks, mark) if (mark := round_.mark) else tuple(life.marks)
 
 
 def _instruction(round_: Round) -> str:

@@ -285,6 +285,7 @@ class Sweep:
         outcomes = core.apply(event)
         assert all(isinstance(outcome, Outcome) for outcome in outcomes)
         view = core.station.view()
+        assert core.station.lights_view() == view.lights
         unchanged = but_for_alarms(view) == but_for_alarms(self.view)
         if not unchanged or view.alarms:
             self._draw(view)
