@@ -56,6 +56,9 @@ def wake_tags(antenna: Antenna, selected: tuple[int, ...] | None) -> Generator[R
 
     `selected` is what the reader's multiplexers are known to be set to.
     """
+    # The reset comes first. A multiplexer's reply does not name its channel, so a late one would pass for the next.
+    if selected is None or selected == antenna.channels:
+        _require((yield feig.rf_reset(antenna.reader)), feig.FINE)
     kept = 0
     while selected and kept < len(selected) and selected[kept] == antenna.channels[kept]:
         kept += 1
@@ -65,8 +68,6 @@ def wake_tags(antenna: Antenna, selected: tuple[int, ...] | None) -> Generator[R
             raise ReadError(f"is cut off: multiplexer {level} does not answer", is_broken=True)
         if reply.multiplexer_status != feig.FINE:
             raise ReadError(f"is cut off: multiplexer {level} refuses channel {channel}", is_broken=True)
-    if selected is None or selected == antenna.channels:
-        _require((yield feig.rf_reset(antenna.reader)), feig.FINE)
 
 
 def take_inventory(reader: int, expected: Tags, weak: Tags) -> Generator[Request, Reply, Found]:

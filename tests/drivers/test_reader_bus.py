@@ -7,7 +7,7 @@ import pytest
 from firmware_app.config.inspection import Inspection, _inspect_readers
 from firmware_app.config.load import load_table
 from firmware_app.games.bets import Spot
-from firmware_app.records.events import Entry
+from firmware_app.records.events import Chips, Entry
 from tests.console.terminal import console
 from tests.support import BANKER_NATURAL, bench, bets, croupier, entries, one_round
 
@@ -63,6 +63,14 @@ def test_multiplexers_that_forget_their_channels_are_set_again():
         table.rig.readers["chips"].forget_channels()
         table.do("wait 1; close")
         assert settle(table)[0] == {(2, "banker"): ("100.00", "95.00")}
+
+
+def test_a_multiplexers_reply_from_before_a_restart_puts_no_chips_at_another_seat(state):
+    with bench(table="smart-baccarat", state=state) as table:
+        table.do("bet 2 player 100; bet 4 player 50; bet 6 player 25")
+        for milliseconds in range(10, 300, 15):
+            table.do(f"wait {milliseconds / 1000}; power-cut")
+    assert {chips.spot.seat for chips in entries(state, Chips)} == {2, 4, 6}
 
 
 @pytest.mark.parametrize("preset", PRESETS)
