@@ -28,15 +28,21 @@ class FeigLine(LoopDevice):
         self._is_sent = False
         self._heard = b""
         self._give_up_at = 0.0
+        self._heard_at = 0.0
 
     def ask(self, request: Request, on_reply: Callable[[Reply | None], None]) -> None:
         """`on_reply` is given None if no sound reply comes in time."""
         self._request, self._on_reply, self._is_sent = request, on_reply, False
-        self._give_up_at = self.loop.now() + LONGEST_NOISE_SECONDS
-        self._timeout.start(GAP_SECONDS, self._send)
+        now = self.loop.now()
+        self._give_up_at = now + LONGEST_NOISE_SECONDS
+        if now >= self._heard_at + GAP_SECONDS:
+            self._send()
+        else:
+            self._timeout.start(GAP_SECONDS, self._send)
 
     def connect(self) -> None:
         self._line = self.hold(self.hardware.open_serial(self._port, self))
+        self._heard_at = self.loop.now()  # a frame may have been under way
 
     def broke(self, error: OSError) -> None:
         self._timeout.cancel()
@@ -45,6 +51,7 @@ class FeigLine(LoopDevice):
 
     def received(self, data: bytes) -> None:
         request, now = self._request, self.loop.now()
+        self._heard_at = now
         if request is None:
             return
         if not self._is_sent:  # so that a repeat of the last reply is not taken for the next

@@ -18,7 +18,7 @@ TRIES = 3
 WATCH_SECONDS = 0.2  # between readings of an antenna that is watched
 REST_SECONDS = 0.25  # between readings of the resting antennas, which take it in turn
 REVIVE_SECONDS = 1.0  # the same for those that have failed
-IDLE_WATCH_SECONDS, IDLE_REST_SECONDS = 3.0, 5.0  # in place of the first two, while the table is idle
+IDLE_WATCH_SECONDS, IDLE_REST_SECONDS = 3.0, 15.0  # in place of the first two, while the table is idle
 
 OnRead = Callable[[int, Tags | None, float], None]
 

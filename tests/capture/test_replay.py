@@ -140,7 +140,7 @@ class TestAFileThatIsNotWhole:
 
 def test_at_its_size_limit_it_ends_and_the_table_plays_on(tmp_path, monkeypatch):
     monkeypatch.setattr(capture, "LARGEST_CAPTURE", 60_000)
-    path, rounds = captured(tmp_path, f"{ROUND}; wait 120; {ROUND}; console status; expect console its size limit")
+    path, rounds = captured(tmp_path, f"{ROUND}; wait 300; {ROUND}; console status; expect console its size limit")
     assert (len(rounds), 59_000 < path.stat().st_size <= 60_000) == (2, True)
     assert replayed(path, tmp_path) == (rounds[:1], ["ends early, because it reached its size limit."])
 

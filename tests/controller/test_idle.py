@@ -56,5 +56,5 @@ def test_an_idle_table_still_sees_a_top_up_and_finds_a_dead_reader():
     with bench() as table:
         table.do("bet 1 banker 100; wait 30; quick bet 1 banker 25; wait 3.5")
         assert table.view.felt[BANKER] == 12500
-        table.do("wait 30; sensor 6 tie dead; wait 180")
+        table.do("wait 30; sensor 6 tie dead; wait 540")
         assert table.view.lost == ("chips",)
