@@ -124,7 +124,8 @@ def test_a_jackpot_stake_is_swept_and_watched_until_it_is_collected_whole():
     niu = "bet 1 equal 5; bet 1 jackpot 2; slow-readers; close; closing-read 1 jackpot 5; swept"
     table = CoreBench(table="niu-niu").do(niu)
     assert list(table.view.stakes.values()) == [500, 500]
-    table.do("lift 1 jackpot; expect alarm none; bet 1 jackpot 2; expect alarm bet-lifted")
+    table.do("lift 1 jackpot; expect alarm none; bet 1 jackpot 2; expect alarm late-bet")
+    CoreBench(table="niu-niu").do(niu, events.Chips(Spot(1, "jackpot"), 200), "expect alarm bet-lifted")
 
 
 def test_the_dice_are_shaken_only_after_the_sweep_and_its_seats_are_dealt_to():
