@@ -3,7 +3,7 @@ TABLE ?= smart-baccarat
 BIN := .venv/bin
 SYSTEM_PACKAGES := chromium debootstrap e2fsprogs fonts-dejavu-core fonts-wqy-microhei gcc git libc6-dev mount picocom postgresql qemu-system-x86 shellcheck systemd
 
-.PHONY: demo test test-system test-long system-libraries system-packages lint fuzz proof bench bench-floor clean
+.PHONY: demo test test-slow test-system test-long system-libraries system-packages lint fuzz proof bench bench-floor clean
 
 demo: .venv/has-product
 	$(BIN)/croupier demo $(TABLE) $(ARGS)
@@ -11,15 +11,18 @@ demo: .venv/has-product
 # Many tests start the command, which would otherwise compile itself each time where Python keeps no bytecode.
 test: .venv/has-test
 	$(BIN)/python -m compileall -q firmware_app drivers hal_sim
-	$(BIN)/pytest -n auto --dist worksteal --ignore tests/system $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal --ignore tests/system -m 'not slow' $(ARGS)
+
+test-slow: .venv/has-test
+	$(BIN)/pytest -n auto --dist worksteal --ignore tests/system -m slow $(ARGS)
 
 # By file, so that only one worker boots the test machine.
 test-system: system-libraries system-packages
 	$(BIN)/pytest -n 2 --dist loadfile tests/system $(ARGS)
 
-# Both suites with every case of every sweep, and the tests that are marked `long`.
+# All three suites with every case of every sweep, and the tests that are marked `long`.
 test-long:
-	LONG_TESTS=1 $(MAKE) test test-system
+	LONG_TESTS=1 $(MAKE) test test-slow test-system
 
 system-libraries: .venv/has-test .venv/has-browser .venv/has-floor .venv/has-pins
 

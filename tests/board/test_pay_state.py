@@ -67,6 +67,7 @@ def test_power9_pays_what_the_board_promises_and_the_board_names_the_winner(even
         ("three-of-a-kind", "5H 5S 5C 8D 9H", "16.66", "50.00"),
     ],
 )
+@pytest.mark.slow
 def test_niu_nius_jackpot_pays_each_stake_what_the_board_promises(event, cards, at_one, at_three):
     for stake, expected in ((1, at_one), (3, at_three)):
         state = fed("niu-niu", JACKPOT, f"bet 2 equal 5; bet 2 jackpot {stake}; {DEALER_FIRST} {cards}")

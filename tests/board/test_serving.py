@@ -28,6 +28,7 @@ def fetch(url, data=None, **headers):
             return error.code, error.read().decode()
 
 
+@pytest.mark.slow
 def test_a_real_tables_board_only_reads_and_tells_whether_the_table_runs(tmp_path, state):
     table = tmp_path / "t.toml"
     table.write_text(f"game = 'baccarat'\nshoe = {{ driver = 'bee-tek', port = '{tmp_path / 'shoe'}' }}")
@@ -44,6 +45,7 @@ def test_a_real_tables_board_only_reads_and_tells_whether_the_table_runs(tmp_pat
         assert board.wait() == 0
 
 
+@pytest.mark.slow
 def test_the_table_feeds_the_words_beside_its_file_and_runs_without_those_that_are_lost(tmp_path, state):
     table = tmp_path / "t.toml"
     table.write_text(
@@ -57,6 +59,7 @@ def test_the_table_feeds_the_words_beside_its_file_and_runs_without_those_that_a
     assert [words["bets"] for words in languages] == ["Mời đặt cược", "Place your bets"]
 
 
+@pytest.mark.slow
 def test_another_site_cannot_drive_the_demo():
     with started("demo") as demo:
         address = address_of(demo)

@@ -144,6 +144,7 @@ def test_the_file_is_still_found_after_a_change_at_the_console(tmp_path, state):
     assert board_words(source.read().table_file())["languages"][0]["bets"] == "Mời đặt cược"
 
 
+@pytest.mark.slow
 def test_check_fails_an_unknown_word_and_warns_of_missing_ones_and_of_another_tables_bet(tmp_path):
     table_with(tmp_path, "key,words\nbet.bankr,Nhà cái")
     status, _, errors = croupier("check", tmp_path / "t.toml")

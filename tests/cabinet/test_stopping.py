@@ -4,6 +4,8 @@ import asyncio
 import re
 from pathlib import Path
 
+import pytest
+
 from drivers.cabinet.printer import longest_ticket_seconds
 from firmware_app.records.events import Printed
 from hal_sim import cabinet_acts as acts
@@ -12,6 +14,7 @@ from hal_sim.person import Until
 from tests.support import entries, play, script
 
 
+@pytest.mark.slow
 def test_a_ticket_in_mid_print_is_finished_and_valid(state):
     play("bill 20", state, "slot")
     table_file = script("set printer.baud 9600", "slot").table_file

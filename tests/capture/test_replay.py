@@ -47,6 +47,7 @@ def comparable(rounds):
 
 
 @pytest.mark.parametrize("preset", preset_names())
+@pytest.mark.slow
 def test_the_demos_people_from_the_middle_of_a_session(preset, tmp_path):
     """So that the replay's polls fall at other moments than the table's did."""
     with bench(state=tmp_path / "state", table=preset) as table:

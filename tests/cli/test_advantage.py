@@ -62,6 +62,7 @@ def night_of_play(game, shoes):
             yield Key("next")
 
 
+@pytest.mark.slow
 def test_a_counter_is_flagged_and_a_flat_bettor_is_not(state):
     table = load_table("smart-baccarat")
     rules = replace(table.rules, payment_check="off")
@@ -77,6 +78,7 @@ def test_a_counter_is_flagged_and_a_flat_bettor_is_not(state):
 
 
 @pytest.mark.parametrize(("rounds", "flagged"), [(9, False), (10, True)])
+@pytest.mark.slow
 def test_a_flag_takes_ten_bets(state, rounds, flagged):
     """With only kings left the pair always wins."""
     others = [card for card in DECK * 8 if card[0] != "K"]

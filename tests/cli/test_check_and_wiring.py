@@ -11,6 +11,7 @@ from firmware_app.config.schema import device_name
 from tests.support import croupier
 
 
+@pytest.mark.slow
 def test_check_sums_the_insurance_cells_up_unless_asked_for_all():
     summed, each = (
         re.findall("warning: (insurance.*)", croupier("check", "baccarat", *flag)[2]) for flag in ([], ["--all"])

@@ -36,6 +36,7 @@ def test_a_failed_expectation_is_status_1():
     assert (status, err) == (1, "standard input, line 6: expected round '1', and found '2'\n")
 
 
+@pytest.mark.slow
 def test_init_check_and_play_work_together_from_any_folder(tmp_path):
     _, text, _ = croupier("init", "baccarat")
     (tmp_path / "High Limit.toml").write_text(text.replace("banker = 0.95", "banker = 0.9"))
@@ -45,6 +46,7 @@ def test_init_check_and_play_work_together_from_any_folder(tmp_path):
     assert '"net": "900.00"' in croupier("play", tmp_path / "a.play", "--json")[1]
 
 
+@pytest.mark.slow
 def test_a_wiring_conflict_fails_check_and_is_refused_by_run(tmp_path, state):
     (tmp_path / "t.toml").write_text(croupier("init", "baccarat")[1].replace("pin = 27", "pin = 26"))
     for command, wanted in [(["check"], 1), (["run", "--state", state], 2)]:

@@ -123,6 +123,7 @@ def test_a_bug_in_a_worker_stops_the_daemon(tmp_path, state):
     ],
     ids=["preset", "angel-eye", "keyboards"],
 )
+@pytest.mark.slow
 def test_the_demo_deals_lights_and_settles_in_plain_lines(changes, tmp_path, state):
     text = croupier("init", "baccarat", "--all")[1]
     for old, new in changes.items():
@@ -140,11 +141,13 @@ OTHER_PRESETS = sorted(set(preset_names()) - {"baccarat"})
 
 
 @pytest.mark.parametrize("preset", sample(OTHER_PRESETS, 1, kind=lambda name: load_table(name).rules.game))
+@pytest.mark.slow
 def test_the_demo_plays_every_other_preset_with_no_alarm(preset):
     status, out, err = croupier("demo", preset, "--rounds", 1, "--fast", "--seed", 2)
     assert (status, err, "round 1: " in out, "alarm" in out) == (0, "", True, False)
 
 
+@pytest.mark.slow
 def test_the_demos_slot_player_is_paid_by_hand_and_by_ticket_and_leaves_no_credit(tmp_path, state):
     text = croupier("init", "slot")[1].replace("hand_pay_over = 10000", "hand_pay_over = 15")
     (tmp_path / "t.toml").write_text(text)
@@ -173,6 +176,7 @@ def test_no_press_is_lost_to_a_machine_that_stalls(state):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_a_signal_ends_the_demo_cleanly(ending, tmp_path):
     with started("demo", env=os.environ | {"TMPDIR": str(tmp_path)}) as demo:
         read_until(demo, "PLACE BETS")
@@ -183,6 +187,7 @@ def test_a_signal_ends_the_demo_cleanly(ending, tmp_path):
 
 
 @pytest.mark.parametrize(("preset", "paying", "fitting"), [("baccarat", "PAY ", "seat 6"), ("slot", "coin", "Crown")])
+@pytest.mark.slow
 def test_on_a_terminal_the_demo_draws_the_table_and_gives_the_cursor_back(preset, paying, fitting):
     master, slave = pty.openpty()
     termios.tcsetwinsize(slave, (24, 80))

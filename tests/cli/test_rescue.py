@@ -116,6 +116,7 @@ def test_a_file_with_three_faults_is_mended_and_all_of_it_is_journaled(site):
     assert not (site.state / "rescue.json").exists()
 
 
+@pytest.mark.slow
 def test_a_rescue_is_journaled_once_though_the_table_is_stopped_as_it_starts(site):
     acts = [Serviced(f"in rescue: act {number}") for number in range(2000)]  # so many that the stop comes first
     (site.state / "rescue.json").write_bytes(msgspec.json.encode(acts))
@@ -126,6 +127,7 @@ def test_a_rescue_is_journaled_once_though_the_table_is_stopped_as_it_starts(sit
 
 
 @pytest.mark.parametrize("spoil", [lambda file: file.write_bytes(b"\0\1\2"), lambda file: file.unlink()])
+@pytest.mark.slow
 def test_the_last_file_that_worked_gives_the_port_and_a_way_back(site, spoil):
     with site.running():
         site.cable.log_in()
@@ -138,6 +140,7 @@ def test_the_last_file_that_worked_gives_the_port_and_a_way_back(site, spoil):
         assert site.status() == "running"
 
 
+@pytest.mark.slow
 def test_a_damaged_journal_is_salvaged(site):
     with site.running():
         site.cable.log_in()
@@ -153,6 +156,7 @@ def test_a_damaged_journal_is_salvaged(site):
         assert site.status() == "running"
 
 
+@pytest.mark.slow
 def test_a_lock_out_holds_in_a_rescue_and_across_its_restarts(site):
     site.file.write_text(site.text + "oops")
     (site.state / FAILURES_FILE).write_text('{"pit": 5}')
@@ -185,6 +189,7 @@ def test_the_leds_say_that_the_table_is_out_of_service():
     assert (rig.panel("prompt"), rig.strip.colour(0)) == ("SEE CONSOLE", (0, 0, 0))
 
 
+@pytest.mark.slow
 def test_croupier_console_comes_back_after_a_restart(site):
     command, pipes = [*CROUPIER, "console", "--state", site.state], dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
     with site.running(), subprocess.Popen(command, **pipes) as client:

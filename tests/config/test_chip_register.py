@@ -93,6 +93,7 @@ def test_a_missing_register_is_named_and_is_read_when_it_comes_or_changes(state,
         table.do(f"wait 6; {BANKER_NATURAL}; expect net 1 banker 952.37")
 
 
+@pytest.mark.slow
 def test_check_says_that_a_register_read_by_a_phone_is_mended():
     status, out, err = croupier("check", "baccarat", "--state", READ_BY_A_PHONE)
     assert (status, "chip_register: 2 chips" in out) == (0, True)

@@ -27,6 +27,7 @@ def test_a_german_spreadsheet(currency):
     assert "E004015011223304" in chips
 
 
+@pytest.mark.slow
 def test_check_reads_it_by_the_locale_and_without_one_says_to_set_it(tmp_path):
     status, _, error = croupier("check", "baccarat", "--state", FROM_GERMANY)
     assert (status, "line 3" in error, "set money.locale" in error) == (1, True, True)

@@ -142,6 +142,7 @@ def test_a_close_and_a_change_of_dealer_wait_for_the_rounds_end(state):
         table.do("expect console Shift 2 (open)")
 
 
+@pytest.mark.slow
 def test_a_meters_award_is_the_cages_even_when_it_is_corrected(state):
     play(f"{OPEN}; {BANKER_HIT}; sign-off; next", state)
     assert (last_shift(state)["win"], last_shift(state)["awards"]) == ("5.00", "500.25")
@@ -154,6 +155,7 @@ def test_an_award_that_is_corrected_before_its_sign_off_is_withdrawn():
     play(f"{BANKER_HIT}; next; {steps}; console jackpots; expect console 500.25; sign-off; expect alarm bad-move")
 
 
+@pytest.mark.slow
 def test_known_wrong_pays_are_set_against_the_variance_and_the_dealer(state):
     steps = f"bet 1 banker 100; bet 2 banker 100; {BANKER_NATURAL}; pay 1 banker 195; pay 2 banker 100; wait 4"
     steps += "; take 2 banker 5; accept; next; expect tray 9710.00; console count 9700; console shift report"

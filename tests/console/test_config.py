@@ -16,6 +16,7 @@ TIE = "cards 9S 9D KH KC"
 FILE = '# ours\ngame = "baccarat"\n\n[shoe]\ndriver = "bee-tek"\nport = "/dev/a"  # left\n\n[pays]\ntie = 8\n'
 
 
+@pytest.mark.slow
 def test_a_rule_changes_at_the_restart_and_goes_on_in_later_scripts(tmp_path):
     def net(steps):
         script = f"table baccarat; {steps}; bet 1 tie 10; {TIE}".replace(";", "\n")
@@ -84,6 +85,7 @@ def test_the_floors_password_is_neither_shown_nor_journaled(tmp_path):
 
 
 @pytest.mark.parametrize("preset", preset_names())
+@pytest.mark.slow
 def test_every_key_of_a_preset_can_be_edited_with_its_comments_kept(preset):
     for text in (read_table(preset)[1], commented(load_table(preset))):
         comments = [line[line.index("# ") :] for line in text.splitlines() if "# " in line]

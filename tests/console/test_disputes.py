@@ -90,6 +90,7 @@ def test_the_question_is_not_left_for_the_next_user(state):
         ("slot", "spin", 100, [-100, 10**7], [-101]),
     ],
 )
+@pytest.mark.slow
 def test_what_a_bet_could_produce(table, bet, stake, possible, impossible):
     rules = table_file(table).rules
     assert [net for net in possible + impossible if could_produce(rules, bet, stake, net)] == possible

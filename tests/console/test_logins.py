@@ -58,6 +58,7 @@ def test_a_technician_cannot_supervise():
         assert table.view.settlement is None
 
 
+@pytest.mark.slow
 def test_the_user_commands(state):
     def user(*arguments, password=PASSWORD):
         return croupier("user", *arguments, "--state", state, stdin=f"{password}\r\n".encode())

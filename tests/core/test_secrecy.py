@@ -200,6 +200,7 @@ def test_it_finds_a_void_hand_in_the_record_of_its_round(monkeypatch):
     assert find_a_leak(TABLES["reading shoe"])
 
 
+@pytest.mark.slow
 def test_it_finds_a_concealed_call_that_is_left_in_the_records(monkeypatch):
     monkeypatch.setattr(redaction, "is_left_out_if_concealed", lambda entry: False)
     assert find_a_leak(TABLES["dealing shoe"])

@@ -354,6 +354,7 @@ def a_settlement(case):
 
 
 @pytest.mark.parametrize("name", TABLES)
+@pytest.mark.slow
 def test_every_event_has_an_answer_in_every_state_of_a_table(name, fired):
     case = TABLES[name]
     settlement = a_settlement(case)

@@ -7,6 +7,7 @@ from tests.support import BANKER_NATURAL, bench, bets, croupier, one_round
 
 
 @pytest.mark.parametrize("build", ["A screen alone", "A shoe and lights"])
+@pytest.mark.slow
 def test_a_small_build_is_sound_and_pays_a_keyed_stake(build):
     assert croupier("check", BUILDS[build])[0] == 0
     round_ = one_round(f"key-amount 1 banker 100; close; {BANKER_NATURAL}", table=BUILDS[build])

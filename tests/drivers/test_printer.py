@@ -109,6 +109,7 @@ def test_the_end_of_an_earlier_ticket_does_not_confirm_the_next():
 
 
 @pytest.mark.parametrize("harm", ["power-dip", "cut-off", "unplug", "silence", "no-paper", "offline", "no-confirm"])
+@pytest.mark.slow
 def test_cut_off_after_any_message_the_one_outcome_is_true(harm):
     endings = set()
     for last in range(1, 84):

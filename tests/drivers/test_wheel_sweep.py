@@ -142,6 +142,7 @@ def play(model, games, steps_with_number, unheard=range(0), first_count=10, how=
 
 
 @pytest.mark.parametrize(("model", "steps_with_number"), WHEELS)
+@pytest.mark.slow
 def test_each_game_after_each_other(model, steps_with_number):
     for games in sample(product(GAMES[model], repeat=2), 2, kind=lambda games: games[0]):
         table, counting = play(model, [*games, PLAIN], steps_with_number)
@@ -158,6 +159,7 @@ def test_plain_games_raise_no_alarm_as_the_count_wraps(model, steps_with_number)
 @pytest.mark.parametrize("how", ["power-cut", "unplug wheel; plug wheel"])
 @pytest.mark.parametrize(("model", "steps_with_number"), WHEELS)
 @pytest.mark.sample
+@pytest.mark.slow
 def test_whatever_part_of_a_game_is_missed_its_number_settles_one_round(model, steps_with_number, how):
     for game in (game for game in GAMES[model] if game.read and game.counts):
         gaps = combinations(range(len(game.statuses.split()) + 3), 2)
@@ -216,6 +218,7 @@ class Session(Table):
 
 
 @pytest.mark.parametrize(("model", "steps_with_number"), WHEELS)
+@pytest.mark.slow
 def test_no_spin_settles_a_second_round_by_itself_and_none_is_dropped_in_silence(model, steps_with_number):
     for seed in (*range(how_many(short=5, long=30)), 69, 89, 119, 137, 165):
         table, paid = Session(model, steps_with_number, random.Random(seed)), set()

@@ -12,6 +12,7 @@ from tests.floor.caller import FEED, linked
 from tests.support import croupier
 
 
+@pytest.mark.slow
 def test_the_journal_and_the_board_do_not_hold_it(state):
     with linked(state=state) as (table, link):
         table.do(FEED)

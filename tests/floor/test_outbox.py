@@ -139,6 +139,7 @@ def test_a_damaged_key_is_refused(state):
         assert "floor.key is damaged" in link.endpoint.greet().why
 
 
+@pytest.mark.slow
 def test_a_round_that_began_alone_ends_alone_before_the_table_joins(state):
     play(f"{FEED}; bet 1 power9 5; cards 4D 9C", state)
     with linked(state=state) as (table, link):

@@ -32,6 +32,7 @@ def kept_seat(pays, play, shows, decks):
     return BestPlay(BlackjackSettings(pays=pays, blackjack=play), dealer(shows, decks, play.dealer_hits_soft_17))
 
 
+@pytest.mark.slow
 def test_the_presets_edge(monkeypatch):
     # The real seats, but kept, since the rules' effects below are measured from them.
     monkeypatch.setattr(best_play, "DealerChances", lambda shows, decks, play: (shows, decks))
@@ -55,6 +56,7 @@ def test_the_presets_edge(monkeypatch):
         pytest.param(house(dealer_blackjack_takes="original"), (ACE, TEN), -0.10, id="original bet only"),
     ],
 )
+@pytest.mark.slow
 def test_what_a_rule_adds_to_the_edge(settings, dealers_cards, percent):
     """To save time, only against the dealer's cards where the rule matters."""
     added = sum(
@@ -125,6 +127,7 @@ ORIGINAL_BET_ONLY = house(dealer_blackjack_takes="original", surrender_beats_bla
         (ORIGINAL_BET_ONLY, (ACE, ACE), "split"),
     ],
 )
+@pytest.mark.slow
 def test_a_choice_against_a_ten_is_worth_what_the_real_deal_pays(settings, cards, choice):
     dealt = through_the_deal(settings, (cards[0], TEN, cards[1], choice))
     assert seat(settings, TEN, 1).choices(cards)[choice] == pytest.approx(dealt, abs=1e-9)

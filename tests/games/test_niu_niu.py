@@ -34,6 +34,7 @@ def test_all_2_598_960_hands_classify_to_the_known_counts():
     }  # fmt: skip
 
 
+@pytest.mark.slow
 def test_the_known_house_edges():
     edges = {bet: percent(odds.house_edge) for bet, odds in sheet("niu-niu").bets.items()}
     assert edges == {"equal": "0.8130", "double": "2.7076", "super": "14.0618", "jackpot": "34.1998"}

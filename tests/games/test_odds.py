@@ -37,6 +37,7 @@ def percent(share, places=4):
         ("dragon-tiger", {"dragon": "0.8434", "tiger": "0.8434", "pair": "10.3614", "tie": "30.8434"}),
     ],
 )
+@pytest.mark.slow
 def test_the_known_house_edges(preset, edges):
     assert {bet: percent(sheet(preset).bets[bet].house_edge) for bet in edges} == edges
 
@@ -90,6 +91,7 @@ def test_check_only_warns_of_insurance_cells_and_of_rounding_up():
     assert "payouts.rounding: rounded up, 5 on banker favours the player." in inspection.warnings
 
 
+@pytest.mark.slow
 def test_the_command_prints_a_sheet_and_json():
     _, out, _ = croupier("odds", "squeeze", "--json")
     assert json.loads(out)["bets"]["banker"]["house_edge"] == pytest.approx(0.010579, abs=1e-6)

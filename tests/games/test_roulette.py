@@ -114,6 +114,7 @@ def test_the_bias_test():
     assert measure_bias(uneven) == pytest.approx((51, 0.05), abs=0.001)
 
 
+@pytest.mark.slow
 def test_the_bias_report(state):
     keyed = "set wheel.driver none; set presence.driver none;" + "".join(
         f"set readers.chips{bus}.driver none;" for bus in ("", 2, 3, 4)

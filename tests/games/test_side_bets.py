@@ -46,6 +46,7 @@ THREE_CARD_SEVEN = "cards 2S 3D 2H KC KS 4H"  # Banker's 7 beats Player's 4
 
 
 @pytest.mark.parametrize("game", KNOWN_EDGES)
+@pytest.mark.slow
 def test_each_recipe_has_its_known_edge_which_the_manual_states(game):
     file = table_of_recipes(game)
     found = odds_sheet(file.game, file.bets, 8)
@@ -57,6 +58,7 @@ def test_each_recipe_has_its_known_edge_which_the_manual_states(game):
     assert not [warning for warning in inspection.warnings if "side_bets" in warning]
 
 
+@pytest.mark.slow
 def test_commission_free_baccarat():
     rules = ("pays.banker 1", "pays.banker_seven_pushes true")
     assert percent(sheet("baccarat", *rules).bets["banker"].house_edge) == "1.0183"
@@ -106,6 +108,7 @@ SMALL_SHOES = st.lists(st.sampled_from("A23456789TJQKKQ"), min_size=2, max_size=
 
 @settings(max_examples=how_many(short=3, long=12))
 @given(st.lists(rows_of(CONDITIONS), min_size=6, max_size=6), st.lists(SMALL_SHOES, min_size=4, max_size=4))
+@pytest.mark.slow
 def test_a_random_bets_edge_equals_brute_force_on_a_small_shoe(bets_rows, shoes):
     declared = {f"bet{number}": rows for number, rows in enumerate(bets_rows)}
     side_bets = {name: {"pays": rows} for name, rows in declared.items()}
@@ -127,6 +130,7 @@ def test_a_random_bets_edge_equals_brute_force_on_a_small_shoe(bets_rows, shoes)
 
 
 @pytest.mark.parametrize("shoe", ["KS KS KH QS QS TD 9C 9C", "KS KS KS KS KH KH 4D 4D", "3S 3S 3H 3D JS QS 5C 7H"])
+@pytest.mark.slow
 def test_every_kind_of_coup_is_counted_as_brute_force_counts_it(shoe):
     """Each of these rows asks about the pairs and the result together."""
     names = ("player_pair", "banker_pair", "twin_pairs", "winner", "cards")
@@ -141,6 +145,7 @@ def test_every_kind_of_coup_is_counted_as_brute_force_counts_it(shoe):
 
 
 @pytest.mark.parametrize("decks", [pytest.param(1, marks=pytest.mark.long), 3])
+@pytest.mark.slow
 def test_blackjacks_deals_are_counted_as_brute_force_counts_them(decks, monkeypatch):
     monkeypatch.setattr("firmware_app.games.blackjack.best_play_edge", lambda *_: None)  # the main bet is slow
     kinds = list(product(*BLACKJACK_CONDITIONS.values()))
@@ -187,6 +192,7 @@ def test_a_blackjack_side_bet_is_paid_after_the_deal_and_needs_a_main_bet():
 
 
 @pytest.mark.parametrize("game", KNOWN_EDGES)
+@pytest.mark.slow
 def test_the_soak_plays_every_recipe(game, tmp_path):
     path = tmp_path / "table.toml"
     path.write_text(file_of_recipes(game))
@@ -270,6 +276,7 @@ def test_cards_that_are_gone_may_be_named_in_several_options():
     assert json.loads(out)["without"] == ["6S", "7S", "7H"]
 
 
+@pytest.mark.slow
 def test_the_whole_sheet_follows_the_cards_that_are_left():
     fresh = json.loads(croupier("odds", "baccarat", "--json")[1])
     left = json.loads(croupier("odds", "baccarat", "--json", "--without", " ".join(["qh, 10s"] * 8))[1])

@@ -50,6 +50,7 @@ def line_pay(line):
     return best
 
 
+@pytest.mark.slow
 def test_the_figures_equal_a_weighted_count_of_every_window_that_uses_none_of_the_product():
     reels = [Counter(zip(each, each[1:] + each[:1], strict=True)).items() for each in LARGE["strips"]]
     ways = Counter()

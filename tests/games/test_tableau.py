@@ -2,6 +2,7 @@ from collections import Counter
 from functools import cache
 from itertools import product
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -28,6 +29,7 @@ def outcome(player, banker, fifth, sixth):
     return result["winner"], point_total(result["banker"]), len(result["banker"])
 
 
+@pytest.mark.slow
 def test_every_six_card_deal_of_eight_decks_gives_the_known_counts():
     by_totals = Counter()
     for first_four in product(range(10), repeat=4):

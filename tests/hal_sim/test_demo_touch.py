@@ -31,6 +31,7 @@ def ask(address, **request):
 
 
 @pytest.mark.parametrize("preset", ["starter", pytest.param("dragon-tiger", marks=pytest.mark.long)])
+@pytest.mark.slow
 def test_a_person_stays_signed_in_while_the_simulated_dealer_plays(preset, state):
     with started("demo", preset, "--fast", "--seed", 1, "--state", state) as demo:
         said = read_until(demo, "/touch: users deal and pit, PIN 1234")
@@ -84,6 +85,7 @@ def test_the_terminals_picture_shows_keyed_stakes_and_their_fate():
     assert re.findall(r"[▲▼] \d+", console.export_text()) == ["▼ 25", "▲ 100"]
 
 
+@pytest.mark.slow
 def test_a_capture_of_the_demo_on_starter_replays(state, tmp_path):
     capture = tmp_path / "capture"
     status, played, _ = croupier("demo", "starter", "--fast", "--rounds", 2, "--state", state, "--capture", capture)

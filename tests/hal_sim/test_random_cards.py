@@ -47,6 +47,7 @@ async def stream(table, settings_, steps, secrets):
 @settings(max_examples=1, phases=list(Phase) if LONG else [Phase.explicit])
 @given(secrets=st.tuples(*[st.lists(st.sampled_from(DECK), min_size=7, max_size=7, unique=True)] * 2))
 @example(secrets=(["9S", "9H", "9D", "QH", "QS", "QD", "QC"], ["2S", "3H", "5D", "6S", "7H", "8D", "TC"]))
+@pytest.mark.slow
 def test_face_down_cards_make_no_difference_to_the_pages_stream(deal, secrets):
     first, second = (asyncio.run(stream(*deal, secret)) for secret in secrets)
     assert first == second

@@ -132,6 +132,7 @@ async def play_at_random(table, seed):
 
 @pytest.mark.timeout(100 * len(SEEDS))
 @pytest.mark.parametrize("table", sample(TABLES, 1, kind=lambda table: load_table(table.split()[0]).rules.game))
+@pytest.mark.slow
 def test_random_play_replays_alike(table):
     rounds_with_bets = 0
     for seed in SEEDS:

@@ -127,6 +127,7 @@ NIU_NIU = [
         ("roulette", ["bet 1 straight:17 1", "bet 2 red 5", "ball 17", "next"], ["-5.00", "35.00"]),
     ],
 )
+@pytest.mark.slow
 def test_a_cut_after_every_event_of_the_other_games(table, steps, nets, tmp_path):
     (round_,) = cut_after_every_event(tmp_path, "", table=table, steps=steps)
     assert [bet["net"] for bet in round_["bets"]] == nets

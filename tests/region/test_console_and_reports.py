@@ -69,6 +69,7 @@ def test_the_console_speaks_in_the_tables_money_and_time():
         assert "?" not in terminal.ask("meters") + terminal.ask("jackpots")
 
 
+@pytest.mark.slow
 def test_a_supervisor_moves_the_table_abroad():
     with console() as (terminal, _):
         assert "Did you mean 'VND'?" in terminal.ask("config set money.currency dong", 5)
@@ -83,6 +84,7 @@ def test_a_supervisor_moves_the_table_abroad():
     assert only["bets"][0]["net"] == "2000.00"
 
 
+@pytest.mark.slow
 def test_reports_are_local_and_exports_are_not(state):
     def audit(*arguments, **options):
         status, out, error = croupier("audit", *arguments, "--state", state, **options)
@@ -112,6 +114,7 @@ def test_reports_are_local_and_exports_are_not(state):
     assert ",1000000000000.00,950000000000.00," in audit("export", "bets")
 
 
+@pytest.mark.slow
 def test_a_report_warns_that_the_currency_was_once_another(state):
     a_round = f"bet 1 tie 5; {BANKER_NATURAL}; next"
     for place in ("", "set money.currency USD; wait 1", GERMANY, VIETNAM):
@@ -151,6 +154,7 @@ def test_the_clock_is_set_in_the_time_that_it_shows():
             _seconds("set", typed, BERLIN)
 
 
+@pytest.mark.slow
 def test_totals_may_outgrow_64_bits(state):
     settings = f"{HIGH_LIMITS}; set pays.tie 100000; set table.favours_player ['tie']"
     a_round = "bet 1 tie 1000000000000; cards 9S 9D KH KC; next"
@@ -161,6 +165,7 @@ def test_totals_may_outgrow_64_bits(state):
 
 
 @pytest.mark.parametrize("preset", ["slot", "smart-baccarat"])
+@pytest.mark.slow
 def test_a_table_abroad_passes_a_soak(preset, tmp_path):
     abroad = "money = { currency = 'EUR', locale = 'fr_FR' }\ntime.zone = 'Europe/Paris'\n"
     (tmp_path / "table.toml").write_text(abroad + read_table(preset)[1])
@@ -168,6 +173,7 @@ def test_a_table_abroad_passes_a_soak(preset, tmp_path):
     assert (status, "passed every check" in out) == (0, True)
 
 
+@pytest.mark.slow
 def test_the_odds_and_the_advantage_are_in_the_tables_money(state, tmp_path):
     play(f"{GERMANY}; bet 1 banker 2000; {BANKER_NATURAL}; next", state)
     report = croupier("audit", "advantage", "--state", state)[1]

@@ -58,6 +58,7 @@ def way_of_writing(locale):
     return numbers.format_currency(-1234567.5, "EUR", locale=locale)
 
 
+@pytest.mark.slow
 def test_every_locale_shows_what_each_medium_can_and_reads_it_back():
     for locale in sample(sorted(localedata.locale_identifiers()), 1, kind=way_of_writing):
         own = numbers.get_territory_currencies(locale.rpartition("_")[2])

@@ -48,6 +48,7 @@ def test_script(path):
         "set readers.chips.baud 9600",
     ],
 )
+@pytest.mark.slow
 def test_the_devices_make_no_difference_to_the_results(wiring):
     path = FOLDER / "baccarat.play"
     assert list(map(comparable, run(path, wiring))) == expected(path)

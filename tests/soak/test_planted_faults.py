@@ -230,6 +230,7 @@ FAULTS_IN_DAMAGE = [
     ("plant", "table", "seed", "harshness", "complaint"),
     [pytest.param(*fault, id=fault[0].__name__) for fault in FAULTS + FAULTS_IN_DAMAGE],
 )
+@pytest.mark.slow
 def test_a_planted_fault_is_found_and_its_script_shows_it_again(plant, table, seed, harshness, complaint):
     preset, settings = table
     with pytest.MonkeyPatch.context() as patch:

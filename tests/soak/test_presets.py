@@ -49,6 +49,7 @@ def test_face_down_cards_are_entered_once_they_are_opened():
     [("slot", LINKED), ("dragon-tiger", BY_HAND | LINKED), ("roulette", {"readers": "{}"})],
     ids=["slot", "dragon-tiger", "roulette"],
 )
+@pytest.mark.slow
 def test_play_goes_on_right_through_much_damage(monkeypatch, table, settings):
     monkeypatch.setattr("hal_sim.soak.technician.DAMAGE_RATE", 0.5)
     mishaps = soaked(table, settings, 12, harshness=1).mishaps

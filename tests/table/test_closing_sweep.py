@@ -102,6 +102,7 @@ def test_chips_for_a_double_that_go_down_just_before_the_card_are_in_time():
 @pytest.mark.parametrize(
     ("table", "closed_by"), [("baccarat", "key"), ("roulette", "wheel"), ("baccarat", "first card")]
 )
+@pytest.mark.slow
 def test_rushed_rounds_play_what_lay_on_the_felt(table, closed_by):
     counts = rushed_rounds(table, closed_by, 6)
     assert (counts["wrong"], counts["alarm"], counts["doubt"] > 0) == (0, 0, closed_by == "first card")

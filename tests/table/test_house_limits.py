@@ -59,6 +59,7 @@ def test_a_stake_that_is_keyed_after_the_close_counts_from_then():
 
 
 @pytest.mark.parametrize("preset", ["baccarat", "dragon-tiger"])
+@pytest.mark.slow
 def test_the_soak_agrees_about_the_differential(preset):
     soak = Soak(preset, [("limits.differential", "20")], seed=1, harshness=1)
     assert list(soak.play(8))[-1] == 8

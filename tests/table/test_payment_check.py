@@ -270,6 +270,7 @@ PAY_OUTS = {
 
 
 @pytest.mark.parametrize("preset", PAY_OUTS)
+@pytest.mark.slow
 def test_with_the_power_cut_after_every_event_no_line_is_lost_or_ordered_twice(preset):
     """This dealer remembers nothing, and does whichever line the table lists first."""
     steps, house_wins = PAY_OUTS[preset]
@@ -306,6 +307,7 @@ def test_with_the_power_cut_after_every_event_no_line_is_lost_or_ordered_twice(p
         ("blackjack", "", "", []),
     ],
 )
+@pytest.mark.slow
 def test_check_warns_of_payouts_that_no_chips_can_make_up(preset, settings, chips, warned, tmp_path):
     (tmp_path / "chips.csv").write_text(chips)
     inspection = inspect_table(script(settings, preset).table_file, tmp_path if chips else None, sheet(preset))

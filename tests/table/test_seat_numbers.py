@@ -60,6 +60,7 @@ def test_with_a_seat_over_nine_every_seat_takes_two_keys():
         ("roulette", [2, 3, 5, 6, 7, 8, 9, 10]),
     ],
 )
+@pytest.mark.slow
 def test_the_soak_agrees(preset, numbers):
     assert list(Soak(preset, [("table.seat_numbers", str(numbers))], seed=1, harshness=2).play(4))[-1] == 4
 

@@ -160,6 +160,7 @@ DEALS = [
 @example(LINKED, DEALS[-2], ["AS"] * 4, (["QH", "9C", "9C", "QH"], ["2S"] * 4), "")
 @example(LINKED, DEALS[-1], ["AS"] * 4, (["9S"] * 7, ["2S"] * 7), "")
 @example("", DEALS[-1], ["AS"] * 4, (["9S"] * 7, ["2S"] * 7), "")
+@pytest.mark.slow
 def test_face_down_cards_make_no_difference_to_any_output(shoe, deal, opened, secrets, meddling):
     first, second = (
         outputs(shoe, f"{BETS}; {deal.format(*opened).replace('?', '{}').format(*secret)}; {meddling}")
@@ -179,6 +180,7 @@ def test_a_niu_niu_hand_that_is_not_yet_opened_makes_no_difference(cards):
     assert first == second
 
 
+@pytest.mark.slow
 def test_a_shoe_that_calls_a_natural_early_gives_nothing_away():
     def seen(cards):
         heard, *rest = outputs(f"{ANGEL_EYE}; {LINKED}", f"{BETS}; cards {cards}; open player; wait 9")

@@ -39,6 +39,7 @@ def serving(state, *arguments):
         yield process, address_of(process)
 
 
+@pytest.mark.slow
 def test_it_says_how_to_add_a_user_who_can_then_sign_in_at_once(state):
     with serving(state) as (process, address):
         said = read_until(process, "Ctrl-C")
@@ -73,6 +74,7 @@ def test_another_site_and_a_request_that_makes_no_sense_are_refused(state):
         assert "token" in ask(address, SIGN_IN, Origin=address.rstrip("/"))
 
 
+@pytest.mark.slow
 def test_a_daemon_that_dies_is_started_again_and_none_outlives_a_killed_serve(state):
     add_staff(state)
     with serving(state) as (process, address):
@@ -87,6 +89,7 @@ def test_a_daemon_that_dies_is_started_again_and_none_outlives_a_killed_serve(st
     verify(state)
 
 
+@pytest.mark.slow
 def test_controls_are_off_unless_both_the_table_and_the_board_are_asked(state, tmp_path):
     add_staff(state)
     table = tmp_path / "table.toml"
@@ -104,6 +107,7 @@ def test_controls_are_off_unless_both_the_table_and_the_board_are_asked(state, t
         assert (table_state(address)["touch"], ask(address, SIGN_IN)) == (None, 503)
 
 
+@pytest.mark.slow
 def test_what_cannot_be_served_ends_with_status_2(state, tmp_path):
     assert croupier("serve", "no-such-table", "--state", state)[0] == 2
     assert "cannot run without its devices" in croupier("serve", "slot", "--state", state, "--no-devices")[2]
