@@ -20,7 +20,7 @@ from hal_sim.soak.cabinet_rounds import CabinetRounds
 from hal_sim.soak.table_rounds import TableRounds
 from hal_sim.soak.transcript import Tally, Transcript
 
-ROUNDS_A_JOURNAL = 250  # then a new one, since each start, salvage and backup reads the whole journal
+ROUNDS_A_JOURNAL = 100  # then a new one, since each start, salvage and backup reads the whole journal
 
 
 class BrokenPromiseError(Exception):
