@@ -49,6 +49,8 @@ def check_change(old: Document, new: Document, key: Key, value: object, state: P
         _check_alone(new, key, value)
     if key == ("floor", "url") and " " in str(value):
         raise KeyProblemError("floor.url", "it holds a space. Write that as %20.")
+    if key == ("floor", "url") and value is not None and not any(sign in str(value) for sign in ("://", "=")):
+        raise KeyProblemError("floor.url", "it is not an address. Write postgresql://ROLE@HOST/NAME.")
     is_the_games = key[0] not in fields_of(Setup)
     thorough = is_the_games or key[:1] in _OF_THE_ODDS or key[:2] in _OF_THE_ODDS or key in _SECTIONS_WITH_SUCH_KEYS
     try:

@@ -72,6 +72,13 @@ def test_a_change_that_is_refused_leaves_nothing_behind(user, line, answer, tmp_
     assert not entries(tmp_path, Serviced)
 
 
+def test_a_floors_address_that_is_only_a_word_is_refused(tmp_path):
+    with console(state=tmp_path) as (terminal, _):
+        terminal.ask("config set floor.url")
+        assert "it is not an address" in terminal.type("floor\r")
+    assert not (tmp_path / CHANGED).exists()
+
+
 def test_the_floors_password_is_neither_shown_nor_journaled(tmp_path):
     with console(state=tmp_path) as (terminal, _):
         terminal.ask("config set floor.url")
