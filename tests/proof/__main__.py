@@ -1,4 +1,4 @@
-"""Runs the long proofs, and prints a table of them for docs/performance.md."""
+"""Runs the long proofs, and prints a table of them for docs/proofs.md."""
 
 import json
 import os

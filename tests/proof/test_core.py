@@ -26,7 +26,7 @@ def test_a_few_rounds_at_every_table_pass_every_check():
     for name, (preset, _) in TABLES.items():
         counts.update(play_session(name, 1, 3 if preset in ("niu-niu", "blackjack") else 8))
     assert counts["rounds replayed"] == counts["rounds"] > 100
-    for kind in ("rounds disturbed", "stray events", "void", "restarts from the snapshot", "rounds with a twin"):
+    for kind in ("rounds disturbed", "stray events", "void", "restarts from the snapshot", "rounds with a rerun"):
         assert counts[kind], kind
 
 
@@ -35,7 +35,7 @@ def test_a_sessions_command_repeats_it_with_every_check():
     (alone,) = plan(["squeeze"], 100, 1_000_007, every_check=False)
     assert piece.command == alone.command == "python -m tests.proof.core --table 'squeeze' --seed 1000007 --rounds 100"
     assert piece.arguments[0].args == alone.arguments[0].args
-    assert alone.arguments[0].keywords == {"has_twins": True, "is_replayed": True}
+    assert alone.arguments[0].keywords == {"has_reruns": True, "is_replayed": True}
 
 
 def a_cent_too_much(right):

@@ -11,7 +11,7 @@ from firmware_app.records import events
 from tests.proof.core.session import ROUNDS, TABLES, play_session
 from tests.proof.jobs import Piece, conclude, jobs_option, print_counts, run_pieces, seed_option
 
-TWINS_EVERY, REPLAY_EVERY = 3, 10  # of each table's sessions
+RERUNS_EVERY, REPLAY_EVERY = 3, 10  # of each table's sessions
 # These games' rounds cost about a third of the others', so they get three times as many.
 SHORT_ROUNDS = ("dragon-tiger", "roulette", "slot")
 
@@ -22,9 +22,9 @@ def plan(names, rounds, seed, every_check):
     for number, first in enumerate(range(0, rounds, ROUNDS)):
         name = in_turn[number % len(in_turn)]
         own_seed = seed + sessions[name] * 1_000_000
-        has_twins, is_replayed = (every_check or sessions[name] % every == 0 for every in (TWINS_EVERY, REPLAY_EVERY))
+        has_reruns, is_replayed = (every_check or sessions[name] % every == 0 for every in (RERUNS_EVERY, REPLAY_EVERY))
         session = partial(
-            play_session, name, own_seed, min(ROUNDS, rounds - first), has_twins=has_twins, is_replayed=is_replayed
+            play_session, name, own_seed, min(ROUNDS, rounds - first), has_reruns=has_reruns, is_replayed=is_replayed
         )
         command = f"python -m tests.proof.core --table '{name}' --seed {own_seed} --rounds {ROUNDS}"
         yield Piece(name, (session,), command)
@@ -34,7 +34,7 @@ def plan(names, rounds, seed, every_check):
 @click.command()
 @click.option("--rounds", type=click.IntRange(1), default=1_000_000, show_default=True)
 @click.option("--table", "names", type=click.Choice(list(TABLES)), multiple=True, help="Only at this one.")
-@click.option("--every-check", is_flag=True, help="Give every round its twin and its replays. It takes twice as long.")
+@click.option("--every-check", is_flag=True, help="Give every round its rerun and its replays. It takes twice as long.")
 @jobs_option
 @seed_option
 def main(rounds, names, every_check, jobs, seed):
@@ -50,7 +50,7 @@ def main(rounds, names, every_check, jobs, seed):
     conclude(
         f"{counts['rounds']:,} rounds at {len(+by_table)} tables, {counts['void']:,} of them void, and "
         f"{counts['events']:,} events of {len(counts.keys() & types)} of the {len(types)} types. Money was checked in "
-        f"every round. {counts['rounds with a twin']:,} had a twin with other secrets, {counts['rounds replayed']:,} "
+        f"every round. {counts['rounds with a rerun']:,} had a rerun with other secrets, {counts['rounds replayed']:,} "
         f"were replayed, and there were {counts['restarts from the snapshot']:,} restarts from the snapshot",
         failures,
     )

@@ -1,4 +1,4 @@
-"""Twin runs, which differ only in secrets, must give the same views, timers and redacted records."""
+"""Reruns, which differ only in secrets, must give the same views, timers and redacted records."""
 
 from msgspec.structs import replace
 
@@ -18,10 +18,10 @@ def public(event, outcomes):
     return list(redact((0, 0, 0, entry) for entry in (event, *outcomes)))
 
 
-def compare_twins(snapshot, real, twin):
+def compare_reruns(snapshot, real, rerun):
     """Both are lists of the events that follow the snapshot."""
     cores, has_differed = (Core(snapshot), Core(snapshot)), False
-    for pair in zip(real, twin, strict=True):
+    for pair in zip(real, rerun, strict=True):
         has_differed = has_differed or pair[0] != pair[1]
         outcomes = [core.apply(event) for core, event in zip(cores, pair, strict=True)]
         if has_differed:
@@ -42,13 +42,13 @@ def _outputs(core, event, outcomes):
 class FaceDownCards:
     """Which of a round's events name a card that nobody may know. The dealer says, and the core is not asked.
 
-    A round's twin runs up to a moment that is chosen at random: just before a hand is opened, or the round's end.
+    A round's rerun runs up to a moment that is chosen at random: just before a hand is opened, or the round's end.
     """
 
-    def __init__(self, run, chance, *, has_twins):
+    def __init__(self, run, chance, *, has_reruns):
         self._run = run
         self._chance = chance
-        self._has_twins = has_twins
+        self._has_reruns = has_reruns
         self._is_face_down = run.table_file.game.face_down
 
     def begin_round(self):
@@ -95,7 +95,7 @@ class FaceDownCards:
 
     def end_round(self):
         self._note_moment()
-        if not (self._has_twins and self._moments):
+        if not (self._has_reruns and self._moments):
             return
         chance = self._chance
         end, secret = chance.choice(self._moments)
@@ -103,9 +103,9 @@ class FaceDownCards:
         # Few cards to choose from make pairs, naturals and impossible cards likely.
         named = [event.card for event in real if getattr(event, "card", None)]
         cards = chance.choice([DECK, chance.sample(DECK, 2), ["9H", "QH"], named or DECK])
-        twin = [self._other(event, cards) if at in secret else event for at, event in enumerate(real, self._start)]
-        compare_twins(self._snapshot, real, twin)
-        self._run.counts["rounds with a twin"] += 1
+        rerun = [self._other(event, cards) if at in secret else event for at, event in enumerate(real, self._start)]
+        compare_reruns(self._snapshot, real, rerun)
+        self._run.counts["rounds with a rerun"] += 1
 
     def _note_moment(self):
         if self._is_followed and self._secret:
@@ -126,5 +126,5 @@ def compare_with_other_tickets(run):
         return replace(event, ticket=number[:-4].translate(_NEXT_DIGIT) + number[-4:]) if number else event
 
     real = [turn.event for turn in run.turns]
-    compare_twins(Core.first(run.started).snapshot, real, list(map(other, real)))
-    run.counts["rounds with a twin"] += run.counts["rounds"]
+    compare_reruns(Core.first(run.started).snapshot, real, list(map(other, real)))
+    run.counts["rounds with a rerun"] += run.counts["rounds"]

@@ -44,7 +44,7 @@ def _keys(preset, settings):
     return msgspec.to_builtins(file.setup) | msgspec.to_builtins(file.settings)
 
 
-def play_session(name, seed, rounds=ROUNDS, *, has_twins=True, is_replayed=True):
+def play_session(name, seed, rounds=ROUNDS, *, has_reruns=True, is_replayed=True):
     """Returns the counts of what happened. Which checks are made does not change the events."""
     table, chance = TABLES[name], Random(f"{name} {seed}")
     run = Run(table_file(*table))
@@ -53,7 +53,7 @@ def play_session(name, seed, rounds=ROUNDS, *, has_twins=True, is_replayed=True)
         person = Player(run, money, strays_of(*table), chance)
     else:
         money = TableMoney(run, _keys(*table))
-        secrets = FaceDownCards(run, Random(seed), has_twins=has_twins)
+        secrets = FaceDownCards(run, Random(seed), has_reruns=has_reruns)
         person = Dealer(run, money, secrets, strays_of(*table), chance)
     run.watchers.append(money.see)
     try:
@@ -67,7 +67,7 @@ def play_session(name, seed, rounds=ROUNDS, *, has_twins=True, is_replayed=True)
     journal = stored_and_read(run)
     if is_replayed:
         check_replays(run, *journal)
-    if has_twins and run.table_file.is_cabinet:
+    if has_reruns and run.table_file.is_cabinet:
         compare_with_other_tickets(run)
     run.counts["events"] = len(run.turns)
     run.counts.update({type(turn.event) for turn in run.turns})
