@@ -67,7 +67,7 @@ class Round:
         self.policies = Policies(self.stakes)
         self.sources: list[Source] = []
         self.holds: list[Alarm] = []
-        self.payments = Payments(rules, self.number, emit)
+        self.payments = Payments(rules, self.number, emit, self._raised_stakes.busts_taken)
         self.is_ending = False  # the dealer has moved on, and only a wrong payment can keep the round
         self.last_settlement: Settlement | None = None  # kept when the round is reopened
 

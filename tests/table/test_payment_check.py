@@ -314,3 +314,26 @@ def test_check_warns_of_payouts_that_no_chips_can_make_up(preset, settings, chip
     found = [warning.removeprefix("payments.check: ") for warning in inspection.warnings if "payments." in warning]
     assert len(found) == len(warned)
     assert all(map(str.startswith, found, warned))
+
+
+@pytest.mark.parametrize(
+    ("moves", "due"),
+    [
+        ("bet 1 main 5; cards KD; take 1 main 10", [("return", 500), ("pay", 1000)]),
+        ("bet 1 main 25; cards KD; take 1 main 10", [("return", 2500), ("pay", 1000)]),
+        ("cards KD; take 1 main 10; bet 1 main 25", [("return", 2500), ("pay", 1000)]),
+        ("bet 1 main 25; cards KD", [("return", 2500), ("take", 1000), ("pay", 1000)]),
+        ("bet 1 main 25; cards KD; take 1 main 25", [("take", 1000), ("pay", 1000)]),
+        ("cards KD; take 1 main 10; bet 1 main 10", [("take", 1000), ("pay", 1000)]),
+    ],
+)
+def test_late_chips_on_a_split_box_are_told_from_a_bust_hand_that_was_taken(moves, due):
+    with bench("set payments.check stop", table="blackjack") as table:
+        table.do(f"bet 1 main 10; cards 8S 7D 8C; split; cards 6H; {moves}; cards AH; stand; cards KS")
+        assert [(line.act, line.amount) for line in table.view.payments.lines if line.state == "due"] == due
+
+
+def test_a_split_box_with_late_chips_and_a_bust_hand_can_be_paid_rightly():
+    steps = "bet 1 main 10; cards 8S 7D 8C; split; cards 6H; bet 1 main 5; cards KD; settle; cards AH; stand; cards KS"
+    round_ = first(f"{WARN}; {steps}; settle; next; expect tray 0.00", "blackjack")
+    assert (checked(round_), round_["alarms"]) == ({"1 main": "right"}, ["late-bet"])

@@ -1,10 +1,11 @@
 """Which lines have been ordered, and which are done."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
 from firmware_app.games.bets import Spot
+from firmware_app.games.money import Cents
 from firmware_app.records.rules import Rules
 from firmware_app.station.station import Emit
 from firmware_app.table.payments.checker import Checker
@@ -26,7 +27,9 @@ _UNPLAYED = (OVER_THE_LIMIT, LATE, REFUSED)
 class Payments:
     """One round's list. A line that was ordered and is no longer owed leaves a line that undoes it."""
 
-    def __init__(self, rules: Rules, round_number: int, emit: Emit) -> None:
+    def __init__(self, rules: Rules, round_number: int, emit: Emit, busts_taken: Mapping[Spot, Cents]) -> None:
+        """`busts_taken` follows the deal. It tells the late chips on a split box from those that are in play."""
+        self._busts_taken = busts_taken
         self._paying_order = rules.paying_order
         self._round = round_number
         self._owed: dict[Spot, Owed] = {}
@@ -89,7 +92,7 @@ class Payments:
         }
         for owed in now.values():
             for line in owed.lines:
-                is_untaken = line.act == "take" and _lies_whole(line, owed, felt)
+                is_untaken = self._is_untaken(line, owed, felt)
                 if (line.key in ordered or line.collects_a_jackpot_stake) and line.act != "return" and not is_untaken:
                     self._done.add(line.key)
 
@@ -116,19 +119,23 @@ class Payments:
         """Where nobody saw whether the line was done, the dealer must say."""
         watch = self.checker.watches.get(line.spot)
         was_done = line.key in self._done or (watch and watch.is_right)
-        is_untaken = line.act == "take" and _lies_whole(line, owed, felt)
+        is_untaken = self._is_untaken(line, owed, felt)
         is_untouched = len(owed.lines) == 1 and line.spot in self.checker.judged and felt.get(line.spot) == owed.stakes
         if line.act != "return" and (was_done or not (is_untaken or is_untouched)):
             why = UNDO if was_done or line.collects_a_jackpot_stake else UNDO_IF_DONE
             act = "take" if line.act == "pay" else "pay"
             yield replace(line, act=act, why=why, commission=0, serial=len(self._undoing))
 
+    def _is_untaken(self, line: Line, owed: Owed, felt: Felt) -> bool:
+        return line.act == "take" and _lies_whole(line, owed, felt) and not self._busts_taken.get(line.spot)
+
     def _begin(self, owed: Owed, stakes: Stakes, felt: Felt | None) -> None:
         """From now on, chips that move on the spot are the dealer's taking or paying."""
         spot, due = owed.spot, owed.stakes or 0
         is_read = felt is not None and owed.stakes is not None and (stakes.is_valued(spot) or not owed.lines)
         lying = felt.get(spot, 0) if felt is not None and is_read else None
-        unplayed = None if lying is None else max(0, lying - (0 if spot in stakes.collected else due))
+        in_play = 0 if spot in stakes.collected else due - self._busts_taken.get(spot, 0)
+        unplayed = None if lying is None else max(0, lying - in_play)
         self._unplayed[spot] = list(_unplayed_lines(owed, stakes, unplayed))
         # It may lack only what the dealer was told to take before the result.
         taken = sum(line.amount or 0 for line in owed.lines if line.act == "take" and line.key in self._done)
