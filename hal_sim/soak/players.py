@@ -2,6 +2,7 @@
 
 from firmware_app.games.bets import Spot
 from firmware_app.games.money import briefly
+from firmware_app.station.view import Task
 from hal_sim.soak.account.expected_round import ExpectedRound, Place
 from hal_sim.soak.faults import Faults
 from hal_sim.soak.transcript import RATE, Transcript
@@ -88,8 +89,12 @@ class Players:
         self._stuck = self._dead = None
 
     def _may_touch(self, spot: Spot) -> bool:
-        """Where payments are checked, chips that move on a bet that is decided count as the dealer's."""
-        return self._table.rules.payment_check == "off" or spot not in self._script.table_view.decided
+        """Where payments are checked, chips that move on a bet that is decided count as the dealer's.
+
+        While the round waits for a person, the view does not say which bets those are.
+        """
+        view = self._script.table_view
+        return self._table.rules.payment_check == "off" or (view.task is Task.DEAL and spot not in view.decided)
 
     def _rush(self, known: dict[Place, int | None]) -> None:
         """Players add, top up and take back in the moment before the close, which no sensor has yet seen.

@@ -163,6 +163,11 @@ class RoundDealer:
     def finish(self) -> None:
         """Every card is out and face up."""
         self.follow_prompt(is_over=True)
+        for _ in range(MOST_REMEDIES):  # a failing reader can make the closing sweep outlast a short deal
+            if self._script.table_view.instruction != "READING THE BETS":
+                break
+            self._script.do("wait 1")
+            self.follow_prompt(is_over=True)
         if self._script.view.task is Task.SHOE_RESULT:
             self._script.do("wait 3")
 

@@ -208,7 +208,9 @@ class TableRounds:
         script.expect(f"shown {round_in_words(result, expected.rows)}")
 
     def _check_lights(self, expected: ExpectedRound) -> None:
-        script, lines = self._script, self._script.table_view.payments.lines
+        """A spot's light goes out once it is taken or paid, even if a late bet still lies there to be returned."""
+        script = self._script
+        lines = [line for line in script.table_view.payments.lines if line.act != "return"]
         for row in expected.rows:
             spot = Spot(row.seat, row.bet)
             is_out = self._pay_out and all(line.state == "done" for line in lines if line.spot == spot)

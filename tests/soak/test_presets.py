@@ -6,7 +6,9 @@ from firmware_app.config.load import preset_names
 from hal_sim.soak.run import Soak
 from hal_sim.soak.transcript import Transcript
 from tests.proof import soak as long_soak
-from tests.proof.soak import BY_HAND, LINKED, variants
+from tests.proof.soak import BY_HAND, LINKED, WARNS, variants
+
+SCANNER, BY_SEAT = {"shoe.driver": "barcode"}, {"niu_niu.reveal": "by-seat"}
 
 
 def soaked(table, settings, rounds, harshness, seed=1):
@@ -25,6 +27,19 @@ def soaked(table, settings, rounds, harshness, seed=1):
 )
 def test_the_promises_hold_through_mishaps(table, settings):
     assert soaked(table, settings, 15 if table == "slot" else 3, harshness=6).mishaps.total() >= 3
+
+
+@pytest.mark.parametrize(
+    ("table", "settings", "seed", "harshness"),
+    [
+        pytest.param("blackjack", SCANNER | WARNS, 100141, 8, id="a late bet on a split box with a bust hand"),
+        pytest.param("blackjack", SCANNER | WARNS, 100191, 4, id="a closing sweep that outlasts the deal"),
+        pytest.param("niu-niu", BY_SEAT | WARNS, 100193, 8, id="a late bet where a jackpot stake was collected"),
+    ],
+)
+@pytest.mark.long
+def test_rare_overlaps_of_mishaps(table, settings, seed, harshness):
+    assert soaked(table, settings, 100, harshness, seed).mishaps.total() > 100
 
 
 def test_each_mistake_at_the_touch_screen_comes_up():
