@@ -91,10 +91,11 @@ class Players:
     def _may_touch(self, spot: Spot) -> bool:
         """Where payments are checked, chips that move on a bet that is decided count as the dealer's.
 
-        While the round waits for a person, the view does not say which bets those are.
+        Blackjack decides bets in the deal, and does not show which while the round waits for a person.
         """
         view = self._script.table_view
-        return self._table.rules.payment_check == "off" or (view.task is Task.DEAL and spot not in view.decided)
+        may_be_decided = spot in view.decided or (view.rules.game == "blackjack" and view.task is not Task.DEAL)
+        return self._table.rules.payment_check == "off" or not may_be_decided
 
     def _rush(self, known: dict[Place, int | None]) -> None:
         """Players add, top up and take back in the moment before the close, which no sensor has yet seen.

@@ -60,7 +60,7 @@ class RoundDealer:
                 self.follow_prompt()
         elif "shoe" in faults.unplugged:
             self._draw_unplugged(card)
-        elif script.happens("misread", 2 * RATE, "shoe", "keypad"):
+        elif script.happens("misread", 2 * RATE, "shoe", "keypad", when=not self._lacks_a_hidden_fifth_card):
             self.follow_prompt(card)
             script.do("misread")
             if script.view.task is Task.KEY_CARD and script.table_view.to_key not in self._placed:
@@ -202,6 +202,12 @@ class RoundDealer:
     @property
     def _is_in_play(self) -> bool:
         return self._script.view.round == self._round and not self._script.table_view.settlement
+
+    @property
+    def _lacks_a_hidden_fifth_card(self) -> bool:
+        """The table would take a misread sixth for it. The dealer must then tell only the shoe, which no step does."""
+        hides_values = self._shoe_deals and self._script.table_file.setup.shoe.hides_values
+        return hides_values and len(self._placed) == 6 and self._script.sim.dealer.probe.round.cards.count < 5
 
     def _checks_in_mid_hand(self) -> bool:
         """Cards that are entered by hand are mostly checked only at the end."""

@@ -63,6 +63,8 @@ class TableRounds:
         players.free_the_sensors()
         faults.plug(*faults.unplugged)
         if result is None or not self._pay(expected, result, number):
+            if result is not None:  # it stands, if the journal loses its end just before the void
+                self._technician.remember(expected.add_to(self.copy_books()))
             result = None
             expected.void()
             script.do("void")

@@ -6,9 +6,10 @@ from firmware_app.config.load import preset_names
 from hal_sim.soak.run import Soak
 from hal_sim.soak.transcript import Transcript
 from tests.proof import soak as long_soak
-from tests.proof.soak import BY_HAND, LINKED, WARNS, variants
+from tests.proof.soak import ANGEL_EYE, BY_HAND, LINKED, WARNS, variants
 
 SCANNER, BY_SEAT = {"shoe.driver": "barcode"}, {"niu_niu.reveal": "by-seat"}
+HIDDEN_VALUES = ANGEL_EYE | LINKED | {"shoe.hides_values": "true"}
 
 
 def soaked(table, settings, rounds, harshness, seed=1):
@@ -35,6 +36,7 @@ def test_the_promises_hold_through_mishaps(table, settings):
         pytest.param("blackjack", SCANNER | WARNS, 100141, 8, id="a late bet on a split box with a bust hand"),
         pytest.param("blackjack", SCANNER | WARNS, 100191, 4, id="a closing sweep that outlasts the deal"),
         pytest.param("niu-niu", BY_SEAT | WARNS, 100193, 8, id="a late bet where a jackpot stake was collected"),
+        pytest.param("baccarat", HIDDEN_VALUES, 100340, 8, id="a journal that loses the void of a result"),
     ],
 )
 @pytest.mark.long

@@ -158,13 +158,16 @@ class ExpectedRound:
         self.totals.void += 1
 
     def add_to_totals(self) -> None:
-        totals = self.totals
+        self.add_to(self.totals)
+        self._is_in_totals = True
+
+    def add_to(self, totals: ExpectedTotals) -> ExpectedTotals:
         totals.settled += 1
         totals.handle += sum(row.stake or 0 for row in self.rows)
         totals.win -= sum(row.net or 0 for row in self.rows)
         totals.unsigned += len(self.hits) - len(self.unpriced)
         totals.meters = self._levels
-        self._is_in_totals = True
+        return totals
 
     def _net(self, stake: int, multiple: Fraction) -> int:
         if multiple > 0:
