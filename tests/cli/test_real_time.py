@@ -66,7 +66,9 @@ def shoe_table(tmp_path):
 def test_the_daemon_waits_for_its_shoe_and_outlives_an_unplug_and_a_kill(shoe_table, state):
     link = shoe_table.with_name("shoe")
     with started("run", shoe_table, "--state", state) as daemon:
-        assert "is ready" in read_until(daemon, "device-lost (shoe): cannot open")
+        alarm = "device-lost (shoe): cannot open"
+        if alarm not in read_until(daemon, "is ready"):  # the devices start before the sockets, so either may be first
+            read_until(daemon, alarm)
         assert croupier("run", shoe_table, "--state", state)[0] == 2
         with shoe_at(link) as send:
             read_until(daemon, "shoe is back")

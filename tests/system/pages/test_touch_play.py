@@ -15,7 +15,7 @@ from tests.sweeps import how_many
 from tests.system.pages.touch import at_the_screen, served
 
 DECKS = int(os.environ.get("TOUCH_DECKS", how_many(short=1, long=2)))  # the usual 8 takes several minutes
-CARDS_BEHIND_THE_CUT = 16
+CARDS_BEHIND_THE_CUT = 17  # so that two hands of six are left, even if it is first seen five cards late
 
 pytestmark = pytest.mark.timeout(300 * DECKS)
 
@@ -64,7 +64,8 @@ def test_a_shoe_of_baccarat(visit, state, tmp_path):
             dealer.give("Next round")
         dealer.sees("Shuffle")
     assert [each.bets[0].net for each in entries(state, Settlement)] == wanted
-    assert (len(wanted) > 8 * DECKS, verify(state).rounds) == (True, len(wanted))
+    assert verify(state).rounds == len(wanted)
+    assert len(shoe) <= CARDS_BEHIND_THE_CUT - 8, "two hands follow the cut card"
 
 
 def test_the_starter_with_its_books_a_mistake_undone_and_a_void(visit, state):
