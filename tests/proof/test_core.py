@@ -30,6 +30,11 @@ def test_a_few_rounds_at_every_table_pass_every_check():
         assert counts[kind], kind
 
 
+@pytest.mark.slow
+def test_the_account_and_the_table_agree_on_five_of_a_rank_that_a_supervisor_accepted():
+    assert play_session("niu-niu, by seat, linked", 150000001, has_reruns=False, is_replayed=False)["rounds"] == 100
+
+
 def test_a_sessions_command_repeats_it_with_every_check():
     *_, piece = plan(["baccarat", "squeeze"], 400, 7, every_check=False)
     (alone,) = plan(["squeeze"], 100, 1_000_007, every_check=False)

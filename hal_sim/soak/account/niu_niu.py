@@ -62,7 +62,7 @@ def _rank(cards: list[str], small_total: int) -> int:
     numbers = list(map(number, cards))
     if max(numbers) < 5 and sum(numbers) <= small_total:
         name = "five-small"
-    elif 4 in Counter(numbers).values():
+    elif max(Counter(numbers).values()) >= 4:  # five, if a supervisor has accepted an impossible card
         name = "bomb"
     elif min(numbers) > 10:
         name = "five-pictures"
@@ -83,7 +83,7 @@ def _prize(given: Keys, cards: list[str]) -> tuple[Fraction | int, str]:
         share = percent(given["royal_flush" if ace_high else "straight_flush"])
         return share, "jackpot" if share else ""
     flat = {
-        "four_of_a_kind": shape == [1, 4],
+        "four_of_a_kind": shape[-1] >= 4,
         "full_house": shape == [2, 3],
         "flush": flush,
         "straight": straight,
