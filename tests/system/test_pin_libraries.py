@@ -52,7 +52,7 @@ class Pi:
         with subprocess.Popen(command, cwd=self._folder, env=environment, **output) as process:
             self.log = Terminal(process.stdout.fileno())
             try:
-                self.log.expect("is ready")
+                self.log.expect(r"\A(?=.*is ready)")  # it drops nothing, since an alarm may come first
                 yield process
             finally:
                 process.kill()
