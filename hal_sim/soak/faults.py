@@ -139,4 +139,6 @@ class Faults:
         if device in self._buses or self._script.table_file.setup.shoe.driver == "angel-eye":
             return noise
         is_scanner = self._is_scanner  # a stray digit would change a code
-        return bytes(b for b in noise if b not in NEVER_NOISE and not (is_scanner and chr(b).isalnum())) or b"\0"
+        # A Tab would end a smudged code that the dealer has already keyed, and the table would ask for it again.
+        never = NEVER_NOISE if self.shows_misread_at_once else NEVER_NOISE + b"\t"
+        return bytes(b for b in noise if b not in never and not (is_scanner and chr(b).isalnum())) or b"\0"

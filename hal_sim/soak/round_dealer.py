@@ -107,6 +107,8 @@ class RoundDealer:
         script = self._script
         if script.table_file.setup.shoe.hides_values and self._shoe_deals:
             return False
+        if not self._faults.shows_misread_at_once:  # its alarm would end the offer while a stake is being keyed
+            script.do(SCAN_GIVEN_UP)
         self.follow_prompt()
         if "shoe" in self._faults.unplugged:
             return False

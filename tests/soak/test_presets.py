@@ -35,6 +35,8 @@ def test_the_promises_hold_through_mishaps(table, settings):
     [
         pytest.param("blackjack", SCANNER | WARNS, 100141, 8, id="a late bet on a split box with a bust hand"),
         pytest.param("blackjack", SCANNER | WARNS, 100191, 4, id="a closing sweep that outlasts the deal"),
+        pytest.param("blackjack", SCANNER | WARNS, 100291, 4, id="a scan that never ends, before insurance"),
+        pytest.param("blackjack", SCANNER | WARNS, 100391, 8, id="noise after a smudged code that never ends"),
         pytest.param("niu-niu", BY_SEAT | WARNS, 100193, 8, id="a late bet where a jackpot stake was collected"),
         pytest.param("baccarat", HIDDEN_VALUES, 100340, 8, id="a journal that loses the void of a result"),
     ],
