@@ -83,21 +83,22 @@ class CapturedWires:
         elif listener and isinstance(note, Passed):
             listener.received(bytes.fromhex(note.data))
 
-    def read(self, wire: str, where: str) -> bytes | None:
-        """As it last read. None if it never was."""
-        reads = self._reads.get((wire, where))
-        if not reads:
-            return None
-        latest = reads[max(0, bisect_right(reads, self.position().now, key=_AT) - 1)]
-        if latest.error:
-            raise OSError(latest.error)
-        return bytes.fromhex(latest.data)
+    def read_pin(self, where: str) -> bool:
+        """Unlike a bus, a pin that is open cannot fail."""
+        latest = self._latest_read(capture.PINS, where)
+        return latest is not None and latest.data == "01"
 
     def read_bus(self, wire: str, where: str, count: int) -> bytes:
-        data = self.read(wire, where)
-        if data is None or len(data) != count:
+        latest = self._latest_read(wire, where)
+        if latest and latest.error:
+            raise OSError(latest.error)
+        if latest is None or len(data := bytes.fromhex(latest.data)) != count:
             raise OSError(f"nothing answered on {wire}")
         return data
+
+    def _latest_read(self, wire: str, where: str) -> Read | None:
+        reads = self._reads.get((wire, where))
+        return reads[max(0, bisect_right(reads, self.position().now, key=_AT) - 1)] if reads else None
 
     # The `Hardware` protocol.
 
@@ -192,7 +193,7 @@ class _Pins:
 
     def input(self, number: int, *, active_low: bool, changed: Callback) -> Callable[[], bool]:
         self._wires.pin_watchers[str(number)] = changed
-        return lambda: self._wires.read(capture.PINS, capture.pin_place(number, self._pulled_low)) == b"\x01"
+        return lambda: self._wires.read_pin(capture.pin_place(number, self._pulled_low))
 
     def output(self, number: int, *, high: bool = False) -> Callable[[bool], None]:
         return lambda level: None

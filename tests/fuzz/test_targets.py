@@ -24,3 +24,10 @@ def test_a_parser_keeps_its_promises_on_mutated_samples(name):
             error.add_note(f"The input: {data!r}")
             raise
     assert understood, "no input got past the parser's first check"
+
+
+def test_an_error_that_is_written_into_a_captures_pin_reading_changes_nothing():
+    (sound,) = TARGETS["capture"].samples
+    changed = sound.replace(b'"gpio","26","00",""]', b'"gpio","26","00","broken"]')
+    assert changed != sound
+    assert files.capture(changed) == files.capture(sound) != []
