@@ -7,6 +7,7 @@ can show that. It is written after each commit, so it is never ahead of a sound 
 import logging
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -59,7 +60,8 @@ def read_mark(state: Path) -> Mark | None:
         return None
     checksum, _, body = stored.partition(b" ")
     if checksum == b"%08x" % zlib.crc32(body):
-        return msgspec.json.decode(body, type=Mark)
+        with suppress(msgspec.DecodeError):  # eight zeros are the sound checksum of nothing
+            return msgspec.json.decode(body, type=Mark)
     if stored:
         log.warning("%s is damaged, so it cannot show whether the journal has lost its end.", path)
     return None

@@ -10,6 +10,7 @@ from firmware_app.controller import journal_check
 from firmware_app.journal import history
 from firmware_app.journal.audit import verify
 from firmware_app.journal.chain import DamageError
+from firmware_app.journal.mark import read_mark
 from firmware_app.records.outcomes import Alarm, AlarmCode
 from firmware_app.reports.edges import RulesSeen
 from hal_sim.script import player
@@ -150,3 +151,9 @@ class TestAnOldRecord:
 
 def test_a_cabinet_whose_rules_are_lost_has_no_edge():
     assert RulesSeen().edges("slot").of("spin", next(iter(load_table("slot").settings.machines))) == 0
+
+
+def test_a_mark_of_eight_zeros_is_only_damaged(tmp_path, caplog):
+    (tmp_path / "journal.mark").write_bytes(b"00000000")
+    assert read_mark(tmp_path) is None
+    assert "journal.mark is damaged" in caplog.text
