@@ -42,7 +42,7 @@ def main(parts, mpf, scale):
         "chips": lambda: chips(scaled(1_000)),
         "edges": lambda: edges(scaled(200)),
         "latency": lambda: asyncio.run(daemon_figures.latency(mpf, scaled(1_000))),
-        "start": lambda: asyncio.run(daemon_figures.start(mpf, scaled(100_000), runs=7)),
+        "start": lambda: asyncio.run(daemon_figures.start(mpf, scaled(100_000), runs=41)),
         "idle": lambda: asyncio.run(daemon_figures.idle(mpf, seconds=15)),
         "play": lambda: play(scaled(300)),
     }
